@@ -1,0 +1,1 @@
+"""The built-in agents, and the names by which agents are asked for."""

@@ -1,0 +1,47 @@
+"""`random` and `greedy`, which know nothing of any one game."""
+
+from meeplegym.agents.base import AgentOptions, BuiltInAgent
+from meeplegym.envs.core import engine as rules
+from meeplegym.envs.core.chance import Chance, Script, begin_exploring, next_branch
+from meeplegym.envs.core.engine import Engine
+from meeplegym.envs.core.game import Mask
+from meeplegym.envs.core.model import Model
+from meeplegym.envs.core.native.primitives import copy_into, part, rule, scratch
+from meeplegym.envs.core.native.records import Bytes
+from meeplegym.envs.core.policy import UNIFORM, LoadedRating, Rating, Values
+
+_RESOLUTION = 2**32  # sums that differ only by rounding count as a tie
+
+
+class Random(BuiltInAgent[AgentOptions]):
+    """Any legal action, each as likely."""
+
+    def load(self, model: Model) -> LoadedRating:
+        return LoadedRating(Rating(address=UNIFORM))
+
+
+@rule
+def rate_greedily(
+    state: Bytes, tables: Bytes, mask: Mask, values: Values, options: Bytes, chance: Chance, engine: Engine, room: Bytes
+) -> None:
+    seat, after = rules.player(engine, state), part(room, 0, engine.state_size)
+    dice, script = scratch(Chance), scratch(Script)
+    for action in range(len(mask)):
+        if not mask[action]:
+            continue
+        begin_exploring(dice, script)
+        expected = 0.0
+        while True:
+            copy_into(after, state)
+            rules.apply(engine, after, action, dice)
+            expected += dice.probability * rules.score(engine, after, seat)
+            if not next_branch(dice):
+                break
+        values[action] = round(expected * _RESOLUTION) / _RESOLUTION
+
+
+class Greedy(BuiltInAgent[AgentOptions]):
+    """The action with the best score estimate one step ahead, averaged exactly over its dice."""
+
+    def load(self, model: Model) -> LoadedRating:
+        return LoadedRating.of("the greedy agent", rate_greedily, workspace_bytes=model._dtype.itemsize)

@@ -1,0 +1,86 @@
+"""From what a user calls an agent to the agent."""
+
+import importlib
+import json
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+from meeplegym.agents.base import BuiltInAgent
+from meeplegym.envs.core.errors import BadInput, find_name, unknown_name, validated
+from meeplegym.envs.core.model import Model
+from meeplegym.envs.core.policy import Agent, CompiledAgent, PythonAgent
+from meeplegym.envs.core.registry import import_object
+
+# Each is imported only when it is asked for.
+BUILT_IN_AGENTS = {
+    "random": "baselines:Random",
+    "greedy": "baselines:Greedy",
+    "heuristic": "heuristic:Heuristic",
+}
+
+
+def built_in_agent(name: str) -> type[BuiltInAgent[Any]]:
+    module, _, attribute = BUILT_IN_AGENTS[name].partition(":")
+    found: type[BuiltInAgent[Any]] = getattr(importlib.import_module(f"meeplegym.agents.{module}"), attribute)
+    return found
+
+
+def split_spec(spec: str) -> tuple[str, dict[str, str]]:
+    """`mcts:sims=400,playout=random` as its name and its options."""
+    head, colon, tail = spec.strip().rpartition(":")
+    if not colon or "=" not in tail or Path(spec).exists():
+        return spec.strip(), {}
+    options: dict[str, str] = {}
+    for pair in filter(str.strip, tail.split(",")):
+        key, equals, value = (part.strip() for part in pair.partition("="))
+        if not equals or key in options:
+            raise BadInput(f"in the agent {spec!r}, give each option once, as name=value")
+        options[key] = value
+    return head.strip(), options
+
+
+def _literal(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except ValueError:
+        return text
+
+
+def _python_agent(spec: str, name: str, options: dict[str, str]) -> Agent:
+    found = import_object(name)
+    if options:
+        try:
+            found = found(**{key: _literal(value) for key, value in options.items()})
+        except TypeError as error:
+            raise BadInput(f"{name} cannot be made with the options {', '.join(options)}: {error}") from None
+    return found if isinstance(found, CompiledAgent) else PythonAgent(found, spec)
+
+
+def resolve_agent(spec: Any, game: Model) -> Agent:
+    """A built-in name, a run folder or policy file, `module:name`, `file.py:name`, or the agent itself."""
+    if isinstance(spec, CompiledAgent | PythonAgent):
+        return spec
+    if not isinstance(spec, str | os.PathLike):
+        return PythonAgent(spec)
+    text = os.fspath(spec)
+    name, options = split_spec(text) if isinstance(spec, str) else (text, {})
+    known = find_name(name, BUILT_IN_AGENTS) if isinstance(spec, str) else None
+    if known is not None:
+        kind = built_in_agent(known)
+        label = known + (":" + ",".join(f"{key}={value}" for key, value in options.items()) if options else "")
+        return kind(label, validated(kind.options_for(game), options, f"{known} option"), game)
+    if name.endswith(".py"):
+        raise BadInput(f"name the agent inside that file, as in {name}:my_agent")
+    if name and Path(name).expanduser().exists():
+        from meeplegym.agents.learned import load_policy
+
+        return load_policy(Path(name).expanduser(), options, game)
+    if re.search(r":[^\W\d]\w*$", name):
+        if find_name(name.partition(":")[0], BUILT_IN_AGENTS):
+            raise BadInput(f"in the agent {text!r}, give each option as name=value")
+        return _python_agent(text, name, options)
+    if not isinstance(spec, str) or re.search(r"[/\\]|\.(safetensors|json|zip)$", name):
+        raise BadInput(f"there is no run folder or policy file {name}")
+    raise unknown_name(name, BUILT_IN_AGENTS, "agent")

@@ -1,0 +1,31 @@
+"""Modern tabletop games as Gymnasium environments. Importing this package registers them."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from meeplegym.factories import load_game, make_aec, make_agent, make_sb3, register_game
+
+if TYPE_CHECKING:
+    from meeplegym.conformance import check_game
+    from meeplegym.evaluation.evaluate import evaluate
+
+__all__ = ["check_game", "evaluate", "load_game", "make_aec", "make_agent", "make_sb3", "register_game"]
+
+# These are imported on first use, so that a program that only steps a game starts quickly.
+_LAZY = {
+    "check_game": "meeplegym.conformance",
+    "evaluate": "meeplegym.evaluation.evaluate",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name == "__version__":
+            return importlib.import_module("importlib.metadata").version("meeplegym")
+        if name not in _LAZY:
+            raise AttributeError(f"module 'meeplegym' has no attribute {name!r}")
+        return getattr(importlib.import_module(_LAZY[name]), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,3 @@
+from meeplegym.cli import main
+
+main()

@@ -1,0 +1,43 @@
+"""The command line. Each command has a module, which imports heavy libraries only when it runs."""
+
+import os
+import sys
+from collections.abc import Callable
+
+import typer
+
+from meeplegym.cli import bench, catalogue, evaluate
+from meeplegym.envs.core.errors import BadInput, find_name
+
+BAD_INPUT, INTERRUPTED = 2, 130
+COMMANDS: dict[str, Callable[..., None]] = {
+    "list": catalogue.list_command,
+    "describe": catalogue.describe_command,
+    "eval": evaluate.eval_command,
+    "bench": bench.bench_command,
+}
+
+app = typer.Typer(
+    help="Modern tabletop games as environments for AI agents.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for _name, _command in COMMANDS.items():
+    app.command(_name)(_command)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    given = list(sys.argv[1:] if arguments is None else arguments)
+    if given and not given[0].startswith("-"):
+        given[0] = find_name(given[0], COMMANDS) or given[0]
+    try:
+        app(given, prog_name="meeplegym")
+    except BadInput as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(BAD_INPUT)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except BrokenPipeError:  # as under `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,75 @@
+"""The flags and the ways of printing that commands share. Results go to stdout, and progress to stderr."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+from rich.table import Table
+from rich.text import Text
+
+from meeplegym.envs.core.errors import BadInput, find_name
+
+GameArgument = Annotated[str, typer.Argument(metavar="GAME", help="A game's name, or file.py:Class for your own.")]
+SetOption = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Set a rule. Repeatable.")]
+SeedOption = Annotated[int, typer.Option(help="Fixes the set-ups, the dice and the agents' own choices.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
+PositionOption = Annotated[Path | None, typer.Option(metavar="FILE", help="Start from this position.")]
+WorkersOption = Annotated[int | None, typer.Option(help="How many to run at once; by default, one per core.")]
+
+
+def parse_settings(settings: Sequence[str] | None) -> dict[str, Any]:
+    """`--set name=value` flags. Values stay text for the rules to read, except null and JSON lists or objects."""
+    rules: dict[str, Any] = {}
+    for setting in settings or ():
+        name, equals, value = (part.strip() for part in setting.partition("="))
+        if not equals or not name:
+            raise BadInput(f"--set takes name=value, not {setting!r}")
+        if find_name(name, rules):
+            raise BadInput(f"--set gives {name!r} twice")
+        try:
+            rules[name] = json.loads(value) if value == "null" or value.startswith(("[", "{")) else value
+        except ValueError as error:
+            raise BadInput(f"--set {name} is not valid JSON: {error}") from None
+    return rules
+
+
+def print_json(document: object) -> None:
+    print(json.dumps(document, indent=2))
+
+
+def print_table(title: str | None, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Cells are printed as they are, never read as markup, and never cut short."""
+    table = Table(title=Text(title, "bold") if title else None, title_justify="left", box=None, pad_edge=False)
+    for heading in header:
+        table.add_column(Text(heading), overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(str(cell)) for cell in row))
+    console = Console(width=None if sys.stdout.isatty() else 160)
+    with console.capture() as captured:
+        console.print(table)
+    print("\n".join(line.rstrip() for line in captured.get().splitlines()), end="\n\n")
+
+
+def percent_text(rate: float, interval: Sequence[float]) -> str:
+    return f"{rate:.1%} ({interval[0]:.1%} to {interval[1]:.1%})"
+
+
+def mean_text(mean: float, interval: Sequence[float] | None) -> str:
+    return f"{mean:.3f}" + (f" ({interval[0]:.3f} to {interval[1]:.3f})" if interval else "")
+
+
+@contextmanager
+def progress_bar(description: str, total: int | None) -> Iterator[Callable[[int], None]]:
+    """Gives a function that moves the bar on. What a user's agent prints meanwhile goes to stderr as well."""
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False)
+    with redirect_stdout(sys.stderr), bar:
+        task = bar.add_task(description.replace("[", r"\["), total=total)
+        yield lambda count: bar.advance(task, count)

@@ -1,0 +1,101 @@
+"""A game's parameters, observation and actions, read from its code. `describe` and the docs' tables both use it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pydantic import BaseModel
+
+from meeplegym.envs.core.data import Data
+from meeplegym.envs.core.layout import Block
+from meeplegym.envs.core.model import Model
+
+Table = tuple[Sequence[str], list[Sequence[str]]]
+
+
+def _allowed(schema: Mapping[str, Any]) -> str:
+    if "anyOf" in schema:
+        return " or ".join(_allowed(option) for option in schema["anyOf"] if option.get("type") != "null")
+    if "enum" in schema:
+        return ", ".join(map(str, schema["enum"]))
+    low, high = schema.get("minimum", schema.get("exclusiveMinimum")), schema.get("maximum")
+    if low is not None:
+        return f"{low:,} or more" if high is None else f"{low:,} to {high:,}"
+    names = {"string": "text", "boolean": "true, false", "integer": "whole number", "array": "list"}
+    return str(names.get(schema.get("type", ""), schema.get("type", "table")))
+
+
+def parameters(kind: type[BaseModel]) -> list[Data]:
+    return [
+        Data(
+            name=name,
+            default=schema.get("default"),
+            allowed=_allowed(schema),
+            description=schema.get("description", ""),
+        )
+        for name, schema in kind.model_json_schema()["properties"].items()
+    ]
+
+
+def _block(block: Block) -> Data:
+    span = Data(start=block.start, stop=block.start + block.size)
+    return Data(
+        name=block.name, **span, shape=list(block.shape), labels=list(block.labels), description=block.description
+    )
+
+
+def describe(model: Model) -> Data:
+    game = model._game
+    return Data(
+        name=model.name,
+        id=f"meeplegym/{model.name}-v0",
+        summary=game.summary(),
+        revision=model.revision,
+        players=model.num_players,
+        cooperative=model.cooperative,
+        max_steps=game.max_steps,
+        rules=model.rules.model_dump(mode="json"),
+        rules_text=model.rules_text(),
+        parameters=parameters(game.rules_type()),
+        rewards=dict(game.rewards),
+        statistics=[member.name.lower() for member in game.statistics or ()],
+        observation_size=model.observation_layout.size,
+        observation=[_block(block) for block in model.observation_layout.values()],
+        num_actions=model.num_actions,
+        actions=[_block(block) for block in model.action_layout.values()],
+    )
+
+
+def _folded(labels: Sequence[str]) -> str:
+    """`phase.act, phase.over` as `phase (2)`, and a long run of numbers as its ends."""
+    counts: dict[str, int] = {}
+    for label in labels:
+        counts[label.partition(".")[0]] = counts.get(label.partition(".")[0], 0) + 1
+    if len(counts) > 2 and all(name.isdigit() for name in counts):
+        return f"{labels[0]} to {labels[-1]}"
+    return ", ".join(name if count == 1 else f"{name} ({count})" for name, count in counts.items())
+
+
+def _span(block: Data) -> str:
+    return str(block.start) if block.stop - block.start == 1 else f"{block.start}-{block.stop - 1}"
+
+
+def _default_text(value: object) -> str:
+    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def parameter_table(listed: Sequence[Data]) -> Table:
+    rows: list[Sequence[str]] = [(one.name, _default_text(one.default), one.allowed, one.description) for one in listed]
+    return ("Name", "Default", "Allowed", "Meaning"), rows
+
+
+def tables(described: Data) -> dict[str, Table]:
+    observation: list[Sequence[str]] = [
+        (one.name, _span(one), " x ".join(map(str, one.shape)), one.description, _folded(one.labels))
+        for one in described.observation
+    ]
+    actions: list[Sequence[str]] = [(one.name, _span(one), one.description) for one in described.actions]
+    return {
+        "parameters": parameter_table(described.parameters),
+        "observation": (("Block", "Indexes", "Shape", "Meaning", "Values"), observation),
+        "actions": (("Kind", "Ids", "Meaning"), actions),
+    }

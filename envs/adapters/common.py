@@ -1,0 +1,88 @@
+"""What the four adapters share: spaces, reset options, checks on actions, and the final `info`."""
+
+import struct
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from meeplegym.envs.core.arena import MOST_EPISODE_INDEX, Arena
+from meeplegym.envs.core.errors import BadInput, match_name, whole_number
+from meeplegym.envs.core.layout import Layout
+from meeplegym.envs.core.model import Model
+
+RESET_OPTIONS = ("position", "episode_index")
+# Reads a `Report` several times faster than its fields can be read one by one.
+unpack_report: Callable[[Any], tuple[Any, ...]] = struct.Struct("=d???bqq").unpack_from
+
+
+def observation_space(model: Model) -> "spaces.Box[Any]":
+    return spaces.Box(-1.0, 1.0, (model.observation_layout.size,), np.float32)
+
+
+def prepare_reset(arena: Arena, where: Any, seeds: Any, options: Mapping[str, Any] | None) -> None:
+    given = {match_name(key, RESET_OPTIONS, "reset option"): value for key, value in (options or {}).items()}
+    position, episode = given.get("position"), given.get("episode_index")
+    if isinstance(position, np.void):
+        position = arena.model.to_json(position)
+    state = None if position is None else arena.model.from_json(position)
+    index = None if episode is None else whole_number(episode, "episode_index", 0, MOST_EPISODE_INDEX)
+    arena.prepare(where, seeds, index, state)
+
+
+def one_action(arena: Arena, action: Any) -> int:
+    """The id of an action, an id or a name."""
+    if isinstance(action, str):
+        return arena.view(0)._action_id(action)
+    return whole_number(action, "an action", 0, arena.model.num_actions - 1)
+
+
+def load_actions(arena: Arena, actions: Any) -> None:
+    given = np.asarray(actions)
+    if given.shape != (arena.size,) or given.dtype.kind not in "iu":
+        raise BadInput(f"give {arena.size} whole-number actions, not an array of {given.dtype} shaped {given.shape}")
+    arena.actions[:] = given
+    if arena.actions.view(np.uint64).max() >= arena.model.num_actions:  # as unsigned, a negative is too large
+        for extreme in (given.min(), given.max()):
+            whole_number(extreme, "an action", 0, arena.model.num_actions - 1)
+
+
+def statistic_paths(arena: Arena) -> list[tuple[str, str]]:
+    """Where each of the game's statistics goes in the final `info`: a group and a key."""
+    groups = sorted(arena.model._game.statistic_groups, key=len, reverse=True)
+    paths = []
+    for name in arena.statistics:
+        group = next((group for group in groups if name.startswith(f"{group}_")), None)
+        paths.append(("stats", name) if group is None else (group, name.removeprefix(f"{group}_")))
+    return paths
+
+
+def ending_info(paths: list[tuple[str, str]], outcome: float, tallies: NDArray[np.int32]) -> dict[str, Any]:
+    info: dict[str, Any] = {"outcome": float(outcome)}
+    for (group, key), value in zip(paths, tallies.tolist(), strict=True):
+        info.setdefault(group, {})[key] = value
+    return info
+
+
+class Described:
+    """The facts about its game that every adapter offers."""
+
+    _arena: Arena
+
+    @property
+    def game(self) -> Model:
+        """The forward model, under the same rules."""
+        return self._arena.model
+
+    @property
+    def observation_layout(self) -> Layout:
+        return self.game.observation_layout
+
+    @property
+    def action_layout(self) -> Layout:
+        return self.game.action_layout
+
+    def rules_text(self) -> str:
+        return self.game.rules_text()

@@ -1,0 +1,102 @@
+"""One game as a Gymnasium environment."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import gymnasium as gym
+import numpy as np
+from numpy.typing import NDArray
+
+from meeplegym.envs.adapters import common
+from meeplegym.envs.core.arena import Arena, checked_seed
+from meeplegym.envs.core.model import Model
+from meeplegym.envs.core.options import Options
+from meeplegym.envs.core.policy import Agent
+from meeplegym.envs.core.view import View
+from meeplegym.envs.render import modes
+
+Observation = NDArray[np.float32]
+
+
+class GameEnv(common.Described, gym.Env[Observation, Any]):
+    metadata: dict[str, Any] = modes.metadata()
+
+    def __init__(self, model: Model, options: Options, opponents: Sequence[Agent], render_mode: str | None) -> None:
+        self.render_mode = modes.checked(render_mode)
+        self.observation_space = common.observation_space(model)
+        self.action_space = gym.spaces.Discrete(model.num_actions)
+        self._arena = Arena(model, 1, options, opponents, keep_journals=True)
+        self._paths = common.statistic_paths(self._arena)
+        self._action_count, self._playing = model.num_actions, False
+        self._take_rows()
+
+    def _take_rows(self) -> None:
+        self._observation, self._mask = self._arena.observations[0], self._arena.masks[0]
+        self._report = self._arena.reports.view(np.uint8)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._take_rows()  # a copy of a row is no longer part of the arena's array
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        seed = None if seed is None else checked_seed(seed)
+        common.prepare_reset(self._arena, 0, seed, options)
+        super().reset(seed=seed)
+        self._arena.start()
+        self._playing = True
+        observation, _, _, _, info = self._result()
+        return observation, info
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        arena = self._arena
+        if not self._playing:
+            raise gym.error.ResetNeeded("no game is in progress, so call reset()")
+        if not (type(action) in (int, np.int64) and 0 <= action < self._action_count):
+            action = common.one_action(arena, action)
+        arena.actions[0] = action
+        arena.step()
+        return self._result()
+
+    def _result(self) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        arena = self._arena
+        reward, terminated, truncated, illegal, player, seed, episode_index = common.unpack_report(self._report)
+        info = {
+            "action_mask": self._mask.copy(),
+            "player": player,
+            "illegal_action": illegal,
+            "split": arena.options.split,
+            "seed": seed,
+            "episode_index": episode_index,
+        }
+        if arena.all_seats:
+            info["rewards"] = arena.rewards[0].copy()
+        if terminated or truncated:
+            self._playing = False
+            info |= common.ending_info(self._paths, arena.outcomes[0, player], arena.final_tallies[0])
+        if illegal:
+            arena.warn_of_forfeit()
+        if self.render_mode == "human":
+            self.render()
+        return self._observation.copy(), reward, terminated, truncated, info
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """The legal actions, in the form that sb3-contrib asks for."""
+        return np.array(self._mask, bool)
+
+    def _started(self) -> Arena:
+        if not self._arena.started:
+            raise gym.error.ResetNeeded("no game has been set up, so call reset()")
+        return self._arena
+
+    def view(self) -> View:
+        """What an agent in the caller's seat would be given now."""
+        return self._started().view(0)
+
+    def position(self) -> str:
+        """The game as JSON for `reset(options={"position": ...})`. It holds every seat's secrets."""
+        return str(self.game.to_json(self._started().state(0)))
+
+    def render(self) -> Any:
+        return modes.render(self.render_mode, self.view)

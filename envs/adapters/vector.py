@@ -1,0 +1,175 @@
+"""Many games as one Gymnasium `VectorEnv`. It matches `SyncVectorEnv` over single environments step for step."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import gymnasium as gym
+import numpy as np
+from gymnasium.vector import AutoresetMode, VectorEnv
+from numpy.typing import NDArray
+
+from meeplegym.envs.adapters import common
+from meeplegym.envs.core import forward
+from meeplegym.envs.core.arena import MOST_SEED, Arena, checked_seed
+from meeplegym.envs.core.chance import Chance
+from meeplegym.envs.core.errors import BadInput, match_name, whole_number
+from meeplegym.envs.core.model import Model, drivers
+from meeplegym.envs.core.options import Options
+from meeplegym.envs.core.policy import Agent
+from meeplegym.envs.core.slots import Autoreset, Wait
+from meeplegym.envs.render import modes
+
+_AUTORESET = {
+    AutoresetMode.NEXT_STEP: Autoreset.NEXT_STEP,
+    AutoresetMode.SAME_STEP: Autoreset.SAME_STEP,
+    AutoresetMode.DISABLED: Autoreset.NEVER,
+}
+Info = dict[str, Any]
+
+
+def _with_presence(columns: Info, present: NDArray[np.bool_]) -> Info:
+    return columns | {f"_{key}": present.copy() for key in columns}
+
+
+class GameVectorEnv(common.Described, VectorEnv[Any, Any, Any]):
+    metadata: dict[str, Any] = modes.metadata() | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+
+    def __init__(
+        self,
+        model: Model,
+        options: Options,
+        opponents: Sequence[Agent],
+        render_mode: str | None,
+        num_envs: int,
+        autoreset_mode: str | AutoresetMode,
+        threads: int | None,
+    ) -> None:
+        if not isinstance(autoreset_mode, AutoresetMode):
+            autoreset_mode = AutoresetMode(
+                match_name(autoreset_mode, [mode.value for mode in _AUTORESET], "autoreset mode")
+            )
+        self.render_mode = modes.checked(render_mode)
+        self._arena = Arena(model, num_envs, options, opponents, autoreset=_AUTORESET[autoreset_mode], threads=threads)
+        self.num_envs = self._arena.size
+        self.metadata = self.metadata | {"autoreset_mode": autoreset_mode}
+        self.single_observation_space = common.observation_space(model)
+        self.single_action_space = gym.spaces.Discrete(model.num_actions)
+        self.observation_space = self._batched_box(self.single_observation_space)
+        self.action_space = gym.spaces.MultiDiscrete(np.full(self.num_envs, model.num_actions))
+        self._paths = common.statistic_paths(self._arena)
+        self._everyone = np.ones(self.num_envs, bool)
+        self._splits = np.full(self.num_envs, options.split, object)
+        self._sampler = Chance(stream=int(np.random.default_rng().integers(2**63)))
+
+    def _batched_box(self, single: "gym.spaces.Box[Any]") -> "gym.spaces.Box[Any]":
+        """`batch_space` would store the bounds once per environment, in more memory than the games take."""
+        box = gym.spaces.Box(-1.0, 1.0, (1, *single.shape), np.float32)
+        box._shape = (self.num_envs, *single.shape)
+        for name in ("low", "high", "bounded_below", "bounded_above"):
+            setattr(box, name, np.broadcast_to(getattr(box, name), box.shape))
+        return box
+
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[NDArray[np.float32], Info]:
+        """A single seed gives environment i the seed + i. `options["reset_mask"]` resets only some."""
+        arena, options = self._arena, dict(options or {})
+        chosen = np.asarray(options.pop("reset_mask", self._everyone))
+        if chosen.shape != (self.num_envs,) or chosen.dtype != bool or not (arena.started or chosen.all()):
+            raise BadInput(f"reset_mask must be {self.num_envs} bools, and the first reset must cover them all")
+        seeds = self._seeds(seed)
+        seeded = chosen & (seeds >= 0)
+        common.prepare_reset(arena, seeded, seeds[seeded], options)
+        common.prepare_reset(arena, chosen & ~seeded, None, options)
+        if seeded.any():
+            self._sampler.stream = int(seeds[seeded][0])
+            super().reset(seed=self._sampler.stream)
+        arena.observations[~chosen] = self._current_observations(~chosen)
+        arena.start()
+        return self._fresh_observations(), self._info(arena.reports, chosen, arena.masks.copy(), arena.rewards.copy())
+
+    def _seeds(self, seed: Any) -> NDArray[np.int64]:
+        """Each environment's seed, or -1 for none."""
+        if seed is None:
+            return np.full(self.num_envs, -1)
+        if np.ndim(seed) == 0:
+            return whole_number(seed, "the seed", 0, MOST_SEED - self.num_envs) + np.arange(self.num_envs)
+        if len(seed) != self.num_envs:
+            raise BadInput(f"give one seed, or a list of {self.num_envs}")
+        return np.array([-1 if one is None else checked_seed(one) for one in seed])
+
+    def _current_observations(self, where: NDArray[np.bool_]) -> NDArray[np.float32]:
+        states = self._arena.states[where].view(self.game._dtype)[:, 0]
+        return self.game.observe(states, self._arena.reports["player"][where])
+
+    def _fresh_observations(self) -> NDArray[np.float32]:
+        observations = self._arena.observations
+        self._arena.detach_observations()
+        return observations
+
+    def step(self, actions: Any) -> tuple[NDArray[np.float32], Any, Any, Any, Info]:
+        arena = self._arena
+        if not arena.started or (arena.autoreset == Autoreset.NEVER and (arena.slots["wait"] == Wait.RESET).any()):
+            raise gym.error.ResetNeeded("some environment has no game in progress, so call reset()")
+        common.load_actions(arena, actions)
+        arena.step()
+        reports = arena.reports
+        terminated, truncated = reports["terminated"].copy(), reports["truncated"].copy()
+        ended, observations = terminated | truncated, self._fresh_observations()
+        info = self._info(reports, self._everyone, arena.masks.copy(), arena.rewards.copy())
+        if ended.any():
+            info |= self._final(ended, info) if arena.autoreset == Autoreset.SAME_STEP else self._ending(reports, ended)
+        if info.get("final_info", info)["illegal_action"].any():
+            arena.warn_of_forfeit()
+        return observations, reports["reward"].copy(), terminated, truncated, info
+
+    def _info(self, reports: Any, present: NDArray[np.bool_], masks: Any, rewards: Any) -> Info:
+        columns = {
+            "action_mask": masks,
+            "player": reports["player"].astype(np.int64),
+            "illegal_action": reports["illegal_action"].copy(),
+            "split": self._splits.copy(),
+            "seed": reports["seed"].copy(),
+            "episode_index": reports["episode_index"].copy(),
+        }
+        if self._arena.all_seats:
+            columns["rewards"] = rewards
+        return _with_presence(columns, present)
+
+    def _ending(self, reports: Any, ended: NDArray[np.bool_]) -> Info:
+        arena, rows = self._arena, np.flatnonzero(ended)
+        outcomes, tallies = np.zeros(self.num_envs), np.zeros((len(self._paths), self.num_envs), np.int64)
+        outcomes[rows] = arena.outcomes[rows, reports["player"][rows]]
+        tallies[:, rows] = arena.final_tallies[rows].T
+        groups: dict[str, Info] = {}
+        for (group, key), column in zip(self._paths, tallies, strict=True):
+            groups.setdefault(group, {})[key] = column
+        nested = {group: _with_presence(columns, ended) for group, columns in groups.items()}
+        return _with_presence({"outcome": outcomes} | nested, ended)
+
+    def _final(self, ended: NDArray[np.bool_], info: Info) -> Info:
+        """In same-step mode, `info` describes the new episodes, and the old ones' last step goes in here."""
+        arena = self._arena
+        reports = np.where(ended, arena.final_reports, np.zeros_like(arena.final_reports))
+        final_info = self._info(reports, ended, np.zeros_like(arena.masks), arena.rewards * ended[:, None])
+        final_info["split"][~ended] = None
+        final_obs = np.full(self.num_envs, None, object)
+        for index in np.flatnonzero(ended).tolist():
+            final_obs[index] = arena.final_observations[index].copy()
+        if arena.all_seats:
+            info["rewards"][ended] = 0.0
+        return _with_presence({"final_obs": final_obs, "final_info": final_info | self._ending(reports, ended)}, ended)
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        return self._arena.masks.astype(bool)
+
+    def random_actions(self) -> NDArray[np.int64]:
+        """A uniformly random legal action for each environment, far faster than sampling the action space."""
+        actions = np.empty(self.num_envs, np.int64)
+        drivers()[forward.random_actions](self._arena.masks, actions, self._sampler)
+        return actions
+
+    def render(self) -> tuple[Any, ...] | None:
+        frames = tuple(modes.render(self.render_mode, partial(self._arena.view, i)) for i in range(self.num_envs))
+        return None if self.render_mode is None else frames

@@ -1,0 +1,1 @@
+"""What all games share: the contract, chance, compilation and the drivers."""

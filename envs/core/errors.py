@@ -1,0 +1,105 @@
+"""The one error for bad input, and the name matching that feeds it."""
+
+import difflib
+import re
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any, TypeVar, get_args
+
+from pydantic import BaseModel, ValidationError
+
+ModelT = TypeVar("ModelT", bound=BaseModel)
+MOST_CHOICES_LISTED = 16
+
+
+class BadInput(ValueError):
+    """A mistake in what the user gave. The command line prints it without a traceback."""
+
+
+def fold(name: str) -> str:
+    """The form in which names are compared: no letter case, `-`, `_` or spaces."""
+    return re.sub(r"[-_\s]", "", name).casefold()
+
+
+def snake_case(name: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
+
+
+def find_name(name: object, choices: Iterable[str]) -> str | None:
+    wanted = fold(str(name))
+    return next((choice for choice in choices if fold(choice) == wanted), None)
+
+
+def match_name(name: object, choices: Iterable[str], what: str) -> str:
+    """The choice that `name` spells, or an error that offers the nearest one."""
+    known = list(choices)
+    found = find_name(name, known)
+    if found is None:
+        raise unknown_name(name, known, what)
+    return found
+
+
+def unknown_name(name: object, known: Collection[str], what: str) -> BadInput:
+    message = f"unknown {what} {name!r}."
+    by_folded = {fold(choice): choice for choice in known}
+    listed = len(known) <= MOST_CHOICES_LISTED
+    for near in difflib.get_close_matches(fold(str(name)), by_folded, n=1, cutoff=0.5 if listed else 0.0):
+        message += f" Did you mean {by_folded[near]!r}?"
+    if listed:
+        message += f" Choices: {', '.join(known) or 'none'}."
+    return BadInput(message)
+
+
+def whole_number(value: object, what: str, least: int, most: int) -> int:
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise BadInput(f"{what} must be a whole number from {least:,} to {most:,}, not {value!r}")
+    number: int = value.__index__()
+    if not least <= number <= most:
+        raise BadInput(f"{what} must be from {least:,} to {most:,}, not {number}")
+    return number
+
+
+def validated(model: type[ModelT], values: Mapping[str, Any], what: str) -> ModelT:
+    """Build a pydantic model from loosely spelled keys and choices. `what` names one key, as in "rule"."""
+    try:
+        return model.model_validate(_respelled(model, values, what))
+    except ValidationError as error:
+        raise BadInput("; ".join(_complaint(problem, what) for problem in error.errors())) from None
+
+
+def _respelled(model: type[BaseModel], values: Mapping[str, Any], what: str) -> dict[str, Any]:
+    respelled: dict[str, Any] = {}
+    for key, value in values.items():
+        name = match_name(key, model.model_fields, what)
+        if name in respelled:
+            raise BadInput(f"{what} {name!r} is given twice")
+        annotation = model.model_fields[name].annotation
+        choices = _word_choices(annotation)
+        if choices and isinstance(value, str):
+            value = match_name(value, choices, name)
+        elif isinstance(value, Mapping):
+            for part in (annotation, *get_args(annotation)):
+                if isinstance(part, type) and issubclass(part, BaseModel):
+                    value = _respelled(part, value, f"{name} {what}")
+        respelled[name] = value
+    return respelled
+
+
+def _word_choices(annotation: object) -> list[str]:
+    """The words of a `Literal`, optional or not; empty for any other type."""
+    words: list[str] = []
+    for part in get_args(annotation):
+        inner = [part] if isinstance(part, str) else _word_choices(part)
+        if not inner and part is not type(None):
+            return []
+        words += inner
+    return words
+
+
+def _complaint(problem: Mapping[str, Any], what: str) -> str:
+    reason = str(problem["msg"]).removeprefix("Value error, ")
+    if not problem["loc"]:
+        return reason
+    name = ".".join(str(part) for part in problem["loc"])
+    if problem["type"] == "missing":
+        return f"{what} {name!r} is missing"
+    return f"{what} {name}={problem['input']!r}: {reason[0].lower()}{reason[1:]}"

@@ -1,0 +1,146 @@
+"""Reading files as people really save them, and writing files whole or not at all."""
+
+import codecs
+import csv
+import io
+import json
+import os
+import tomllib
+import uuid
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from meeplegym.envs.core.errors import BadInput, ModelT, find_name, validated
+
+MOST_TEXT_BYTES = 16 * 2**20
+PathLike = str | os.PathLike[str]
+
+
+def read_text(path: PathLike, most_bytes: int = MOST_TEXT_BYTES) -> str:
+    """UTF-8 with or without a BOM, UTF-16 with one, or Windows-1252; any line ending."""
+    try:
+        with Path(path).open("rb") as file:
+            raw = file.read(most_bytes + 1)
+    except OSError as error:
+        raise BadInput(f"cannot read {path}: {error.strerror}") from None
+    if len(raw) > most_bytes:
+        raise BadInput(f"{path} is larger than the limit of {most_bytes // 2**20} MB")
+    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1252"):
+        try:
+            text = raw.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text.replace("\r\n", "\n").replace("\r", "\n")
+    raise BadInput(f"{path} is not a text file")
+
+
+def parse_json(text: str, source: object) -> dict[str, Any]:
+    def no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        for key, value in pairs:
+            if key in found:
+                raise ValueError(f"the key {key!r} is given twice")
+            found[key] = value
+        return found
+
+    try:
+        document = json.loads(text.removeprefix("\ufeff"), object_pairs_hook=no_repeats)
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"{source} is not valid JSON: {error}") from None
+    if not isinstance(document, dict):
+        raise BadInput(f"{source} must hold a JSON object")
+    return document
+
+
+def read_json(path: PathLike) -> dict[str, Any]:
+    return parse_json(read_text(path), path)
+
+
+def read_toml(path: PathLike) -> dict[str, Any]:
+    text = read_text(path)
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"{path} is not valid TOML: {error}") from None
+
+
+def read_table(path: PathLike, row_model: type[ModelT]) -> list[ModelT]:
+    """A CSV file's rows, validated. An empty cell takes its column's default; rows above the header are skipped."""
+    text = read_text(path)
+    try:
+        readings = [list(csv.reader(io.StringIO(text), delimiter=mark, skipinitialspace=True)) for mark in ",;\t|"]
+    except csv.Error as error:
+        raise BadInput(f"{path} is not a CSV table: {error}") from None
+    candidates = [(rows, index) for rows in readings for index in range(min(len(rows), 20))]
+    if not candidates:
+        raise BadInput(f"{path} is empty")
+    rows, start = max(
+        candidates, key=lambda at: sum(find_name(cell, row_model.model_fields) is not None for cell in at[0][at[1]])
+    )
+    header = [cell.strip() for cell in rows[start]]
+    table = []
+    for line, row in enumerate(rows[start + 1 :], start + 2):
+        cells = [cell.strip() for cell in row]
+        if not any(cells) or cells == header:
+            continue
+        try:
+            if any(cells[len(header) :]):
+                raise BadInput("it has more cells than the header")
+            filled = [(name, cell) for name, cell in zip(header, cells, strict=False) if cell]
+            if len(dict(filled)) < len(filled):
+                raise BadInput("two columns have the same name")
+            table.append(validated(row_model, dict(filled), "column"))
+        except BadInput as error:
+            raise BadInput(f"{path}, line {line}: {error}") from None
+    return table
+
+
+def check_format(document: Mapping[str, Any], kind: str, newest: int, source: object) -> int:
+    """The version of a stored document, which must be ours, of this kind, and not from a later release."""
+    if document.get("format") != f"meeplegym.{kind}":
+        raise BadInput(f'{source} is not a meeplegym {kind} (its "format" should be "meeplegym.{kind}")')
+    version = document.get("version")
+    if type(version) is not int or version < 1:
+        raise BadInput(f'{source} has no valid "version"')
+    if version > newest:
+        raise BadInput(f"{source} has {kind} format {version}, and this meeplegym reads up to {newest}: upgrade it")
+    return version
+
+
+def write_atomically(path: PathLike, content: str | bytes) -> None:
+    """Readers, and a crash, see the old file or the new one and never a part."""
+    target = Path(path)
+    partial = target.with_name(f".{target.name}.{uuid.uuid4().hex}.partial")
+    try:
+        with partial.open("wb") as file:
+            file.write(content.encode() if isinstance(content, str) else content)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def check_folder_is_free(path: PathLike) -> None:
+    """Refuse, before any work is done, a place for results that holds something or cannot be written."""
+    folder = Path(path)
+    try:
+        nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())
+        if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+            raise BadInput(f"cannot write in {folder}: {nearest} is not a writable folder")
+        if folder.exists() and any(folder.iterdir()):
+            raise BadInput(f"{folder} is not empty, and nothing is overwritten: choose another folder")
+    except OSError as error:
+        raise BadInput(f"cannot use the folder {folder}: {error.strerror}") from None
+
+
+def new_folder(path: PathLike) -> Path:
+    check_folder_is_free(path)
+    try:
+        Path(path).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadInput(f"cannot make the folder {path}: {error.strerror}") from None
+    return Path(path)

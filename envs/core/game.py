@@ -1,0 +1,170 @@
+"""The game contract. docs/own-game.md walks through it."""
+
+import typing
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any, ClassVar, Generic, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+
+from meeplegym.envs.core import positions
+from meeplegym.envs.core.data import Action, Data
+from meeplegym.envs.core.layout import Actions, Layout, observation_layout
+from meeplegym.envs.core.native.records import Array, Record
+
+# What `player` gives when no seat is to move.
+CHANCE = -1
+SET_UP = -2  # chance too, but from its own stream, so that every agent meets the same set-ups
+OVER = -3
+
+NO_ACTION = -1  # what `apply` is given for chance
+MOST_SEATS = 4
+Mask = Array[bool]
+
+
+class Rules(BaseModel):
+    """A game's parameters. Give each a default, a description and a range."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, validate_default=True)
+
+
+@dataclass(frozen=True)
+class Compiled:
+    """A game's compiled rules. Each takes the state and the tables first. The all-zero state starts a game."""
+
+    player: Callable[[Any, Any], int]
+    """The seat to move, or CHANCE, SET_UP or OVER."""
+    legal: Callable[[Any, Any, Mask], None]
+    """Marks the mover's legal actions in a cleared mask."""
+    apply: Callable[[Any, Any, int, Any], None]
+    """(action, chance): resolves one decision with its own dice, or one chance event."""
+    observe: Callable[[Any, Any, int, Any], None]
+    """(seat, observation): fills a cleared record of Float32 values between -1 and 1."""
+    outcome: Callable[[Any, Any, int], float]
+    """(seat): 1, 0 or -1, once the game is over."""
+    score: Callable[[Any, Any, int], float]
+    """(seat): an estimate of the outcome, from what that seat may know."""
+    invariants: Callable[[Any, Any], None]
+    """`require`s all that the rules rely on. It vets hand-written positions too."""
+    resample: Callable[[Any, Any, int, Any], None] | None = None
+    """(seat, chance): redraws all that the seat cannot know, from what it can know alone. None without secrets."""
+    choices_are_public: Callable[[Any, Any], bool] | None = None
+    """With secrets: whether every seat can tell the mover's legal actions. Only then is a forced move skipped."""
+    payoff: Callable[[Any, Any, int, int], float] | None = None
+    """(seat, index in `Game.rewards`): the final value of a reward of the game's own."""
+
+
+RulesT = TypeVar("RulesT", bound=Rules)
+StateT = TypeVar("StateT", bound=Record)
+TablesT = TypeVar("TablesT", bound=Record)
+
+
+class Game(ABC, Generic[RulesT, StateT, TablesT]):
+    """A game under one choice of rules: its compiled functions, and the plain Python that explains them.
+
+    Subclass `Game[YourRules, YourState, YourTables]`. The class's name is the game's, and the first line of its
+    docstring is its summary.
+    """
+
+    revision: ClassVar[int] = 1
+    """Goes up whenever a change of rules or data can change a result."""
+    compiled: ClassVar[Compiled]
+    actions: ClassVar[Actions]
+    statistics: ClassVar[type[IntEnum] | None] = None
+    """What the rules `tally`. The final `info` has them under "stats", or under their `statistic_groups` prefix."""
+    statistic_groups: ClassVar[tuple[str, ...]] = ()
+    rewards: ClassVar[Mapping[str, str]] = {}
+    """The game's own rewards, each with a description."""
+    max_steps: ClassVar[int] = 1000
+    """The default cap on one seat's decisions."""
+    heuristic: ClassVar[Callable[..., None] | None] = None
+    """For a game outside the package: a rule (state, tables, mask, values) that rates the legal actions."""
+
+    def __init__(self, rules: RulesT) -> None:
+        self.rules = rules
+        self.tables = self.build_tables()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.rules,)
+
+    @abstractmethod
+    def build_tables(self) -> TablesT:
+        """The rules and the figures, in the form that compiled code reads."""
+
+    @property
+    @abstractmethod
+    def players(self) -> int: ...
+
+    @property
+    def cooperative(self) -> bool:
+        """Whether all seats win or lose together, as a single seat does."""
+        return self.players == 1
+
+    @abstractmethod
+    def rules_text(self) -> str:
+        """The rules in force, in enough detail to play from."""
+
+    @abstractmethod
+    def data(self, state: StateT, seat: int) -> Data:
+        """All that the seat may know, as JSON-ready values."""
+
+    @abstractmethod
+    def text(self, state: StateT, seat: int) -> str:
+        """The same for a reader. The view adds the legal actions."""
+
+    def describe_action(self, state: StateT, action: int) -> Action:
+        kind, index = self.actions.split(action)
+        labels = self.actions[kind].labels
+        return Action(action, kind, f"{kind} {labels[index]}", index=index) if labels else Action(action, kind, kind)
+
+    @abstractmethod
+    def describe_event(self, kind: int, values: Sequence[int]) -> Data:
+        """What the rules announced or confided, with at least a `kind` and a `text`."""
+
+    def names(self, kind: str) -> Sequence[str]:
+        """The words for a state field that is marked `Named(kind)`, by value."""
+        raise NotImplementedError(f"{self.name()} has no names for {kind!r}")
+
+    def worst_payoff(self, reward: str) -> float:
+        """What a forfeit pays under one of the game's own rewards: no more than any real ending."""
+        raise NotImplementedError(f"{self.name()} has no worst payoff for {reward!r}")
+
+    def write_position(self, state: StateT) -> dict[str, Any]:
+        return positions.write(state, self.names)
+
+    def read_position(self, written: Mapping[str, Any]) -> StateT:
+        return typing.cast(StateT, positions.read(self.state_type(), written, self.names))
+
+    @classmethod
+    def name(cls) -> str:
+        return cls.__name__
+
+    @classmethod
+    def summary(cls) -> str:
+        return (cls.__doc__ or cls.name()).strip().splitlines()[0]
+
+    @classmethod
+    def rules_type(cls) -> type[Rules]:
+        for ancestor in cls.__mro__:
+            for base in vars(ancestor).get("__orig_bases__", ()):
+                for argument in typing.get_args(base):
+                    if isinstance(argument, type) and issubclass(argument, Rules):
+                        return argument
+        raise TypeError(f"{cls.name()} must subclass Game[YourRules, YourState, YourTables]")
+
+    @classmethod
+    def _observe_types(cls) -> list[type[Record]]:
+        return list(typing.get_type_hints(cls.compiled.observe).values())
+
+    @classmethod
+    def state_type(cls) -> type[Record]:
+        return cls._observe_types()[0]
+
+    @classmethod
+    def observation_layout(cls) -> Layout:
+        return observation_layout(cls._observe_types()[3])
+
+
+AnyGame = Game[Any, Any, Any]

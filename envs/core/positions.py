@@ -1,0 +1,99 @@
+"""A state record as readable JSON values, and back. What is zero, false or empty may be left out."""
+
+import ctypes
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from meeplegym.envs.core.errors import BadInput, match_name, whole_number
+from meeplegym.envs.core.native.records import Named, Record, Shape, shape_of
+
+Names = Callable[[str], Sequence[str]]
+
+
+def _words(shape: Shape, names: Names) -> dict[int, str]:
+    named = shape.note(Named)
+    if named is not None:
+        return dict(enumerate(names(named.kind)))
+    return {int(member): member.name.lower() for member in shape.enum or ()}
+
+
+def _is_zero(value: Any) -> bool:
+    return not value if isinstance(value, int | float) else not any(bytes(value))
+
+
+def _written(value: Any, shape: Shape, names: Names) -> Any:
+    words = _words(shape, names)
+    if shape.is_record:
+        if _is_zero(value):
+            return {}
+        # A name such as the first space of a board is worth spelling out even though it is stored as zero.
+        return {
+            name: _written(getattr(value, name), field, names)
+            for name, field in shape.ctype._shapes_.items()
+            if not _is_zero(getattr(value, name)) or (field.item is None and field.note(Named))
+        }
+    if shape.item is None:
+        return words.get(value, value)
+    if words:
+        return {words[at]: _written(item, shape.item, names) for at, item in enumerate(value) if not _is_zero(item)}
+    used = max((index + 1 for index, item in enumerate(value) if not _is_zero(item)), default=0)
+    return [_written(item, shape.item, names) for item in value[:used]]
+
+
+def write(state: Record, names: Names) -> dict[str, Any]:
+    written: dict[str, Any] = _written(state, shape_of(type(state)), names)
+    return written
+
+
+def _scalar(given: Any, shape: Shape, names: Names, path: str) -> Any:
+    words = _words(shape, names)
+    if words:
+        word = match_name(given, words.values(), f"value for {path}:")
+        return next(number for number, candidate in words.items() if candidate == word)
+    if shape.ctype is ctypes.c_bool:
+        if not isinstance(given, bool):
+            raise BadInput(f"{path} must be true or false, not {given!r}")
+        return given
+    if shape.ctype in (ctypes.c_float, ctypes.c_double):
+        if not isinstance(given, int | float) or not abs(given) < math.ldexp(1, 127):
+            raise BadInput(f"{path} must be a number, not {given!r}")
+        return given
+    count = 256 ** ctypes.sizeof(shape.ctype)
+    least = 0 if shape.ctype is ctypes.c_uint8 else -count // 2
+    whole = int(given) if isinstance(given, float) and given.is_integer() else given
+    return whole_number(whole, path, least, least + count - 1)
+
+
+def _keyed(given: Any, keys: Sequence[str], path: str) -> dict[str, Any]:
+    if not isinstance(given, Mapping):
+        raise BadInput(f"{path} must be an object, not {given!r}")
+    found = {match_name(key, keys, f"key in {path}:"): value for key, value in given.items()}
+    if len(found) < len(given):
+        raise BadInput(f"{path} gives a key twice")
+    return found
+
+
+def _read(given: Any, shape: Shape, names: Names, path: str) -> Any:
+    if shape.is_record:
+        record, fields = shape.ctype(), shape.ctype._shapes_
+        for name, value in _keyed(given, list(fields), path).items():
+            setattr(record, name, _read(value, fields[name], names, f"{path}.{name}"))
+        return record
+    if shape.item is None:
+        return _scalar(given, shape, names, path)
+    array, words = shape.ctype(), list(_words(shape, names).values())
+    if words:
+        for word, value in _keyed(given, words, path).items():
+            array[words.index(word)] = _read(value, shape.item, names, f"{path}.{word}")
+    elif isinstance(given, list) and len(given) <= len(array):
+        for index, value in enumerate(given):
+            array[index] = _read(value, shape.item, names, f"{path}[{index}]")
+    else:
+        raise BadInput(f"{path} must be a list of at most {len(array)} items")
+    return array
+
+
+def read(kind: type[Record], written: Mapping[str, Any], names: Names) -> Record:
+    state: Record = _read(written, shape_of(kind), names, "state")
+    return state

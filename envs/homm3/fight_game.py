@@ -1,0 +1,97 @@
+"""What the two games of a single fight share."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, TypeVar
+
+from pydantic import Field, field_validator
+
+from meeplegym.envs.core import positions
+from meeplegym.envs.core.errors import find_name, match_name
+from meeplegym.envs.core.game import StateT, TablesT
+from meeplegym.envs.homm3.armies import read_amounts, spelled_amounts
+from meeplegym.envs.homm3.cards import card_numbers, card_table
+from meeplegym.envs.homm3.combat import words
+from meeplegym.envs.homm3.combat.board import SPACE_NAMES
+from meeplegym.envs.homm3.combat.state import SIDE_SIZE, Combat, CombatTables, Stack
+from meeplegym.envs.kit import BadInput, Data, Game, Rules
+
+_POOL = {"attack": 2, "defense": 2, "hp": 2, "initiative": 2}
+_SIDES = ("attackers", "defenders")
+_FROM_RULES = ("board", "guarded", "at_bank")
+
+
+class FightRules(Rules):
+    board: Literal["naval", "regular"] = Field("naval", description="The naval board lacks its two centre spaces.")
+    stall_rounds: int = Field(
+        5, ge=1, le=50, description="Rounds in a row without damage that lose the fight for the attacker."
+    )
+    stack_pool: str = Field(spelled_amounts(_POOL), description="How many Stack tokens of each kind there are, 0 to 9.")
+
+    @field_validator("stack_pool", mode="before")
+    @classmethod
+    def _spell_pool(cls, given: object) -> str:
+        pool = read_amounts(given, _POOL, 0, 9)
+        if any(count % 1 for count in pool.values()):
+            raise BadInput("tokens come in whole numbers")
+        return spelled_amounts(pool)
+
+    def token_counts(self) -> dict[Stack, int]:
+        return {Stack[kind.upper()]: int(count) for kind, count in read_amounts(self.stack_pool, _POOL, 0, 9).items()}
+
+    def check_tokens(self, dealt: int, *armies: str | None) -> None:
+        needed = dealt + sum((army or "").count("stacked:") for army in armies)
+        if needed > sum(self.token_counts().values()):
+            raise BadInput(f"this fight needs {needed} Stack tokens, which is more than stack_pool has")
+
+    def combat_tables(self) -> CombatTables:
+        tables = CombatTables(units=card_table(), stall_rounds=self.stall_rounds)
+        for kind, count in self.token_counts().items():
+            tables.stack_pool[kind] = count
+        return tables
+
+
+FightRulesT = TypeVar("FightRulesT", bound=FightRules)
+
+
+class FightGame(Game[FightRulesT, StateT, TablesT]):
+    """A game whose state has a `combat`. Its positions list each side's units, and leave out what the rules fix."""
+
+    def describe_event(self, kind: int, values: Sequence[int]) -> Data:
+        return words.describe_event(kind, values)
+
+    def names(self, kind: str) -> Sequence[str]:
+        return SPACE_NAMES if kind == "space" else ["none", *card_numbers()]
+
+    def write_position(self, state: StateT) -> dict[str, Any]:
+        written = positions.write(state, self.names)
+        combat = {name: value for name, value in written.pop("combat", {}).items() if name not in _FROM_RULES}
+        units = combat.pop("units", [])
+        for unit in units:
+            if "standing" in unit:
+                del unit["space"]
+        sides = [units[:SIDE_SIZE], units[SIDE_SIZE:]]
+        for side in sides:
+            while side and not side[-1]:
+                side.pop()
+        return written | {"phase": combat.pop("phase", "ready")} | dict(zip(_SIDES, sides, strict=True)) | combat
+
+    def read_position(self, written: Mapping[str, Any]) -> StateT:
+        inner = [name for name in Combat._shapes_ if name not in (*_FROM_RULES, "units")]
+        outer = [name for name in self.state_type()._shapes_ if name != "combat"]
+        given = {match_name(key, [*outer, *_SIDES, *inner], "key in state:"): value for key, value in written.items()}
+        units = []
+        for side in _SIDES:
+            listed = given.get(side, [])
+            if not isinstance(listed, list) or len(listed) > SIDE_SIZE:
+                raise BadInput(f"{side} must be a list of at most {SIDE_SIZE} units")
+            for unit in listed:
+                if isinstance(unit, Mapping) and unit and not (find_name("space", unit) or find_name("standing", unit)):
+                    raise BadInput(f'each of the {side} needs a "space", or a "standing" of "waiting" or "reserve"')
+            units += listed + [{}] * (SIDE_SIZE - len(listed))
+        combat = {"phase": "next", "units": units} | {name: given[name] for name in inner if name in given}
+        state = {name: given[name] for name in outer if name in given}
+        return super().read_position(self.with_defaults(state | {"combat": combat | {"board": self.rules.board}}))
+
+    def with_defaults(self, written: dict[str, Any]) -> dict[str, Any]:
+        """Add what a position need not say."""
+        return written

@@ -1,0 +1,60 @@
+"""All that a game's author needs, in one import. docs/own-game.md shows how it fits together."""
+
+from meeplegym.envs.core.chance import Chance, announce, confide, happens, hits, pick, tally, weighted
+from meeplegym.envs.core.data import Action, Data
+from meeplegym.envs.core.errors import BadInput
+from meeplegym.envs.core.game import CHANCE, OVER, SET_UP, Compiled, Game, Mask, Rules
+from meeplegym.envs.core.layout import Actions, Grid, ratio
+from meeplegym.envs.core.native.primitives import (
+    clear,
+    copy_into,
+    count_bits,
+    lowest_bit,
+    part,
+    require,
+    rule,
+    scratch,
+)
+from meeplegym.envs.core.native.records import Array, Float32, Int8, Int16, Int32, Named, Record, fill
+from meeplegym.envs.core.policy import Values
+
+__all__ = [
+    "CHANCE",
+    "OVER",
+    "SET_UP",
+    "Action",
+    "Actions",
+    "Array",
+    "BadInput",
+    "Chance",
+    "Compiled",
+    "Data",
+    "Float32",
+    "Game",
+    "Grid",
+    "Int8",
+    "Int16",
+    "Int32",
+    "Mask",
+    "Named",
+    "Record",
+    "Rules",
+    "Values",
+    "announce",
+    "clear",
+    "confide",
+    "copy_into",
+    "count_bits",
+    "fill",
+    "happens",
+    "hits",
+    "lowest_bit",
+    "part",
+    "pick",
+    "ratio",
+    "require",
+    "rule",
+    "scratch",
+    "tally",
+    "weighted",
+]

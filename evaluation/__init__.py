@@ -1,0 +1,1 @@
+"""Playing agents against each other, and saying how sure the numbers are."""

@@ -1,0 +1,81 @@
+"""`meeplegym.evaluate`."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from meeplegym.agents.specs import resolve_agent
+from meeplegym.envs.core.arena import checked_seed
+from meeplegym.envs.core.errors import BadInput, find_name, match_name, validated, whole_number
+from meeplegym.envs.core.model import Model, Position, State, position_document
+from meeplegym.envs.core.options import Options
+from meeplegym.envs.core.registry import GameSpec, game_class, load_model
+from meeplegym.envs.core.workers import MOST_THREADS
+from meeplegym.evaluation.matches import Match, joined
+from meeplegym.evaluation.results import Evaluation, provenance
+
+MOST_EPISODES = 10_000_000  # whose rows are all held in memory
+
+
+def load_with_position(
+    game: GameSpec, rules: Mapping[str, Any] | None, position: Position | None
+) -> tuple[Model, State | None]:
+    """The game and the position's state. The position supplies each rule that is not given."""
+    if position is None:
+        return load_model(game, rules), None
+    document = position_document(position)
+    if not isinstance(game, Model) and find_name(document["game"], [game_class(game).name()]):
+        stated = document.get("rules", {})
+        rules = {name: value for name, value in stated.items() if not find_name(name, rules or {})} | dict(rules or {})
+    model = load_model(game, rules)
+    return model, model.from_json(document)
+
+
+def make_match(
+    game: GameSpec,
+    agent: Any,
+    opponent: Any = "heuristic",
+    seed: int = 0,
+    rules: Mapping[str, Any] | None = None,
+    position: Position | None = None,
+    **options: Any,
+) -> Match:
+    model, state = load_with_position(game, rules, position)
+    for name in options:
+        if find_name(name, type(model.rules).model_fields):
+            raise BadInput(f"{name!r} is a rule of {model.name}, so give it as rules={{{name!r}: ...}}")
+    named = {match_name(name, Options.model_fields, "option"): value for name, value in options.items()}
+    itself = isinstance(opponent, str) and find_name(opponent, ["self"])
+    seated = [resolve_agent(spec, model) for spec in (agent, agent if itself else opponent)]
+    return Match(
+        model, seated[0], seated[1], validated(Options, {"split": "test"} | named, "option"), checked_seed(seed), state
+    )
+
+
+def evaluate(
+    game: GameSpec,
+    agent: Any,
+    opponent: Any = "heuristic",
+    episodes: int = 1000,
+    seed: int = 0,
+    *,
+    rules: Mapping[str, Any] | None = None,
+    position: Position | None = None,
+    workers: int | None = None,
+    progress: Callable[[int], object] | None = None,
+    **options: Any,
+) -> Evaluation:
+    """Play `episodes` games and summarise them with 95% intervals.
+
+    Agents that are evaluated on one seed meet the same set-ups in the same seats. `opponent` plays every other
+    seat. The options are those of an environment (`seat`, `split`, `reward`, `illegal`, `max_steps`), except that
+    `split` defaults to "test" and seats rotate. `progress` is told how many more episodes have ended.
+    """
+    count = whole_number(episodes, "episodes", 1, MOST_EPISODES)
+    threads = None if workers is None else whole_number(workers, "workers", 1, MOST_THREADS)
+    match = make_match(game, agent, opponent, seed, rules, position, **options)
+    batches = []
+    for batch in match.play(range(count), threads):
+        batches.append(batch)
+        if progress is not None:
+            progress(len(batch["seat"]))
+    return Evaluation(provenance(match), joined(batches))
