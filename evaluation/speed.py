@@ -40,13 +40,13 @@ print(int(status[0]) * 1024 if status else resource.getrusage(resource.RUSAGE_SE
 """
 
 
-def rate(work: Callable[[], int], seconds: float) -> float:
+def rate(work: Callable[[], int], seconds: float, rounds: int = ROUNDS) -> float:
     """What `work` counts, per second: the median of several rounds, after a call to warm up."""
     work()
     rates = []
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         done, started = 0, time.perf_counter()
-        while (elapsed := time.perf_counter() - started) < seconds / ROUNDS or not done:
+        while (elapsed := time.perf_counter() - started) < seconds / rounds or not done:
             done += work()
         rates.append(done / elapsed)
     return statistics.median(rates)

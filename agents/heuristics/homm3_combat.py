@@ -25,7 +25,7 @@ from meeplegym.envs.homm3.combat.board import (
 from meeplegym.envs.homm3.combat.dice import LOWER, PLAIN, face_weight, has_penalty
 from meeplegym.envs.homm3.combat.movement import passable, reach, steps_to
 from meeplegym.envs.homm3.combat.state import ATTACKER, Combat, CombatTables, Phase, Unit
-from meeplegym.envs.homm3.combat.strikes import strike_damage
+from meeplegym.envs.homm3.combat.strikes import strike_damage, would_answer
 from meeplegym.envs.homm3.combat.units import (
     army,
     attack_of,
@@ -86,8 +86,7 @@ def _exchange(combat: Combat, tables: CombatTables, slot: int, start: int, other
     twice = has(tables, unit, Ability.DOUBLE_STRIKE if near else Ability.DOUBLE_SHOT)
     kept = LOWER if has_penalty(tables, unit, start, at, True) else PLAIN
     gain, dies = harm(tables, unit, target, attack_of(tables, unit), kept, 2 if twice else 1)
-    willing = not target.retaliated or has(tables, target, Ability.UNLIMITED_RETALIATION)
-    if near and willing and not has(tables, unit, Ability.IGNORE_RETALIATION):
+    if near and would_answer(tables, target, unit):
         kept = LOWER if has_penalty(tables, target, at, start, False) else PLAIN
         answer = attack_of(tables, target) - power(tables, unit, Ability.WEAKEN_RETALIATION)
         gain -= 0.7 * (1.0 - dies) * harm(tables, target, unit, answer, kept, 1)[0]

@@ -1,7 +1,7 @@
 """Many games as one Gymnasium `VectorEnv`. It matches `SyncVectorEnv` over single environments step for step."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from typing import Any
 
 import gymnasium as gym
@@ -15,6 +15,7 @@ from meeplegym.envs.core.arena import MOST_SEED, Arena, checked_seed
 from meeplegym.envs.core.chance import Chance
 from meeplegym.envs.core.errors import BadInput, match_name, whole_number
 from meeplegym.envs.core.model import Model, drivers
+from meeplegym.envs.core.native.records import dtype_of
 from meeplegym.envs.core.options import Options
 from meeplegym.envs.core.policy import Agent
 from meeplegym.envs.core.slots import Autoreset, Wait
@@ -28,8 +29,15 @@ _AUTORESET = {
 Info = dict[str, Any]
 
 
+@cache
+def _mask_keys(keys: tuple[str, ...]) -> list[str]:
+    return [f"_{key}" for key in keys]
+
+
 def _with_presence(columns: Info, present: NDArray[np.bool_]) -> Info:
-    return columns | {f"_{key}": present.copy() for key in columns}
+    """Add Gymnasium's `_key` masks. They are rows of one new array, which is much quicker than a copy each."""
+    masks = present[None].repeat(len(columns), 0)
+    return columns | dict(zip(_mask_keys(tuple(columns)), masks, strict=True))
 
 
 class GameVectorEnv(common.Described, VectorEnv[Any, Any, Any]):
@@ -60,7 +68,10 @@ class GameVectorEnv(common.Described, VectorEnv[Any, Any, Any]):
         self._paths = common.statistic_paths(self._arena)
         self._everyone = np.ones(self.num_envs, bool)
         self._splits = np.full(self.num_envs, options.split, object)
-        self._sampler = Chance(stream=int(np.random.default_rng().integers(2**63)))
+        self._sampler = np.zeros(1, dtype_of(Chance))
+        self._sampler["stream"] = np.random.default_rng().integers(2**63)
+        self._sampled = np.zeros(self.num_envs, np.int64)
+        self._sample: Callable[[], object] | None = None
 
     def _batched_box(self, single: "gym.spaces.Box[Any]") -> "gym.spaces.Box[Any]":
         """`batch_space` would store the bounds once per environment, in more memory than the games take."""
@@ -83,8 +94,8 @@ class GameVectorEnv(common.Described, VectorEnv[Any, Any, Any]):
         common.prepare_reset(arena, seeded, seeds[seeded], options)
         common.prepare_reset(arena, chosen & ~seeded, None, options)
         if seeded.any():
-            self._sampler.stream = int(seeds[seeded][0])
-            super().reset(seed=self._sampler.stream)
+            self._sampler["stream"] = seeds[seeded][0]
+            super().reset(seed=int(seeds[seeded][0]))
         arena.observations[~chosen] = self._current_observations(~chosen)
         arena.start()
         return self._fresh_observations(), self._info(arena.reports, chosen, arena.masks.copy(), arena.rewards.copy())
@@ -118,9 +129,9 @@ class GameVectorEnv(common.Described, VectorEnv[Any, Any, Any]):
         terminated, truncated = reports["terminated"].copy(), reports["truncated"].copy()
         ended, observations = terminated | truncated, self._fresh_observations()
         info = self._info(reports, self._everyone, arena.masks.copy(), arena.rewards.copy())
-        if ended.any():
+        if np.count_nonzero(ended):
             info |= self._final(ended, info) if arena.autoreset == Autoreset.SAME_STEP else self._ending(reports, ended)
-        if info.get("final_info", info)["illegal_action"].any():
+        if np.count_nonzero(info.get("final_info", info)["illegal_action"]):
             arena.warn_of_forfeit()
         return observations, reports["reward"].copy(), terminated, truncated, info
 
@@ -138,8 +149,8 @@ class GameVectorEnv(common.Described, VectorEnv[Any, Any, Any]):
         return _with_presence(columns, present)
 
     def _ending(self, reports: Any, ended: NDArray[np.bool_]) -> Info:
-        arena, rows = self._arena, np.flatnonzero(ended)
-        outcomes, tallies = np.zeros(self.num_envs), np.zeros((len(self._paths), self.num_envs), np.int64)
+        arena, rows = self._arena, ended.nonzero()[0]
+        outcomes, tallies = np.zeros(self.num_envs), np.zeros((len(self._paths), self.num_envs), np.int32)
         outcomes[rows] = arena.outcomes[rows, reports["player"][rows]]
         tallies[:, rows] = arena.final_tallies[rows].T
         groups: dict[str, Info] = {}
@@ -166,9 +177,13 @@ class GameVectorEnv(common.Described, VectorEnv[Any, Any, Any]):
 
     def random_actions(self) -> NDArray[np.int64]:
         """A uniformly random legal action for each environment, far faster than sampling the action space."""
-        actions = np.empty(self.num_envs, np.int64)
-        drivers()[forward.random_actions](self._arena.masks, actions, self._sampler)
-        return actions
+        if self._sample is None:
+            self._sample = drivers()[forward.random_actions].bind(self._arena.masks, self._sampled, self._sampler)
+        self._sample()
+        return self._sampled.copy()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_sample": None}  # it holds addresses
 
     def render(self) -> tuple[Any, ...] | None:
         frames = tuple(modes.render(self.render_mode, partial(self._arena.view, i)) for i in range(self.num_envs))

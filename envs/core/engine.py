@@ -3,7 +3,7 @@
 from meeplegym.envs.core.chance import Chance, random_below
 from meeplegym.envs.core.game import OVER, AnyGame, Mask
 from meeplegym.envs.core.native import library
-from meeplegym.envs.core.native.primitives import call, call_for_float, clear, rule
+from meeplegym.envs.core.native.primitives import call, call_for_float, clear, count_bits, items_in, rule
 from meeplegym.envs.core.native.records import Array, Bytes, Float32, Record, bytes_of, point, size_of
 
 
@@ -94,17 +94,30 @@ def may_skip_forced_move(engine: Engine, state: Bytes) -> bool:
     return engine.choices_are_public != 0 and call(engine.choices_are_public, state, engine.tables) != 0
 
 
+class _Eight(Record):
+    """Eight entries of a mask, read at once."""
+
+    entries: int
+
+
 @rule
 def count_legal(mask: Mask) -> int:
     count = 0
-    for allowed in mask:
-        count += allowed
+    for eight in items_in(mask, _Eight):
+        count += count_bits(eight.entries)
+    for action in range(len(mask) & ~7, len(mask)):
+        count += mask[action]
     return count
 
 
 @rule
 def nth_legal(mask: Mask, place: int) -> int:
     action = -1
+    for eight in items_in(mask, _Eight):
+        if count_bits(eight.entries) > place:
+            break
+        place -= count_bits(eight.entries)
+        action += 8
     while place >= 0:
         action += 1
         place -= mask[action]

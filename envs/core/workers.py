@@ -1,42 +1,63 @@
-"""Running a batch's slices on several threads. Compiled code holds no lock, so they really run at once."""
+"""Running a batch's slices on several threads. Compiled code holds no lock, so they really run at once.
+
+`ThreadPoolExecutor` would do, but its futures cost a tenth of a typical step.
+"""
 
 import os
+import threading
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
+from queue import SimpleQueue
 
 MOST_THREADS = 256
-_WORTH_SHARING = 400e-6  # seconds of work; below this, waking a thread costs more than it saves
+_WORTH_SHARING = 200e-6  # seconds of work; below this, waking a thread costs more than it saves
+Job = Callable[[], int]
+Replies = SimpleQueue[int | BaseException]
 
 
 def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _serve(inbox: SimpleQueue[tuple[Job, Replies]]) -> None:
+    while True:
+        job, replies = inbox.get()
+        try:
+            replies.put(job())
+        except BaseException as error:
+            replies.put(error)
+        del job  # an idle thread must not keep a batch alive
+
+
 @cache
-def _pool(process: int) -> ThreadPoolExecutor:
-    # One per process id, because a forked child has none of its parent's threads.
-    return ThreadPoolExecutor(MOST_THREADS, thread_name_prefix="meeplegym")
+def _inbox(process: int, number: int) -> SimpleQueue[tuple[Job, Replies]]:
+    """A thread that all crews share. A forked child has none of its parent's threads, hence the process id."""
+    inbox: SimpleQueue[tuple[Job, Replies]] = SimpleQueue()
+    threading.Thread(target=_serve, args=(inbox,), name=f"meeplegym-{number}", daemon=True).start()
+    return inbox
 
 
 class Crew:
     """Runs the same jobs again and again, on threads whenever the last run took long enough to gain from them."""
 
-    def __init__(self, jobs: Sequence[Callable[[], int]]) -> None:
+    def __init__(self, jobs: Sequence[Job]) -> None:
         self._first, *self._others = jobs
         self._share = True
 
     def __call__(self) -> int:
-        pool = _pool(os.getpid())
-        futures = [pool.submit(job) for job in self._others] if self._share else []
+        replies: Replies = SimpleQueue()
+        shared = self._others if self._share else []
+        for number, job in enumerate(shared):
+            _inbox(os.getpid(), number).put((job, replies))
         started = time.perf_counter()
         try:
             total = self._first()
-            elapsed = time.perf_counter() - started
+            self._share = (time.perf_counter() - started) * (1 + len(self._others)) > _WORTH_SHARING
         finally:
-            if futures:
-                wait(futures)  # no thread may outlive the arrays that it writes
-        total += sum(future.result() for future in futures) if futures else sum(job() for job in self._others)
-        self._share = elapsed * (1 + len(self._others)) > _WORTH_SHARING
+            results = [replies.get() for _ in shared]  # no thread may outlive the arrays that it writes
+        for result in results or [job() for job in self._others]:
+            if isinstance(result, BaseException):
+                raise result
+            total += result
         return total

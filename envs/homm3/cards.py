@@ -8,8 +8,8 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from meeplegym.envs.core.files import read_table
-from meeplegym.envs.homm3.abilities import MEANINGS, Ability, Printed, Trait, parse_abilities
-from meeplegym.envs.kit import Array, BadInput, Float32, Int8, Int16, Record
+from meeplegym.envs.homm3.abilities import Ability, Printed, parse_abilities
+from meeplegym.envs.kit import Array, BadInput, Int8, Int16, Record
 
 DATA = Path(__file__).parent / "data"
 MOST_CARDS = 128
@@ -89,7 +89,6 @@ class Card(Record):
     faction: Int8
     worth: Int16  # in gold, both sides of a Pack together
     powers: Annotated[Array[Power], Ability]
-    traits: Annotated[Array[Float32], Trait]
 
 
 class Cards(Record):
@@ -133,7 +132,6 @@ def card_table() -> Cards:
         for printed in row.printed:
             faces = sum(1 << face + 1 for face in printed.faces)
             card.powers[printed.ability] = Power(amount=printed.amount, second=printed.second, faces=faces)
-            card.traits[MEANINGS[printed.ability].trait] += printed.level
     for faction, name in enumerate(FACTIONS):
         for place, number in enumerate(n for n, row in rows.items() if (row.group, row.side) == (name, "few")):
             table.recruits[faction][place] = number

@@ -12,6 +12,7 @@ from meeplegym.envs.homm3.armies import read_amounts, spelled_amounts
 from meeplegym.envs.homm3.cards import card_numbers, card_table
 from meeplegym.envs.homm3.combat import words
 from meeplegym.envs.homm3.combat.board import SPACE_NAMES
+from meeplegym.envs.homm3.combat.features import fresh_rows
 from meeplegym.envs.homm3.combat.state import SIDE_SIZE, Combat, CombatTables, Stack
 from meeplegym.envs.kit import BadInput, Data, Game, Rules
 
@@ -44,7 +45,7 @@ class FightRules(Rules):
             raise BadInput(f"this fight needs {needed} Stack tokens, which is more than stack_pool has")
 
     def combat_tables(self) -> CombatTables:
-        tables = CombatTables(units=card_table(), stall_rounds=self.stall_rounds)
+        tables = CombatTables(units=card_table(), fresh=fresh_rows(), stall_rounds=self.stall_rounds)
         for kind, count in self.token_counts().items():
             tables.stack_pool[kind] = count
         return tables

@@ -249,8 +249,8 @@ def _optimise(module: Any, symbols: Sequence[str], machine: Any) -> None:
     for value in (*module.functions, *module.global_variables):
         if not value.is_declaration and value.name not in symbols and not value.name.startswith("llvm."):
             value.linkage = "internal"
-    options = llvm.create_pipeline_tuning_options(speed_level=2)
-    options.loop_unrolling = False  # costs much compile time and gained no speed
+    options = llvm.create_pipeline_tuning_options(speed_level=3)
+    options.loop_unrolling = True
     options.loop_vectorization = True
     builder = llvm.create_pass_builder(machine, options)
     builder.getModulePassManager().run(module, builder)

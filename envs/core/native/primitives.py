@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from meeplegym.envs.core.native import calling
-from meeplegym.envs.core.native.records import Array, Bytes, Float32, Record, RecordT
+from meeplegym.envs.core.native.records import Array, Float32, Record, RecordT
 
 T = TypeVar("T")
 FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
@@ -56,10 +56,12 @@ def part(array: Array[T], start: int, length: int) -> Array[T]:
     return cast(Array[T], (whole._type_ * length).from_buffer(whole, start * ctypes.sizeof(whole._type_)))
 
 
-def items_in(memory: Bytes, kind: type[RecordT]) -> Array[RecordT]:
-    """Raw bytes, seen as as many records as they hold."""
+def items_in(memory: Array[Any], kind: type[RecordT]) -> Array[RecordT]:
+    """An array's memory, seen as records: as many as fit."""
     record = cast(Any, kind)
-    return cast(Array[RecordT], (record * (len(memory) // ctypes.sizeof(record))).from_buffer(memory))
+    return cast(
+        Array[RecordT], (record * (ctypes.sizeof(cast(Any, memory)) // ctypes.sizeof(record))).from_buffer(memory)
+    )
 
 
 def add_scaled(total: Array[Float32], source: Array[Float32], scale: float) -> None:

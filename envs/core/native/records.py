@@ -110,6 +110,8 @@ def locate(value: Any) -> tuple[int, int]:
     if isinstance(value, np.ndarray):
         if not value.flags.c_contiguous:
             raise ValueError("compiled code needs contiguous arrays")
+        if value.size and value.flags.writeable and value.dtype.names is None:
+            return ctypes.addressof(ctypes.c_char.from_buffer(value.data)), value.size  # quicker than `.ctypes`
         return value.ctypes.data, value.size
     return ctypes.addressof(value), len(value) if isinstance(value, ctypes.Array) else ctypes.sizeof(value)
 

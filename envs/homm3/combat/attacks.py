@@ -107,7 +107,7 @@ def _follow_up(combat: Combat, tables: CombatTables) -> None:
     if done == Blow.FIRST and _begin_further_strike(combat, tables):
         return
     unanswered = done < Blow.RETALIATION and not turn.cancelled
-    if unanswered and strikes.retaliates(combat, tables, turn.unit, turn.target, unit.space):
+    if unanswered and strikes.retaliates(tables, target, unit):
         target.retaliated = True
         begin_strike(combat, turn.target, turn.unit, Blow.RETALIATION)
     elif done < Blow.SECOND_STRIKE and has(tables, unit, Ability.DOUBLE_STRIKE) and fighting(target):

@@ -43,12 +43,12 @@ def holds(members: int, member: int) -> bool:
 
 @rule
 def row_of(space: int) -> int:
-    return space // COLUMNS
+    return space >> 2  # there are four columns, and `//` costs a correction for negative numbers
 
 
 @rule
 def column_of(space: int) -> int:
-    return space % COLUMNS
+    return space & COLUMNS - 1
 
 
 @rule

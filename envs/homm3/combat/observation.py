@@ -2,12 +2,12 @@
 
 from typing import Annotated
 
-from meeplegym.envs.homm3.abilities import Trait
-from meeplegym.envs.homm3.cards import NO_CARD, Kind
+from meeplegym.envs.homm3.cards import NO_CARD
 from meeplegym.envs.homm3.combat import deployment
 from meeplegym.envs.homm3.combat.actions import seen_by
-from meeplegym.envs.homm3.combat.board import COLUMNS, GAP, ROWS, SPACES, Board, around, column_of, only, row_of
+from meeplegym.envs.homm3.combat.board import COLUMNS, GAP, ROWS, SPACES, Board, around, column_of, holds, only, row_of
 from meeplegym.envs.homm3.combat.decisions import BOOST_ROUNDS, open_spaces
+from meeplegym.envs.homm3.combat.features import MOST_ATTACK, MOST_DEFENSE, MOST_HP, MOST_INITIATIVE, UnitFeatures
 from meeplegym.envs.homm3.combat.movement import reach
 from meeplegym.envs.homm3.combat.state import (
     ATTACKER,
@@ -21,10 +21,9 @@ from meeplegym.envs.homm3.combat.state import (
     Standing,
     Unit,
 )
-from meeplegym.envs.homm3.combat.strikes import retaliates
+from meeplegym.envs.homm3.combat.strikes import would_answer
 from meeplegym.envs.homm3.combat.units import (
     attack_of,
-    card_of,
     defense_of,
     empty_spaces,
     fighting,
@@ -37,39 +36,7 @@ from meeplegym.envs.homm3.combat.units import (
 )
 from meeplegym.envs.kit import Array, Float32, Grid, Record, copy_into, lowest_bit, ratio, rule
 
-# Powers of two, by which division is quick and exact.
-MOST_ATTACK, MOST_DEFENSE, MOST_HP, MOST_INITIATIVE, MOST_WORTH = 16, 4, 16, 32, 128
 Plane = Annotated[Array[Float32], SPACES]
-
-
-class UnitFeatures(Record):
-    present: Float32
-    waiting: Float32
-    row: Float32
-    column: Float32
-    flying: Float32
-    ranged: Float32
-    attack: Float32
-    defense: Float32
-    hp: Float32
-    damage: Float32
-    initiative: Float32
-    spare_hp: Float32
-    attack_lost_on_flip: Float32
-    stack_attack: Float32  # -1 for the Initiative token
-    stack_defense: Float32  # -1 for the HP token
-    worth: Float32
-    activated: Float32
-    retaliated: Float32
-    defending: Float32
-    paralysed: Float32
-    power_spent: Float32
-    boost_rounds: Float32
-    active: Float32
-    struck: Float32
-    harm_from_active: Float32  # on a die of 0, as a share of the HP left
-    harm_to_active: Float32  # by its retaliation, likewise
-    trait: Annotated[Array[Float32], Trait]
 
 
 class Planes(Record):
@@ -80,7 +47,7 @@ class Planes(Record):
     open: Plane  # the spaces among which the mover is choosing
     hp: Plane
     best_harm: Plane  # that the active unit could do to a neighbour from here
-    threat: Plane  # the Attack of the active unit's foes that could reach here and strike
+    threat: Plane  # a half for each of the active unit's foes, up to two, that could come and strike here
 
 
 class FightFeatures(Record):
@@ -114,84 +81,80 @@ def active_unit(combat: Combat) -> int:
 
 @rule
 def _harm(tables: CombatTables, unit: Unit, target: Unit) -> float:
-    return ratio(max(attack_of(tables, unit) - defense_of(tables, target), 0), 2 * hp_left(tables, target))
+    left = hp_left(tables, target)
+    return min(max(attack_of(tables, unit) - defense_of(tables, target), 0), 2 * left) / (2 * left)
 
 
 @rule
 def _describe_card(tables: CombatTables, unit: Unit, features: UnitFeatures) -> None:
-    card = card_of(tables, unit)
-    features.present = 1
-    features.waiting = unit.standing == Standing.WAITING
-    features.flying = card.kind == Kind.FLYING
-    features.ranged = card.kind == Kind.RANGED
-    features.attack = ratio(attack_of(tables, unit), MOST_ATTACK)
-    features.defense = ratio(defense_of(tables, unit), MOST_DEFENSE)
-    features.hp = ratio(hp_left(tables, unit), MOST_HP)
-    features.damage = ratio(unit.damage, MOST_HP)
-    features.initiative = ratio(initiative_of(tables, unit), MOST_INITIATIVE)
-    features.spare_hp = ratio(spare_hp(tables, unit), MOST_HP)
-    if card.few != NO_CARD:
-        features.attack_lost_on_flip = ratio(card.attack - tables.units.cards[card.few].attack, 2)
-    features.stack_attack = int(unit.stack == Stack.ATTACK) - int(unit.stack == Stack.INITIATIVE)
-    features.stack_defense = int(unit.stack == Stack.DEFENSE) - int(unit.stack == Stack.HP)
-    features.worth = ratio(card.worth, MOST_WORTH)
+    copy_into(features, tables.fresh.rows[unit.card])
+    if unit.stack | unit.boost | unit.corroded != 0:
+        features.attack = ratio(attack_of(tables, unit), MOST_ATTACK)
+        features.defense = ratio(defense_of(tables, unit), MOST_DEFENSE)
+        features.initiative = ratio(initiative_of(tables, unit), MOST_INITIATIVE)
+        features.spare_hp = ratio(spare_hp(tables, unit), MOST_HP)
+        features.stack_attack = int(unit.stack == Stack.ATTACK) - int(unit.stack == Stack.INITIATIVE)
+        features.stack_defense = int(unit.stack == Stack.DEFENSE) - int(unit.stack == Stack.HP)
+        features.boost_rounds = unit.boost_rounds / BOOST_ROUNDS
+    if unit.paralysed | unit.power_spent:
+        features.paralysed = unit.paralysed
+        features.power_spent = unit.power_spent
+    features.hp = min(hp_left(tables, unit), MOST_HP) / MOST_HP
+    features.damage = min(unit.damage, MOST_HP) / MOST_HP
     features.activated = unit.activated
     features.retaliated = unit.retaliated
     features.defending = unit.defending
-    features.paralysed = unit.paralysed
-    features.power_spent = unit.power_spent
-    features.boost_rounds = unit.boost_rounds / BOOST_ROUNDS
-    copy_into(features.trait, card.traits)
 
 
 @rule
-def _paint(plane: Array[Float32], side: int, area: int, value: float) -> None:
+def _paint(plane: Array[Float32], side: int, area: int) -> None:
     while area != 0:
-        space = seen_by(side, lowest_bit(area))
-        plane[space] = min(plane[space] + value, 1.0)
+        plane[seen_by(side, lowest_bit(area))] = 1
         area &= area - 1
-
-
-@rule
-def _describe_foe(
-    combat: Combat, tables: CombatTables, side: int, slot: int, empty: int, features: UnitFeatures, board: Planes
-) -> None:
-    """How a unit and the active one, its foe, can hurt each other."""
-    active = active_unit(combat)
-    unit, mover = combat.units[slot], combat.units[active]
-    harm, sides = _harm(tables, mover, unit), around(only(unit.space))
-    features.harm_from_active = harm
-    if not fighting(mover) or retaliates(combat, tables, active, slot, lowest_bit(sides)):
-        features.harm_to_active = _harm(tables, unit, mover)
-    while sides != 0:
-        space = seen_by(side, lowest_bit(sides))
-        board.best_harm[space] = max(board.best_harm[space], harm)
-        sides &= sides - 1
-    if not is_ranged(tables, unit):
-        _paint(board.threat, side, around(reach(tables, unit, empty) | only(unit.space)), features.attack)
 
 
 @rule
 def _describe_army(
     combat: Combat, tables: CombatTables, side: int, owner: int, rows: Array[UnitFeatures], board: Planes
 ) -> None:
-    active, empty = active_unit(combat), empty_spaces(combat)
+    presence = board.ally if owner == side else board.enemy
     for slot in slots_of(owner):
         unit, features = combat.units[slot], rows[slot - owner * SIDE_SIZE]
         if unit.card == NO_CARD or unit.standing == Standing.RESERVE:
             continue
         _describe_card(tables, unit, features)
-        features.active = slot == active
-        features.struck = Phase.ROLL <= combat.phase <= Phase.SPLASH and slot == combat.strike.target
-        if fighting(unit):
+        if unit.standing == Standing.WAITING:
+            features.waiting = 1
+        else:
             space = seen_by(side, unit.space)
             features.row = row_of(space) / (ROWS - 1)
             features.column = column_of(space) / COLUMNS
-            (board.ally if owner == side else board.enemy)[space] = 1
-            board.active[space] = slot == active
+            presence[space] = 1
             board.hp[space] = features.hp
-            if active != NOBODY and side_of(active) != owner:
-                _describe_foe(combat, tables, side, slot, empty, features, board)
+
+
+@rule
+def _describe_foes(
+    combat: Combat, tables: CombatTables, side: int, active: int, rows: Array[UnitFeatures], board: Planes
+) -> None:
+    """How the active unit and each of its foes can hurt each other."""
+    mover, empty, first = combat.units[active], empty_spaces(combat), (1 - side_of(active)) * SIDE_SIZE
+    once = twice = 0
+    for place, features in enumerate(rows):
+        unit = combat.units[first + place]
+        if not fighting(unit):
+            continue
+        harm, sides = _harm(tables, mover, unit), around(only(unit.space))
+        features.harm_from_active = harm
+        features.harm_to_active = _harm(tables, unit, mover) * would_answer(tables, unit, mover)
+        area = 0 if is_ranged(tables, unit) else around(reach(tables, unit, empty) | only(unit.space))
+        once, twice = once | area, twice | once & area
+        while sides != 0:
+            seen = seen_by(side, lowest_bit(sides))
+            board.best_harm[seen] = max(board.best_harm[seen], harm)
+            sides &= sides - 1
+    for space in range(SPACES):
+        board.threat[space] = (holds(once, seen_by(side, space)) + holds(twice, seen_by(side, space))) / 2
 
 
 @rule
@@ -221,8 +184,15 @@ def observe(
     board: Planes,
     fight: FightFeatures,
 ) -> None:
+    active = active_unit(combat)
     for owner in (side, 1 - side):
         _describe_army(combat, tables, side, owner, allies if owner == side else enemies, board)
-    _paint(board.gap, side, GAP if combat.board == Board.NAVAL else 0, 1.0)
-    _paint(board.open, side, open_spaces(combat, tables), 1.0)
+    if Phase.ROLL <= combat.phase <= Phase.SPLASH:
+        (allies if side_of(combat.strike.target) == side else enemies)[combat.strike.target % SIDE_SIZE].struck = 1
+    if active != NOBODY:
+        (allies if side_of(active) == side else enemies)[active % SIDE_SIZE].active = 1
+        board.active[seen_by(side, combat.units[active].space)] = fighting(combat.units[active])
+        _describe_foes(combat, tables, side, active, enemies if side_of(active) == side else allies, board)
+    _paint(board.gap, side, GAP if combat.board == Board.NAVAL else 0)
+    _paint(board.open, side, open_spaces(combat, tables))
     _describe_fight(combat, tables, side, fight)

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from meeplegym.envs.homm3.cards import Cards
 from meeplegym.envs.homm3.combat.board import Board
+from meeplegym.envs.homm3.combat.features import FreshRows
 from meeplegym.envs.kit import Array, Int8, Int16, Named, Record
 
 ATTACKER, DEFENDER = 0, 1
@@ -119,6 +120,7 @@ class Combat(Record):
 
 class CombatTables(Record):
     units: Cards
+    fresh: FreshRows
     stall_rounds: Int8
     stack_pool: Annotated[Array[Int8], Stack]
 

@@ -4,7 +4,7 @@ from meeplegym.envs.homm3.abilities import Ability
 from meeplegym.envs.homm3.combat.board import adjacent, around, only
 from meeplegym.envs.homm3.combat.damage import heal, paralyse, take_damage
 from meeplegym.envs.homm3.combat.dice import FACES, extra_roll, ignores_die
-from meeplegym.envs.homm3.combat.state import NOBODY, Blow, Combat, CombatTables, Event, Stack
+from meeplegym.envs.homm3.combat.state import NOBODY, Blow, Combat, CombatTables, Event, Stack, Unit
 from meeplegym.envs.homm3.combat.units import (
     attack_of,
     card_of,
@@ -140,10 +140,13 @@ def pushes(combat: Combat, tables: CombatTables, chance: Chance) -> bool:
 
 
 @rule
-def retaliates(combat: Combat, tables: CombatTables, attacker: int, target: int, start: int) -> bool:
-    """Whether the target would strike back at an attacker that stands on `start`."""
-    unit, struck = combat.units[attacker], combat.units[target]
-    if not (fighting(unit) and fighting(struck) and adjacent(start, struck.space)):
-        return False
-    able = not struck.retaliated or has(tables, struck, Ability.UNLIMITED_RETALIATION)
-    return able and not has(tables, unit, Ability.IGNORE_RETALIATION)
+def would_answer(tables: CombatTables, target: Unit, attacker: Unit) -> bool:
+    """Whether the target would retaliate, if it survived next to its attacker."""
+    able = not target.retaliated or has(tables, target, Ability.UNLIMITED_RETALIATION)
+    return able and not has(tables, attacker, Ability.IGNORE_RETALIATION)
+
+
+@rule
+def retaliates(tables: CombatTables, target: Unit, attacker: Unit) -> bool:
+    engaged = fighting(attacker) and fighting(target) and adjacent(attacker.space, target.space)
+    return engaged and would_answer(tables, target, attacker)

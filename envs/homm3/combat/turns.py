@@ -50,15 +50,12 @@ def begin_fight(combat: Combat, chance: Chance) -> None:
 @rule
 def next_in_line(combat: Combat, tables: CombatTables) -> int:
     """The units that may activate next: those of the highest Initiative, with the sides taking turns in a tie."""
-    tied, highest = 0, 0
+    tied, highest = 0, 1
     for slot in range(UNITS):
         unit = combat.units[slot]
-        if fighting(unit) and not unit.activated:
-            initiative = initiative_of(tables, unit)
-            if initiative > highest:
-                tied, highest = 0, initiative
-            if initiative == highest:
-                tied |= only(slot)
+        initiative = initiative_of(tables, unit) * (fighting(unit) > unit.activated)
+        tied = tied * (initiative <= highest) | (initiative >= highest) << slot
+        highest = max(highest, initiative)
     attackers, defenders = tied & _ATTACKERS, tied & ~_ATTACKERS
     return defenders if attackers == 0 or (defenders != 0 and combat.defender_next_at == highest) else attackers
 

@@ -54,7 +54,7 @@ def who(combat: Combat, slot: int) -> int:
 
 @rule
 def fighting(unit: Unit) -> bool:
-    return unit.card != NO_CARD and unit.standing == Standing.FIGHTING
+    return (unit.card != NO_CARD) & (unit.standing == Standing.FIGHTING)
 
 
 @rule
@@ -125,8 +125,7 @@ def initiative_of(tables: CombatTables, unit: Unit) -> int:
 def held_by(combat: Combat, side: int) -> int:
     area = 0
     for unit in army(combat, side):
-        if fighting(unit):
-            area |= only(unit.space)
+        area |= fighting(unit) << unit.space  # no branch, because this is the hottest loop of a fight
     return area
 
 
@@ -140,8 +139,7 @@ def units_in(combat: Combat, area: int) -> int:
     """The set of slots whose units stand in an area."""
     found = 0
     for slot in range(UNITS):
-        if fighting(combat.units[slot]) and holds(area, combat.units[slot].space):
-            found |= only(slot)
+        found |= (fighting(combat.units[slot]) & holds(area, combat.units[slot].space)) << slot
     return found
 
 
