@@ -1,0 +1,1 @@
+"""Training policies with Stable-Baselines3. docs/training.md is the manual."""

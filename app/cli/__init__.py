@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import typer
 
-from meeplegym.cli import bench, catalogue, evaluate
+from meeplegym.cli import bench, catalogue, evaluate, train
 from meeplegym.envs.core.errors import BadInput, find_name
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -14,6 +14,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "list": catalogue.list_command,
     "describe": catalogue.describe_command,
     "eval": evaluate.eval_command,
+    "train": train.train_command,
     "bench": bench.bench_command,
 }
 

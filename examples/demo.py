@@ -1,0 +1,31 @@
+"""Train a CreatureBank policy from nothing, then compare it with the built-in agents on games that it never saw."""
+
+import meeplegym
+from meeplegym.cli.common import mean_text, percent_text, print_table
+from meeplegym.training.curve import draw_curve
+from meeplegym.training.trainer import VALIDATION_SEED
+
+GAME, STEPS, IMITATED, EPISODES = "CreatureBank", 1_000_000, 0.2, 10_000
+BASELINES = ("random", "greedy", "heuristic")
+
+
+def main() -> None:
+    run = meeplegym.train(GAME, steps=STEPS, imitation={"share": IMITATED}, validation={"times": 12, "episodes": 2000})
+
+    rows = []
+    for name, agent in [*zip(BASELINES, BASELINES, strict=True), ("new policy", run)]:
+        result = meeplegym.evaluate(GAME, agent, episodes=EPISODES, split="test")
+        wins = percent_text(result.win_rate, result.win_rate_ci)
+        rows.append((name, wins, mean_text(result.mean_return, result.mean_return_ci)))
+    title = f"\n{GAME}: {EPISODES:,} unseen games each, with 95% intervals"
+    print_table(title, ("agent", "win rate", "mean return"), rows)
+
+    same_games = {"episodes": run.validations[-1].episodes, "seed": VALIDATION_SEED, "split": "validation"}
+    levels = {name: meeplegym.evaluate(GAME, name, **same_games).win_rate for name in BASELINES}
+    draw_curve(run.folder / "curve.png", GAME, run.validations, levels, round(IMITATED * STEPS))
+    print(f"Learning curve: {run.folder / 'curve.png'}")
+    print(f"Use the policy: meeplegym eval {GAME} --agent {run.folder}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,111 @@
+"""The Stable-Baselines3 model that a config asks for, and its weights as plain arrays."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from stable_baselines3 import DQN, PPO
+from stable_baselines3.common.vec_env import VecEnv
+from torch import nn
+
+from meeplegym.agents.learned_files import Policy, Tensors
+from meeplegym.agents.learned_shape import Shape
+from meeplegym.envs.core.errors import BadInput
+from meeplegym.training.config import Config
+from meeplegym.training.learner import Learner
+
+Algorithm = Learner | PPO | DQN
+
+
+def checked_device(name: str) -> torch.device:
+    try:
+        device = torch.device(name.strip().lower())
+        torch.zeros(1, device=device).cpu()
+    except (RuntimeError, AssertionError, ImportError) as error:  # torch asserts that it was built for CUDA
+        reason = str(error).splitlines()[0].partition(". ")[0]
+        raise BadInput(f"torch cannot use the device {name!r} here ({reason}): cpu always works") from None
+    return device
+
+
+def between(start: float, end: float, share: float) -> float:
+    return start + (end - start) * min(share, 1.0)
+
+
+def ppo_settings(config: Config) -> dict[str, Any]:
+    learning = config.learning
+    return {
+        "n_steps": learning.rollout,
+        "n_epochs": learning.epochs,
+        "gae_lambda": learning.gae_lambda,
+        "clip_range": learning.clip,
+        "vf_coef": learning.value_weight,
+        "ent_coef": learning.entropy,
+    }
+
+
+def make_algorithm(config: Config, shape: Shape, env: VecEnv, share_done: Callable[[], float]) -> Algorithm:
+    """Schedules follow `share_done`, because SB3's own measure of progress starts again with each `learn`."""
+    learning, replay = config.learning, config.replay
+    shared: dict[str, Any] = {
+        "env": env,
+        "learning_rate": lambda _: between(learning.learning_rate, learning.final_learning_rate, share_done()),
+        "batch_size": min(learning.batch, config.steps_per_update),
+        "gamma": learning.gamma,
+        "max_grad_norm": learning.max_grad_norm,
+        "device": checked_device(config.device),
+    }
+    if config.algorithm == "maskable_ppo":
+        return Learner(policy_kwargs={"shape": shape}, **shared, **ppo_settings(config))
+    shared["policy_kwargs"] = {"net_arch": list(shape.architecture.hidden), "activation_fn": nn.ReLU}
+    if config.algorithm == "ppo":
+        return PPO("MlpPolicy", **shared, **ppo_settings(config))
+    dqn = DQN(
+        "MlpPolicy",
+        buffer_size=replay.size,
+        learning_starts=0,
+        train_freq=learning.rollout,
+        gradient_steps=learning.epochs * config.steps_per_update // shared["batch_size"],
+        target_update_interval=max(replay.target_every, config.envs),
+        **shared,
+    )
+    dqn.exploration_schedule = lambda _: between(1.0, replay.final_epsilon, share_done() / replay.exploration_share)
+    dqn.exploration_rate = dqn.exploration_schedule(0)
+    return dqn
+
+
+def policy_of(algorithm: Algorithm, shape: Shape) -> Policy:
+    """A copy of the weights that play. DQN's action values take the place of logits."""
+    if isinstance(algorithm, Learner):
+        return Policy(shape, algorithm.policy.mlp_extractor.exported())
+    if isinstance(algorithm, DQN):
+        modules = list(algorithm.policy.q_net.q_net)
+    else:
+        modules = [*algorithm.policy.mlp_extractor.policy_net, algorithm.policy.action_net]
+    layers = zip(shape.layers, (module for module in modules if isinstance(module, nn.Linear)), strict=True)
+    states = {f"{name}.{key}": values for name, layer in layers for key, values in layer.state_dict().items()}
+    return Policy(shape, {name: values.cpu().numpy().copy() for name, values in states.items()})
+
+
+def section(tensors: Tensors, prefix: str) -> Tensors:
+    return {name.removeprefix(prefix): values for name, values in tensors.items() if name.startswith(prefix)}
+
+
+def state_of(algorithm: Algorithm) -> Tensors:
+    """All weights and the optimiser's moments, by name."""
+    policy = algorithm.policy
+    state = {f"model/{name}": values for name, values in policy.state_dict().items()}
+    for name, weights in policy.named_parameters():
+        state |= {f"optimiser/{name}/{key}": kept for key, kept in policy.optimizer.state.get(weights, {}).items()}
+    return {name: values.cpu().numpy() for name, values in state.items()}
+
+
+def restore(algorithm: Algorithm, tensors: Tensors) -> None:
+    policy, optimizer = algorithm.policy, algorithm.policy.optimizer
+    policy.load_state_dict({name: torch.tensor(values) for name, values in section(tensors, "model/").items()})
+    places = {id(weights): index for index, weights in enumerate(optimizer.param_groups[0]["params"])}
+    moments: dict[int, dict[str, torch.Tensor]] = defaultdict(dict)
+    for name, weights in policy.named_parameters():
+        for key, values in section(tensors, f"optimiser/{name}/").items():
+            moments[places[id(weights)]][key] = torch.tensor(values)
+    optimizer.load_state_dict(optimizer.state_dict() | {"state": dict(moments)})

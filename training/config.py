@@ -1,0 +1,169 @@
+"""A training run's settings, and the TOML file that holds them."""
+
+import os
+from collections.abc import Mapping
+from importlib import resources
+from itertools import pairwise
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+
+from meeplegym.agents.learned_shape import Architecture
+from meeplegym.envs.core.arena import MOST_SEED
+from meeplegym.envs.core.errors import BadInput, find_name, fold, snake_case, validated
+from meeplegym.envs.core.files import check_format, read_toml
+from meeplegym.envs.core.registry import GameSpec, game_class
+from meeplegym.envs.core.workers import MOST_THREADS
+
+CONFIG_VERSION = 1
+Share = Annotated[float, Field(ge=0, le=1)]
+Weight = Annotated[float, Field(ge=0, le=1e6)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Learning(Section):
+    rollout: int = Field(32, ge=1, le=2**16, description="Steps of each environment between updates.")
+    batch: int = Field(1024, ge=2, le=2**20, description="Steps in one gradient step.")
+    epochs: int = Field(2, ge=1, le=100, description="Passes over each rollout.")
+    learning_rate: float = Field(2e-3, gt=0, le=1, description="Adam's rate at the start.")
+    final_learning_rate: Share = Field(5e-5, description="Its rate at the end; it moves in a straight line.")
+    entropy: Share = Field(0.01, description="The weight of the entropy bonus at the start.")
+    final_entropy: Share = Field(0.001, description="Its weight at the end.")
+    gamma: float = Field(0.995, gt=0, le=1, description="The discount, which shaped reward uses too.")
+    gae_lambda: Share = Field(0.85, description="How far advantages trust real returns over the value estimate.")
+    clip: float = Field(0.2, gt=0, le=1, description="PPO's clip range.")
+    value_weight: Weight = Field(0.5, description="The weight of the value loss.")
+    max_grad_norm: float = Field(0.5, gt=0, description="Gradients are scaled down to this length.")
+
+
+class Replay(Section):
+    size: int = Field(100_000, ge=1, le=10**8, description="Steps that DQN's replay buffer holds.")
+    exploration_share: float = Field(0.3, gt=0, le=1, description="The share of the run in which epsilon falls from 1.")
+    final_epsilon: Share = Field(0.05, description="The share of random actions after that.")
+    target_every: int = Field(10_000, ge=1, description="Steps between copies to the target network.")
+
+
+class Imitation(Section):
+    agent: str = Field("heuristic", description="The agent whose choices the warm start copies.")
+    share: Share = Field(0.0, description="The share of the run, from its start, that imitates.")
+
+
+class Opponents(Section):
+    agents: dict[str, Weight] = Field({"heuristic": 0.5}, description="Named opponents, each with its weight.")
+    self_play: Weight = Field(0.5, description="The weight that the learner's past policies share.")
+    keep: int = Field(8, ge=1, le=100, description="How many past policies the pool holds.")
+    every: int = Field(10, ge=1, description="Updates between additions to the pool.")
+
+    @field_validator("agents", mode="before")
+    @classmethod
+    def _weigh_alike(cls, given: object) -> object:
+        names = [given] if isinstance(given, str) else given
+        return {str(name): 0.5 / len(names) for name in names} if isinstance(names, list | tuple) else given
+
+    @model_validator(mode="after")
+    def _somebody_plays(self) -> Self:
+        if self.self_play + sum(self.agents.values()) == 0:
+            raise BadInput("give self_play or one of the agents a weight above 0")
+        return self
+
+
+class Validation(Section):
+    times: int = Field(20, ge=1, le=10_000, description="How often to validate, after the untrained policy.")
+    episodes: int = Field(1000, ge=1, le=10**6, description="Episodes in each validation.")
+    opponent: str = Field("heuristic", description="Who plays the other seats.")
+
+
+class Stage(Section):
+    until: float = Field(gt=0, lt=1, description="The share of the run at which this stage ends.")
+    rules: dict[str, Any] = Field(description="The rules that differ from the run's own.")
+
+
+class Config(Section):
+    version: int = Field(CONFIG_VERSION, description="The version of this format.")
+    game: str = Field(description="A game's name, or file.py:Class for your own.")
+    rules: dict[str, Any] = Field({}, description="The game's parameters.")
+    steps: int = Field(2_000_000, ge=1, le=10**12, description="The learner's decisions, rounded up to a whole update.")
+    seed: int = Field(0, ge=0, le=MOST_SEED, description="Fixes the games, the first weights and every draw.")
+    algorithm: Literal["maskable_ppo", "ppo", "dqn"] = Field("maskable_ppo", description="The learner.")
+    envs: int = Field(256, ge=1, le=2**16, description="Games played at once.")
+    reward: str = Field("shaped", description="`outcome`, `shaped`, or one of the game's own.")
+    seat: int | None = Field(None, ge=0, description="The learner's seat; by default drawn for each episode.")
+    max_steps: int | None = Field(None, ge=1, le=10**9, description="The cap on decisions; by default the game's.")
+    device: str = Field("cpu", description="Where torch works: `cpu`, `cuda`, `cuda:1` or `mps`.")
+    threads: int | None = Field(None, ge=1, le=MOST_THREADS, description="By default one per core, up to 8.")
+    checkpoint_seconds: float = Field(30, ge=0, description="The longest time between checkpoints.")
+    network: Architecture = Architecture()
+    learning: Learning = Learning()
+    replay: Replay = Replay()
+    imitation: Imitation = Imitation()
+    opponents: Opponents = Opponents()
+    validation: Validation = Validation()
+    curriculum: tuple[Stage, ...] = ()
+
+    @field_validator("curriculum", mode="before")
+    @classmethod
+    def _spell_stages(cls, given: object) -> object:
+        if not isinstance(given, list | tuple):
+            return given
+        return [validated(Stage, one, "curriculum setting") if isinstance(one, Mapping) else one for one in given]
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if any(earlier.until >= later.until for earlier, later in pairwise(self.curriculum)):
+            raise BadInput("each stage of the curriculum must end later than the one before")
+        if self.algorithm != "maskable_ppo" and self.network.kind != "flat":
+            raise BadInput(f'{self.algorithm} uses a plain MLP, so set kind = "flat" under [network]')
+        if self.algorithm != "maskable_ppo" and self.imitation.share > 0:
+            raise BadInput("imitation needs the algorithm maskable_ppo")
+        if self.steps_per_update < 2:
+            raise BadInput("an update needs at least 2 steps: raise envs or rollout")
+        return self
+
+    @property
+    def steps_per_update(self) -> int:
+        return self.envs * self.learning.rollout
+
+
+def overlaid(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """`base` with each change in place of the key that it spells."""
+    return {name: value for name, value in base.items() if find_name(name, changes) is None} | dict(changes)
+
+
+def changed(config: Config, changes: Mapping[str, Any]) -> Config:
+    """A config with some settings replaced. A change to a section keeps the rest of that section."""
+    settings, merged = config.model_dump(), {}
+    for name, value in changes.items():
+        old = settings.get(find_name(name, settings) or name)
+        merged[name] = overlaid(old, value) if isinstance(old, dict) and isinstance(value, Mapping) else value
+    return validated(Config, overlaid(settings, merged), "setting")
+
+
+def config_from(document: Mapping[str, Any], source: object) -> Config:
+    stated = document.get(find_name("version", document) or "version", 1)
+    check_format({"format": "meeplegym.training config", "version": stated}, "training config", CONFIG_VERSION, source)
+    try:
+        return validated(Config, document, "setting")
+    except BadInput as error:
+        raise BadInput(f"{source}: {error}") from None
+
+
+def names_a_file(source: object) -> bool:
+    if not isinstance(source, str):
+        return isinstance(source, os.PathLike)
+    return fold(source).endswith(".toml") or os.path.isfile(source)
+
+
+def load_config(source: GameSpec | os.PathLike[str]) -> tuple[Config, GameSpec]:
+    """The config in a file, or else that of a game, and the game that it is for."""
+    if isinstance(source, os.PathLike) or (isinstance(source, str) and names_a_file(source)):
+        config = config_from(read_toml(Path(source).expanduser()), source)
+        return config, config.game
+    kind = game_class(source)
+    shipped = resources.files("meeplegym.configs") / f"{snake_case(kind.name())}.toml"
+    if kind.__module__.startswith("meeplegym.") and shipped.is_file():
+        return config_from(read_toml(str(shipped)), shipped), kind
+    return Config(game=source if isinstance(source, str) and ":" in source else kind.name()), kind

@@ -1,0 +1,63 @@
+"""A config with all that it names loaded and checked, so that a mistake shows before any file is written."""
+
+from meeplegym.agents.learned_shape import MOST_WEIGHTS, Shape
+from meeplegym.agents.specs import resolve_agent
+from meeplegym.envs.core.arena import MOST_BYTES
+from meeplegym.envs.core.errors import BadInput, match_name, whole_number
+from meeplegym.envs.core.model import Model
+from meeplegym.envs.core.options import Options
+from meeplegym.envs.core.registry import GameSpec, game_class, load_model
+from meeplegym.envs.core.workers import core_count
+from meeplegym.training.config import Config, overlaid
+from meeplegym.training.teacher import check_teacher
+
+_MOST_USEFUL_THREADS = 8  # networks this small get slower on more
+
+
+class Plan:
+    """Imitation and the curriculum are shares of `planned_steps`, so lengthening a run does not reopen them."""
+
+    def __init__(self, config: Config, game: GameSpec, planned_steps: int | None = None) -> None:
+        kind = game_class(game)
+        self.game = load_model(kind, config.rules)
+        name = config.game if ":" in config.game else self.game.name
+        self.config = config.model_copy(update={"game": name, "rules": self.game.rules.model_dump(mode="json")})
+        self.planned_steps = planned_steps or config.steps
+        self.threads = config.threads or min(core_count(), _MOST_USEFUL_THREADS)
+        self._stages = [(one.until, load_model(kind, overlaid(config.rules, one.rules))) for one in config.curriculum]
+        if any((stage.num_players > 1) != (self.game.num_players > 1) for _, stage in self._stages):
+            raise BadInput("a curriculum cannot mix solo games with games for several players")
+        if config.seat is not None:
+            seats = min(model.num_players for model in (self.game, *(stage for _, stage in self._stages)))
+            whole_number(config.seat, f"a seat of {self.game.name}", 0, seats - 1)
+        self.options = Options(
+            seat=config.seat,
+            reward=match_name(config.reward, ["outcome", "shaped", *kind.rewards], "reward"),
+            gamma=config.learning.gamma,
+            illegal="forfeit" if config.algorithm == "maskable_ppo" else "fallback",
+            max_steps=config.max_steps,
+        )
+        self.shape = Shape(config.network, self.game.observation_layout, self.game.action_layout)
+        self._check_sizes()
+        self.opponents = [resolve_agent(name, self.game) for name in config.opponents.agents]
+        self.examiner = resolve_agent(config.validation.opponent, self.game)
+        self.imitated_steps = round(config.imitation.share * self.planned_steps)
+        self.teacher = check_teacher(resolve_agent(config.imitation.agent, self.game)) if self.imitated_steps else None
+
+    def _check_sizes(self) -> None:
+        config, observed = self.config, 4 * self.shape.observation.size
+        if self.shape.weights > MOST_WEIGHTS:
+            raise BadInput(f"this network has {self.shape.weights:,} weights, and the limit is {MOST_WEIGHTS:,}")
+        if config.algorithm == "dqn":
+            needed, setting = 2 * observed * max(config.replay.size, config.envs), "the replay size"
+        else:
+            needed, setting = (observed + self.shape.actions.size) * config.steps_per_update, "envs or rollout"
+        if needed > MOST_BYTES:
+            raise BadInput(
+                f"the stored steps need {needed / 2**30:.0f} GB, and the limit is {MOST_BYTES // 2**30} GB: "
+                f"lower {setting}"
+            )
+
+    def game_at(self, steps: int) -> Model:
+        """The game under the rules of the curriculum's stage."""
+        return next((stage for until, stage in self._stages if steps < until * self.planned_steps), self.game)

@@ -1,0 +1,41 @@
+"""A run's progress on stderr: a bar on a terminal, and a line for each validation everywhere."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+
+from rich import progress as bars
+from rich.console import Console
+
+from meeplegym.training.runs import Progress
+
+
+@contextmanager
+def reporter(game: str, folder: Path, start: Progress, total: int, shown: bool) -> Iterator[Callable[[Progress], None]]:
+    if not shown:
+        yield lambda _: None
+        return
+    console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+    columns = (*bars.Progress.get_default_columns(), bars.MofNCompleteColumn())
+    bar = bars.Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False
+    )
+    console.print(f"{'Resuming' if start.steps else 'Training'} {game} in {folder}: step {start.steps:,} of {total:,}")
+    task, told = bar.add_task("training", total=total, completed=start.steps), len(start.validations)
+
+    def report(progress: Progress) -> None:
+        nonlocal told
+        bar.update(task, completed=min(progress.steps, total))
+        for point in progress.validations[told:]:
+            low, high = point.win_rate_ci
+            wins = f"wins {point.win_rate:.1%} ({low:.1%} to {high:.1%})"
+            console.print(f"{point.steps:>12,} steps {point.seconds:>6.0f} s   {wins} of validation games")
+        told = len(progress.validations)
+
+    try:
+        with redirect_stdout(sys.stderr), bar:
+            yield report
+    except KeyboardInterrupt:
+        console.print(f"Stopped. To carry on: meeplegym train {folder} --resume")
+        raise

@@ -1,0 +1,134 @@
+"""A run's folder: its settings, its checkpoint, and the policy and curve that it has reached."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from pydantic import BaseModel
+
+from meeplegym.agents.learned_files import Tensors, read_tensors, write_tensors
+from meeplegym.envs.core.errors import BadInput, snake_case, validated
+from meeplegym.envs.core.files import check_format, parse_json, read_json, write_atomically
+from meeplegym.training.config import Config, config_from
+
+RUN_VERSION = CHECKPOINT_VERSION = 1
+RUNS = Path("runs")
+RUN_FILE, CHECKPOINT_FILE, CURVE_FILE = "run.json", "checkpoint.safetensors", "curve.png"
+
+
+class Measurement(BaseModel):
+    """One validation."""
+
+    steps: int
+    seconds: float
+    episodes: int
+    win_rate: float
+    win_rate_ci: tuple[float, float]
+    mean_return: float
+    mean_return_ci: tuple[float, float]
+
+
+class Progress(BaseModel):
+    format: str = "meeplegym.checkpoint"
+    version: int = CHECKPOINT_VERSION
+    steps: int = 0
+    seconds: float = 0.0
+    validations: list[Measurement] = []
+    pool: list[int] = []
+
+
+@dataclass(frozen=True)
+class Run:
+    """What `train` gives back. It stands for its folder wherever a path or an agent is wanted."""
+
+    folder: Path
+    steps: int
+    seconds: float
+    validations: list[Measurement]
+
+    def __fspath__(self) -> str:
+        return os.fspath(self.folder)
+
+
+def _numbered(game: str) -> dict[int, Path]:
+    pattern = re.compile(rf"{re.escape(snake_case(game))}-(\d+)")
+    return {int(found[1]): path for path in RUNS.glob("*") if (found := pattern.fullmatch(path.name))}
+
+
+def fresh_folder(game: str) -> Path:
+    """Make the next `runs/<game>-<number>`. Two runs that start at once get one each."""
+    number = max(_numbered(game), default=0)
+    while True:
+        number += 1
+        folder = RUNS / f"{snake_case(game)}-{number}"
+        try:
+            folder.mkdir(parents=True)
+        except FileExistsError:
+            continue
+        except OSError as error:
+            raise BadInput(f"cannot make the folder {folder} ({error.strerror}): choose one with --out") from None
+        return folder
+
+
+def latest_folder(game: str) -> Path:
+    runs = _numbered(game)
+    if not runs:
+        raise BadInput(f"there is no run of {game} under {RUNS} to resume: name its folder with --out")
+    return runs[max(runs)]
+
+
+@contextmanager
+def claimed(folder: Path) -> Iterator[None]:
+    """Keep other processes out of a run. The lock dies with its process, so `kill -9` leaves none behind."""
+    lock = FileLock(folder / ".lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise BadInput(f"another process is training in {folder}") from None
+    except OSError as error:
+        raise BadInput(f"cannot write in {folder}: {error.strerror}") from None
+    try:
+        for leftover in folder.glob(".*.partial"):
+            leftover.unlink()
+        yield
+    finally:
+        lock.release()
+
+
+def write_settings(folder: Path, config: Config, planned_steps: int) -> None:
+    head = {"format": "meeplegym.run", "version": RUN_VERSION, "planned_steps": planned_steps}
+    write_atomically(folder / RUN_FILE, json.dumps(head | {"config": config.model_dump(mode="json")}, indent=2) + "\n")
+
+
+def read_settings(folder: Path) -> tuple[Config, int]:
+    """The run's config, and the steps that it was first given, of which imitation and the curriculum are shares."""
+    path = folder / RUN_FILE
+    if not path.is_file():
+        raise BadInput(f"there is no run to resume in {folder}: it has no {RUN_FILE}")
+    document = read_json(path)
+    check_format(document, "run", RUN_VERSION, path)
+    config, planned = document.get("config"), document.get("planned_steps")
+    if not isinstance(config, dict) or type(planned) is not int or planned < 1:
+        raise BadInput(f'{path} is damaged: it needs a "config" and "planned_steps"')
+    return config_from(config, path), planned
+
+
+def write_checkpoint(folder: Path, tensors: Tensors, progress: Progress) -> None:
+    """One file, so that its arrays and its JSON change together."""
+    write_tensors(folder / CHECKPOINT_FILE, tensors, progress=progress.model_dump_json())
+
+
+def read_checkpoint(folder: Path) -> tuple[Tensors, Progress]:
+    """No arrays for a run that stopped before its first checkpoint."""
+    path = folder / CHECKPOINT_FILE
+    if not path.exists():
+        return {}, Progress()
+    tensors, notes = read_tensors(path)
+    document = parse_json(notes.get("progress", "{}"), path)
+    check_format(document, "checkpoint", CHECKPOINT_VERSION, path)
+    return tensors, validated(Progress, document, f"key in {path}:")

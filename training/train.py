@@ -1,0 +1,112 @@
+"""`meeplegym.train`."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from meeplegym.envs.core.errors import BadInput, fold
+from meeplegym.envs.core.files import PathLike, check_folder_is_free, new_folder
+from meeplegym.envs.core.model import Model
+from meeplegym.envs.core.registry import GameSpec, game_class
+from meeplegym.training import runs
+from meeplegym.training.config import Config, changed, load_config, names_a_file
+from meeplegym.training.plan import Plan
+from meeplegym.training.report import reporter
+from meeplegym.training.runs import Run
+
+Source = GameSpec | os.PathLike[str]
+_FREE_ON_RESUME = ("steps", "device", "threads", "checkpoint_seconds")
+
+
+def _run_folder(source: Source) -> Path | None:
+    folder = Path(source).expanduser() if isinstance(source, str | os.PathLike) else None
+    return folder if folder and os.path.isfile(folder / runs.RUN_FILE) else None
+
+
+def _new_plan(source: Source, changes: Mapping[str, Any]) -> Plan:
+    if _run_folder(source):
+        raise BadInput(f"{source} is a run: add --resume to carry it on")
+    config, game = load_config(source)
+    if isinstance(source, Model):
+        config = changed(config, {"rules": source.rules.model_dump(mode="json")})
+    return Plan(changed(config, changes), game)
+
+
+def _resumed_plan(source: Source, out: Path | None, changes: Mapping[str, Any]) -> tuple[Plan, Path]:
+    if folder := _run_folder(source):
+        if out is not None and out.resolve() != folder.resolve():
+            raise BadInput(f"a run is resumed in its own folder, {folder}, so leave out --out")
+        stored, planned = runs.read_settings(folder)
+        game: GameSpec = stored.game
+    else:
+        if isinstance(source, str | os.PathLike) and os.path.isdir(source):
+            raise BadInput(f"there is no run to resume in {source}: it has no {runs.RUN_FILE}")
+        written, game = load_config(source)
+        name = game_class(game).name()
+        folder = out or runs.latest_folder(name)
+        stored, planned = runs.read_settings(folder)
+        if fold(theirs := stored.game.rpartition(":")[2]) != fold(name):
+            raise BadInput(f"the run in {folder} is of {theirs}, not {name}")
+        if names_a_file(source):  # what the file states must still hold, but the flags of the first command stand
+            stated = written.model_dump(exclude_unset=True, exclude={"game", "seed", "rules", *_FREE_ON_RESUME})
+            _check_same(stored, changed(stored, stated), folder)
+    plan = Plan(changed(stored, changes), game, planned)
+    _check_same(Plan(stored, game, planned).config, plan.config, folder)
+    return plan, folder
+
+
+def _check_same(stored: Config, wanted: Config, folder: Path) -> None:
+    before, after = (config.model_dump(mode="json", exclude=set(_FREE_ON_RESUME)) for config in (stored, wanted))
+    for name, was in before.items():
+        now = after[name]
+        if was != now:
+            if isinstance(was, dict):
+                key = next(key for key in was if was[key] != now[key])
+                name, was, now = f"{name}.{key}", was[key], now[key]
+            raise BadInput(
+                f"the run in {folder} has {name}={was!r}, not {now!r}. "
+                f"A resumed run can change only {', '.join(_FREE_ON_RESUME)}"
+            )
+
+
+def train(
+    game_or_config: Source, *, out: PathLike | None = None, resume: bool = False, progress: bool = True, **settings: Any
+) -> Run:
+    """Train a policy, and give the run, whose folder is an agent.
+
+    Give a game, which means its own config, or a TOML config's path. `settings` replace the config's, as in
+    `steps=100_000, rules={"bank": "crypt"}, learning={"epochs": 4}`. `out` is a new or empty folder, by default
+    under runs/. With `resume`, the run in `out` (or the folder given first, or the game's latest) carries on.
+    """
+    folder = None if out is None else Path(out).expanduser()
+    if resume:
+        plan, folder = _resumed_plan(game_or_config, folder, settings)
+    else:
+        plan = _new_plan(game_or_config, settings)
+        if folder is not None:
+            if (folder / runs.RUN_FILE).exists():
+                raise BadInput(
+                    f"{folder} holds a run, and nothing is overwritten: add --resume, or choose another folder"
+                )
+            check_folder_is_free(folder)
+    from meeplegym.training.algorithms import checked_device
+    from meeplegym.training.trainer import Trainer, borrowed_globals
+
+    checked_device(plan.config.device)
+    if folder is None:
+        folder = runs.fresh_folder(plan.game.name)
+    elif not resume:
+        new_folder(folder)
+    with runs.claimed(folder), borrowed_globals(plan.threads):
+        if not resume:
+            runs.write_settings(folder, plan.config, plan.planned_steps)
+        trainer = Trainer(plan, folder)
+        reached = trainer.progress
+        if resume:
+            if plan.config.steps <= reached.steps - plan.config.steps_per_update:
+                raise BadInput(f"the run in {folder} has taken {reached.steps:,} steps already: --steps is the total")
+            runs.write_settings(folder, plan.config, plan.planned_steps)
+        with reporter(plan.game.name, folder, reached, plan.config.steps, progress) as report:
+            trainer.run(report)
+    return Run(folder, reached.steps, reached.seconds, reached.validations)

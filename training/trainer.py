@@ -1,0 +1,206 @@
+"""The training loop: updates, the curriculum, self-play, validation and checkpoints."""
+
+import random
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import torch
+from stable_baselines3 import DQN
+from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
+from stable_baselines3.common.utils import set_random_seed
+
+from meeplegym.agents.learned import Learned
+from meeplegym.agents.learned_files import POLICY_FILE, Policy, write_policy
+from meeplegym.envs.adapters.sb3 import GameVecEnv
+from meeplegym.envs.core.errors import BadInput
+from meeplegym.evaluation.evaluate import evaluate
+from meeplegym.training import algorithms, curve, runs
+from meeplegym.training.learner import Learner
+from meeplegym.training.plan import Plan
+from meeplegym.training.pool import Pool
+from meeplegym.training.runs import Measurement, Progress
+from meeplegym.training.teacher import Teacher
+
+_EPISODES_PER_ENV = 2**44  # each environment counts up from its own multiple of this
+VALIDATION_SEED = 0  # the same for every run, so that their curves compare
+
+
+@contextmanager
+def borrowed_globals(threads: int) -> Iterator[None]:
+    """SB3 draws from the global generators, so put them back afterwards, and torch's thread count too."""
+    python, numpy, count = random.getstate(), np.random.get_state(), torch.get_num_threads()
+    torch.set_num_threads(threads)
+    try:
+        with torch.random.fork_rng(devices=[]):
+            yield
+    finally:
+        random.setstate(python)
+        np.random.set_state(numpy)
+        torch.set_num_threads(count)
+
+
+@contextmanager
+def _deferred_interrupt() -> Iterator[threading.Event]:
+    """A first Ctrl-C only sets the event, so that the update under way can end and be saved."""
+    asked = threading.Event()
+    ours = threading.current_thread() is threading.main_thread()
+    ours = ours and signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+    def note(*_: object) -> None:
+        asked.set()
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    if ours:
+        signal.signal(signal.SIGINT, note)
+    try:
+        yield asked
+    finally:
+        if ours:
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+class Trainer:
+    """Carries a run on from its checkpoint, if it has one. Use it inside `borrowed_globals`."""
+
+    def __init__(self, plan: Plan, folder: Path) -> None:
+        self.plan, self.config, self.folder = plan, plan.config, folder
+        tensors, self.progress = runs.read_checkpoint(folder)
+        self._rng = np.random.default_rng([self.config.seed, self.progress.steps])
+        set_random_seed(int(self._rng.integers(2**32)))
+        self.pool = Pool(self.config.opponents, plan.opponents, plan.game)
+        for step in self.progress.pool:
+            self.pool.add(step, Policy(plan.shape, algorithms.section(tensors, f"pool/{step}/")))
+        self._open_games()
+        self.algorithm = algorithms.make_algorithm(self.config, plan.shape, self.env, self._share_done)
+        self.algorithm.set_logger(Logger(None, []))
+        self.algorithm.num_timesteps = self.progress.steps
+        if isinstance(self.algorithm, DQN):
+            self.algorithm._n_calls = self.progress.steps // self.config.envs
+        if tensors:
+            try:
+                algorithms.restore(self.algorithm, tensors)
+            except RuntimeError:
+                raise BadInput(
+                    f"the checkpoint in {folder} is not for the network that {runs.RUN_FILE} describes"
+                ) from None
+        if self.pool.self_play and not self.pool.past:
+            self.pool.add(self.progress.steps, self.policy())
+        self.pool.seat(self.env._arena)
+
+    def _share_done(self) -> float:
+        return self.progress.steps / self.config.steps
+
+    def policy(self) -> Policy:
+        return algorithms.policy_of(self.algorithm, self.plan.shape)
+
+    def _open_games(self) -> None:
+        plan, config, steps = self.plan, self.config, self.progress.steps
+        self.env = GameVecEnv(
+            plan.game_at(steps), plan.options, self.pool.named or [plan.examiner], None, config.envs, plan.threads
+        )
+        # One seed with separate episode numbers, where SB3's seed + i would share games with the next seed's run.
+        # An episode takes a step at least, so counting on from the steps never deals an episode twice.
+        self.env._arena.prepare(
+            slice(None), config.seed, np.arange(config.envs) * _EPISODES_PER_ENV + steps // config.envs + (steps > 0)
+        )
+        self._teacher: Teacher | None = None
+
+    def update(self) -> None:
+        """Play one rollout and learn from it."""
+        plan, config, algorithm, steps = self.plan, self.config, self.algorithm, self.progress.steps
+        if plan.game_at(steps) is not self.env.game:
+            self._open_games()
+            algorithm.set_env(self.env)
+            self.pool.seat(self.env._arena)
+        if isinstance(algorithm, Learner):
+            if plan.teacher is not None and steps < plan.imitated_steps:
+                self._teacher = self._teacher or Teacher(plan.teacher, self.env._arena, self._rng)
+            algorithm.teacher = self._teacher if steps < plan.imitated_steps else None
+        if not isinstance(algorithm, DQN):
+            algorithm.ent_coef = algorithms.between(
+                config.learning.entropy, config.learning.final_entropy, self._share_done()
+            )
+        algorithm.learn(config.steps_per_update, log_interval=None, reset_num_timesteps=False)  # type: ignore[arg-type]
+        self.progress.steps = algorithm.num_timesteps
+        if self.pool.self_play and self.progress.steps // config.steps_per_update % config.opponents.every == 0:
+            self.pool.add(self.progress.steps, self.policy())
+            self.pool.seat(self.env._arena)
+
+    def _validation_is_due(self) -> bool:
+        if not self.progress.validations:
+            return True
+        now, last, times = self.progress.steps, self.progress.validations[-1].steps, self.config.validation.times
+        return now * times // self.config.steps > last * times // self.config.steps
+
+    def validate(self) -> None:
+        plan, config = self.plan, self.config
+        agent, episodes = Learned("policy", self.policy(), plan.game), config.validation.episodes
+        options = {"split": "validation", "seat": config.seat, "max_steps": config.max_steps}
+        summary = evaluate(
+            plan.game, agent, plan.examiner, episodes, VALIDATION_SEED, workers=plan.threads, **options
+        ).summary  # type: ignore[arg-type]
+        point = Measurement.model_validate({**summary, "steps": self.progress.steps, "seconds": self.progress.seconds})
+        self.progress.validations.append(point)
+        low, high = point.win_rate_ci
+        figures = {"win_rate": point.win_rate, "win_rate_low": low, "win_rate_high": high}
+        for name, value in (figures | {"mean_return": point.mean_return}).items():
+            self.algorithm.logger.record(f"validation/{name}", value)
+
+    def save(self) -> None:
+        progress, tensors = self.progress, algorithms.state_of(self.algorithm)
+        if not all(np.isfinite(values).all() for values in tensors.values()):
+            raise BadInput(
+                f"training diverged by step {progress.steps:,}: try a lower learning_rate. The last checkpoint is kept"
+            )
+        for step, past in self.pool.past.items():
+            tensors |= {f"pool/{step}/{name}": values for name, values in past.policy.tensors.items()}
+        progress.pool = list(self.pool.past)
+        runs.write_checkpoint(self.folder, tensors, progress)
+        record = {
+            "seed": self.config.seed,
+            "steps": progress.steps,
+            "seconds": round(progress.seconds, 1),
+            "threads": self.plan.threads,
+            "validation": progress.validations[-1].model_dump(mode="json"),
+            "config": self.config.model_dump(mode="json"),
+        }
+        write_policy(self.folder / POLICY_FILE, self.policy(), self.plan.game, record)
+        curve.write_table(self.folder / "validation.csv", progress.validations)
+
+    def _draw(self) -> None:
+        plan = self.plan
+        title = plan.game.name + (f" against {plan.examiner.name}" if plan.game.num_players > 1 else "")
+        curve.draw_curve(self.folder / runs.CURVE_FILE, title, self.progress.validations, None, plan.imitated_steps)
+
+    def run(self, report: Callable[[Progress], None]) -> None:
+        """Train to the config's steps. `report` is called at the start and after each update."""
+        progress, logger = self.progress, Logger(None, [TensorBoardOutputFormat(str(self.folder / "tensorboard"))])
+        self.algorithm.set_logger(logger)
+        began, saved = time.monotonic() - progress.seconds, -np.inf
+        try:
+            with _deferred_interrupt() as interrupted:
+                while True:
+                    progress.seconds = time.monotonic() - began
+                    if validating := self._validation_is_due():
+                        self.validate()
+                    logger.dump(progress.steps)
+                    stopping = interrupted.is_set() or progress.steps >= self.config.steps
+                    if stopping or validating or time.monotonic() - saved >= self.config.checkpoint_seconds:
+                        self.save()
+                        saved = time.monotonic()
+                    report(progress)
+                    if stopping:
+                        break
+                    started = time.monotonic()
+                    self.update()
+                    logger.record("time/fps", self.config.steps_per_update / (time.monotonic() - started))
+        finally:
+            logger.close()
+        self._draw()
+        if progress.steps < self.config.steps:
+            raise KeyboardInterrupt
