@@ -1,7 +1,7 @@
 """Playing out numbered episodes of one agent against another."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +15,8 @@ from meeplegym.envs.core.policy import Agent, PythonAgent
 from meeplegym.envs.core.slots import Ending
 
 Columns = dict[str, NDArray[Any]]
+# Called after each batch. Row i was played in slot i, whose journal has every move, and it may add columns.
+Watcher = Callable[[Arena, Columns], None]
 ENDINGS = np.array([ending.name.lower() for ending in Ending])
 _LARGEST_BATCH, _LARGEST_PYTHON_BATCH = 8192, 256
 _SECONDS_PER_BATCH = 0.5  # so that progress shows and Ctrl-C answers, however slow the agents
@@ -69,17 +71,21 @@ class Match:
         }
         return columns | {f"stats.{name}": arena.tallies[rows, seats, at] for at, name in enumerate(arena.statistics)}
 
-    def play(self, episodes: range | NDArray[np.int64], threads: int | None = None) -> Iterator[Columns]:
+    def play(
+        self, episodes: range | NDArray[np.int64], threads: int | None = None, watchers: Sequence[Watcher] = ()
+    ) -> Iterator[Columns]:
         """The episodes' rows, in order, a batch at a time. Neither batches nor threads change any row."""
-        largest = min(self._largest_batch(), len(episodes))
-        arena = self.arena(min(largest, 8), threads)
+        largest = min(self._largest_batch(), len(episodes), _LARGEST_PYTHON_BATCH if watchers else _LARGEST_BATCH)
+        arena = self.arena(min(largest, 8), threads, keep_journals=bool(watchers))
         size, done = min(largest, max(arena.size, arena.threads)), 0
         while done < len(episodes):
             size = min(size, len(episodes) - done)
             if arena.size != size:
-                arena = self.arena(size, threads)
+                arena = self.arena(size, threads, keep_journals=bool(watchers))
             started = time.perf_counter()
             columns = self.play_in(arena, np.asarray(episodes[done : done + size]))
+            for watch in watchers:
+                watch(arena, columns)
             done += size
             if time.perf_counter() - started < _SECONDS_PER_BATCH / 4:
                 size = min(4 * size, largest)

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 BUILT_IN = {
     "CreatureBank": "homm3.creature_bank",
     "NavalCombat": "homm3.naval_combat",
+    "Pig": "classic.pig",
+    "ConnectFour": "classic.connect_four",
 }
 GameSpec = str | type[AnyGame] | Model
 _added: dict[str, type[AnyGame]] = {}

@@ -1,0 +1,72 @@
+"""Every state that play reaches is sound."""
+
+import json
+
+import numpy as np
+
+from meeplegym.conformance.trial import Trial
+from meeplegym.envs.core.errors import find_name
+from meeplegym.envs.core.model import State
+from meeplegym.envs.core.options import Options
+from meeplegym.envs.core.view import View
+from meeplegym.evaluation.evaluate import evaluate
+
+
+def check_invariants(trial: Trial, state: State) -> None:
+    game = trial.model._game
+    try:
+        game.compiled.invariants(trial.model._record(state), game.tables)
+    except ValueError as error:
+        trial.expect(False, f"an invariant is broken: {error}", state)
+
+
+def _check_view(trial: Trial, view: View) -> None:
+    names = [action.name for action in view.legal]
+    unique = all(find_name(name, names[:index]) is None for index, name in enumerate(names))
+    trial.expect(unique, f"legal actions share a name: {names}", view._opaque)
+    ids = [action.id for action in view.legal]
+    trial.expect(ids == np.flatnonzero(view.mask).tolist(), "describe_action gives another id", view._opaque)
+    trial.expect(view.text.strip(), "the text view is empty", view._opaque)
+    json.dumps([view.data, view.events, [action.arguments for action in view.legal]], allow_nan=False)
+    trial.expect(all(event.kind and event.text for event in view.events), "an event lacks its kind or its text")
+
+
+def _check_definition(trial: Trial) -> None:
+    model = trial.model
+    for name, field in type(model.rules).model_fields.items():
+        trial.expect(not find_name(name, [*Options.model_fields, "opponent"]), f"the rule {name} has an option's name")
+        trial.expect(field.description, f"the rule {name} has no description")
+    for block in model.action_layout.values():
+        if block.about is not None:
+            subject = model.observation_layout[block.about]
+            count = subject.size // subject.shape[0 if subject.board else -1]
+            trial.expect(count == block.size, f"the actions {block.name} do not match the block {block.about}")
+    trial.expect(model.rules_text().strip(), "rules_text is empty")
+
+
+def check_states(trial: Trial) -> None:
+    _check_definition(trial)
+    model, states = trial.model, trial.states
+    movers, masks, scores = model.player(states), model.mask(states), model.score(states)
+    for state in states[(movers >= model.num_players) | ((movers >= 0) != masks.any(1))][:1]:
+        trial.expect(False, "the seat to move does not exist, or has no legal action", state)
+    for state in states[~(np.abs(scores) <= 1).all(1)][:1]:
+        trial.expect(False, "a score is outside -1 to 1", state)
+    shown = states[movers != model.CHANCE]
+    for seat in range(model.num_players):
+        for state in shown[~(np.abs(model.observe(shown, seat)) <= 1).all(1)][:1]:
+            trial.expect(False, f"seat {seat}'s observation is outside -1 to 1", state)
+    for state, returns in zip(states[movers == model.OVER], scores[movers == model.OVER], strict=True):
+        trial.expect(set(returns) <= {-1, 0, 1}, "an outcome is not 1, 0 or -1", state)
+        trial.expect(not model.cooperative or len(set(returns)) == 1, "allies have different outcomes", state)
+    for state in trial.some(states, 50):
+        check_invariants(trial, state)
+    for state in (*trial.some(shown, 8), *states[movers == model.OVER]):
+        for seat in range(model.num_players):
+            _check_view(trial, model.view(state, seat))
+
+    def reader(view: View) -> int:
+        _check_view(trial, view)
+        return int(view.rng.choice(np.flatnonzero(view.mask)))
+
+    evaluate(model, reader, episodes=2, seed=trial.seed, split="validation", illegal="raise", max_steps=150)

@@ -1,0 +1,56 @@
+"""The games on which the checks are run."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from meeplegym.envs.core.model import Model, State, States
+from meeplegym.evaluation.evaluate import make_match
+
+Move = tuple[State, int | None, State]  # the state before, the action, and the state after
+_MOST_MOVES = 4000  # kept from each agent's games
+
+
+def moves_of(model: Model, agent: str, seed: int, episode: int) -> Iterator[Move]:
+    """An agent's game against itself, replayed one apply at a time from its recorded draws."""
+    match = make_match(model, agent, agent, seed, split="validation")
+    arena = match.arena(1, keep_journals=True)
+    match.play_in(arena, np.array([episode]))
+    state = np.zeros(1, model._dtype)[0]
+    for mover, action, draws in arena.journal(0).moves:
+        chosen = action if mover >= 0 else None
+        after = model.step(state, chosen, script=draws)
+        yield state, chosen, after
+        state = after
+    if state != arena.state(0):
+        raise AssertionError(f"{model.name}: replaying a game's actions and draws ends in another state")
+
+
+class Trial:
+    def __init__(self, model: Model, episodes: int, seed: int) -> None:
+        self.model, self.episodes, self.seed = model, episodes, seed
+        self.rng = np.random.default_rng(seed)
+
+    @cached_property
+    def moves(self) -> list[Move]:
+        found: list[Move] = []
+        for agent in ("random", "heuristic"):
+            played: list[Move] = []
+            for episode in range(self.episodes // 2):
+                if len(played) < _MOST_MOVES:
+                    played += moves_of(self.model, agent, self.seed, episode)
+            found += played
+        return found
+
+    @cached_property
+    def states(self) -> States:
+        return np.array([after for _, _, after in self.moves])
+
+    def some(self, states: States, per_episode: int) -> States:
+        return self.rng.permutation(states)[: per_episode * self.episodes]
+
+    def expect(self, holds: object, fault: str, state: State | None = None) -> None:
+        if not holds:
+            position = "" if state is None else f"\nThe position:\n{self.model.to_json(state)}"
+            raise AssertionError(f"{self.model.name}: {fault}{position}")

@@ -1,0 +1,41 @@
+"""Rewrites the docs' generated tables from the code: `make docs`, or `python docs/generate.py PAGE...`.
+
+A page marks a table with `<!-- generated: KIND [GAME] -->` and `<!-- end -->`. KIND is parameters, observation or
+actions for a game; options; agent and an agent's name; or `module:function`, which returns a header and rows.
+"""
+
+import re
+import sys
+from pathlib import Path
+
+from meeplegym import description
+from meeplegym.agents.specs import built_in_agent
+from meeplegym.envs.core.options import Options
+from meeplegym.envs.core.registry import import_object, load_model
+
+DOCS = Path(__file__).parent
+_MARKED = re.compile(r"(<!-- generated: (.+?) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+def _table(kind: str, name: str = "") -> description.Table:
+    if ":" in kind:
+        return import_object(kind)()
+    if kind in ("options", "agent"):
+        model = Options if kind == "options" else built_in_agent(name).options_type
+        return description.parameter_table(description.parameters(model))
+    return description.tables(description.describe(load_model(name)))[kind]
+
+
+def _markdown(marked: re.Match[str]) -> str:
+    header, rows = _table(*marked[2].split())
+    lines = [header, ["---"] * len(header), *([str(cell).replace("|", r"\|") for cell in row] for row in rows)]
+    return marked[1] + "".join(f"| {' | '.join(line)} |\n" for line in lines) + marked[3]
+
+
+def regenerated(page: Path) -> str:
+    return _MARKED.sub(_markdown, page.read_text(encoding="utf-8"))
+
+
+if __name__ == "__main__":
+    for page in map(Path, sys.argv[1:]) if sys.argv[1:] else DOCS.rglob("*.md"):
+        page.write_text(regenerated(page), encoding="utf-8")

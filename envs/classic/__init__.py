@@ -1,0 +1,1 @@
+"""Two games with known results, which calibrate the library and show how a game is written."""

@@ -1,0 +1,95 @@
+"""What every registered game owes. `cases/<game>.toml` lists other rules to try, and `<game>.txt` is its playthrough.
+
+After a deliberate change of rules, raise the game's revision and run with MEEPLEGYM_REWRITE_GOLDEN=1.
+"""
+
+import hashlib
+import os
+import tomllib
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import meeplegym
+from meeplegym.conformance import CHECKS
+from meeplegym.conformance.trial import moves_of
+from meeplegym.envs.core.errors import snake_case
+from meeplegym.envs.core.registry import BUILT_IN
+from meeplegym.evaluation.evaluate import make_match
+
+CASES = Path(__file__).parent / "cases"
+WORTH_LEARNING = [name for name, module in BUILT_IN.items() if not module.startswith("classic.")]
+MOST_GOLDEN_LINES = 300
+
+
+def variants():
+    for name in BUILT_IN:
+        path = CASES / f"{snake_case(name)}.toml"
+        for index, rules in enumerate(tomllib.loads(path.read_text())["rules"] if path.exists() else []):
+            yield pytest.param(name, rules, id=f"{name}-{index}")
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_default_rules_conform(name):
+    assert (CASES / f"{snake_case(name)}.toml").exists(), "list the non-default rules to check"
+    meeplegym.check_game(name)
+
+
+@pytest.mark.parametrize(("name", "rules"), list(variants()))
+def test_other_rules_conform(name, rules):
+    default, changed = meeplegym.load_game(name), meeplegym.load_game(name, **rules)
+    assert changed.rules != default.rules
+    assert (changed.num_actions, changed.observation_layout) == (default.num_actions, default.observation_layout)
+    meeplegym.check_game(name, rules, episodes=6, seed=1, checks=CHECKS.keys() - {"determinism"})
+
+
+def playthrough(name):
+    game = meeplegym.load_game(name)
+    heuristic = meeplegym.make_agent("heuristic", game)
+    lines = [f"{name}, revision {game.revision}; heuristic, revision {heuristic.revision}", ""]
+    digest, story = hashlib.sha256(), []
+    for state, action, after in moves_of(game, "heuristic", seed=0, episode=0):
+        if action is not None:
+            view = game.view(state)
+            lines += [] if story else [view.text, ""]
+            story.append(f"seat {view.seat}: {next(one.name for one in view.legal if one.id == action)}")
+            digest.update(view.obs.tobytes() + view.mask.tobytes())
+        final = after
+    lines += [*story[:MOST_GOLDEN_LINES], "", f"After {len(story)} decisions:", game.view(final, 0).text, ""]
+    lines += [f"returns: {game.returns(final).tolist()}", f"observations and masks: {digest.hexdigest()[:16]}", ""]
+    return "\n".join(line.rstrip() for line in "\n".join(lines).split("\n"))
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_golden_playthrough(name):
+    path = CASES / f"{snake_case(name)}.txt"
+    if os.environ.get("MEEPLEGYM_REWRITE_GOLDEN"):
+        path.write_text(playthrough(name), encoding="utf-8")
+    assert playthrough(name) == path.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", WORTH_LEARNING)
+def test_set_ups_vary(name):
+    game = meeplegym.load_game(name)
+    match = make_match(game, "heuristic", "heuristic", split="validation", max_steps=12)
+    arena = match.arena(20)
+    match.play_in(arena, np.arange(20))
+    assert len({state.tobytes() for state in arena.states}) > 10
+
+
+@pytest.mark.parametrize("name", WORTH_LEARNING)
+def test_the_heuristic_beats_random_in_a_fair_game_that_ends(name):
+    game = meeplegym.load_game(name)
+    random, heuristic = (
+        meeplegym.evaluate(game, agent, agent if game.cooperative else "heuristic", 400, split="validation")
+        for agent in ("random", "heuristic")
+    )
+    assert random.mean_return_ci[1] < heuristic.mean_return_ci[0]
+    assert max(random.truncated, heuristic.truncated) < 0.05 * 400
+    if game.cooperative:
+        assert heuristic.win_rate_ci[1] > 0.2 and heuristic.win_rate_ci[0] < 0.8
+    else:
+        for seat in range(game.num_players):
+            seated = meeplegym.evaluate(game, "heuristic", "heuristic", 400, seat=seat, split="validation")
+            assert seated.win_rate_ci[0] < 1.3 / game.num_players
