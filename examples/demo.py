@@ -5,7 +5,7 @@ from meeplegym.cli.common import mean_text, percent_text, print_table
 from meeplegym.training.curve import draw_curve
 from meeplegym.training.trainer import VALIDATION_SEED
 
-GAME, STEPS, IMITATED, EPISODES = "CreatureBank", 1_000_000, 0.2, 10_000
+GAME, STEPS, IMITATED, EPISODES = "CreatureBank", 1_000_000, 0.15, 10_000
 BASELINES = ("random", "greedy", "heuristic")
 
 

@@ -26,17 +26,17 @@ class Section(BaseModel):
 
 
 class Learning(Section):
-    rollout: int = Field(32, ge=1, le=2**16, description="Steps of each environment between updates.")
+    rollout: int = Field(16, ge=1, le=2**16, description="Steps of each environment between updates.")
     batch: int = Field(1024, ge=2, le=2**20, description="Steps in one gradient step.")
-    epochs: int = Field(2, ge=1, le=100, description="Passes over each rollout.")
-    learning_rate: float = Field(2e-3, gt=0, le=1, description="Adam's rate at the start.")
+    epochs: int = Field(1, ge=1, le=100, description="Passes over each rollout.")
+    learning_rate: float = Field(3e-3, gt=0, le=1, description="Adam's rate at the start.")
     final_learning_rate: Share = Field(5e-5, description="Its rate at the end; it moves in a straight line.")
-    entropy: Share = Field(0.01, description="The weight of the entropy bonus at the start.")
-    final_entropy: Share = Field(0.001, description="Its weight at the end.")
+    entropy: Share = Field(0.005, description="The weight of the entropy bonus at the start.")
+    final_entropy: Share = Field(0.0, description="Its weight at the end.")
     gamma: float = Field(0.995, gt=0, le=1, description="The discount, which shaped reward uses too.")
-    gae_lambda: Share = Field(0.85, description="How far advantages trust real returns over the value estimate.")
+    gae_lambda: Share = Field(0.8, description="How far advantages trust real returns over the value estimate.")
     clip: float = Field(0.2, gt=0, le=1, description="PPO's clip range.")
-    value_weight: Weight = Field(0.5, description="The weight of the value loss.")
+    value_weight: Weight = Field(2.0, description="The weight of the value loss.")
     max_grad_norm: float = Field(0.5, gt=0, description="Gradients are scaled down to this length.")
 
 

@@ -30,7 +30,8 @@ def draw_curve(
     figure = Figure(figsize=(8, 4.5), layout="constrained")
     axes, steps = figure.subplots(), [point.steps for point in points]
     axes.plot(steps, [point.win_rate for point in points], marker="o", markersize=3, label="policy (95% interval)")
-    axes.fill_between(steps, *zip(*(point.win_rate_ci for point in points), strict=True), alpha=0.2, linewidth=0)
+    lows, highs = zip(*(point.win_rate_ci for point in points), strict=True)
+    axes.fill_between(steps, lows, highs, alpha=0.2, linewidth=0)
     for index, (name, rate) in enumerate((baselines or {}).items(), 1):
         axes.axhline(rate, color=f"C{index}", linestyle="--", linewidth=1, label=name)
     if imitated_steps:

@@ -22,7 +22,7 @@ class Network(nn.Module):
         for name, sizes in (shape.layers | {"value": (shape.architecture.hidden[-1], 1)}).items():
             layer = nn.Linear(*sizes)
             gain = _OUTPUT_GAIN if name.startswith(("logits", "target", "value")) else nn.init.calculate_gain("relu")
-            nn.init.orthogonal_(layer.weight, gain)  # type: ignore[arg-type]
+            nn.init.orthogonal_(layer.weight, gain)
             nn.init.zeros_(layer.bias)
             self.add_module(name, layer)
         for index, encoder in enumerate(shape.encoders):

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -140,10 +141,10 @@ class Trainer:
     def validate(self) -> None:
         plan, config = self.plan, self.config
         agent, episodes = Learned("policy", self.policy(), plan.game), config.validation.episodes
-        options = {"split": "validation", "seat": config.seat, "max_steps": config.max_steps}
+        options: dict[str, Any] = {"split": "validation", "seat": config.seat, "max_steps": config.max_steps}
         summary = evaluate(
             plan.game, agent, plan.examiner, episodes, VALIDATION_SEED, workers=plan.threads, **options
-        ).summary  # type: ignore[arg-type]
+        ).summary
         point = Measurement.model_validate({**summary, "steps": self.progress.steps, "seconds": self.progress.seconds})
         self.progress.validations.append(point)
         low, high = point.win_rate_ci
