@@ -17,6 +17,8 @@ from meeplegym.envs.core.native.primitives import (
 )
 from meeplegym.envs.core.native.records import Array, Float32, Int8, Int16, Int32, Named, Record, fill
 from meeplegym.envs.core.policy import Values
+from meeplegym.envs.render import palette, pieces
+from meeplegym.envs.render.picture import Picture
 
 __all__ = [
     "CHANCE",
@@ -37,6 +39,7 @@ __all__ = [
     "Int32",
     "Mask",
     "Named",
+    "Picture",
     "Record",
     "Rules",
     "Values",
@@ -49,8 +52,10 @@ __all__ = [
     "happens",
     "hits",
     "lowest_bit",
+    "palette",
     "part",
     "pick",
+    "pieces",
     "ratio",
     "require",
     "rule",

@@ -20,6 +20,7 @@ def _shown(model: Model, state: State, seat: int) -> dict[str, Any]:
         "legal actions": view.legal,
         "data": view.data,
         "text": view.text,
+        "picture": view.picture,
         "score": model.score(state)[seat],
     }
 

@@ -29,6 +29,8 @@ def _check_view(trial: Trial, view: View) -> None:
     trial.expect(view.text.strip(), "the text view is empty", view._opaque)
     json.dumps([view.data, view.events, [action.arguments for action in view.legal]], allow_nan=False)
     trial.expect(all(event.kind and event.text for event in view.events), "an event lacks its kind or its text")
+    picture = view.picture
+    trial.expect((picture.width, picture.height) == trial.picture_size, "the picture changes its size", view._opaque)
 
 
 def _check_definition(trial: Trial) -> None:

@@ -47,6 +47,11 @@ class Trial:
     def states(self) -> States:
         return np.array([after for _, _, after in self.moves])
 
+    @cached_property
+    def picture_size(self) -> tuple[int, int]:
+        picture = self.model.view(self.model.initial(self.seed), 0).picture
+        return picture.width, picture.height
+
     def some(self, states: States, per_episode: int) -> States:
         return self.rng.permutation(states)[: per_episode * self.episodes]
 

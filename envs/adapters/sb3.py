@@ -96,6 +96,9 @@ class GameVecEnv(common.Described, VecEnv):
             return [self.rules_text()] * len(self._chosen(indices))
         raise AttributeError(f"the batched environments have action_masks, render and rules_text, not {method_name!r}")
 
+    def get_images(self) -> Sequence[NDArray[np.uint8] | None]:
+        return [self._arena.view(index).picture.rgb() for index in range(self.num_envs)]
+
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
         return [getattr(self, attr_name)] * len(self._chosen(indices))
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
 
+from meeplegym.envs.classic.connect_four_drawing import draw_connect_four
 from meeplegym.envs.kit import (
     OVER,
     Actions,
@@ -16,6 +17,7 @@ from meeplegym.envs.kit import (
     Grid,
     Int8,
     Mask,
+    Picture,
     Record,
     Rules,
     announce,
@@ -175,6 +177,9 @@ class ConnectFour(Game[ConnectFourRules, State, Tables]):
     def text(self, state: State, seat: int) -> str:
         rows = [*self.write_position(state)["rows"], "0123456"]
         return "\n".join([f"You are {MARKS[seat]}.", *(" ".join(row) for row in rows)])
+
+    def draw(self, state: State, seat: int, events: Sequence[Data]) -> Picture:
+        return draw_connect_four(self.data(state, seat), events)
 
     def describe_event(self, kind: int, values: Sequence[int]) -> Data:
         return Data(kind="drop", text=f"{MARKS[values[0]]} drops in {values[1]}.", seat=values[0], column=values[1])

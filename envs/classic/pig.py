@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from meeplegym.envs.classic.pig_drawing import draw_pig
 from meeplegym.envs.kit import (
     OVER,
     Actions,
@@ -17,6 +18,7 @@ from meeplegym.envs.kit import (
     Int8,
     Int16,
     Mask,
+    Picture,
     Record,
     Rules,
     announce,
@@ -129,6 +131,9 @@ class Pig(Game[PigRules, State, Tables]):
     def text(self, state: State, seat: int) -> str:
         line = "You have {own_score} of {goal}, and your opponent {other_score}. This turn: {turn_total}."
         return line.format(**self.data(state, seat))
+
+    def draw(self, state: State, seat: int, events: Sequence[Data]) -> Picture:
+        return draw_pig(self.data(state, seat), seat, state.mover, events, ROLL, HOLD)
 
     def describe_event(self, kind: int, values: Sequence[int]) -> Data:
         seat, points, verb = values[0], values[1], "roll" if kind == ROLL else "hold"

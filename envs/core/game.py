@@ -13,6 +13,8 @@ from meeplegym.envs.core import positions
 from meeplegym.envs.core.data import Action, Data
 from meeplegym.envs.core.layout import Actions, Layout, observation_layout
 from meeplegym.envs.core.native.records import Array, Record
+from meeplegym.envs.render.picture import Picture
+from meeplegym.envs.render.plain import text_picture
 
 # What `player` gives when no seat is to move.
 CHANCE = -1
@@ -113,6 +115,10 @@ class Game(ABC, Generic[RulesT, StateT, TablesT]):
     @abstractmethod
     def text(self, state: StateT, seat: int) -> str:
         """The same for a reader. The view adds the legal actions."""
+
+    def draw(self, state: StateT, seat: int, events: Sequence[Data]) -> Picture:
+        """The same as a picture, with the seat's latest events. Its size may depend on the rules alone."""
+        return text_picture(self.name(), self.text(state, seat), events)
 
     def describe_action(self, state: StateT, action: int) -> Action:
         kind, index = self.actions.split(action)

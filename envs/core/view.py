@@ -12,6 +12,7 @@ from meeplegym.envs.core.errors import BadInput, find_name, match_name, whole_nu
 
 if TYPE_CHECKING:
     from meeplegym.envs.core.model import Model, State
+    from meeplegym.envs.render.picture import Picture
 
 CONTINUE = 0  # the action id offered when a game has ended before the caller's first move
 ILLEGAL = -1
@@ -81,6 +82,14 @@ class View:
         if self.legal:
             parts.append("\n".join(["Legal actions:", *(f"  {action.name}" for action in self.legal)]))
         return "\n\n".join(parts)
+
+    @cached_property
+    def picture(self) -> "Picture":
+        """The position and the latest events as a drawing, with `svg()`, `rgb()` and `save(path)`."""
+        return self._model._game.draw(self._record, self.seat, self.events)
+
+    def _repr_svg_(self) -> str:
+        return self.picture.svg()
 
     @cached_property
     def events(self) -> list[Data]:

@@ -9,12 +9,14 @@ from meeplegym.envs.core import positions
 from meeplegym.envs.core.errors import find_name, match_name
 from meeplegym.envs.core.game import StateT, TablesT
 from meeplegym.envs.homm3.armies import read_amounts, spelled_amounts
+from meeplegym.envs.homm3.banks import bank_title
 from meeplegym.envs.homm3.cards import card_numbers, card_table
 from meeplegym.envs.homm3.combat import words
 from meeplegym.envs.homm3.combat.board import SPACE_NAMES
+from meeplegym.envs.homm3.combat.drawing import draw_fight
 from meeplegym.envs.homm3.combat.features import fresh_rows
 from meeplegym.envs.homm3.combat.state import SIDE_SIZE, Combat, CombatTables, Stack
-from meeplegym.envs.kit import BadInput, Data, Game, Rules
+from meeplegym.envs.kit import BadInput, Data, Game, Picture, Rules
 
 _POOL = {"attack": 2, "defense": 2, "hp": 2, "initiative": 2}
 _SIDES = ("attackers", "defenders")
@@ -59,6 +61,11 @@ class FightGame(Game[FightRulesT, StateT, TablesT]):
 
     def describe_event(self, kind: int, values: Sequence[int]) -> Data:
         return words.describe_event(kind, values)
+
+    def draw(self, state: StateT, seat: int, events: Sequence[Data]) -> Picture:
+        fight = self.data(state, seat)
+        title = bank_title(fight.bank) if "bank" in fight else f"You are the {words.SIDE_NAMES[seat]}"
+        return draw_fight(fight, events, title)
 
     def names(self, kind: str) -> Sequence[str]:
         return SPACE_NAMES if kind == "space" else ["none", *card_numbers()]

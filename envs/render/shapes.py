@@ -1,0 +1,68 @@
+"""What a picture is made of. The back ends know these and nothing else."""
+
+from typing import NamedTuple
+
+from meeplegym.envs.render.fonts import Face
+
+Point = tuple[float, float]
+
+
+class Box(NamedTuple):
+    """A rectangle with rounded corners. A circle is one too."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+    radius: float
+    fill: str | None
+    stroke: str | None
+    thickness: float
+
+
+class Path(NamedTuple):
+    points: tuple[Point, ...]
+    closed: bool
+    fill: str | None
+    stroke: str | None
+    thickness: float
+
+
+class Text(NamedTuple):
+    """One line, from its left end. `y` is the middle of its capitals."""
+
+    x: float
+    y: float
+    width: float
+    text: str
+    size: float
+    face: Face
+    colour: str
+
+
+class Spot(NamedTuple):
+    """An area that stands for some actions, or has a tip to show."""
+
+    outline: Box | Path
+    actions: tuple[int, ...]
+    tip: str
+
+
+Shape = Box | Path | Text
+
+
+def moved_outline(shape: Box | Path, x: float, y: float, scale: float) -> Box | Path:
+    thickness = shape.thickness * scale
+    if isinstance(shape, Path):
+        points = tuple((x + across * scale, y + down * scale) for across, down in shape.points)
+        return shape._replace(points=points, thickness=thickness)
+    width, height, radius = (length * scale for length in (shape.width, shape.height, shape.radius))
+    return Box(x + shape.x * scale, y + shape.y * scale, width, height, radius, shape.fill, shape.stroke, thickness)
+
+
+def moved(shape: Shape, x: float, y: float, scale: float) -> Shape:
+    if not isinstance(shape, Text):
+        return moved_outline(shape, x, y, scale)
+    return shape._replace(
+        x=x + shape.x * scale, y=y + shape.y * scale, width=shape.width * scale, size=shape.size * scale
+    )
