@@ -18,6 +18,7 @@ BUILT_IN_AGENTS = {
     "random": "baselines:Random",
     "greedy": "baselines:Greedy",
     "heuristic": "heuristic:Heuristic",
+    "ppo": "learned:Shipped",
 }
 
 

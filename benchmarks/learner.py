@@ -8,6 +8,7 @@ VecEnv. Rounds interleave and ratios are medians over rounds, so that a busy mac
 import argparse
 import time
 from collections.abc import Callable
+from functools import partial
 from statistics import median
 
 import torch
@@ -24,18 +25,20 @@ from meeplegym.training.network import NetworkPolicy
 
 
 def timed(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
+    clock = time.thread_time if torch.get_num_threads() == 1 else time.perf_counter  # other programs' time is left out
+    started = clock()
     work()
-    return time.perf_counter() - started
+    return clock() - started
 
 
-def arithmetic(config: Config, policy: NetworkPolicy, observations: torch.Tensor) -> None:
+def arithmetic(config: Config, policy: NetworkPolicy, observations: torch.Tensor, masks: torch.Tensor) -> None:
     with torch.no_grad():
         for _ in range(config.learning.rollout):
-            policy.mlp_extractor(observations[: config.envs])
+            policy.mlp_extractor(observations[: config.envs], masks[: config.envs])
     for _ in range(config.learning.epochs * config.steps_per_update // config.learning.batch):
         policy.optimizer.zero_grad()
-        sum(output.square().mean() for output in policy.mlp_extractor(observations[: config.learning.batch])).backward()
+        outputs = policy.mlp_extractor(observations[: config.learning.batch], masks[: config.learning.batch])
+        sum(output.square().mean() for output in outputs).backward()
         policy.optimizer.step()
 
 
@@ -59,8 +62,8 @@ def measure(config: Config, threads: int, rounds: int) -> list[str]:
     for _ in range(rounds + 1):
         stepping.clear()
         own = update(ours)
-        observations = torch.as_tensor(ours.rollout_buffer.observations).flatten(0, 1)
-        alone = timed(lambda seen=observations: arithmetic(config, bare.policy, seen))
+        seen = (ours.rollout_buffer.observations, ours.rollout_buffer.masks)
+        alone = timed(partial(arithmetic, config, bare.policy, *(torch.as_tensor(one).flatten(0, 1) for one in seen)))
         times.append((config.steps_per_update / own, alone / own, alone / update(stock), sum(stepping) / own))
     speed, *shares = map(median, zip(*times[1:], strict=True))  # the first round warms up
     return [config.game, config.network.kind, f"{speed:,.0f}", *(f"{share:.0%}" for share in shares)]

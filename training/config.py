@@ -18,11 +18,18 @@ from meeplegym.envs.core.workers import MOST_THREADS
 
 CONFIG_VERSION = 1
 Share = Annotated[float, Field(ge=0, le=1)]
-Weight = Annotated[float, Field(ge=0, le=1e6)]
+Weight = Annotated[float, Field(ge=0, le=10**6)]
 
 
 class Section(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _no_switches(cls, given: object) -> object:
+        if isinstance(given, bool):  # which would pass for 0 or 1
+            raise BadInput("this setting is not true or false")
+        return given
 
 
 class Learning(Section):
@@ -78,7 +85,7 @@ class Validation(Section):
 
 
 class Stage(Section):
-    until: float = Field(gt=0, lt=1, description="The share of the run at which this stage ends.")
+    until: float = Field(gt=0, le=1, description="The share of the run at which this stage ends.")
     rules: dict[str, Any] = Field(description="The rules that differ from the run's own.")
 
 

@@ -17,7 +17,7 @@ from meeplegym.envs.adapters.sb3 import GameVecEnv
 from meeplegym.envs.core.arena import Arena
 from meeplegym.training.network import NetworkPolicy
 
-_ILLEGAL_LOGIT = -1e8
+_ILLEGAL_PENALTY = 1e8
 _LOSSES = ("policy_gradient_loss", "value_loss", "entropy_loss", "approx_kl", "clip_fraction")
 
 
@@ -29,10 +29,6 @@ class Rollout(RolloutBuffer):
             super().reset()
             self.actions = np.zeros((self.buffer_size, self.n_envs), np.int64)
             self.masks = np.zeros((self.buffer_size, self.n_envs, int(self.action_space.n)), np.int8)  # type: ignore[attr-defined]
-
-
-def _log_probabilities(logits: Tensor, masks: Tensor) -> Tensor:
-    return torch.add(logits, 1 - masks, alpha=_ILLEGAL_LOGIT).log_softmax(1)
 
 
 class Learner(MaskablePPO):
@@ -61,19 +57,24 @@ class Learner(MaskablePPO):
     def _values(self, observations: NDArray[np.float32]) -> Tensor:
         return self.policy.mlp_extractor.forward_critic(self._tensor(observations))[:, 0]
 
+    def _masked(self, observations: Tensor, masks: Tensor) -> tuple[Tensor, Tensor]:
+        """Logits and values. Take their softmax, not the `exp` of their logarithms, which is slow to underflow."""
+        logits, values = self.policy.mlp_extractor.forward(observations, masks)
+        return logits.add((masks - 1).float(), alpha=_ILLEGAL_PENALTY), values[:, 0]
+
     def _act(self, arena: Arena, step: int) -> None:
         buffer = self.rollout_buffer
         buffer.observations[step], buffer.masks[step] = arena.observations, arena.masks
-        logits, values = self.policy.mlp_extractor.forward(self._tensor(buffer.observations[step]))
-        logs = _log_probabilities(logits, self._tensor(buffer.masks[step]))
-        cumulative = logs.exp().cumsum_(1)
+        logits, values = self._masked(self._tensor(arena.observations), self._tensor(arena.masks))
+        odds = logits.softmax(1)
+        cumulative = odds.cumsum(1)
         # A ticket above 0 and at most the total never lands on an action of probability 0.
-        tickets = (1 - torch.rand(len(logs), 1, device=self.device)) * cumulative[:, -1:]
-        actions = torch.searchsorted(cumulative, tickets).clamp_(max=logs.shape[1] - 1)
+        tickets = (1 - torch.rand(len(odds), 1, device=self.device)) * cumulative[:, -1:]
+        actions = torch.searchsorted(cumulative, tickets).clamp_(max=odds.shape[1] - 1)
         arena.actions[:] = actions[:, 0].cpu().numpy()
         buffer.actions[step] = arena.actions if self.teacher is None else self.teacher()
-        buffer.log_probs[step] = logs.gather(1, actions)[:, 0].cpu().numpy()
-        buffer.values[step] = values[:, 0].cpu().numpy()
+        buffer.log_probs[step] = odds.gather(1, actions)[:, 0].log().cpu().numpy()
+        buffer.values[step] = values.cpu().numpy()
 
     @torch.no_grad()
     def collect_rollouts(
@@ -120,10 +121,10 @@ class Learner(MaskablePPO):
         advantages: Tensor,
         returns: Tensor,
     ) -> tuple[Tensor, ...]:
-        logits, values = self.policy.mlp_extractor.forward(observations)
-        logs = _log_probabilities(logits, masks)
+        logits, values = self._masked(observations, masks)
+        logs = logits.log_softmax(1)
         chosen = logs.gather(1, actions[:, None])[:, 0]
-        value_loss = torch.nn.functional.mse_loss(values[:, 0], returns)
+        value_loss = torch.nn.functional.mse_loss(values, returns)
         if self.teacher is not None:
             return -chosen.mean(), value_loss, *torch.zeros(3, device=self.device)
         if self.normalize_advantage and len(advantages) > 1:
@@ -132,7 +133,7 @@ class Learner(MaskablePPO):
         change = chosen - old_logs
         ratio = change.exp()
         policy_loss = -torch.min(advantages * ratio, advantages * ratio.clamp(1 - clip, 1 + clip)).mean()
-        entropy_loss = (logs.exp() * logs).sum() / len(logs)
+        entropy_loss = (logits.softmax(1) * logs).sum() / len(logs)
         with torch.no_grad():
             divergence, clipped = (ratio - 1 - change).mean(), ((ratio - 1).abs() > clip).float().mean()
         return policy_loss, value_loss, entropy_loss, divergence, clipped

@@ -27,42 +27,53 @@ class Network(nn.Module):
             self.add_module(name, layer)
         for index, encoder in enumerate(shape.encoders):
             self.register_parameter(f"place_{index}", nn.Parameter(torch.zeros(encoder.rows, shape.architecture.width)))
-            # A space off the board reads the zero that `_rows` pads the block with.
+            # A space off the board reads the zero that `_codes` pads the block with.
             cells = torch.as_tensor(encoder.cells.reshape(-1) % (encoder.block.size + 1))
             self.register_buffer(f"cells_{index}", cells, persistent=False)
-        aimed = [kind.start + row for one in shape.encoders for row in range(one.rows) for kind in one.targets]
-        self.aimed: Tensor
-        self.register_buffer("aimed", torch.tensor(aimed, dtype=torch.long), persistent=False)
+            firsts = torch.tensor([kind.start for kind in encoder.targets], dtype=torch.long)
+            self.register_buffer(f"aimed_{index}", torch.arange(encoder.rows)[:, None] + firsts, persistent=False)
 
     def _layer(self, name: str, inputs: Tensor) -> Tensor:
         output: Tensor = getattr(self, name)(inputs)
         return output
 
-    def _rows(self, index: int, encoder: Encoder, observations: Tensor) -> Tensor:
-        values = observations[:, encoder.block.slice]
-        if encoder.block.board:
+    def _codes(self, index: int, encoder: Encoder, observations: Tensor) -> Tensor:
+        block, layer = encoder.block, getattr(self, f"encode_{index}")
+        values = observations[:, block.slice]
+        if block.board and self.shape.architecture.neighbours:
             values = nn.functional.pad(values, (0, 1)).index_select(1, getattr(self, f"cells_{index}"))
-        return values.reshape(-1, encoder.cells.shape[1])
+        elif block.board:
+            values = values.view(len(values), -1, encoder.rows).transpose(1, 2)
+        codes = nn.functional.linear(values.reshape(-1, *encoder.cells.shape).contiguous(), layer.weight)
+        return codes.add_(getattr(self, f"place_{index}") + layer.bias).relu_()
 
-    def forward(self, observations: Tensor) -> tuple[Tensor, Tensor]:
-        shape, count = self.shape, len(observations)
-        codes, features = [], [observations[:, block.slice] for block in shape.direct]
-        for index, encoder in enumerate(shape.encoders):
-            code = self._layer(f"encode_{index}", self._rows(index, encoder, observations)).view(
-                count, encoder.rows, -1
-            )
-            codes.append((code + getattr(self, f"place_{index}")).relu_())
-            features.append(codes[-1].sum(1) * encoder.pooling)
-        hidden = torch.cat(features, 1) if codes else observations
+    def _rate_targets(self, index: int, codes: Tensor, hidden: Tensor, masks: Tensor) -> tuple[Tensor, Tensor]:
+        """Places in the flattened logits, and what to add there. Most rows have no legal action, and are skipped."""
+        aimed, (first, *others) = getattr(self, f"aimed_{index}"), self.shape.encoders[index].targets
+        legal = masks[:, first.slice]
+        for kind in others:
+            legal = legal | masks[:, kind.slice]
+        games, rows = legal.nonzero(as_tuple=True)
+        mixed = self._layer(f"row_{index}", codes.flatten(0, 1).index_select(0, games * len(aimed) + rows))
+        mixed = mixed.add_(self._layer(f"context_{index}", hidden).index_select(0, games)).relu_()
+        places = aimed.index_select(0, rows) + games[:, None] * masks.shape[1]
+        return places.flatten(), self._layer(f"target_{index}", mixed).flatten()
+
+    def forward(self, observations: Tensor, masks: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        """With `masks`, only the legal actions' logits are complete."""
+        shape, hidden = self.shape, observations
+        codes = [self._codes(index, encoder, observations) for index, encoder in enumerate(shape.encoders)]
+        if codes:
+            pooled = [code.sum(1) * encoder.pooling for code, encoder in zip(codes, shape.encoders, strict=True)]
+            hidden = torch.cat([*(observations[:, block.slice] for block in shape.direct), *pooled], 1)
         for index in range(len(shape.architecture.hidden)):
             hidden = self._layer(f"trunk_{index}", hidden).relu_()
-        logits, aimed = self._layer("logits", hidden), []
-        for index, encoder in enumerate(shape.encoders):
-            if encoder.targets:
-                mixed = self._layer(f"row_{index}", codes[index]) + self._layer(f"context_{index}", hidden)[:, None]
-                aimed.append(self._layer(f"target_{index}", mixed.relu_()).flatten(1))
-        if aimed:
-            logits = logits.index_add(1, self.aimed, torch.cat(aimed, 1))
+        logits = self._layer("logits", hidden)
+        masks = torch.ones_like(logits, dtype=torch.bool) if masks is None else masks
+        aiming = [index for index, encoder in enumerate(shape.encoders) if encoder.targets]
+        if rated := [self._rate_targets(index, codes[index], hidden, masks) for index in aiming]:
+            places, terms = map(torch.cat, zip(*rated, strict=True))
+            logits = logits.flatten().index_add(0, places, terms).view_as(logits)
         return logits, self._layer("value", hidden)
 
     def forward_actor(self, observations: Tensor) -> Tensor:

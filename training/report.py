@@ -1,5 +1,6 @@
 """A run's progress on stderr: a bar on a terminal, and a line for each validation everywhere."""
 
+import shlex
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -37,5 +38,5 @@ def reporter(game: str, folder: Path, start: Progress, total: int, shown: bool) 
         with redirect_stdout(sys.stderr), bar:
             yield report
     except KeyboardInterrupt:
-        console.print(f"Stopped. To carry on: meeplegym train {folder} --resume")
+        console.print(f"Stopped. To carry on: meeplegym train {shlex.quote(str(folder))} --resume")
         raise

@@ -1,6 +1,5 @@
 """A run's folder: its settings, its checkpoint, and the policy and curve that it has reached."""
 
-import json
 import os
 import re
 from collections.abc import Iterator
@@ -9,16 +8,24 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from meeplegym.agents.learned_files import Tensors, read_tensors, write_tensors
 from meeplegym.envs.core.errors import BadInput, snake_case, validated
 from meeplegym.envs.core.files import check_format, parse_json, read_json, write_atomically
-from meeplegym.training.config import Config, config_from
+from meeplegym.training.config import Config
 
 RUN_VERSION = CHECKPOINT_VERSION = 1
 RUNS = Path("runs")
 RUN_FILE, CHECKPOINT_FILE, CURVE_FILE = "run.json", "checkpoint.safetensors", "curve.png"
+
+
+class Settings(BaseModel):
+    format: str = "meeplegym.run"
+    version: int = RUN_VERSION
+    planned_steps: int = Field(ge=1, description="The first total, of which imitation and the curriculum are shares.")
+    overridden: list[str] = Field(description="The settings that came from flags and not from a config's file.")
+    config: Config
 
 
 class Measurement(BaseModel):
@@ -100,22 +107,20 @@ def claimed(folder: Path) -> Iterator[None]:
         lock.release()
 
 
-def write_settings(folder: Path, config: Config, planned_steps: int) -> None:
-    head = {"format": "meeplegym.run", "version": RUN_VERSION, "planned_steps": planned_steps}
-    write_atomically(folder / RUN_FILE, json.dumps(head | {"config": config.model_dump(mode="json")}, indent=2) + "\n")
+def write_settings(folder: Path, settings: Settings) -> None:
+    write_atomically(folder / RUN_FILE, settings.model_dump_json(indent=2) + "\n")
 
 
-def read_settings(folder: Path) -> tuple[Config, int]:
-    """The run's config, and the steps that it was first given, of which imitation and the curriculum are shares."""
+def read_settings(folder: Path) -> Settings:
     path = folder / RUN_FILE
     if not path.is_file():
-        raise BadInput(f"there is no run to resume in {folder}: it has no {RUN_FILE}")
+        raise BadInput(f"there is no run in {folder}: it has no {RUN_FILE}")
     document = read_json(path)
     check_format(document, "run", RUN_VERSION, path)
-    config, planned = document.get("config"), document.get("planned_steps")
-    if not isinstance(config, dict) or type(planned) is not int or planned < 1:
-        raise BadInput(f'{path} is damaged: it needs a "config" and "planned_steps"')
-    return config_from(config, path), planned
+    try:
+        return validated(Settings, document, "key")
+    except BadInput as error:
+        raise BadInput(f"{path} is damaged: {error}") from None
 
 
 def write_checkpoint(folder: Path, tensors: Tensors, progress: Progress) -> None:

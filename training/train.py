@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from meeplegym.envs.core.errors import BadInput, fold
+from meeplegym.envs.core.errors import BadInput, find_name, fold, match_name
 from meeplegym.envs.core.files import PathLike, check_folder_is_free, new_folder
 from meeplegym.envs.core.model import Model
 from meeplegym.envs.core.registry import GameSpec, game_class
@@ -24,6 +24,11 @@ def _run_folder(source: Source) -> Path | None:
     return folder if folder and os.path.isfile(folder / runs.RUN_FILE) else None
 
 
+def _looks_like_a_folder(text: str) -> bool:
+    """A path, and not a config's, a `file.py:Class` or an env id."""
+    return os.sep in text and not (names_a_file(text) or ".py:" in text or text.startswith("meeplegym/"))
+
+
 def _new_plan(source: Source, changes: Mapping[str, Any]) -> Plan:
     if _run_folder(source):
         raise BadInput(f"{source} is a run: add --resume to carry it on")
@@ -33,27 +38,28 @@ def _new_plan(source: Source, changes: Mapping[str, Any]) -> Plan:
     return Plan(changed(config, changes), game)
 
 
-def _resumed_plan(source: Source, out: Path | None, changes: Mapping[str, Any]) -> tuple[Plan, Path]:
+def _resumed_plan(source: Source, out: Path | None, changes: Mapping[str, Any]) -> tuple[Plan, Path, list[str]]:
+    """The run's plan, its folder, and its overridden settings."""
     if folder := _run_folder(source):
         if out is not None and out.resolve() != folder.resolve():
             raise BadInput(f"a run is resumed in its own folder, {folder}, so leave out --out")
-        stored, planned = runs.read_settings(folder)
-        game: GameSpec = stored.game
+        stored = runs.read_settings(folder)
+        game: GameSpec = stored.config.game
+        wanted = stored.config
     else:
-        if isinstance(source, str | os.PathLike) and os.path.isdir(source):
-            raise BadInput(f"there is no run to resume in {source}: it has no {runs.RUN_FILE}")
+        if isinstance(source, str | os.PathLike) and _looks_like_a_folder(os.fspath(source)):
+            raise BadInput(f"there is no run in {source}: it has no {runs.RUN_FILE}")
         written, game = load_config(source)
         name = game_class(game).name()
         folder = out or runs.latest_folder(name)
-        stored, planned = runs.read_settings(folder)
-        if fold(theirs := stored.game.rpartition(":")[2]) != fold(name):
+        stored = runs.read_settings(folder)
+        if fold(theirs := stored.config.game.rpartition(":")[2]) != fold(name):
             raise BadInput(f"the run in {folder} is of {theirs}, not {name}")
-        if names_a_file(source):  # what the file states must still hold, but the flags of the first command stand
-            stated = written.model_dump(exclude_unset=True, exclude={"game", "seed", "rules", *_FREE_ON_RESUME})
-            _check_same(stored, changed(stored, stated), folder)
-    plan = Plan(changed(stored, changes), game, planned)
-    _check_same(Plan(stored, game, planned).config, plan.config, folder)
-    return plan, folder
+        stated = written.model_dump(exclude_unset=True, exclude={"game", *stored.overridden})
+        wanted = changed(stored.config, stated) if names_a_file(source) else stored.config
+    plan = Plan(changed(wanted, changes), game, stored.planned_steps)
+    _check_same(Plan(stored.config, game).config, plan.config, folder)
+    return plan, folder, stored.overridden
 
 
 def _check_same(stored: Config, wanted: Config, folder: Path) -> None:
@@ -79,11 +85,13 @@ def train(
     `steps=100_000, rules={"bank": "crypt"}, learning={"epochs": 4}`. `out` is a new or empty folder, by default
     under runs/. With `resume`, the run in `out` (or the folder given first, or the game's latest) carries on.
     """
+    if find_name("game", settings):
+        raise BadInput("give the game first, not as a setting")
     folder = None if out is None else Path(out).expanduser()
     if resume:
-        plan, folder = _resumed_plan(game_or_config, folder, settings)
+        plan, folder, overridden = _resumed_plan(game_or_config, folder, settings)
     else:
-        plan = _new_plan(game_or_config, settings)
+        plan, overridden = _new_plan(game_or_config, settings), []
         if folder is not None:
             if (folder / runs.RUN_FILE).exists():
                 raise BadInput(
@@ -94,19 +102,21 @@ def train(
     from meeplegym.training.trainer import Trainer, borrowed_globals
 
     checked_device(plan.config.device)
+    overridden += [match_name(name, Config.model_fields, "setting") for name, value in settings.items() if value != {}]
+    stored = runs.Settings(planned_steps=plan.planned_steps, overridden=sorted(set(overridden)), config=plan.config)
     if folder is None:
         folder = runs.fresh_folder(plan.game.name)
     elif not resume:
         new_folder(folder)
     with runs.claimed(folder), borrowed_globals(plan.threads):
         if not resume:
-            runs.write_settings(folder, plan.config, plan.planned_steps)
+            runs.write_settings(folder, stored)
         trainer = Trainer(plan, folder)
         reached = trainer.progress
         if resume:
             if plan.config.steps <= reached.steps - plan.config.steps_per_update:
                 raise BadInput(f"the run in {folder} has taken {reached.steps:,} steps already: --steps is the total")
-            runs.write_settings(folder, plan.config, plan.planned_steps)
+            runs.write_settings(folder, stored)
         with reporter(plan.game.name, folder, reached, plan.config.steps, progress) as report:
             trainer.run(report)
     return Run(folder, reached.steps, reached.seconds, reached.validations)

@@ -56,7 +56,9 @@ def test_the_compiled_network_gives_torchs_probabilities(name, architecture, tmp
     write_policy(tmp_path / "mine.safetensors", Policy(network.shape, network.exported()), game, {})
     agent = meeplegym.make_agent(tmp_path / "mine.safetensors", game)
     for view in decisions(game, 80):
-        logits = network(torch.tensor(view.obs)[None])[0][0].detach().double()
+        observation, mask = torch.tensor(view.obs)[None], torch.tensor(view.mask)[None]
+        logits, sparing = (network(observation, given)[0][0].detach().double() for given in (None, mask))
+        torch.testing.assert_close(sparing[view.mask == 1], logits[view.mask == 1], atol=1e-5, rtol=1e-5)
         expected = logits[view.mask == 1].log_softmax(0).numpy()
         ranked = agent.analyse(view)
         found = [share for _, share in sorted(ranked, key=lambda pair: pair[0].id)]

@@ -11,7 +11,6 @@ import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 import meeplegym
-from meeplegym.cli import main
 from meeplegym.envs.core.errors import BadInput
 from meeplegym.training import runs
 from meeplegym.training.algorithms import state_of
@@ -119,27 +118,34 @@ def test_a_checkpoint_restores_every_array_and_the_policy_is_the_models(algorith
         assert agent.act(view).id == view.legal[rated[0, view.mask == 1].argmax()].id
 
 
-@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
-def test_a_stopped_run_resumes_with_its_steps_optimiser_schedule_and_pool(stop, tmp_path):
+def test_ctrl_c_finishes_the_update_and_saves(tmp_path, monkeypatch, cli):
+    def interrupted(self):
+        signal.raise_signal(signal.SIGINT)
+        update(self)
+
+    update, previous = Trainer.update, signal.signal(signal.SIGINT, signal.default_int_handler)
+    monkeypatch.setattr(Trainer, "update", interrupted)
+    (tmp_path / "tiny.toml").write_text(TINY_TOML.replace("checkpoint_seconds = 0", ""))
+    done = cli("train", tmp_path / "tiny.toml", "--out", tmp_path / "run")
+    assert signal.signal(signal.SIGINT, previous) is signal.default_int_handler
+    assert done.status == 130 and f"meeplegym train {tmp_path / 'run'} --resume" in done.err
+    assert runs.read_checkpoint(tmp_path / "run")[1].steps == UPDATE
+
+
+def test_a_killed_run_resumes_with_its_steps_optimiser_schedule_and_pool(tmp_path):
     config, folder = tmp_path / "tiny.toml", tmp_path / "run"
     config.write_text(TINY_TOML)
-    # A parent that ignores Ctrl-C, as a background job does, would hand that on.
-    program = "import signal, meeplegym.cli as c; signal.signal(signal.SIGINT, signal.default_int_handler); c.main()"
-    with subprocess.Popen(
-        [sys.executable, "-c", program, "train", config, "--out", folder], stderr=subprocess.PIPE
-    ) as child:
+    command = [sys.executable, "-m", "meeplegym", "train", config, "--out", folder]
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as child:
         try:
             while runs.read_checkpoint(folder)[1].steps < 5 * UPDATE:
                 assert child.poll() is None, child.stderr.read()
                 time.sleep(0.05)
             with pytest.raises(BadInput, match="another process"):
                 meeplegym.train(folder, resume=True)
-            child.send_signal(stop)
-            said = child.communicate(timeout=120)[1].decode()
         finally:
-            child.kill()
-    if stop == signal.SIGINT:
-        assert child.returncode == 130 and "--resume" in said and "Traceback" not in said
+            child.send_signal(signal.SIGKILL)
+    assert child.returncode == -signal.SIGKILL
     before, stopped = runs.read_checkpoint(folder)
     total = stopped.steps + UPDATE
     run = meeplegym.train(config, out=folder, resume=True, steps=total, progress=False)
@@ -172,7 +178,7 @@ def test_nothing_is_overwritten_and_a_resumed_run_keeps_its_settings(tmp_path):
         meeplegym.train(tmp_path, resume=True)
 
 
-def test_the_command_numbers_its_folders_and_resumes_the_latest(tmp_path, monkeypatch, capsys):
+def test_the_command_numbers_its_folders_and_resumes_the_latest(tmp_path, monkeypatch, cli):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "tiny.toml").write_text(TINY_TOML)
     for arguments, folder, steps in [
@@ -180,10 +186,8 @@ def test_the_command_numbers_its_folders_and_resumes_the_latest(tmp_path, monkey
         (["tiny.toml", "--steps", "64", "--set", "board=regular"], "naval_combat-2", 64),
         (["naval combat", "--steps", "128", "--resume"], "naval_combat-2", 128),
     ]:
-        with pytest.raises(SystemExit) as ended:
-            main(["train", *arguments, "--json"])
-        printed = json.loads(capsys.readouterr().out)
-        assert (ended.value.code, printed["folder"], printed["steps"]) == (0, str(runs.RUNS / folder), steps)
+        printed = cli("train", *arguments, "--json").json()
+        assert (printed["folder"], printed["steps"]) == (str(runs.RUNS / folder), steps)
 
 
 def test_a_curriculum_changes_the_rules_and_imitation_ends(tmp_path):
