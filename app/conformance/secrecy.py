@@ -47,7 +47,7 @@ def _check_seat(trial: Trial, state: State, seat: int) -> bool:
 
 def check_secrecy(trial: Trial) -> None:
     model = trial.model
-    if model._game.compiled.resample is None:
+    if not model._game.keeps_secrets:
         return
     states = trial.some(trial.states[model.player(trial.states) >= 0], 8)
     changed = [_check_seat(trial, state, seat) for state in states for seat in range(model.num_players)]

@@ -42,6 +42,8 @@ def start_engine(game: AnyGame, interpret: bool) -> Engine:
         players=game.players,
         cooperative=game.cooperative,
     )
+    if not game.keeps_secrets:
+        engine.resample = 0
     point(engine, tables=bytes_of(game.tables))
     return engine
 

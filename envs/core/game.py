@@ -104,6 +104,11 @@ class Game(ABC, Generic[RulesT, StateT, TablesT]):
         """Whether all seats win or lose together, as a single seat does."""
         return self.players == 1
 
+    @property
+    def keeps_secrets(self) -> bool:
+        """False if these rules switch off the secrets that `resample` is for, so that drivers need not call it."""
+        return self.compiled.resample is not None
+
     @abstractmethod
     def rules_text(self) -> str:
         """The rules in force, in enough detail to play from."""
