@@ -1,7 +1,7 @@
 """The heuristic for CreatureBank."""
 
-from meeplegym.agents.heuristics.homm3_combat import rate_fight
-from meeplegym.envs.homm3.bank_raid import ITEMS, TAKE, Stage, State, Tables, bank_of
+from meeplegym.envs.homm3.bank_raid import CARDS, ITEMS, TAKE, Stage, State, Tables, bank_of
+from meeplegym.envs.homm3.heroes.policy import rate_fight_with_cards
 from meeplegym.envs.kit import Mask, Values, rule
 
 REVISION = 1
@@ -10,7 +10,7 @@ REVISION = 1
 @rule
 def rate(state: State, tables: Tables, mask: Mask, values: Values) -> None:
     if state.stage != Stage.LOOT:
-        rate_fight(state.combat, tables.combat, mask, values)
+        rate_fight_with_cards(state.combat, state.heroes, tables.combat, CARDS, mask, values)
         return
     bank = bank_of(state, tables)
     for item in range(ITEMS):

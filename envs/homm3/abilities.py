@@ -9,7 +9,7 @@ ALL = 99  # stands for "all" as an amount
 
 
 class Ability(IntEnum):
-    """The abilities that act in a fight between units."""
+    """The abilities that act in a fight."""
 
     IGNORE_RETALIATION = 0
     UNLIMITED_RETALIATION = auto()
@@ -56,6 +56,20 @@ class Ability(IntEnum):
     STACKED_ATTACK_BONUS = auto()
     STACKED_DEFENSE_TOKEN = auto()
     STACKED_PARALYZE = auto()
+    SPELL_DAMAGE_REDUCTION = auto()
+    SPELL_DAMAGE_REDUCTION_AURA = auto()
+    IMMUNE_SPELLS = auto()
+    IMMUNE_MAGIC_ARROW = auto()
+    RESIST_CARD_ON_ROLL = auto()
+    POWER_DRAIN = auto()
+    STACKED_POWER_DRAIN = auto()
+    STACKED_SPELL_LOCK = auto()
+    DISCARD_ON_ATTACK = auto()
+    ACTIVATION_DISCARD_RANDOM = auto()
+    STRIP_MORALE = auto()
+    DISCARD_TO_CANCEL_DIE = auto()
+    DRAW_AT_START = auto()
+    DRAW_ON_DIE = auto()
 
 
 class Trait(IntEnum):
@@ -144,14 +158,29 @@ MEANINGS = {
     A.STACKED_DEFENSE_TOKEN: Meaning("rolls as if Defending while Stacked", T.SHIELDED, 0.2),
     A.STACKED_PARALYZE: Meaning("its attack paralyses while Stacked", T.PARALYSES, 1),
 }
+# These act only on heroes and their cards, and have no part in a unit's traits.
+_AGAINST_HEROES = {
+    A.SPELL_DAMAGE_REDUCTION: "Spells deal it {amount} less damage",
+    A.SPELL_DAMAGE_REDUCTION_AURA: "Spells deal it and adjacent allies {amount} less damage",
+    A.IMMUNE_SPELLS: "Spells do nothing to it",
+    A.IMMUNE_MAGIC_ARROW: "Magic Arrow does nothing to it",
+    A.RESIST_CARD_ON_ROLL: "a Spell or Specialty aimed at it fails on an extra roll of {faces}",
+    A.POWER_DRAIN: "enemy Spells have -{amount} Power",
+    A.STACKED_POWER_DRAIN: "enemy Spells have -{amount} Power while it is Stacked",
+    A.STACKED_SPELL_LOCK: "the enemy casts no Spells while it is Stacked",
+    A.DISCARD_ON_ATTACK: "each of its strikes costs the enemy hero {amount} card",
+    A.ACTIVATION_DISCARD_RANDOM: "when it activates, the enemy hero loses {amount} random card",
+    A.STRIP_MORALE: "when it activates, the enemy hero loses positive morale",
+    A.DISCARD_TO_CANCEL_DIE: "its hero may discard a card to void a die rolled against it",
+    A.DRAW_AT_START: "its hero draws {amount} as the fight opens",
+    A.DRAW_ON_DIE: "its hero draws a card when it attacks with {faces}",
+}
+MEANINGS |= {ability: Meaning(text, T.SHIELDED, 0) for ability, text in _AGAINST_HEROES.items()}
 
-# Printed abilities that need a hero's cards, the map, a siege or a unit from another box, so do nothing here.
+# Printed abilities that need the map, a siege, or a card or unit from another box, so do nothing in a fight.
 DORMANT = (
-    *("activation_discard_random", "bonus_vs", "demolish", "discard_on_attack", "discard_to_cancel_die"),
-    *("draw_at_start", "draw_on_die", "immune_magic_arrow", "immune_specialty_damage", "immune_spells"),
-    *("map_extra_step", "map_income", "map_peek_deck", "map_stables_discount", "necropolis_reinforce_on_death"),
-    *("power_drain", "resist_card_on_roll", "spell_damage_reduction", "spell_damage_reduction_aura"),
-    *("stacked_power_drain", "stacked_spell_lock", "strip_morale"),
+    *("bonus_vs", "demolish", "immune_specialty_damage", "map_extra_step", "map_income", "map_peek_deck"),
+    *("map_stables_discount", "necropolis_reinforce_on_death"),
 )
 
 

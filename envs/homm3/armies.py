@@ -21,7 +21,7 @@ class _Offers(Record):
     affordable: Annotated[Array[Int8], UNITS_PER_FACTION]
 
 
-def _entries(given: object) -> list[str]:
+def entries(given: object) -> list[str]:
     if isinstance(given, list | tuple):
         given = ",".join(map(str, given))
     if not isinstance(given, str):
@@ -44,7 +44,7 @@ def spelled_army(given: object) -> str | None:
     """An army in its one standard spelling, such as "pack:griffins, few:marksmen"."""
     if given is None:
         return None
-    cards = [_card(entry) for entry in _entries(given)]
+    cards = [_card(entry) for entry in entries(given)]
     if not 1 <= len(cards) <= SIDE_SIZE:
         raise BadInput(f"an army has 1 to {SIDE_SIZE} units, not {len(cards)}")
     return ", ".join(f"{side}:{card_rows()[number].creature}" for side, number in cards)
@@ -53,7 +53,7 @@ def spelled_army(given: object) -> str | None:
 def read_army(text: str | None) -> Army:
     """The army, waiting to deploy; empty if it is to be drawn."""
     army = Army()
-    for place, (side, number) in enumerate(map(_card, _entries(text or ""))):
+    for place, (side, number) in enumerate(map(_card, entries(text or ""))):
         stack = Stack.UNDRAWN if side == "stacked" else Stack.NONE
         army.units[place] = Unit(card=number, standing=Standing.WAITING, stack=stack)
     return army
@@ -65,7 +65,7 @@ def army_worth(army: Army) -> int:
 
 def read_amounts(given: object, defaults: Mapping[str, float], least: float, most: float) -> dict[str, float]:
     """`name:amount` entries, or a dict of them, laid over the defaults."""
-    pairs = given.items() if isinstance(given, Mapping) else (entry.partition(":")[::2] for entry in _entries(given))
+    pairs = given.items() if isinstance(given, Mapping) else (entry.partition(":")[::2] for entry in entries(given))
     amounts = dict(defaults)
     for name, value in pairs:
         try:

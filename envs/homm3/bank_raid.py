@@ -6,7 +6,7 @@ from typing import Annotated
 from meeplegym.envs.homm3.armies import Army, buy_at_random
 from meeplegym.envs.homm3.banks import BANKS, Bank, Banks, Item, extra_loot
 from meeplegym.envs.homm3.cards import NO_CARD
-from meeplegym.envs.homm3.combat import decisions, deployment, observation, turns
+from meeplegym.envs.homm3.combat import deployment, observation, turns
 from meeplegym.envs.homm3.combat import invariants as combat_invariants
 from meeplegym.envs.homm3.combat.actions import combat_actions
 from meeplegym.envs.homm3.combat.board import CORNERS, Board
@@ -22,6 +22,10 @@ from meeplegym.envs.homm3.combat.state import (
     Statistic,
 )
 from meeplegym.envs.homm3.combat.units import army, balance, fighting
+from meeplegym.envs.homm3.heroes import cardplay, hand_view
+from meeplegym.envs.homm3.heroes import invariants as hero_invariants
+from meeplegym.envs.homm3.heroes.actions import add_card_actions
+from meeplegym.envs.homm3.heroes.piles import Hero, draw_one
 from meeplegym.envs.kit import (
     OVER,
     SET_UP,
@@ -46,6 +50,7 @@ ITEMS = len(Item)
 LOOT, EXTRA_LOOT = len(Statistic), len(Statistic) + ITEMS  # where the itemised loot starts among the statistics
 ACTIONS = combat_actions()
 TAKE = ACTIONS.add("take", "For one Stacked guard, take the bank's first or second extra.", ("first", "second"))
+CARDS = add_card_actions(ACTIONS)
 
 
 class Stage(IntEnum):
@@ -64,6 +69,7 @@ class State(Record):
     firsts_taken: Int8
     seconds_taken: Int8
     combat: Combat
+    heroes: Annotated[Array[Hero], 1]
 
 
 class Tables(Record):
@@ -75,6 +81,8 @@ class Tables(Record):
     army: Army
     budget: Int16  # 0 for the bank's own
     values: Annotated[Array[float], Item]
+    has_hero: bool
+    hero: Hero
 
 
 class RaidFeatures(Record):
@@ -90,6 +98,8 @@ class Observation(Record):
     board: observation.BoardPlanes
     fight: observation.Fight
     raid: Annotated[RaidFeatures, "Which bank it is, its Stack tokens, and your losses."]
+    hand: hand_view.Hand
+    hero: hand_view.Situation
 
 
 @rule
@@ -101,7 +111,7 @@ def bank_of(state: State, tables: Tables) -> Bank:
 def player(state: State, tables: Tables) -> int:
     if state.stage >= Stage.LOOT:
         return OVER if state.stage == Stage.DONE else ATTACKER
-    return SET_UP if state.combat.phase == Phase.READY else decisions.player(state.combat, tables.combat)
+    return SET_UP if state.combat.phase == Phase.READY else cardplay.player(state.combat, state.heroes, tables.combat)
 
 
 @rule
@@ -109,7 +119,7 @@ def legal(state: State, tables: Tables, mask: Mask) -> None:
     if state.stage == Stage.LOOT:
         mask[TAKE] = mask[TAKE + 1] = True
     else:
-        decisions.legal(state.combat, tables.combat, mask)
+        cardplay.legal(state.combat, state.heroes, tables.combat, CARDS, mask)
 
 
 @rule
@@ -130,7 +140,12 @@ def _set_up(state: State, tables: Tables, chance: Chance) -> None:
         combat.guarded = combat.at_bank = True
         copy_into(army(combat, ATTACKER), tables.army.units)
         copy_into(army(combat, DEFENDER), bank_of(state, tables).guards.units)
+        if tables.has_hero:
+            combat.cards.heroes = 1
+            copy_into(state.heroes[0], tables.hero)
         state.stage = Stage.ARMY
+    elif state.heroes[0].to_draw > 0:
+        draw_one(state.heroes[0], ATTACKER, chance)
     elif state.stage == Stage.ARMY:
         budget = tables.budget if tables.budget > 0 else bank_of(state, tables).budget
         drawn = tables.army.units[0].card == NO_CARD
@@ -171,7 +186,7 @@ def apply(state: State, tables: Tables, action: int, chance: Chance) -> None:
     elif combat.phase == Phase.READY:
         _set_up(state, tables, chance)
     else:
-        decisions.apply(combat, tables.combat, action, chance)
+        cardplay.apply(combat, state.heroes, tables.combat, CARDS, action, chance)
     if combat.phase == Phase.OVER:
         state.stage = Stage.DONE
         if combat.winner == ATTACKER:
@@ -181,6 +196,8 @@ def apply(state: State, tables: Tables, action: int, chance: Chance) -> None:
 @rule
 def observe(state: State, tables: Tables, seat: int, seen: Observation) -> None:
     observation.observe(state.combat, tables.combat, seat, seen.allies, seen.enemies, seen.board, seen.fight)
+    if state.combat.cards.heroes > 0:
+        hand_view.observe(state.combat, state.heroes, tables.combat, seat, seen.hand, seen.hero)
     seen.raid.bank[state.bank] = 1
     seen.raid.stacks = tables.stacks / len(CORNERS)
     seen.raid.choosing_loot = state.stage == Stage.LOOT
@@ -213,6 +230,7 @@ def payoff(state: State, tables: Tables, seat: int, reward: int) -> float:
 def invariants(state: State, tables: Tables) -> None:
     combat, stage = state.combat, state.stage
     combat_invariants.check(combat, tables.combat)
+    hero_invariants.check_fight(combat, state.heroes, tables.combat)
     require(stage == Stage.BANK or tables.bank in (DRAWN, state.bank), "the position's bank is not the rules' bank")
     require((stage >= Stage.LOOT) == (combat.phase == Phase.OVER), "the loot follows the fight's end")
     require((stage < Stage.FIGHT) == (combat.phase <= Phase.DEPLOY), "the fight follows the set-up")

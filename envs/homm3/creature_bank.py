@@ -19,10 +19,10 @@ from meeplegym.envs.homm3.banks import (
     extra_text,
     loot_text,
 )
-from meeplegym.envs.homm3.combat import words
 from meeplegym.envs.homm3.combat.board import Board
 from meeplegym.envs.homm3.combat.state import Statistic
 from meeplegym.envs.homm3.fight_game import FightGame, FightRules
+from meeplegym.envs.homm3.heroes import words as card_words
 from meeplegym.envs.kit import Action, BadInput, Compiled, Data, fill
 
 # The project's own, in gold. Materials and valuables are at the Trading Post's prices.
@@ -57,6 +57,8 @@ class CreatureBankRules(FightRules):
     def _consistent(self) -> Self:
         if self.army is not None and self.budget is not None:
             raise BadInput("a budget is for a drawn army, so give army or budget, not both")
+        if "," in (self.hero or ""):
+            raise BadInput("one hero raids a bank, so name one")
         self.check_tokens(self.stacks, self.army)
         return self
 
@@ -92,6 +94,8 @@ class CreatureBank(FightGame[CreatureBankRules, State, Tables]):
             stacks=rules.stacks,
             army=read_army(rules.army),
             budget=rules.budget or 0,
+            has_hero=rules.hero is not None,
+            hero=rules.heroes(1)[0],
         )
         fill(tables.values, read_amounts(rules.loot_values, LOOT_VALUES, 0, MOST_LOOT_VALUE).values())
         return tables
@@ -122,14 +126,14 @@ class CreatureBank(FightGame[CreatureBankRules, State, Tables]):
             f"You attack a Creature Bank. Place your units on {zone}. Then its four guards go to the corners at "
             f"random, and Stack tokens go to {self.rules.stacks} of them. A guard attacks the nearest unit that it can "
             "reach, or else advances; a ranged guard prefers ranged units; you settle its ties. Guards never defend, "
-            f"and you cannot retreat.\n\n{words.rules_text(self.rules.board, self.rules.stall_rounds)}"
+            f"and you cannot retreat.\n\n{self.fight_rules_text()}"
         )
 
     def _bank(self, state: State) -> str:
         return self.names("bank")[state.bank]
 
     def data(self, state: State, seat: int) -> Data:
-        data = words.fight_data(state.combat, self.tables.combat, seat)
+        data = card_words.fight_data(state.combat, state.heroes, self.tables.combat, seat)
         if state.stage == Stage.LOOT:
             left = self.rules.stacks - state.firsts_taken - state.seconds_taken
             data.update(decision="loot", prompt=f"You have won. Extras left to choose: {left}.")
@@ -139,11 +143,11 @@ class CreatureBank(FightGame[CreatureBankRules, State, Tables]):
     def text(self, state: State, seat: int) -> str:
         row = bank_rows()[self._bank(state)]
         heading = f"{bank_title(self._bank(state))}, {self.rules.difficulty}. Reward: {loot_text(row.reward)}."
-        return f"{heading} Extra: {extra_text(row)}.\n{words.fight_text(self.data(state, seat))}"
+        return f"{heading} Extra: {extra_text(row)}.\n{card_words.fight_text(self.data(state, seat))}"
 
     def describe_action(self, state: State, action: int) -> Action:
-        if action < raid.TAKE:
-            return words.describe_action(state.combat, self.tables.combat, action)
+        if not raid.TAKE <= action < raid.CARDS:
+            return card_words.describe_action(state.combat, state.heroes, self.tables.combat, raid.CARDS, action)
         row = bank_rows()[self._bank(state)]
         loot = row.per_stack if action == raid.TAKE else row.per_stack_or
         return Action(action, "take", f"take {next(iter(loot)).removesuffix('_searches')}", loot=Data(loot))

@@ -8,7 +8,7 @@ from pydantic import Field, field_validator
 from meeplegym.envs.core import positions
 from meeplegym.envs.core.errors import find_name, match_name
 from meeplegym.envs.core.game import StateT, TablesT
-from meeplegym.envs.homm3.armies import read_amounts, spelled_amounts
+from meeplegym.envs.homm3.armies import entries, read_amounts, spelled_amounts
 from meeplegym.envs.homm3.banks import bank_title
 from meeplegym.envs.homm3.cards import card_numbers, card_table
 from meeplegym.envs.homm3.combat import words
@@ -16,6 +16,9 @@ from meeplegym.envs.homm3.combat.board import SPACE_NAMES
 from meeplegym.envs.homm3.combat.drawing import draw_fight
 from meeplegym.envs.homm3.combat.features import fresh_rows
 from meeplegym.envs.homm3.combat.state import SIDE_SIZE, Combat, CombatTables, Stack
+from meeplegym.envs.homm3.heroes import words as card_words
+from meeplegym.envs.homm3.heroes.catalogue import LEVELS, card_names, catalogue, hero_rows
+from meeplegym.envs.homm3.heroes.piles import Hero, new_hero
 from meeplegym.envs.kit import BadInput, Data, Game, Picture, Rules
 
 _POOL = {"attack": 2, "defense": 2, "hp": 2, "initiative": 2}
@@ -23,8 +26,9 @@ _SIDES = ("attackers", "defenders")
 _FROM_RULES = ("board", "guarded", "at_bank")
 
 
-class FightRules(Rules):
-    board: Literal["naval", "regular"] = Field("naval", description="The naval board lacks its two centre spaces.")
+class CombatRules(Rules):
+    """The parameters of every game that has fights in it."""
+
     stall_rounds: int = Field(
         5, ge=1, le=50, description="Rounds in a row without damage that lose the fight for the attacker."
     )
@@ -47,10 +51,40 @@ class FightRules(Rules):
             raise BadInput(f"this fight needs {needed} Stack tokens, which is more than stack_pool has")
 
     def combat_tables(self) -> CombatTables:
-        tables = CombatTables(units=card_table(), fresh=fresh_rows(), stall_rounds=self.stall_rounds)
+        tables = CombatTables(
+            units=card_table(), fresh=fresh_rows(), catalogue=catalogue(), stall_rounds=self.stall_rounds
+        )
         for kind, count in self.token_counts().items():
             tables.stack_pool[kind] = count
         return tables
+
+
+class FightRules(CombatRules):
+    board: Literal["naval", "regular"] = Field("naval", description="The naval board lacks its two centre spaces.")
+    hero: str | None = Field(None, description='Who brings a hand of cards, as in "catherine", or one for each side.')
+    hero_level: int = Field(3, ge=1, le=LEVELS, description="Sets a hero's hand size, expert uses and Specialties.")
+
+    @field_validator("hero", mode="before")
+    @classmethod
+    def _spell_heroes(cls, given: object) -> str | None:
+        if given is None:
+            return None
+        names = [match_name(entry, hero_rows(), "hero") for entry in entries(given)]
+        if not 1 <= len(names) <= len(_SIDES):
+            raise BadInput("name one hero, or one for each side")
+        return ", ".join(names)
+
+    def heroes(self, sides: int) -> list[Hero]:
+        """Each side's hero, about to draw a hand. A single name serves both sides."""
+        if self.hero is None:
+            return [Hero()] * sides
+        return [new_hero(name, self.hero_level) for name in (entries(self.hero) * sides)[:sides]]
+
+
+def fight_names(kind: str) -> Sequence[str]:
+    if kind == "hero card":
+        return card_names()
+    return SPACE_NAMES if kind == "space" else ["none", *card_numbers()]
 
 
 FightRulesT = TypeVar("FightRulesT", bound=FightRules)
@@ -60,7 +94,7 @@ class FightGame(Game[FightRulesT, StateT, TablesT]):
     """A game whose state has a `combat`. Its positions list each side's units, and leave out what the rules fix."""
 
     def describe_event(self, kind: int, values: Sequence[int]) -> Data:
-        return words.describe_event(kind, values)
+        return card_words.describe_event(kind, values)
 
     def draw(self, state: StateT, seat: int, events: Sequence[Data]) -> Picture:
         fight = self.data(state, seat)
@@ -68,7 +102,11 @@ class FightGame(Game[FightRulesT, StateT, TablesT]):
         return draw_fight(fight, events, title)
 
     def names(self, kind: str) -> Sequence[str]:
-        return SPACE_NAMES if kind == "space" else ["none", *card_numbers()]
+        return fight_names(kind)
+
+    def fight_rules_text(self) -> str:
+        text = words.rules_text(self.rules.board, self.rules.stall_rounds)
+        return text if self.rules.hero is None else f"{text}\n\n{card_words.RULES_TEXT}"
 
     def write_position(self, state: StateT) -> dict[str, Any]:
         written = positions.write(state, self.names)
@@ -98,6 +136,8 @@ class FightGame(Game[FightRulesT, StateT, TablesT]):
             units += listed + [{}] * (SIDE_SIZE - len(listed))
         combat = {"phase": "next", "units": units} | {name: given[name] for name in inner if name in given}
         state = {name: given[name] for name in outer if name in given}
+        if isinstance(state.get("heroes"), list):
+            combat.setdefault("cards", {"heroes": len(state["heroes"]), "opened": True})
         return super().read_position(self.with_defaults(state | {"combat": combat | {"board": self.rules.board}}))
 
     def with_defaults(self, written: dict[str, Any]) -> dict[str, Any]:

@@ -6,13 +6,18 @@ from pydantic import Field, field_validator, model_validator
 
 from meeplegym.envs.homm3.armies import LEAST_BUDGET, Army, buy_at_random, read_army, spelled_army
 from meeplegym.envs.homm3.cards import NO_CARD
-from meeplegym.envs.homm3.combat import decisions, deployment, observation, turns, words
+from meeplegym.envs.homm3.combat import deployment, observation, turns
 from meeplegym.envs.homm3.combat import invariants as combat_invariants
 from meeplegym.envs.homm3.combat.actions import combat_actions
 from meeplegym.envs.homm3.combat.board import Board
 from meeplegym.envs.homm3.combat.state import NOBODY, Combat, CombatTables, Phase, Statistic
 from meeplegym.envs.homm3.combat.units import army, balance
 from meeplegym.envs.homm3.fight_game import FightGame, FightRules
+from meeplegym.envs.homm3.heroes import cardplay, hand_view
+from meeplegym.envs.homm3.heroes import invariants as hero_invariants
+from meeplegym.envs.homm3.heroes import words as card_words
+from meeplegym.envs.homm3.heroes.actions import add_card_actions
+from meeplegym.envs.homm3.heroes.piles import Hero, draw_one, redeal
 from meeplegym.envs.kit import (
     OVER,
     SET_UP,
@@ -31,6 +36,8 @@ from meeplegym.envs.kit import (
 )
 
 SIDES = 2
+ACTIONS = combat_actions()
+CARDS = add_card_actions(ACTIONS)
 
 
 class NavalCombatRules(FightRules):
@@ -49,6 +56,7 @@ class NavalCombatRules(FightRules):
 class State(Record):
     armies_to_muster: Int8
     combat: Combat
+    heroes: Annotated[Array[Hero], SIDES]
 
 
 class Tables(Record):
@@ -56,6 +64,8 @@ class Tables(Record):
     board: Board
     armies: Annotated[Array[Army], SIDES]
     budget: Int16
+    has_heroes: bool
+    heroes: Annotated[Array[Hero], SIDES]
 
 
 class Observation(Record):
@@ -63,18 +73,20 @@ class Observation(Record):
     enemies: observation.Enemies
     board: observation.BoardPlanes
     fight: observation.Fight
+    hand: hand_view.Hand
+    hero: hand_view.Situation
 
 
 @rule
 def player(state: State, tables: Tables) -> int:
     if state.combat.phase == Phase.READY:
         return SET_UP
-    return OVER if state.combat.phase == Phase.OVER else decisions.player(state.combat, tables.combat)
+    return OVER if state.combat.phase == Phase.OVER else cardplay.player(state.combat, state.heroes, tables.combat)
 
 
 @rule
 def legal(state: State, tables: Tables, mask: Mask) -> None:
-    decisions.legal(state.combat, tables.combat, mask)
+    cardplay.legal(state.combat, state.heroes, tables.combat, CARDS, mask)
 
 
 @rule
@@ -94,12 +106,18 @@ def _muster(state: State, tables: Tables, chance: Chance) -> None:
 def apply(state: State, tables: Tables, action: int, chance: Chance) -> None:
     combat = state.combat
     if combat.phase != Phase.READY:
-        decisions.apply(combat, tables.combat, action, chance)
+        cardplay.apply(combat, state.heroes, tables.combat, CARDS, action, chance)
+    elif state.heroes[0].to_draw + state.heroes[1].to_draw > 0:
+        side = 0 if state.heroes[0].to_draw > 0 else 1
+        draw_one(state.heroes[side], side, chance)
     elif state.armies_to_muster > 0:
         _muster(state, tables, chance)
     elif combat.units[0].card == NO_CARD:
         combat.board = tables.board
         state.armies_to_muster = SIDES
+        if tables.has_heroes:
+            combat.cards.heroes = SIDES
+            copy_into(state.heroes, tables.heroes)
     elif deployment.awaiting_token(combat) != NOBODY:
         deployment.deal_token(combat, tables.combat, deployment.awaiting_token(combat), chance)
     else:
@@ -109,6 +127,18 @@ def apply(state: State, tables: Tables, action: int, chance: Chance) -> None:
 @rule
 def observe(state: State, tables: Tables, seat: int, seen: Observation) -> None:
     observation.observe(state.combat, tables.combat, seat, seen.allies, seen.enemies, seen.board, seen.fight)
+    if state.combat.cards.heroes > 0:
+        hand_view.observe(state.combat, state.heroes, tables.combat, seat, seen.hand, seen.hero)
+
+
+@rule
+def resample(state: State, tables: Tables, seat: int, chance: Chance) -> None:
+    redeal(state.heroes[1 - seat], chance)
+
+
+@rule
+def choices_are_public(state: State, tables: Tables) -> bool:
+    return cardplay.choices_are_public(state.combat, state.heroes, tables.combat)
 
 
 @rule
@@ -126,6 +156,7 @@ def invariants(state: State, tables: Tables) -> None:
     combat, mustering = state.combat, state.armies_to_muster
     require(0 <= mustering <= (SIDES if combat.phase == Phase.READY else 0), "armies are mustered before deployment")
     combat_invariants.check(combat, tables.combat)
+    hero_invariants.check_fight(combat, state.heroes, tables.combat)
     if combat.phase in (Phase.READY, Phase.DEPLOY):
         combat_invariants.check_tokens_suffice(combat, tables.combat, 0)
     if combat.phase == Phase.READY and mustering == 0:
@@ -135,8 +166,8 @@ def invariants(state: State, tables: Tables) -> None:
 class NavalCombat(FightGame[NavalCombatRules, State, Tables]):
     """Heroes of Might and Magic III: two armies fight on the naval or the regular board."""
 
-    compiled = Compiled(player, legal, apply, observe, outcome, score, invariants)
-    actions = combat_actions()
+    compiled = Compiled(player, legal, apply, observe, outcome, score, invariants, resample, choices_are_public)
+    actions = ACTIONS
     statistics = Statistic
     max_steps = 500
 
@@ -144,21 +175,27 @@ class NavalCombat(FightGame[NavalCombatRules, State, Tables]):
     def players(self) -> int:
         return SIDES
 
+    @property
+    def keeps_secrets(self) -> bool:
+        return self.rules.hero is not None
+
     def build_tables(self) -> Tables:
         rules = self.rules
         tables = Tables(combat=rules.combat_tables(), board=Board[rules.board.upper()], budget=rules.budget)
         tables.armies[0], tables.armies[1] = read_army(rules.attacker), read_army(rules.defender)
+        tables.has_heroes = tables.combat.secret_hands = rules.hero is not None
+        tables.heroes[0], tables.heroes[1] = rules.heroes(SIDES)
         return tables
 
     def rules_text(self) -> str:
         opening = "The attacker places its units in rows r0 and r1, and then the defender in rows r3 and r4."
-        return f"{opening}\n\n{words.rules_text(self.rules.board, self.rules.stall_rounds)}"
+        return f"{opening}\n\n{self.fight_rules_text()}"
 
     def data(self, state: State, seat: int) -> Data:
-        return words.fight_data(state.combat, self.tables.combat, seat)
+        return card_words.fight_data(state.combat, state.heroes, self.tables.combat, seat)
 
     def text(self, state: State, seat: int) -> str:
-        return words.fight_text(self.data(state, seat))
+        return card_words.fight_text(self.data(state, seat))
 
     def describe_action(self, state: State, action: int) -> Action:
-        return words.describe_action(state.combat, self.tables.combat, action)
+        return card_words.describe_action(state.combat, state.heroes, self.tables.combat, CARDS, action)

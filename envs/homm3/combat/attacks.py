@@ -120,10 +120,19 @@ def _follow_up(combat: Combat, tables: CombatTables) -> None:
 
 
 @rule
+def awaits_heroes(combat: Combat) -> bool:
+    """Heroes may play cards before the roll, after it, and before the damage."""
+    phase = combat.phase
+    return combat.cards.heroes > 0 and phase in (Phase.ROLL, Phase.HIT, Phase.LAND) and combat.strike.cleared != phase
+
+
+@rule
 def carry_on(combat: Combat, tables: CombatTables, chance: Chance) -> None:
     """Resolve the attack in progress until it ends or a player has a choice."""
     strike = combat.strike
     while True:
+        if awaits_heroes(combat):
+            return
         if combat.phase == Phase.ROLL:
             dice.roll_strike(combat, tables, chance)
             combat.phase = Phase.REROLL if dice.may_reroll(combat, tables) else Phase.HIT

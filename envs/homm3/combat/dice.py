@@ -65,7 +65,8 @@ def _first_roll(combat: Combat, tables: CombatTables, chance: Chance) -> int:
 @rule
 def ignores_die(combat: Combat, tables: CombatTables) -> bool:
     strike = combat.strike
-    return strike.blow == Blow.FIRST and has(tables, combat.units[strike.attacker], Ability.IGNORE_OWN_DIE)
+    own = strike.blow == Blow.FIRST and has(tables, combat.units[strike.attacker], Ability.IGNORE_OWN_DIE)
+    return own or strike.no_die
 
 
 @rule
@@ -89,7 +90,8 @@ def may_reroll(combat: Combat, tables: CombatTables) -> bool:
     strike = combat.strike
     unit = combat.units[strike.attacker]
     charged = has(tables, unit, Ability.REROLL_IF_MOVED) and unit.space != combat.turn.origin and not strike.rerolled
-    return strike.blow == Blow.FIRST and (charged or triggers(tables, unit, Ability.MAY_REROLL, strike.die))
+    able = charged or triggers(tables, unit, Ability.MAY_REROLL, strike.die)
+    return able and strike.blow == Blow.FIRST and not strike.no_die
 
 
 @rule

@@ -23,7 +23,7 @@ from meeplegym.envs.homm3.combat.turns import next_in_line
 from meeplegym.envs.homm3.combat.units import army, card_of, empty_spaces, fighting, held_by, max_hp, run_by_ai
 from meeplegym.envs.kit import lowest_bit, require, rule
 
-MOST_BONUS, MOST_DAMAGE, MOST_WORTH = 9, 40, 5000
+MOST_BONUS, MOST_DAMAGE, MOST_WORTH = 9, 80, 5000
 
 
 @rule
@@ -31,10 +31,12 @@ def _check_unit(tables: CombatTables, unit: Unit, setting_up: bool) -> None:
     if unit.card == NO_CARD:
         marked = unit.activated or unit.retaliated or unit.defending or unit.paralysed or unit.corroded
         figures = unit.space | unit.standing | unit.damage | unit.stack | unit.boost | unit.boost_rounds
+        figures |= unit.extra_attack | unit.extra_hp | unit.extra_initiative | unit.fire_shield
         require(figures == 0 and not marked and not unit.power_spent, "a unit needs a card")
         return
     require(0 <= unit.damage < max_hp(tables, unit), "a unit's damage must be from 0 to less than its HP")
     require(unit.stack == Stack.NONE or card_of(tables, unit).tier == Tier.NONE, "only bank units are Stacked")
+    require(min(unit.extra_attack, unit.extra_hp, unit.fire_shield) >= 0, "only Initiative has a negative extra")
     require(0 <= unit.boost <= MOST_BONUS, "a boost is from 0 to 9")
     require(0 <= unit.boost_rounds <= BOOST_ROUNDS, "a boost lasts at most 2 rounds")
     require(fighting(unit) or unit.damage == 0, "a unit off the board has no damage")
@@ -50,12 +52,13 @@ def _check_turn(combat: Combat, tables: CombatTables) -> None:
     require(0 <= turn.origin < SPACES and 0 <= turn.target_space < SPACES, "spaces are numbered from 0 to 19")
     require(0 <= turn.attack_bonus <= MOST_BONUS, "an attack bonus is from 0 to 9")
     require(-1 <= strike.die <= 2 and abs(strike.second_die) <= 1, "a die shows -1, 0 or 1")
-    require(0 <= strike.damage <= MOST_DAMAGE, "a strike deals from 0 to 40 damage")
-    require(phase not in (Phase.ROLL, Phase.HIT, Phase.LAND, Phase.FOLLOW_UP) or combat.guarded, "no game rests there")
+    require(0 <= strike.damage <= MOST_DAMAGE, "a strike deals from 0 to 80 damage")
+    paused = combat.guarded or combat.cards.heroes > 0
+    require(phase not in (Phase.ROLL, Phase.HIT, Phase.LAND, Phase.FOLLOW_UP) or paused, "no game rests there")
     if Phase.ROLL <= phase <= Phase.PUSH:
         require(fighting(combat.units[strike.attacker]), "the striking unit must be on the board")
         require(fighting(combat.units[strike.target]), "the struck unit must be on the board")
-    if Phase.HEAL <= phase < Phase.OVER:
+    if Phase.HEAL <= phase < Phase.OVER and (combat.cards.heroes == 0 or not Phase.ROLL <= phase <= Phase.SPLASH):
         require(fighting(combat.units[turn.unit]), "the active unit must be on the board")
         require(combat.units[turn.unit].activated, "the active unit must be marked as activated")
     if phase in (Phase.HEAL, Phase.ACT, Phase.MOVED, Phase.STEP, Phase.RETURN, Phase.GUARD, Phase.OFFER):

@@ -88,7 +88,7 @@ def _harm(tables: CombatTables, unit: Unit, target: Unit) -> float:
 @rule
 def _describe_card(tables: CombatTables, unit: Unit, features: UnitFeatures) -> None:
     copy_into(features, tables.fresh.rows[unit.card])
-    if unit.stack | unit.boost | unit.corroded != 0:
+    if unit.stack | unit.boost | unit.corroded | unit.extra_attack | unit.extra_initiative != 0:
         features.attack = ratio(attack_of(tables, unit), MOST_ATTACK)
         features.defense = ratio(defense_of(tables, unit), MOST_DEFENSE)
         features.initiative = ratio(initiative_of(tables, unit), MOST_INITIATIVE)

@@ -6,6 +6,8 @@ from typing import Annotated
 from meeplegym.envs.homm3.cards import Cards
 from meeplegym.envs.homm3.combat.board import Board
 from meeplegym.envs.homm3.combat.features import FreshRows
+from meeplegym.envs.homm3.heroes.catalogue import Catalogue, HeroCard
+from meeplegym.envs.homm3.heroes.effects import Moment
 from meeplegym.envs.kit import Array, Int8, Int16, Named, Record
 
 ATTACKER, DEFENDER = 0, 1
@@ -76,6 +78,12 @@ class Unit(Record):
     power_spent: bool  # its once-a-fight ability
     boost: Int8  # an Attack token
     boost_rounds: Int8
+    extra_attack: Int8  # these last come from heroes' cards
+    extra_hp: Int8
+    extra_initiative: Int8
+    fire_shield: Int8
+    silenced: bool
+    warded: bool
 
 
 class Turn(Record):
@@ -89,6 +97,7 @@ class Turn(Record):
     target: Int8
     target_space: Int8
     cancelled: bool  # the first strike was, so it draws no retaliation
+    greeted: bool  # its abilities that act on the enemy hero are done
 
 
 class Strike(Record):
@@ -101,6 +110,62 @@ class Strike(Record):
     second_die: Int8
     rerolled: bool
     damage: Int8
+    cleared: Phase  # the last phase before which the heroes have had their say
+    extra_attack: Int8
+    extra_defense: Int8
+    no_die: bool
+    tripled: bool
+    luck_spent: bool
+
+
+class Step(IntEnum):
+    """What the card being played still needs."""
+
+    NONE = 0
+    AIM = auto()
+    AIM_AGAIN = auto()
+    EMPOWER = auto()
+    COUNTER = auto()
+    TELEPORT = auto()
+    FEED = auto()  # discard cards for +1 each
+    EXCHANGE = auto()  # discard cards to draw as many
+
+
+class Casting(Record):
+    """The card being played."""
+
+    step: Step
+    side: Int8
+    card: HeroCard
+    way: Int8
+    power: Int8
+    target: Int8
+    second: Int8
+    boosts: Int8  # cards played with it, or fed to it
+    recall: Int8
+
+
+class Command(Record):
+    """What one side's cards have left in force."""
+
+    spells: Int8  # cast in this round, less any further casts allowed
+    early_spells: Int8
+    archery: Int8  # each of these four is for this round or for the next
+    archery_next: Int8
+    swift: Int8
+    swift_next: Int8
+    cards_as_attack: bool
+    trapped: bool
+
+
+class Cardplay(Record):
+    heroes: Int8  # none, the attacker's, or both sides'
+    opened: bool
+    window: Moment  # a pause in which `side` may play cards
+    side: Int8
+    asked: Int8  # how many sides have had this pause
+    casting: Casting
+    commands: Annotated[Array[Command], 2]
 
 
 class Combat(Record):
@@ -108,6 +173,9 @@ class Combat(Record):
     board: Board
     guarded: bool  # the rulebook's AI runs the defenders
     at_bank: bool
+    neutral: bool  # the defenders are guards that another player runs
+    limited: bool  # each round ends at READY, where the game may end the fight or begin another round
+    attacker_seat: Int8
     units: Annotated[Array[Unit], UNITS]
     turn: Turn
     strike: Strike
@@ -116,6 +184,7 @@ class Combat(Record):
     damage_this_round: bool
     winner: Int8
     worth_lost: Annotated[Array[Int16], 2]
+    cards: Cardplay
 
 
 class CombatTables(Record):
@@ -123,6 +192,8 @@ class CombatTables(Record):
     fresh: FreshRows
     stall_rounds: Int8
     stack_pool: Annotated[Array[Int8], Stack]
+    secret_hands: bool
+    catalogue: Catalogue
 
 
 class Event(IntEnum):
@@ -146,6 +217,12 @@ class Event(IntEnum):
     BOOST = auto()
     STALL = auto()
     END = auto()
+    PLAY = auto()
+    DRAW = auto()
+    DISCARD = auto()
+    MORALE = auto()
+    HURT = auto()
+    RESIST = auto()
 
 
 class Statistic(IntEnum):

@@ -51,7 +51,7 @@ def _defense(combat: Combat, tables: CombatTables, shielded: bool) -> int:
         defense += matches * power(tables, target, Ability.DEFENSE_ON_DIE)
     if strike.blow == Blow.RETALIATION:
         defense += power(tables, target, Ability.DEFENSE_VS_RETALIATION)
-    return max(defense + shielded - (power(tables, unit, Ability.PIERCE) if first else 0), 0)
+    return max(defense + strike.extra_defense + shielded - (power(tables, unit, Ability.PIERCE) if first else 0), 0)
 
 
 @rule
@@ -64,8 +64,9 @@ def rolls_for_defense(combat: Combat, tables: CombatTables, slot: int) -> bool:
 
 @rule
 def strike_damage(combat: Combat, tables: CombatTables, shielded: bool) -> int:
-    dice = combat.strike.die + combat.strike.second_die
-    return max(_attack(combat, tables) + dice - _defense(combat, tables, shielded), 0)
+    strike = combat.strike
+    dice = (strike.die + strike.second_die) * (3 if strike.tripled else 1)
+    return max(max(_attack(combat, tables) + strike.extra_attack, 0) + dice - _defense(combat, tables, shielded), 0)
 
 
 @rule
@@ -109,6 +110,7 @@ def land(combat: Combat, tables: CombatTables, chance: Chance) -> None:
     """Deal the damage, then the abilities that follow a strike."""
     strike = combat.strike
     unit, target = combat.units[strike.attacker], combat.units[strike.target]
+    burn = target.fire_shield if adjacent(unit.space, target.space) else 0
     target.paralysed = False  # any attack wakes it, even one that does no damage
     take_damage(combat, tables, strike.target, strike.damage, chance)
     if fighting(target) and extra_roll(tables, unit, Ability.LIGHTNING, chance):
@@ -122,6 +124,9 @@ def land(combat: Combat, tables: CombatTables, chance: Chance) -> None:
         if fighting(target) and has(tables, unit, Ability.CORRODE) and not target.corroded:
             target.corroded = True
             announce(chance, Event.CORRODE, who(combat, strike.target))
+    if burn > 0 and fighting(unit):
+        announce(chance, Event.HURT, who(combat, strike.attacker), burn)
+        take_damage(combat, tables, strike.attacker, burn, chance)
 
 
 @rule

@@ -21,6 +21,7 @@ from meeplegym.envs.homm3.combat.units import (
     has,
     held_by,
     initiative_of,
+    is_ranged,
     neighbour_with,
     note_statistic,
     power,
@@ -107,6 +108,18 @@ def _end_fight(combat: Combat, winner: int, chance: Chance) -> None:
 
 
 @rule
+def _expire_cards(combat: Combat, tables: CombatTables) -> None:
+    for side, command in enumerate(combat.cards.commands):
+        for slot in slots_of(side):
+            unit = combat.units[slot]
+            unit.fire_shield = 0
+            if fighting(unit) and is_ranged(tables, unit):
+                unit.extra_initiative -= command.swift - command.swift_next
+        command.archery, command.swift = command.archery_next, command.swift_next
+        command.spells = command.archery_next = command.swift_next = 0
+
+
+@rule
 def _end_round(combat: Combat, tables: CombatTables, chance: Chance) -> None:
     for unit in combat.units:
         unit.activated = unit.retaliated = False
@@ -115,9 +128,13 @@ def _end_round(combat: Combat, tables: CombatTables, chance: Chance) -> None:
     combat.quiet_rounds = 0 if combat.damage_this_round else combat.quiet_rounds + 1
     combat.damage_this_round = False
     combat.defender_next_at = 0
+    if combat.cards.heroes > 0:
+        _expire_cards(combat, tables)
     if combat.quiet_rounds >= tables.stall_rounds:  # the project's own rule: the printed game has no draw
         announce(chance, Event.STALL, combat.quiet_rounds)
         _end_fight(combat, DEFENDER, chance)
+    elif combat.limited:
+        combat.phase = Phase.READY
     else:
         _open_round(combat, chance)
 

@@ -40,10 +40,16 @@ def run_by_ai(combat: Combat, slot: int) -> bool:
 
 
 @rule
+def seat_of(combat: Combat, side: int) -> int:
+    """Only games of two seats have a defender with one. This also turns such a seat back into its side."""
+    return combat.attacker_seat ^ side
+
+
+@rule
 def note_statistic(combat: Combat, chance: Chance, statistic: int, side: int, amount: int = 1) -> None:
     """Guards have no seat, and so no statistics."""
-    if not (combat.guarded and side == DEFENDER):
-        tally(chance, statistic, side, amount)
+    if not (side == DEFENDER and combat.guarded | combat.neutral):
+        tally(chance, statistic, seat_of(combat, side), amount)
 
 
 @rule
@@ -65,7 +71,7 @@ def card_of(tables: CombatTables, unit: Unit) -> Card:
 @rule
 def power(tables: CombatTables, unit: Unit, ability: Ability) -> int:
     """The ability's amount, or 0 if the unit lacks it."""
-    return card_of(tables, unit).powers[ability].amount
+    return card_of(tables, unit).powers[ability].amount * (not unit.silenced)
 
 
 @rule
@@ -75,7 +81,7 @@ def has(tables: CombatTables, unit: Unit, ability: Ability) -> bool:
 
 @rule
 def faces(tables: CombatTables, unit: Unit, ability: Ability) -> int:
-    return card_of(tables, unit).powers[ability].faces
+    return card_of(tables, unit).powers[ability].faces * (not unit.silenced)
 
 
 @rule
@@ -91,7 +97,7 @@ def is_ranged(tables: CombatTables, unit: Unit) -> bool:
 @rule
 def attack_of(tables: CombatTables, unit: Unit) -> int:
     stacked = power(tables, unit, Ability.STACKED_ATTACK_BONUS) if unit.stack != Stack.NONE else 0
-    return card_of(tables, unit).attack + (unit.stack == Stack.ATTACK) + stacked + unit.boost
+    return card_of(tables, unit).attack + (unit.stack == Stack.ATTACK) + stacked + unit.boost + unit.extra_attack
 
 
 @rule
@@ -101,7 +107,7 @@ def defense_of(tables: CombatTables, unit: Unit) -> int:
 
 @rule
 def max_hp(tables: CombatTables, unit: Unit) -> int:
-    return card_of(tables, unit).hp + (unit.stack == Stack.HP)
+    return card_of(tables, unit).hp + (unit.stack == Stack.HP) + unit.extra_hp
 
 
 @rule
@@ -118,7 +124,8 @@ def spare_hp(tables: CombatTables, unit: Unit) -> int:
 
 @rule
 def initiative_of(tables: CombatTables, unit: Unit) -> int:
-    return card_of(tables, unit).initiative + (STACK_INITIATIVE if unit.stack == Stack.INITIATIVE else 0)
+    stacked = STACK_INITIATIVE if unit.stack == Stack.INITIATIVE else 0
+    return max(card_of(tables, unit).initiative + stacked + unit.extra_initiative, 1)
 
 
 @rule

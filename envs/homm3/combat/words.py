@@ -53,6 +53,8 @@ _EVENTS = {
     Event.SKIP: "{unit} loses its activation to paralysis.",
     Event.CORRODE: "{unit} loses 1 Defense for the rest of the fight.",
     Event.HEAL: "{unit} heals {amount}.",
+    Event.HURT: "{unit} takes {amount} damage.",
+    Event.RESIST: "{unit} is unaffected.",
     Event.BOOST: "{unit} gains +{amount} Attack for two rounds.",
 }
 _VERBS = ("attacks", "shoots again at", "also hits", "retaliates against", "strikes again at")
@@ -94,6 +96,7 @@ def unit_data(combat: Combat, tables: CombatTables, slot: int) -> Data:
         paralysed=unit.paralysed,
         power_spent=unit.power_spent,
         boost_rounds=unit.boost_rounds,
+        enchantments=[name.replace("_", " ") for name in ("fire_shield", "silenced", "warded") if getattr(unit, name)],
     )
 
 
@@ -133,7 +136,7 @@ def _unit_line(unit: Data) -> str:
         mark.replace("_", " ")
         for mark in ("activated", "retaliated", "defending", "paralysed", "power_spent")
         if unit[mark]
-    ]
+    ] + unit.enchantments
     marks += [f"{unit.stack} Stack token"] * bool(unit.stack) + ["boosted"] * bool(unit.boost_rounds)
     notes = "".join(f"; {note}" for note in unit.abilities) + f" [{', '.join(marks)}]" * bool(marks)
     return f"  {unit.label} {unit.name} ({unit.type}, {place}): {figures}{notes}"

@@ -1,4 +1,4 @@
-"""Rules of thumb for a Heroes III fight.
+"""Rules of thumb for a fight: the `heuristic` agent's, and those that fight the scenarios' battles under `auto`.
 
 Each plan (a space, and an attack or Defend from it) is worth the harm that it should do, less the retaliation and
 less what the enemy could then do to the unit there. Kills count extra, which makes it focus its fire.
@@ -59,7 +59,7 @@ def importance(tables: CombatTables, unit: Unit) -> float:
 
 
 @rule
-def _loss(tables: CombatTables, unit: Unit, damage: int) -> float:
+def loss_from(tables: CombatTables, unit: Unit, damage: int) -> float:
     left = hp_left(tables, unit)
     life = left + spare_hp(tables, unit)
     if damage >= life:
@@ -74,7 +74,7 @@ def harm(tables: CombatTables, unit: Unit, target: Unit, attack: int, kept: int,
     loss = dies = 0.0
     for face in (-1, 0, 1):
         damage, odds = max(margin + face, 0) * times, face_weight(face, kept) / 9
-        loss += odds * _loss(tables, target, damage)
+        loss += odds * loss_from(tables, target, damage)
         dies += odds if damage >= hp_left(tables, target) + spare_hp(tables, target) else 0.0
     return loss, dies
 
@@ -229,4 +229,4 @@ def rate_fight(combat: Combat, tables: CombatTables, mask: Mask, values: Values)
         values[actions.REROLL] = _rate_reroll(combat, tables)
     if mask[actions.RESCUE]:  # keep it for a death, or for a flip of a strong unit
         struck = combat.units[combat.strike.target]
-        values[actions.RESCUE] = _loss(tables, struck, combat.strike.damage) - 1.5
+        values[actions.RESCUE] = loss_from(tables, struck, combat.strike.damage) - 1.5

@@ -1,0 +1,1 @@
+"""Heroes and their cards: the catalogue, a hero's piles, and playing cards in a fight."""
