@@ -309,4 +309,5 @@ def test_an_observation_tells_apart_any_two_sets_of_abilities():
     for number, row in card_rows().items():
         traits = tuple(fresh_rows().rows[number].trait)
         assert max(map(abs, traits)) <= 1, row.id
-        assert seen.setdefault(traits, set(row.printed)) == set(row.printed), row.id
+        in_any_fight = {printed for printed in row.printed if printed.level}  # the others act on heroes alone
+        assert seen.setdefault(traits, in_any_fight) == in_any_fight, row.id
