@@ -32,6 +32,8 @@ class Heuristic(BuiltInAgent[AgentOptions]):
     def __init__(self, name: str, options: AgentOptions, game: Model) -> None:
         super().__init__(name, options, game)
         self.revision = getattr(_module(game), "REVISION", 1)
+        # How far `mcts` follows this heuristic before it trusts the score estimate.
+        self.playout_depth: int = getattr(_module(game), "PLAYOUT_DEPTH", 60)
 
     def load(self, model: Model) -> LoadedRating:
         rate = type(model._game).heuristic or getattr(_module(model), "rate", None)

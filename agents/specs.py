@@ -18,6 +18,8 @@ BUILT_IN_AGENTS = {
     "random": "baselines:Random",
     "greedy": "baselines:Greedy",
     "heuristic": "heuristic:Heuristic",
+    "mcts": "search.agent:Mcts",
+    "optimal": "solver.agent:Optimal",
     "ppo": "learned:Shipped",
 }
 

@@ -7,14 +7,28 @@ from meeplegym.factories import load_game, make_aec, make_agent, make_sb3, regis
 
 if TYPE_CHECKING:
     from meeplegym.conformance import check_game
+    from meeplegym.evaluation.analysis import analyse, solve
     from meeplegym.evaluation.evaluate import evaluate
     from meeplegym.training.train import train
 
-__all__ = ["check_game", "evaluate", "load_game", "make_aec", "make_agent", "make_sb3", "register_game", "train"]
+__all__ = [
+    "analyse",
+    "check_game",
+    "evaluate",
+    "load_game",
+    "make_aec",
+    "make_agent",
+    "make_sb3",
+    "register_game",
+    "solve",
+    "train",
+]
 
 # These are imported on first use, so that a program that only steps a game starts quickly.
 _LAZY = {
     "check_game": "meeplegym.conformance",
+    "analyse": "meeplegym.evaluation.analysis",
+    "solve": "meeplegym.evaluation.analysis",
     "evaluate": "meeplegym.evaluation.evaluate",
     "train": "meeplegym.training.train",
 }

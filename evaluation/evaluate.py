@@ -1,19 +1,37 @@
 """`meeplegym.evaluate`."""
 
+import re
 from collections.abc import Callable, Mapping
+from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
+from meeplegym.agents.solver.solver import DEFAULT_MAX_STATES
 from meeplegym.agents.specs import resolve_agent
 from meeplegym.envs.core.arena import checked_seed
-from meeplegym.envs.core.errors import BadInput, find_name, match_name, validated, whole_number
+from meeplegym.envs.core.errors import BadInput, find_name, match_name, snake_case, validated, whole_number
 from meeplegym.envs.core.model import Model, Position, State, position_document
 from meeplegym.envs.core.options import Options
 from meeplegym.envs.core.registry import GameSpec, game_class, load_model
 from meeplegym.envs.core.workers import MOST_THREADS
-from meeplegym.evaluation.matches import Match, joined
+from meeplegym.evaluation.matches import Match, Watcher, joined
+from meeplegym.evaluation.regret import RegretMeter
 from meeplegym.evaluation.results import Evaluation, provenance
 
 MOST_EPISODES = 10_000_000  # whose rows are all held in memory
+
+
+def shipped_positions(game: GameSpec) -> dict[str, Path]:
+    folder = Path(str(files("meeplegym.configs"))) / "positions" / snake_case(game_class(game).name())
+    return {path.stem: path for path in sorted(folder.glob("*.json"))}
+
+
+def _shipped_or_given(game: GameSpec, position: Position) -> Position:
+    """A bare word that is no file names one of the positions that come with the game."""
+    word = isinstance(position, str | Path) and re.fullmatch(r"[\w -]{1,80}", str(position))
+    if not word or Path(str(position)).is_file() or not shipped_positions(game):
+        return position
+    return shipped_positions(game)[match_name(position, shipped_positions(game), "position")]
 
 
 def load_with_position(
@@ -22,7 +40,7 @@ def load_with_position(
     """The game and the position's state. The position supplies each rule that is not given."""
     if position is None:
         return load_model(game, rules), None
-    document = position_document(position)
+    document = position_document(_shipped_or_given(game, position))
     if not isinstance(game, Model) and find_name(document["game"], [game_class(game).name()]):
         stated = document.get("rules", {})
         rules = {name: value for name, value in stated.items() if not find_name(name, rules or {})} | dict(rules or {})
@@ -61,6 +79,8 @@ def evaluate(
     rules: Mapping[str, Any] | None = None,
     position: Position | None = None,
     workers: int | None = None,
+    regret: bool = False,
+    max_states: int = DEFAULT_MAX_STATES,
     progress: Callable[[int], object] | None = None,
     **options: Any,
 ) -> Evaluation:
@@ -69,13 +89,19 @@ def evaluate(
     Agents that are evaluated on one seed meet the same set-ups in the same seats. `opponent` plays every other
     seat. The options are those of an environment (`seat`, `split`, `reward`, `illegal`, `max_steps`), except that
     `split` defaults to "test" and seats rotate. `progress` is told how many more episodes have ended.
+    With `regret`, the summary also has the agent's exact loss against best play, solved within `max_states`.
     """
     count = whole_number(episodes, "episodes", 1, MOST_EPISODES)
     threads = None if workers is None else whole_number(workers, "workers", 1, MOST_THREADS)
     match = make_match(game, agent, opponent, seed, rules, position, **options)
+    meter = RegretMeter(match, max_states) if regret else None
+    watchers: list[Watcher] = [meter] if meter else []
     batches = []
-    for batch in match.play(range(count), threads):
+    for batch in match.play(range(count), threads, watchers):
         batches.append(batch)
         if progress is not None:
             progress(len(batch["seat"]))
-    return Evaluation(provenance(match), joined(batches))
+    result = Evaluation(provenance(match), joined(batches))
+    if meter:
+        result.summary["regret"] = meter.summary(result.columns)
+    return result

@@ -52,6 +52,12 @@ def rate(work: Callable[[], int], seconds: float, rounds: int = ROUNDS) -> float
     return statistics.median(rates)
 
 
+def side_by_side(seconds: float, *works: Callable[[], int]) -> list[float]:
+    """Each one's rate, from rounds that alternate, so that a busy moment hurts them alike."""
+    rounds = [[rate(work, seconds / ROUNDS, rounds=1) for work in works] for _ in range(ROUNDS)]
+    return [statistics.median(column) for column in zip(*rounds, strict=True)]
+
+
 def replayed_steps(env: gym.Env[Any, Any], steps: int = 5000) -> Callable[[], int]:
     """Work for `rate`: a recorded run of random play, so that it times the environment and not the choosing."""
     _, info = env.reset(seed=0)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import typer
 
-from meeplegym.cli import bench, catalogue, evaluate, train
+from meeplegym.cli import analysis, bench, catalogue, evaluate, train
 from meeplegym.envs.core.errors import BadInput, find_name
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -15,6 +15,8 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "describe": catalogue.describe_command,
     "eval": evaluate.eval_command,
     "train": train.train_command,
+    "solve": analysis.solve_command,
+    "analyse": analysis.analyse_command,
     "bench": bench.bench_command,
 }
 

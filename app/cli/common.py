@@ -19,7 +19,9 @@ GameArgument = Annotated[str, typer.Argument(metavar="GAME", help="A game's name
 SetOption = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Set a rule. Repeatable.")]
 SeedOption = Annotated[int, typer.Option(help="Fixes the set-ups, the dice and the agents' own choices.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
-PositionOption = Annotated[Path | None, typer.Option(metavar="FILE", help="Start from this position.")]
+PositionOption = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Start from this position: a file, or a shipped one's name.")
+]
 WorkersOption = Annotated[int | None, typer.Option(help="How many to run at once; by default, one per core.")]
 
 
@@ -60,8 +62,8 @@ def percent_text(rate: float, interval: Sequence[float]) -> str:
     return f"{rate:.1%} ({interval[0]:.1%} to {interval[1]:.1%})"
 
 
-def mean_text(mean: float, interval: Sequence[float] | None) -> str:
-    return f"{mean:.3f}" + (f" ({interval[0]:.3f} to {interval[1]:.3f})" if interval else "")
+def mean_text(mean: float, interval: Sequence[float] | None, places: int = 3) -> str:
+    return f"{mean:.{places}f}" + (f" ({interval[0]:.{places}f} to {interval[1]:.{places}f})" if interval else "")
 
 
 @contextmanager

@@ -1,10 +1,12 @@
 """`meeplegym eval`."""
 
+import textwrap
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from meeplegym.agents.solver.solver import DEFAULT_MAX_STATES
 from meeplegym.cli import common
 from meeplegym.cli.common import GameArgument, JsonOption, PositionOption, SeedOption, SetOption, WorkersOption
 from meeplegym.envs.core.data import Data
@@ -34,7 +36,15 @@ def _print_summary(summary: Data) -> None:
         if stat.mean
     ]
     print(f"{summary.agent}{against} on {summary.game}: {summary.episodes:,} episodes, seed {summary.seed}\n")
+    regret = summary.get("regret")
+    for span in ("decision", "episode") if regret else ():
+        rows.append(
+            (f"regret per {span}", common.mean_text(summary.regret[f"per_{span}"], summary.regret[f"per_{span}_ci"], 4))
+        )
     common.print_table(None, ("", "value (95% interval)"), rows)
+    for blunder in regret.blunders if regret else ():
+        print(f"Episode {blunder.episode_index}: {blunder.played!r} lost {blunder.loss:.4f} against {blunder.best!r}.")
+        print(textwrap.indent(blunder.text, "  "), end="\n\n")
 
 
 def eval_command(
@@ -53,6 +63,8 @@ def eval_command(
     illegal: Annotated[str, typer.Option(help="What an illegal action does: forfeit, raise or fallback.")] = "forfeit",
     max_steps: Annotated[int | None, typer.Option(help="The cap on one seat's decisions.")] = None,
     workers: WorkersOption = None,
+    regret: Annotated[bool, typer.Option("--regret", help="Measure the exact loss against best play.")] = False,
+    max_states: Annotated[int, typer.Option(help="The solver's limit, for --regret.")] = DEFAULT_MAX_STATES,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Save the summary and every episode's row here.")
     ] = None,
@@ -73,6 +85,8 @@ def eval_command(
             rules=rules,
             position=position,
             workers=workers,
+            regret=regret,
+            max_states=max_states,
             progress=progress,
             **options,
         )

@@ -1,9 +1,18 @@
 """A loaded game as drivers see it. They call its rules through addresses, so each driver compiles once for all."""
 
-from meeplegym.envs.core.chance import Chance, random_below
+from meeplegym.envs.core.chance import Chance, random_below, scramble
 from meeplegym.envs.core.game import OVER, AnyGame, Mask
 from meeplegym.envs.core.native import library
-from meeplegym.envs.core.native.primitives import call, call_for_float, clear, count_bits, items_in, rule
+from meeplegym.envs.core.native.primitives import (
+    call,
+    call_for_float,
+    clear,
+    count_bits,
+    items_in,
+    rule,
+    wrapping_add,
+    wrapping_multiply,
+)
 from meeplegym.envs.core.native.records import Array, Bytes, Float32, Record, bytes_of, point, size_of
 
 
@@ -97,9 +106,29 @@ def may_skip_forced_move(engine: Engine, state: Bytes) -> bool:
 
 
 class _Eight(Record):
-    """Eight entries of a mask, read at once."""
+    """Eight bytes of a mask or a state, read at once."""
 
     entries: int
+
+
+@rule
+def state_hash(state: Bytes) -> int:
+    key = 0
+    for eight in items_in(state, _Eight):
+        key = scramble(wrapping_add(key, eight.entries))
+    for index in range(len(state) & ~7, len(state)):
+        key = wrapping_add(wrapping_multiply(key, 257), state[index])
+    return scramble(key)
+
+
+@rule
+def same_state(first: Bytes, second: Bytes) -> bool:
+    differences, others = 0, items_in(second, _Eight)
+    for index, eight in enumerate(items_in(first, _Eight)):
+        differences |= eight.entries ^ others[index].entries
+    for index in range(len(first) & ~7, len(first)):
+        differences |= first[index] ^ second[index]
+    return differences == 0
 
 
 @rule

@@ -1,6 +1,7 @@
 """The one error for bad input, and the name matching that feeds it."""
 
 import difflib
+import operator
 import re
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any, TypeVar, get_args
@@ -50,9 +51,10 @@ def unknown_name(name: object, known: Collection[str], what: str) -> BadInput:
 
 
 def whole_number(value: object, what: str, least: int, most: int) -> int:
-    if isinstance(value, bool) or not hasattr(value, "__index__"):
-        raise BadInput(f"{what} must be a whole number from {least:,} to {most:,}, not {value!r}")
-    number: int = value.__index__()
+    try:
+        number = operator.index(None if isinstance(value, bool) else value)  # type: ignore[arg-type]
+    except TypeError:
+        raise BadInput(f"{what} must be a whole number from {least:,} to {most:,}, not {value!r}") from None
     if not least <= number <= most:
         raise BadInput(f"{what} must be from {least:,} to {most:,}, not {number}")
     return number

@@ -46,7 +46,7 @@ def position_document(position: Position) -> Mapping[str, Any]:
         document, source = read_json(position), str(position)
     else:
         raise BadInput(f"a position is JSON text, a dict or a file's path, not {type(position).__name__}")
-    check_format(document, "position", POSITION_VERSION, source)
+    check_format({fold(str(key)): value for key, value in document.items()}, "position", POSITION_VERSION, source)
     keys = ("format", "version", "game", "revision", "rules", "state", "note")
     document = {match_name(key, keys, f"key in {source}:"): value for key, value in document.items()}
     if not isinstance(document.get("game"), str) or not isinstance(document.get("state"), Mapping):

@@ -1,0 +1,103 @@
+"""`meeplegym solve` and `meeplegym analyse`."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from typing import Annotated
+
+import typer
+from rich.console import Console
+
+from meeplegym.agents.solver.solver import DEFAULT_MAX_STATES, Progress
+from meeplegym.cli import common
+from meeplegym.cli.common import GameArgument, JsonOption, PositionOption, SeedOption, SetOption
+from meeplegym.envs.core.data import Data
+from meeplegym.evaluation.analysis import QUICK_MAX_STATES, analyse, solve
+
+_RESULTS = ("win", "draw", "loss")
+_SECONDS_BETWEEN_LINES = 2.0
+
+
+@contextmanager
+def _counter() -> Iterator[Progress]:
+    """The total is not known in advance, so this counts: in place on a terminal, and else a line now and then."""
+    console, last = Console(stderr=True), time.monotonic()
+    with redirect_stdout(sys.stderr), console.status("starting") as status:
+
+        def show(stage: str, count: int) -> None:
+            nonlocal last
+            status.update(f"{stage}: {count:,}")
+            if not console.is_terminal and time.monotonic() - last > _SECONDS_BETWEEN_LINES:
+                last = time.monotonic()
+                print(f"{stage}: {count:,}", file=sys.stderr, flush=True)
+
+        yield show
+
+
+def _cells(figures: Data) -> list[str]:
+    if "value_ci" not in figures:
+        return [*(f"{figures[f'{name}_probability']:.2%}" for name in _RESULTS), f"{figures.value:+.6f}"]
+    chances = [
+        common.percent_text(figures[f"{name}_probability"], figures[f"{name}_probability_ci"]) for name in _RESULTS
+    ]
+    return [*chances, common.mean_text(figures.value, figures.value_ci)]
+
+
+def _print(answer: Data, as_json: bool) -> None:
+    if as_json:
+        common.print_json(answer)
+        return
+    if answer.exact:
+        print(f"{answer.game}: exact, under best play, from {answer.states:,} states.")
+        print("Play can go on for ever in some lines, which counts as a draw.\n" if answer.endless else "")
+    else:
+        print(f"{answer.game}: estimates, because {answer.reason}.")
+        print(f"Each is from {answer.episodes:,} games played on by {answer.agent}, with its 95% interval.\n")
+    common.print_table(None, ("", *_RESULTS, "value"), [(f"seat {answer.seat}", *_cells(answer))])
+    if answer.moves:
+        rows = [(move.action, *_cells(move)) for move in answer.moves]
+        common.print_table(None, (f"seat {answer.to_move}'s move", *_RESULTS, "value"), rows)
+    else:
+        print("No seat is to move yet. To rank moves, fix what is drawn at set-up with --set, or give a --position.")
+
+
+def solve_command(
+    game: GameArgument,
+    settings: SetOption = None,
+    position: PositionOption = None,
+    max_states: Annotated[int, typer.Option(help="Give up past this many states.")] = DEFAULT_MAX_STATES,
+    as_json: JsonOption = False,
+) -> None:
+    """Find the exact value of a set-up under best play."""
+    with _counter() as progress:
+        answer = solve(
+            game, rules=common.parse_settings(settings), position=position, max_states=max_states, progress=progress
+        )
+    _print(answer, as_json)
+
+
+def analyse_command(
+    game: GameArgument,
+    settings: SetOption = None,
+    position: PositionOption = None,
+    agent: Annotated[str, typer.Option(help="Who plays the games behind an estimate.")] = "heuristic",
+    episodes: Annotated[int, typer.Option(help="Games for each move's estimate.")] = 2000,
+    seed: SeedOption = 0,
+    max_states: Annotated[int, typer.Option(help="Estimate, if there are more states than this.")] = QUICK_MAX_STATES,
+    as_json: JsonOption = False,
+) -> None:
+    """Give your chances and rank your moves: exactly where that is feasible, and else as estimates."""
+    rules = common.parse_settings(settings)
+    with _counter() as progress:
+        answer = analyse(
+            game,
+            rules=rules,
+            position=position,
+            agent=agent,
+            episodes=episodes,
+            seed=seed,
+            max_states=max_states,
+            progress=progress,
+        )
+    _print(answer, as_json)
