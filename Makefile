@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 PACKAGES := envs agents evaluation training configs
 
-.PHONY: install demo test lint types docs peers
+.PHONY: install demo test lint types docs peers soak
 
 install: $(INSTALLED)
 
@@ -31,6 +31,9 @@ types: $(INSTALLED)
 
 docs: $(INSTALLED)
 	$(BIN)/python docs/generate.py
+
+soak: $(INSTALLED)
+	$(BIN)/python benchmarks/soak.py
 
 peers: $(INSTALLED)
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[bench]'

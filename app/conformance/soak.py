@@ -1,0 +1,121 @@
+"""Long compiled runs that check every state, under rules drawn from the parameters' own ranges."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from meeplegym.agents.heuristic import Heuristic
+from meeplegym.envs.core import engine as rules
+from meeplegym.envs.core.chance import Chance, random_below
+from meeplegym.envs.core.engine import Engine
+from meeplegym.envs.core.errors import BadInput
+from meeplegym.envs.core.game import NO_ACTION, OVER, AnyGame, Mask
+from meeplegym.envs.core.model import Model
+from meeplegym.envs.core.native import library
+from meeplegym.envs.core.native.primitives import call, clear, copy_into, require, rule, scratch
+from meeplegym.envs.core.native.records import Array, Bytes, Float32, Record, point
+from meeplegym.envs.core.policy import Desk, Rating, choose, new_desk
+from meeplegym.envs.core.registry import load_model
+
+_LONGEST_GAME = 200_000  # applies
+_STYLES = 4
+
+
+class _Bench(Record):
+    invariants: int
+    heuristic: Rating
+    state: Bytes
+    before: Bytes
+    action: int
+    mask: Mask
+    observation: Array[Float32]
+
+
+@rule
+def _check(engine: Engine, bench: _Bench, seat: int) -> None:
+    rules.observe(engine, bench.state, seat, bench.observation)
+    outside = 0
+    for value in bench.observation:
+        outside += not abs(value) <= 1
+    require(outside == 0, "an observation is outside -1 to 1")
+    require(abs(rules.score(engine, bench.state, seat)) <= 1, "a score is outside -1 to 1")
+
+
+@rule
+def _play_game(engine: Engine, bench: _Bench, desk: Desk, chance: Chance) -> int:
+    """Each game mixes the heuristic into random play at its own rate, because random play alone stays shallow."""
+    decisions, skill = 0, random_below(chance, _STYLES)
+    clear(bench.state)
+    for _ in range(_LONGEST_GAME):
+        seat, bench.action = rules.player(engine, bench.state), NO_ACTION
+        copy_into(bench.before, bench.state)
+        if seat == OVER:
+            _check(engine, bench, random_below(chance, engine.players))
+            break
+        if seat >= 0:
+            _check(engine, bench, seat if random_below(chance, 4) > 0 else random_below(chance, engine.players))
+            rules.legal(engine, bench.state, bench.mask)
+            require(rules.count_legal(bench.mask) > 0, "the seat to move has no legal action")
+            bench.action = rules.random_legal(bench.mask, chance)
+            if random_below(chance, 10) < skill * skill:
+                bench.action = choose(engine, bench.heuristic, bench.state, bench.mask, chance, desk)
+            decisions += 1
+        rules.apply(engine, bench.state, bench.action, chance)
+        call(bench.invariants, bench.state, engine.tables)
+    return decisions
+
+
+@rule
+def _play(engine: Engine, bench: _Bench, desk: Desk, decisions: int, seed: int) -> int:
+    done, chance = 0, scratch(Chance)
+    chance.stream = seed
+    while done < decisions:
+        done += max(_play_game(engine, bench, desk, chance), 1)
+    return done
+
+
+def soak(model: Model, decisions: int, seed: int) -> int:
+    """Play at least this many decisions and return how many. A fault raises an AssertionError with its position."""
+    invariants, engine = model._game.compiled.invariants, model._engine
+    heuristic = Heuristic("heuristic", Heuristic.options_for(model)(), model).load(model)
+    checker = library.load(f"{invariants.__module__} invariants", [invariants])[invariants]
+    bench, before = _Bench(invariants=checker.address, heuristic=heuristic.rating), np.zeros(1, model._dtype)
+    point(bench, state=np.zeros(engine.state_size, np.uint8), before=before.view(np.uint8))
+    point(bench, mask=np.zeros(engine.actions, bool), observation=np.zeros(engine.observation_size, np.float32))
+    try:
+        desk = new_desk(engine, heuristic.workspace_bytes)
+        return int(library.load("the soak", [_play])[_play](engine, bench, desk, decisions, seed))
+    except (ValueError, IndexError, ArithmeticError) as fault:
+        raise AssertionError(
+            f"{model.name}: {fault}, at action {bench.action} in\n{model.to_json(before[0])}"
+        ) from None
+
+
+def _random_value(schema: Mapping[str, Any], rng: np.random.Generator) -> Any:
+    """None for a parameter whose schema does not say what it takes."""
+    if "anyOf" in schema:
+        return _random_value(schema["anyOf"][rng.integers(len(schema["anyOf"]))], rng)
+    choices = schema.get("enum") or ([True, False] if schema.get("type") == "boolean" else [])
+    if choices:
+        return choices[rng.integers(len(choices))]
+    if "minimum" not in schema or "maximum" not in schema:
+        return None
+    low, high = schema["minimum"], schema["maximum"]
+    value = (low, high, rng.uniform(low, high), low + (high - low) * rng.random() ** 4)[rng.integers(4)]
+    return round(value) if schema["type"] == "integer" else float(value)
+
+
+def random_rules(game: type[AnyGame], rng: np.random.Generator) -> dict[str, Any]:
+    """Valid rules, with about half the parameters changed and the ends of their ranges favoured."""
+    chosen: dict[str, Any] = {}
+    for name, schema in game.rules_type().model_json_schema()["properties"].items():
+        examples = {"enum": schema["examples"]} if "examples" in schema else schema
+        value = _random_value(examples, rng) if rng.random() < 0.5 else None
+        if value is not None:
+            try:
+                load_model(game, chosen | {name: value})
+            except BadInput:
+                continue  # it does not go with an earlier choice
+            chosen[name] = value
+    return chosen

@@ -1,0 +1,28 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from meeplegym.conformance.soak import random_rules, soak
+from meeplegym.envs.classic import pig
+from meeplegym.envs.core.model import Model
+from meeplegym.envs.kit import require, rule
+
+
+@rule
+def never_thirteen(state: pig.State, tables: pig.Tables) -> None:
+    require(state.turn_total != 13, "thirteen")
+
+
+class Unlucky(pig.Pig):
+    compiled = replace(pig.Pig.compiled, invariants=never_thirteen)
+
+
+def test_a_soak_finds_a_broken_invariant_and_gives_the_position():
+    with pytest.raises(AssertionError, match=r"(?s)thirteen, at action 0 in.*turn_total"):
+        soak(Model(Unlucky(pig.PigRules())), 10_000, seed=0)
+
+
+def test_random_rules_reach_both_ends_of_a_range():
+    rng = np.random.default_rng(0)
+    assert {None, 2, 1000} < {random_rules(pig.Pig, rng).get("goal") for _ in range(60)}
