@@ -1,0 +1,1 @@
+"""Conquest of Nerath, with house rules that let heroes gain levels."""

@@ -1,0 +1,42 @@
+"""Positions that read well: one flat object, with each army as text."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from meeplegym.envs.core import positions
+from meeplegym.envs.core.errors import match_name
+from meeplegym.envs.kit import BadInput, Record
+from meeplegym.envs.nerath.combat.state import Combat
+from meeplegym.envs.nerath.notation import army_text, read_army
+from meeplegym.envs.nerath.troops import Army, army_of, listed
+
+_COMBAT_KEYS = [name for name in Combat._shapes_ if name not in ("armies", "boons")]
+
+
+def write(state: Record, names: positions.Names, armies: Mapping[str, Army], derived: Sequence[str]) -> dict[str, Any]:
+    written = positions.write(state, names)
+    flat = written | written.get("combat", {}) | {key: army_text(listed(army)) for key, army in armies.items()}
+    return {key: value for key, value in flat.items() if value and key not in ("combat", "armies", "boons", *derived)}
+
+
+def respelled(
+    written: Mapping[str, Any], kind: type[Record], armies: Sequence[str], derived: Sequence[str]
+) -> dict[str, Any]:
+    keys = dict.fromkeys(key for key in (*kind._shapes_, *_COMBAT_KEYS, *armies) if key not in ("combat", *derived))
+    given = {match_name(key, keys, "key in state:"): value for key, value in written.items()}
+    if len(given) < len(written):
+        raise BadInput("state gives a key twice")
+    return given
+
+
+def nested(given: Mapping[str, Any], armies: Sequence[str]) -> dict[str, Any]:
+    """All but the armies, in the shape of the state."""
+    combat = {key: value for key, value in given.items() if key in _COMBAT_KEYS}
+    return {key: value for key, value in given.items() if key not in (*combat, *armies)} | {"combat": combat}
+
+
+def army(given: Mapping[str, Any], key: str) -> Army:
+    try:
+        return army_of(read_army(given.get(key, "")))
+    except BadInput as error:
+        raise BadInput(f"state.{key}: {error}") from None

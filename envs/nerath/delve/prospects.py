@@ -1,0 +1,60 @@
+"""Estimates: a dungeon's danger, and the chance of reaching the target."""
+
+from meeplegym.envs.kit import Array, rule, scratch
+from meeplegym.envs.nerath.combat.estimates import Strength, attacker_odds, entry_odds, measure, squash
+from meeplegym.envs.nerath.combat.state import ATTACKER, NO_GUARDIAN, Menace
+from meeplegym.envs.nerath.delve.state import Stage, State, Tables
+from meeplegym.envs.nerath.figures import ARMORS
+
+# Fitted to the heuristic's campaigns.
+_TREASURE_POINTS = 1.5
+_POINTS_PER_WORTH = 0.09  # in a round
+_LEVEL_WORTH = 0.6  # what a hero may expect to gain from a win
+_GOLD_WORTH = 0.8  # gold counts for less than the hero it will buy
+
+
+@rule
+def size_up(menace: Menace, dungeon: Array[int], tables: Tables) -> None:
+    for kind in dungeon:
+        if kind != NO_GUARDIAN:
+            one = tables.combat.guardians[kind].menace
+            for armor in range(ARMORS):
+                menace.dice[armor] += one.dice[armor]
+            menace.fire += one.fire
+            menace.first_fire += one.first_fire
+            menace.gold += one.gold
+            menace.monsters += 1
+
+
+@rule
+def dungeon_odds(state: State, tables: Tables, party: Strength, number: int) -> float:
+    menace = scratch(Menace)
+    size_up(menace, state.dungeons[number], tables)
+    return entry_odds(party, menace, state.combat, tables.combat)
+
+
+@rule
+def party_odds(state: State, tables: Tables, party: Strength) -> float:
+    """The party's chance in the chosen dungeon. Fills in its strength."""
+    if state.stage == Stage.FIGHT or state.stage == Stage.SEARCH:
+        return attacker_odds(state.combat, tables.combat, party, scratch(Strength))
+    measure(party, state.combat.armies[ATTACKER], state.combat, tables.combat, ATTACKER)
+    return dungeon_odds(state, tables, party, state.dungeon)
+
+
+@rule
+def score(state: State, tables: Tables, seat: int) -> float:
+    """From the points that the heroes, at their present worth, should earn in the time left."""
+    party, ready, spent = scratch(Strength), scratch(Strength), scratch(Strength)
+    odds = party_odds(state, tables, party)
+    if tables.single_fight:
+        return 2 * odds - 1
+    measure(ready, state.ready, state.combat, tables.combat, ATTACKER)
+    measure(spent, state.spent, state.combat, tables.combat, ATTACKER)
+    later = tables.rounds - state.round
+    coming = (odds + state.treasures_due) * _TREASURE_POINTS + _POINTS_PER_WORTH * ready.worth
+    doomed = min(state.combat.hits[ATTACKER] / party.health, 1.0) if party.health > 0 else 0.0
+    worth = ready.worth + spent.worth + odds * (party.worth + _LEVEL_WORTH * party.pieces) * (1 - doomed / 2)
+    worth += _GOLD_WORTH * (state.gold + (tables.income + state.extra_income) * later / 2)
+    coming += _POINTS_PER_WORTH * worth * later
+    return squash((state.points + coming - tables.target + 0.5) / (0.5 + 0.3 * coming))

@@ -1,0 +1,103 @@
+"""A company of heroes raids dungeons for treasure, and gains levels."""
+
+from collections.abc import Mapping, Sequence
+from enum import IntEnum
+from functools import cached_property
+from typing import Any, cast
+
+from meeplegym.envs.core.errors import find_name
+from meeplegym.envs.kit import Action, Compiled, Data, Game, Picture
+from meeplegym.envs.nerath import drawing
+from meeplegym.envs.nerath.combat import positions
+from meeplegym.envs.nerath.combat import state as engine
+from meeplegym.envs.nerath.combat import words as battle
+from meeplegym.envs.nerath.combat.state import ATTACKER, STRIKE, Ground
+from meeplegym.envs.nerath.delve import campaign, dungeons, words
+from meeplegym.envs.nerath.delve.invariants import invariants
+from meeplegym.envs.nerath.delve.observation import observe
+from meeplegym.envs.nerath.delve.prospects import score
+from meeplegym.envs.nerath.delve.rules import NerathDelveRules, campaign_tables
+from meeplegym.envs.nerath.delve.state import ACTIONS, Stage, State, Statistic, Tables
+from meeplegym.envs.nerath.figures import spoken, treasure_rows
+from meeplegym.envs.nerath.notation import FACE_DOWN_NAME
+from meeplegym.envs.nerath.troops import FRESH, hero
+
+_ARMIES = ("ready", "spent", "party")
+_DERIVED = ("ground", "extra_income", "scouting")
+
+
+class NerathDelve(Game[NerathDelveRules, State, Tables]):
+    """Conquest of Nerath: recruit heroes, clear dungeons, gain levels and gather treasure before time runs out."""
+
+    compiled = Compiled(campaign.player, campaign.legal, campaign.apply, observe, campaign.outcome, score, invariants)
+    actions = ACTIONS
+    statistics = cast(
+        type[IntEnum], IntEnum("DelveStatistic", [*engine.Statistic.__members__, *Statistic.__members__], start=0)
+    )
+    max_steps = 5000
+
+    @property
+    def players(self) -> int:
+        return 1
+
+    def build_tables(self) -> Tables:
+        return campaign_tables(self.rules)
+
+    @cached_property
+    def _guardian_names(self) -> list[str]:
+        return ["none", FACE_DOWN_NAME, *(row.name for row in self.rules.guardian_kinds())]
+
+    def names(self, kind: str) -> Sequence[str]:
+        return self._guardian_names if kind == "guardian" else [row.name for row in treasure_rows()]
+
+    def write_position(self, state: State) -> dict[str, Any]:
+        armies = dict(zip(_ARMIES, (state.ready, state.spent, state.combat.armies[ATTACKER]), strict=True))
+        return {"stage": "set_up"} | positions.write(state, self.names, armies, _DERIVED)
+
+    def read_position(self, written: Mapping[str, Any]) -> State:
+        given = positions.respelled(written, State, _ARMIES, _DERIVED)
+        usual: dict[str, Any] = {"stage": "fight" if "guards" in given else "camp"}
+        if find_name(given.get("stage", usual["stage"]), ["fight"]):
+            usual["phase"] = "start"
+        state = super().read_position(positions.nested(usual | given, _ARMIES))
+        state.ready, state.spent, state.combat.armies[ATTACKER] = (positions.army(given, key) for key in _ARMIES)
+        if state.stage != Stage.SET_UP:
+            state.combat.ground = Ground.DUNGEON
+            state.round = state.round if "round" in given else 1
+        if Stage.PARTY <= state.stage <= Stage.SEARCH and 0 <= state.dungeon < len(state.visited):
+            state.visited[state.dungeon] = True
+        for kind, count in enumerate(state.treasures):
+            for _ in range(count):
+                dungeons.keep(state, self.tables, kind)
+        return state
+
+    def rules_text(self) -> str:
+        return words.rules_text(self.rules)
+
+    def data(self, state: State, seat: int) -> Data:
+        return words.campaign_data(state, self.tables, self._guardian_names)
+
+    def text(self, state: State, seat: int) -> str:
+        return words.campaign_text(self.data(state, seat))
+
+    def describe_action(self, state: State, action: int) -> Action:
+        combat, tables, names = state.combat, self.tables, self._guardian_names
+        if action < STRIKE:
+            return battle.describe_action(combat, tables.combat, action)
+        kind, index = ACTIONS.split(action)
+        name = super().describe_action(state, action).name
+        if kind == "strike":
+            target = words.guard_data(state, tables, names, index)
+            return Action(action, kind, f"{name} {spoken(target.name)}", target=target)
+        if kind == "delve":
+            return Action(action, kind, name, dungeon=words.dungeon_data(state, tables, names, index))
+        troop = {"send": FRESH + index, "recruit": hero(index, 1)}.get(kind)
+        if troop is not None:
+            return Action(action, kind, name, troop=battle.troop_data(combat, tables.combat, ATTACKER, troop, 1))
+        return Action(action, kind, spoken(name))
+
+    def describe_event(self, kind: int, values: Sequence[int]) -> Data:
+        return words.describe_event(kind, values, self._guardian_names)
+
+    def draw(self, state: State, seat: int, events: Sequence[Data]) -> Picture:
+        return drawing.delve_picture(self.data(state, seat), events)
