@@ -17,9 +17,9 @@ from meeplegym.envs.nerath.combat.state import (
     figures,
     first_strikers,
 )
-from meeplegym.envs.nerath.troops import BERTHS, FRESH, HERO_TROOPS, LEVELS, WARSHIP, spare_berths
+from meeplegym.envs.nerath.troops import BERTHS, FRESH, HEROES, LEVELS, WARSHIP, spare_berths
 
-_HERO_ABOARD = 0.6  # about what one is worth, in hits a round
+_HERO_ABOARD, _HIT_POINT = 0.6, 0.4  # about what each is worth, in hits a round
 
 
 @rule
@@ -27,6 +27,8 @@ def _rate_losses(combat: Combat, tables: CombatTables, values: Values, thrift: f
     """Wounds first, then whoever rolls worst. A laden warship takes its heroes down with it."""
     side, army = combat.side, combat.armies[combat.side]
     troops, first, bits = figures(combat, tables, side).troops, first_strikers(combat, tables, side), army.present
+    if combat.phase == Phase.DROWN:
+        bits &= HEROES
     while bits:
         number = lowest_bit(bits)
         troop = troops[number]
@@ -34,7 +36,7 @@ def _rate_losses(combat: Combat, tables: CombatTables, values: Values, thrift: f
         if first >> number & 1:
             loss += -0.1 if combat.volley == Volley.FIRST_STRIKE else 0.1  # it has just rolled, or rolls next
         if combat.phase == Phase.DROWN:
-            values[DROWN + min(number, HERO_TROOPS - 1)] -= (loss + 0.4 * troop.health) * (number < HERO_TROOPS)
+            values[DROWN + number] = -loss - _HIT_POINT * troop.health
         elif troop.health > 1:
             values[HIT + number] = troop.health
         elif number == WARSHIP and combat.ground == Ground.SEA:

@@ -25,9 +25,7 @@ def _caution(state: State, tables: Tables) -> float:
 def _rate_camp(state: State, tables: Tables, mask: Mask, values: Values) -> None:
     fighters, rogues = count_of(state.ready, FIGHTERS), count_of(state.ready, ROGUES)
     veterans = fighters - state.ready.counts[hero(Piece.FIGHTER, 1)]
-    values[SWAP] = values[SWAP + 1] = -1
-    if rogues == 0 and state.gold < 2:
-        values[SWAP] = 20
+    values[SWAP], values[SWAP + 1] = 20 if rogues == 0 else -1, -1
     values[RECRUIT + Piece.FIGHTER] = 13
     values[RECRUIT + Piece.ROGUE] = 14 if _FIGHTERS_PER_ROGUE * (rogues + 1) <= fighters else 10
     values[RECRUIT + Piece.WIZARD] = 11
@@ -39,8 +37,7 @@ def _rate_camp(state: State, tables: Tables, mask: Mask, values: Values) -> None
             menace = scratch(Menace)
             size_up(menace, state.dungeons[number], tables)
             odds = entry_odds(ready, menace, state.combat, tables.combat)
-            fresh = not _has_delved(state)
-            least = _HOPELESS if fresh else _WORTH_TRYING
+            least = _WORTH_TRYING if _has_delved(state) else _HOPELESS
             values[DELVE + number] = odds + 0.01 * menace.gold if odds >= least * _caution(state, tables) else -1.0
 
 
@@ -66,7 +63,7 @@ def _rate_party(state: State, tables: Tables, mask: Mask, values: Values) -> Non
     values[ENTER] = 5 if odds >= _SAFE * (0.8 + 0.2 * caution) else -1
     troops, needs_rogue = (
         figures(state.combat, tables.combat, ATTACKER).troops,
-        count_of(state.combat.armies[0], ROGUES) == 0,
+        count_of(state.combat.armies[ATTACKER], ROGUES) == 0,
     )
     for troop in range(FRESH, HERO_TROOPS):
         # A rogue for the locks, and then the type of which the party has fewest.

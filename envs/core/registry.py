@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 BUILT_IN = {
     "CreatureBank": "homm3.creature_bank",
     "NavalCombat": "homm3.naval_combat",
+    "NerathDelve": "nerath.nerath_delve",
+    "NerathBattle": "nerath.nerath_battle",
     "Pig": "classic.pig",
     "ConnectFour": "classic.connect_four",
 }

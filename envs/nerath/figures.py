@@ -1,5 +1,6 @@
 """The pieces, guardians and treasures, read from the data files."""
 
+from collections.abc import Sequence
 from enum import IntEnum, auto
 from functools import cache
 from pathlib import Path
@@ -108,3 +109,15 @@ def guardian_rows() -> list[GuardianRow]:
 @cache
 def treasure_rows() -> list[TreasureRow]:
     return _rows("treasures.csv", TreasureRow, TREASURE_KINDS)
+
+
+def piece_summary() -> tuple[Sequence[str], list[Sequence[object]]]:
+    def notes(row: PieceRow) -> str:
+        traits = {"First Strike": row.first_strike, "Durable": row.durable}
+        traits |= {"two dice when attacking": row.attacking_dice > 1, "two dice at sea": row.sea_dice > 1}
+        return ", ".join(trait for trait, has in traits.items() if has)
+
+    return ("Piece", "Gold", "Die", "Sides on land", "Sides at sea", "Special"), [
+        (spoken(row.piece), row.cost, f"d{row.die}", row.on_land, row.at_sea, notes(row))
+        for row in piece_rows().values()
+    ]

@@ -14,7 +14,7 @@ from meeplegym.envs.nerath.combat.state import ATTACKER, DEFENDER, DROWN, Ground
 from meeplegym.envs.nerath.figures import Piece, spoken
 from meeplegym.envs.nerath.house_rules import SIDE_NAMES, HouseRules, combat_tables, may_fight
 from meeplegym.envs.nerath.notation import read_army, spelled_army
-from meeplegym.envs.nerath.pitched_battle import MOST_BUDGET, Retreat, Stage, State, Tables
+from meeplegym.envs.nerath.pitched_battle import LEAST_BUDGET, MOST_BUDGET, Retreat, Stage, State, Tables
 from meeplegym.envs.nerath.troops import FOR_SALE, FRESH, TROOP_NAMES, Army, Troop, listed, spare_berths
 
 _SIDES = [f"the {name}" for name in SIDE_NAMES]
@@ -31,8 +31,8 @@ class NerathBattleRules(HouseRules):
     )
     attacker: str | None = Field(None, description='Seat 0\'s army, as in "3 footsoldiers, wizard L2"; else bought.')
     defender: str | None = Field(None, description="Seat 1's army; else bought.")
-    budget: int = Field(20, ge=2, le=MOST_BUDGET, description="The gold for each army that is not given.")
-    defender_budget: int | None = Field(None, ge=2, le=MOST_BUDGET, description="The defender's gold, if it differs.")
+    budget: int = Field(20, ge=LEAST_BUDGET, le=MOST_BUDGET, description="The gold for each army that is not given.")
+    defender_bonus: int = Field(1, ge=-58, le=58, description="Added to the defender's budget, to even the odds.")
     levy: int = Field(8, ge=0, le=MOST_BUDGET, description="How much of each budget is spent at random in set-up.")
     level_cost: int = Field(1, ge=0, le=5, description="The gold for each of a hero's levels above the first.")
     retreat: Literal["orderly", "draw", "loss"] = Field(
@@ -52,8 +52,8 @@ class NerathBattleRules(HouseRules):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if self.defender is not None and self.defender_budget is not None:
-            raise BadInput("a budget is for an army that is bought, so give defender or defender_budget, not both")
+        if self.defender is None and self.budget + self.defender_bonus < LEAST_BUDGET:
+            raise BadInput(f"budget plus defender_bonus must be at least {LEAST_BUDGET}, the price of a warship")
         ground = self.fixed_ground() or Ground.LAND
         for side, text in enumerate((self.attacker, self.defender)):
             if text == "":
@@ -93,7 +93,7 @@ class NerathBattle(Game[NerathBattleRules, State, Tables]):
             tables.affordable[gold] = sum(1 << troop for troop in for_sale if troops[troop].worth <= gold)
         fill(tables.given, map(rules.given, (ATTACKER, DEFENDER)))
         tables.budgets[ATTACKER] = 0 if rules.attacker else rules.budget
-        tables.budgets[DEFENDER] = 0 if rules.defender else rules.defender_budget or rules.budget
+        tables.budgets[DEFENDER] = 0 if rules.defender else rules.budget + rules.defender_bonus
         return tables
 
     def names(self, kind: str) -> Sequence[str]:

@@ -5,19 +5,19 @@ from enum import IntEnum
 from functools import cached_property
 from typing import Any, cast
 
-from meeplegym.envs.core.errors import find_name
+from meeplegym.envs.core.errors import find_name, whole_number
 from meeplegym.envs.kit import Action, Compiled, Data, Game, Picture
 from meeplegym.envs.nerath import drawing
 from meeplegym.envs.nerath.combat import positions
 from meeplegym.envs.nerath.combat import state as engine
 from meeplegym.envs.nerath.combat import words as battle
-from meeplegym.envs.nerath.combat.state import ATTACKER, STRIKE, Ground
+from meeplegym.envs.nerath.combat.state import ATTACKER, FACE_DOWN, STRIKE, Ground
 from meeplegym.envs.nerath.delve import campaign, dungeons, words
 from meeplegym.envs.nerath.delve.invariants import invariants
 from meeplegym.envs.nerath.delve.observation import observe
 from meeplegym.envs.nerath.delve.prospects import score
 from meeplegym.envs.nerath.delve.rules import NerathDelveRules, campaign_tables
-from meeplegym.envs.nerath.delve.state import ACTIONS, Stage, State, Statistic, Tables
+from meeplegym.envs.nerath.delve.state import ACTIONS, DUNGEONS, Stage, State, Statistic, Tables
 from meeplegym.envs.nerath.figures import spoken, treasure_rows
 from meeplegym.envs.nerath.notation import FACE_DOWN_NAME
 from meeplegym.envs.nerath.troops import FRESH, hero
@@ -52,24 +52,44 @@ class NerathDelve(Game[NerathDelveRules, State, Tables]):
 
     def write_position(self, state: State) -> dict[str, Any]:
         armies = dict(zip(_ARMIES, (state.ready, state.spent, state.combat.armies[ATTACKER]), strict=True))
-        return {"stage": "set_up"} | positions.write(state, self.names, armies, _DERIVED)
+        written = positions.write(state, self.names, armies, _DERIVED)
+        if "guards" in written:
+            written["guards"] = [guard | {"dice": guard.get("dice", 0)} for guard in written["guards"]]
+        if Stage.PARTY <= state.stage <= Stage.SEARCH or state.dungeon:
+            written["dungeon"] = state.dungeon + 1
+        # These have defaults other than zero, so they are always written.
+        always = {"stage": "set_up", "round": 0, "points": 0, "dungeons": []}
+        return always | written
 
     def read_position(self, written: Mapping[str, Any]) -> State:
         given = positions.respelled(written, State, _ARMIES, _DERIVED)
-        usual: dict[str, Any] = {"stage": "fight" if "guards" in given else "camp"}
+        usual: dict[str, Any] = {"stage": "fight" if "guards" in given else "camp", "round": 1}
         if find_name(given.get("stage", usual["stage"]), ["fight"]):
             usual["phase"] = "start"
+        guards = given.get("guards")
+        if isinstance(guards, list):
+            given["guards"] = [{"kind": guard} if isinstance(guard, str) else guard for guard in guards]
         state = super().read_position(positions.nested(usual | given, _ARMIES))
         state.ready, state.spent, state.combat.armies[ATTACKER] = (positions.army(given, key) for key in _ARMIES)
+        state.dungeon = whole_number(state.dungeon if "dungeon" in given else 1, "state.dungeon", 1, DUNGEONS) - 1
         if state.stage != Stage.SET_UP:
-            state.combat.ground = Ground.DUNGEON
-            state.round = state.round if "round" in given else 1
-        if Stage.PARTY <= state.stage <= Stage.SEARCH and 0 <= state.dungeon < len(state.visited):
-            state.visited[state.dungeon] = True
-        for kind, count in enumerate(state.treasures):
-            for _ in range(count):
-                dungeons.keep(state, self.tables, kind)
+            self._complete(state, given)
         return state
+
+    def _complete(self, state: State, given: Mapping[str, Any]) -> None:
+        """Add what a position need not say."""
+        state.combat.ground = Ground.DUNGEON
+        state.visited[state.dungeon] |= Stage.PARTY <= state.stage <= Stage.SEARCH
+        for guard, entry in zip(state.combat.guards, given.get("guards", ()), strict=False):
+            if not find_name("dice", entry):
+                guard.dice = self.tables.combat.guardians[guard.kind].dice
+        for number in range(0 if "dungeons" in given else self.tables.dungeons):
+            if number != state.dungeon or "guards" not in given:
+                state.dungeons[number][0] = FACE_DOWN
+        for kind, count in enumerate(state.treasures):
+            for _ in range(min(count, self.tables.treasures[kind].copies)):
+                dungeons.keep(state, self.tables, kind)
+                state.points += 0 if "points" in given else self.tables.treasures[kind].points
 
     def rules_text(self) -> str:
         return words.rules_text(self.rules)

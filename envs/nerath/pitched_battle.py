@@ -51,7 +51,6 @@ from meeplegym.envs.nerath.troops import (
     MOST_OF_A_KIND,
     TROOP_NAMES,
     TROOPS,
-    WOUNDED,
     Army,
     add,
     count_of,
@@ -59,7 +58,7 @@ from meeplegym.envs.nerath.troops import (
 )
 
 DRAWN = -1
-MOST_BUDGET = 60
+LEAST_BUDGET, MOST_BUDGET = 2, 60
 DEAREST = 18  # a level 4 wizard at the highest level_cost
 BOUGHT = len(Event)  # this game's own event
 ACTIONS = combat_actions(TROOPS, "own_troops")
@@ -296,7 +295,7 @@ def invariants(state: State, tables: Tables) -> None:
     require(state.buyer in (ATTACKER, DEFENDER), "the buyer is 0 or 1")
     require(state.attacker_worth >= 0, "attacker_worth cannot be negative")
     for side in range(2):
-        require(0 <= state.gold[side] <= MOST_BUDGET * (state.stage != Stage.FIGHT), "gold is 0 to 60, for buying")
+        require(0 <= state.gold[side] <= 2 * MOST_BUDGET * (state.stage != Stage.FIGHT), "gold is 0 to 120, for buying")
         if Stage.GROUND < state.stage < Stage.FIGHT:
-            has_or_can_buy = combat.armies[side].present & ~WOUNDED or offers(state, tables, side, state.gold[side])
+            has_or_can_buy = combat.armies[side].present | offers(state, tables, side, state.gold[side])
             require(has_or_can_buy != 0, "each side needs an army, or the gold for one")

@@ -30,7 +30,7 @@ from meeplegym.envs.nerath.troops import (
     spare_berths,
 )
 
-_MOST_HITS, _MOST_ROLLS = 1000, 100
+_MOST_HITS, _MOST_ROLLS = 1000, 60
 
 
 @rule
@@ -70,7 +70,7 @@ def _check_dungeon(combat: Combat, tables: CombatTables) -> None:
         require(0 <= guard.dice <= tables.guardians[guard.kind].dice, "a guard has from 0 to its full dice")
     striking = inside and Phase.ROLL <= combat.phase <= Phase.STRIKE
     for count in combat.rolls:
-        require(0 <= count <= _MOST_ROLLS // 2 * striking, "rolls wait only until the party has shared them out")
+        require(0 <= count <= _MOST_ROLLS * striking, "rolls wait only until the party has shared them out")
     require(0 <= combat.wards_used <= combat.boons.wards, "more wards are used than held")
     if inside:
         require(combat.hits[DEFENDER] == 0, "hits on guardians are written as rolls")

@@ -6,11 +6,13 @@ from meeplegym.envs.nerath.combat.state import ATTACKER, NO_GUARDIAN, Menace
 from meeplegym.envs.nerath.delve.state import Stage, State, Tables
 from meeplegym.envs.nerath.figures import ARMORS
 
-# Fitted to the heuristic's campaigns.
-_TREASURE_POINTS = 1.5
+# Rough figures, which put the estimate near the heuristic's results.
+_TREASURE_POINTS = 1.7  # for a win, with the chance of a second treasure
 _POINTS_PER_WORTH = 0.09  # in a round
+_GROWTH = 0.2  # of that rate, for each round ahead
 _LEVEL_WORTH = 0.6  # what a hero may expect to gain from a win
 _GOLD_WORTH = 0.8  # gold counts for less than the hero it will buy
+_ESCAPING = 0.4  # the share of a beaten party that retreats in time
 
 
 @rule
@@ -39,22 +41,24 @@ def party_odds(state: State, tables: Tables, party: Strength) -> float:
     if state.stage == Stage.FIGHT or state.stage == Stage.SEARCH:
         return attacker_odds(state.combat, tables.combat, party, scratch(Strength))
     measure(party, state.combat.armies[ATTACKER], state.combat, tables.combat, ATTACKER)
-    return dungeon_odds(state, tables, party, state.dungeon)
+    return dungeon_odds(state, tables, party, state.dungeon) if party.pieces > 0 else 0.0
 
 
 @rule
 def score(state: State, tables: Tables, seat: int) -> float:
     """From the points that the heroes, at their present worth, should earn in the time left."""
     party, ready, spent = scratch(Strength), scratch(Strength), scratch(Strength)
+    # Until the party enters, all who are ready may yet join it.
+    measure(party if state.stage == Stage.PARTY else ready, state.ready, state.combat, tables.combat, ATTACKER)
     odds = party_odds(state, tables, party)
     if tables.single_fight:
         return 2 * odds - 1
-    measure(ready, state.ready, state.combat, tables.combat, ATTACKER)
     measure(spent, state.spent, state.combat, tables.combat, ATTACKER)
     later = tables.rounds - state.round
-    coming = (odds + state.treasures_due) * _TREASURE_POINTS + _POINTS_PER_WORTH * ready.worth
     doomed = min(state.combat.hits[ATTACKER] / party.health, 1.0) if party.health > 0 else 0.0
-    worth = ready.worth + spent.worth + odds * (party.worth + _LEVEL_WORTH * party.pieces) * (1 - doomed / 2)
+    returning = (odds + _ESCAPING * (1 - odds)) * party.worth + odds * _LEVEL_WORTH * party.pieces
+    worth = ready.worth + spent.worth + returning * (1 - doomed / 2)
     worth += _GOLD_WORTH * (state.gold + (tables.income + state.extra_income) * later / 2)
-    coming += _POINTS_PER_WORTH * worth * later
+    coming = (odds + state.treasures_due) * _TREASURE_POINTS
+    coming += _POINTS_PER_WORTH * (ready.worth + worth * later * (1 + _GROWTH * later))
     return squash((state.points + coming - tables.target + 0.5) / (0.5 + 0.3 * coming))

@@ -22,7 +22,7 @@ class NerathDelveRules(HouseRules):
         "hits", description="Whether a success cancels a trap's hit, or a trap before it is rolled."
     )
     rounds: int = Field(6, ge=1, le=30, description="The length of a campaign.")
-    target: int = Field(13, ge=1, le=44, description="The victory points that win it. All the treasures give 44.")
+    target: int = Field(22, ge=1, le=44, description="The victory points that win it. All the treasures give 44.")
     dungeons: int = Field(DUNGEONS, ge=1, le=DUNGEONS, description="How many dungeons there are.")
     rumours: int = Field(1, ge=0, le=DUNGEONS, description="How many of them start with their guardian face up.")
     heroes: str = Field("2 fighter, wizard", description="The heroes that a campaign starts with; it may be empty.")
