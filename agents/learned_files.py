@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -93,9 +94,8 @@ def _restored(stored: list[_StoredBlock], current: Layout, what: str, path: Path
         [f"{one.name}{list(one.shape)}" + " board" * one.board for one in each] for each in (stored, current.values())
     )
     if was != now:
-        then = ", ".join(block for block in was if block not in now) or "other blocks"
-        today = ", ".join(block for block in now if block not in was) or "a different set or order"
-        raise BadInput(f"the policy {path} is for another {what} layout: it has {then}, and the game has {today}")
+        then, today = next(pair for pair in zip_longest(was, now, fillvalue="nothing") if pair[0] != pair[1])
+        raise BadInput(f"the policy {path} is for another {what} layout: it has {then} where the game has {today}")
     pairs = zip(stored, current.values(), strict=True)
     return layout_of([Block(one.name, block.start, one.shape, (), "", one.board, one.about) for one, block in pairs])
 

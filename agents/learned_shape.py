@@ -30,7 +30,7 @@ class Architecture(BaseModel):
     )
     width: int = Field(32, ge=1, le=512, description="The size of the code of one row or board space.")
     neighbours: bool = Field(False, description="A board space's encoder reads the 3 by 3 spaces around it.")
-    raw: bool = Field(False, description="The trunk reads rows and boards directly, as well as their codes.")
+    raw: bool = Field(True, description="The trunk reads rows and boards directly, as well as their codes.")
 
 
 def layout_of(blocks: list[Block]) -> Layout:
