@@ -20,6 +20,7 @@ BUILT_IN = {
     "NavalCombat": "homm3.naval_combat",
     "NerathDelve": "nerath.nerath_delve",
     "NerathBattle": "nerath.nerath_battle",
+    "LoreBattle": "battlelore.lore_battle",
     "Pig": "classic.pig",
     "ConnectFour": "classic.connect_four",
 }

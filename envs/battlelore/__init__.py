@@ -1,0 +1,1 @@
+"""BattleLore with the tactical-card variant."""

@@ -1,0 +1,62 @@
+"""The game that the other files of this folder make up."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from meeplegym.envs.battlelore import decisions, position, scoring, views, words
+from meeplegym.envs.battlelore.actions import ACTIONS
+from meeplegym.envs.battlelore.board import SIDES
+from meeplegym.envs.battlelore.invariants import invariants
+from meeplegym.envs.battlelore.observation import observe
+from meeplegym.envs.battlelore.parameters import LoreBattleRules, build_tables
+from meeplegym.envs.battlelore.piles import resample
+from meeplegym.envs.battlelore.state import State, Statistic
+from meeplegym.envs.battlelore.tables import Tables
+from meeplegym.envs.kit import Action, Compiled, Data, Game
+
+
+class LoreBattle(Game[LoreBattleRules, State, Tables]):
+    """BattleLore with tactical cards: earn lore by dice and manoeuvre, and spend it on hidden cards."""
+
+    compiled = Compiled(
+        decisions.player,
+        decisions.legal,
+        decisions.apply,
+        observe,
+        scoring.outcome,
+        scoring.score,
+        invariants,
+        resample,
+        decisions.choices_are_public,
+    )
+    actions = ACTIONS
+    statistics = Statistic
+    max_steps = 10_000
+
+    @property
+    def players(self) -> int:
+        return SIDES
+
+    def build_tables(self) -> Tables:
+        return build_tables(self.rules)
+
+    def rules_text(self) -> str:
+        return words.rules_text(self.rules)
+
+    def data(self, state: State, seat: int) -> Data:
+        return views.battle_data(state, self.tables, seat)
+
+    def text(self, state: State, seat: int) -> str:
+        return words.battle_text(self.data(state, seat))
+
+    def describe_action(self, state: State, action: int) -> Action:
+        return views.describe_action(state, self.tables, action)
+
+    def describe_event(self, kind: int, values: Sequence[int]) -> Data:
+        return words.describe_event(kind, values)
+
+    def write_position(self, state: State) -> dict[str, Any]:
+        return position.write_position(state)
+
+    def read_position(self, written: Mapping[str, Any]) -> State:
+        return position.read_position(written, self.tables)
