@@ -6,13 +6,14 @@ from typing import Any
 from meeplegym.envs.battlelore import decisions, position, scoring, views, words
 from meeplegym.envs.battlelore.actions import ACTIONS
 from meeplegym.envs.battlelore.board import SIDES
+from meeplegym.envs.battlelore.drawing import draw_battle
 from meeplegym.envs.battlelore.invariants import invariants
 from meeplegym.envs.battlelore.observation import observe
 from meeplegym.envs.battlelore.parameters import LoreBattleRules, build_tables
 from meeplegym.envs.battlelore.piles import resample
 from meeplegym.envs.battlelore.state import State, Statistic
 from meeplegym.envs.battlelore.tables import Tables
-from meeplegym.envs.kit import Action, Compiled, Data, Game
+from meeplegym.envs.kit import Action, Compiled, Data, Game, Picture
 
 
 class LoreBattle(Game[LoreBattleRules, State, Tables]):
@@ -48,6 +49,9 @@ class LoreBattle(Game[LoreBattleRules, State, Tables]):
 
     def text(self, state: State, seat: int) -> str:
         return words.battle_text(self.data(state, seat))
+
+    def draw(self, state: State, seat: int, events: Sequence[Data]) -> Picture:
+        return draw_battle(self.data(state, seat), self.rules.battlefield.name, events)
 
     def describe_action(self, state: State, action: int) -> Action:
         return views.describe_action(state, self.tables, action)

@@ -33,8 +33,8 @@ fewer after moving. A heavy gun that moves cannot fire in its next turn either. 
 towards its baseline, or costs a figure if it cannot go. Each lore face pays its roller {lore_per_face} lore.
 
 A unit may ignore one flag for having two adjacent friends, and one for bold terrain; it is then bold, and battles \
-back if it holds its hex in a melee. Any attacker but a gun may advance into a hex that its melee has emptied. Cavalry may \
-then move one more hex and attack once more.
+back if it holds its hex in a melee. Any attacker but a gun may advance into a hex that its melee has emptied. \
+Cavalry may then move one more hex and attack once more.
 
 Each side starts with {starting_lore} lore, and as many tactical cards as its commander's level. You may pay for and \
 play one in your turn and one, a reaction, in the enemy's. A card acts at its leader's level until the turn's fighting \
