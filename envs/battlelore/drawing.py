@@ -61,14 +61,9 @@ def _draw_field(picture: Picture, data: Data) -> None:
         if sign:
             pieces.icon(picture, *((x, y - 31, sign, 10) if name in occupied else (x, y - 2, sign, 26)), dark)
         if name not in occupied:
-            picture.text(
-                x,
-                y + 23,
-                name if terrain in ("open", "woods", "hill") else f"{name} {terrain}",
-                9,
-                dark,
-                align="center",
-            )
+            label = name if terrain in ("open", "woods", "hill") else f"{name} {terrain}"
+            on_the_line = spot // COLUMNS % 2 == 1 and spot % COLUMNS in (3, 8)
+            picture.text(x + 12 * on_the_line, y + 21, label, 9, dark, align="center")
     for name in data.objectives:
         x, y = _centre(name, data)
         pieces.hexagon(picture, x, y, RADIUS - 3, None, palette.GOLD, 4)
@@ -131,7 +126,9 @@ def _draw_hands(picture: Picture, data: Data) -> None:
     for place, name in enumerate(shown):
         click = (actions.KEEP if data.scouted else actions.COMMAND) + names("command").index(name)
         x, text = LEFT + place * pitch, commands()[name].text
-        pieces.card(picture, x, HANDS, pitch - 6, CARD_HEIGHT, _title(name), text, actions=click)
+        body = f"{text[0].upper()}{text[1:]}."
+        body += " N is the size of your command hand." * (" N " in text)
+        pieces.card(picture, x, HANDS, pitch - 6, CARD_HEIGHT, _title(name), body, actions=click)
     start = WIDTH - LEFT + 6 - len(data.tactics) * pitch
     picture.text(start, HANDS - 11, "Tactical cards" * bool(data.tactics), 12, palette.FADED, face="bold")
     for place, card in enumerate(data.tactics):

@@ -88,7 +88,7 @@ def rules_text(rules: LoreBattleRules) -> str:
 def prompt(data: Data) -> str:
     if data.to_move is None:
         return "The battle is over." if data.phase == "over" else "Dice or cards decide what happens next."
-    return f"The {data.to_move} must {_PROMPTS[data.phase].format(**data)}."
+    return f"The {data.to_move} is to {_PROMPTS[data.phase].format(**data)}."
 
 
 def _map(data: Data) -> list[str]:
