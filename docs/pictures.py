@@ -10,9 +10,11 @@ from meeplegym.envs.core.errors import snake_case
 from meeplegym.envs.core.registry import BUILT_IN
 from meeplegym.envs.core.view import View
 from meeplegym.factories import Env
+from meeplegym.play.exports import gif
+from meeplegym.play.table import Table
 
 PICTURES = Path(__file__).parent / "pictures"
-SEED = 1
+SEED, GIF_SEED = 1, 0
 
 
 def mid_game(game: str) -> View:
@@ -34,7 +36,18 @@ def draw(game: str) -> None:
     print(path)
 
 
+def animate() -> None:
+    """The heuristic takes a bank on the naval board."""
+    table = Table(meeplegym.load_game("CreatureBank", board="naval"), agent="heuristic", seed=GIF_SEED)
+    while not table.over:
+        table.advance(burst=True)
+    pictures = [table.playback.view(number, 0).picture for number in table.playback.moments(0)]
+    (PICTURES / "naval_bank.gif").write_bytes(gif(pictures, fps=1.1))
+    print(PICTURES / "naval_bank.gif")
+
+
 if __name__ == "__main__":
-    PICTURES.mkdir(exist_ok=True)
     for name in sys.argv[1:] or BUILT_IN:
         draw(name)
+    if not sys.argv[1:]:
+        animate()

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import typer
 
-from meeplegym.cli import analysis, bench, catalogue, evaluate, train
+from meeplegym.cli import analysis, bench, catalogue, evaluate, play, train
 from meeplegym.envs.core.errors import BadInput, find_name
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -17,6 +17,8 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "train": train.train_command,
     "solve": analysis.solve_command,
     "analyse": analysis.analyse_command,
+    "play": play.play_command,
+    "replay": play.replay_command,
     "bench": bench.bench_command,
 }
 

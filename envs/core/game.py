@@ -81,6 +81,8 @@ class Game(ABC, Generic[RulesT, StateT, TablesT]):
     """The game's own rewards, each with a description."""
     max_steps: ClassVar[int] = 1000
     """The default cap on one seat's decisions."""
+    animated: ClassVar[bool] = False
+    """Whether `draw` also works between chance events after set-up, so that replays can show each of them."""
     heuristic: ClassVar[Callable[..., None] | None] = None
     """For a game outside the package: a rule (state, tables, mask, values) that rates the legal actions."""
 

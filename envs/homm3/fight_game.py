@@ -93,13 +93,15 @@ FightRulesT = TypeVar("FightRulesT", bound=FightRules)
 class FightGame(Game[FightRulesT, StateT, TablesT]):
     """A game whose state has a `combat`. Its positions list each side's units, and leave out what the rules fix."""
 
+    animated = True
+
     def describe_event(self, kind: int, values: Sequence[int]) -> Data:
         return card_words.describe_event(kind, values)
 
     def draw(self, state: StateT, seat: int, events: Sequence[Data]) -> Picture:
         fight = self.data(state, seat)
         title = bank_title(fight.bank) if "bank" in fight else f"You are the {words.SIDE_NAMES[seat]}"
-        return draw_fight(fight, events, title)
+        return draw_fight(fight, events, title, first_card=self.actions["play"].start if self.rules.hero else None)
 
     def names(self, kind: str) -> Sequence[str]:
         return fight_names(kind)

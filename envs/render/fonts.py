@@ -1,5 +1,6 @@
 """The typefaces, and the room that text takes. They are Matplotlib's copies of DejaVu, so no system font is needed."""
 
+import io
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -26,6 +27,21 @@ def font(face: Face, size: float) -> "FreeTypeFont":
     from PIL import ImageFont
 
     return ImageFont.truetype(font_file(face), size, layout_engine=ImageFont.Layout.BASIC)
+
+
+@lru_cache(64)
+def web_font(face: Face, letters: frozenset[str]) -> bytes:
+    """A small WOFF file with only these letters."""
+    from fontTools import subset
+
+    options = subset.Options(flavor="woff", hinting=False, layout_features=[], name_IDs=[0, 1, 2, 14])
+    options.drop_tables += ["FFTM", "MATH", "GSUB", "GPOS", "GDEF"]
+    cutter, file = subset.Subsetter(options), io.BytesIO()
+    cutter.populate(text="".join(letters))
+    with subset.load_font(font_file(face), options, dontLoadGlyphNames=True) as whole:
+        cutter.subset(whole)
+        subset.save_font(whole, file, options)
+    return file.getvalue()
 
 
 @lru_cache(2**14)

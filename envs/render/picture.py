@@ -3,7 +3,7 @@
 import operator
 import os
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal, SupportsIndex
@@ -174,11 +174,8 @@ class Picture:
         self.spots += [spot._replace(outline=moved_outline(spot.outline, x, y, scale)) for spot in other.spots]
 
     def svg(self) -> str:
-        """A complete SVG image."""
-        return svg.document(self)
-
-    def _svg_offering(self, legal: Collection[int]) -> str:
-        return svg.document(self, legal)
+        """A complete SVG image, which carries its own fonts."""
+        return svg.document(self, with_fonts=True)
 
     def _repr_svg_(self) -> str:
         return self.svg()

@@ -8,7 +8,7 @@ from meeplegym.envs.render import fonts
 from meeplegym.envs.render.icons import ICONS as ICONS
 from meeplegym.envs.render.icons import icon as icon
 from meeplegym.envs.render.palette import FADED, GOLD, GREEN, INK, PAPER, RULE, SLATE, WHITE, ink_on, mix, sheer
-from meeplegym.envs.render.picture import LEADING, ActionIds, Picture
+from meeplegym.envs.render.picture import ActionIds, Picture
 from meeplegym.envs.render.shapes import Point
 
 TokenShape = Literal["circle", "square", "diamond", "hexagon"]
@@ -227,6 +227,22 @@ def arrow(
     picture.line(shaft, colour, thickness, dash=dash)
 
 
+def _log_entry(event: Mapping[str, Any], width: float, colour: str, most_height: float) -> Picture:
+    """A die or two stand beside the words, and more go under them."""
+    faces = list(event["dice"]) if isinstance(event.get("dice"), list | tuple) else []
+    entry, pitch, beside = Picture(int(width), 0, None), 24, len(faces) <= 2
+    per_row = max(int(width // pitch), 2)
+    rolled = math.ceil(len(faces) / per_row) * pitch
+    wide, high = (width - len(faces) * pitch, most_height) if beside else (width, most_height - rolled)
+    below = entry.paragraph(0, 0, wide, event["text"], 11.5, colour, height=max(high, 15))
+    left, top = (wide + 2, -1.0) if beside else (-2.0, below)
+    for index, face in enumerate(faces):
+        row, column = divmod(index, per_row)
+        die(entry, left + (column + 0.5) * pitch, top + (row + 0.5) * pitch, pitch - 4, face)
+    entry.height = math.ceil(max(below, top + rolled - 2))
+    return entry
+
+
 def event_log(
     picture: Picture,
     x: float,
@@ -236,24 +252,15 @@ def event_log(
     events: Sequence[Mapping[str, Any]],
     title: str = "Last moves",
 ) -> None:
-    """A panel with as many of the latest events as fit. An event's `dice`, a list of faces, are drawn under it."""
-    top, size, pitch = panel(picture, x, y, width, height, title), 11.5, 24
-    room, per_row = y + height - 6 - top, max(int((width - 20) // pitch), 1)
-    shown: list[tuple[Mapping[str, Any], float, list[Any]]] = []
+    """A panel with as many of the latest events as fit. An event's `dice`, a list of faces, are drawn with it."""
+    top = panel(picture, x, y, width, height, title)
+    room, entries = y + height - 6 - top, list[Picture]()
     for event in reversed(events):
-        faces = list(event["dice"]) if isinstance(event.get("dice"), list | tuple) else []
-        words = len(fonts.wrapped(event["text"], width - 20, size)) * size * LEADING
-        rolled = math.ceil(len(faces) / per_row) * pitch
-        if words + rolled > room:
-            if not shown:
-                shown.append((event, room, []))
+        entry = _log_entry(event, width - 20, FADED if entries else INK, height if entries else room)
+        if entries and entry.height > room:
             break
-        shown.append((event, words, faces))
-        room -= words + rolled + 4
-    for event, words, faces in reversed(shown):
-        colour = INK if event is events[-1] else FADED
-        top = picture.paragraph(x + 10, top, width - 20, event["text"], size, colour, height=words + 0.1)
-        for index, face in enumerate(faces):
-            row, column = divmod(index, per_row)
-            die(picture, x + 20 + column * pitch, top + (row + 0.5) * pitch, pitch - 4, face)
-        top += math.ceil(len(faces) / per_row) * pitch + 4
+        entries.append(entry)
+        room -= entry.height + 4
+    for entry in reversed(entries):
+        picture.paste(entry, x + 10, top)
+        top += entry.height + 4

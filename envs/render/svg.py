@@ -1,15 +1,19 @@
 """A picture as SVG."""
 
-from collections.abc import Collection
+import re
+import string
+from base64 import b64encode
+from collections.abc import Collection, Iterable
 from html import escape
 from typing import TYPE_CHECKING
 
-from meeplegym.envs.render.fonts import BASELINE, Face
+from meeplegym.envs.render.fonts import BASELINE, Face, web_font
 from meeplegym.envs.render.shapes import Box, Path, Shape, Spot, Text
 
 if TYPE_CHECKING:
     from meeplegym.envs.render.picture import Picture
 
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f]")  # XML forbids most of them
 _FACES: dict[Face, str] = {
     "regular": "",
     "bold": ' font-weight="bold"',
@@ -52,18 +56,38 @@ def _spot(spot: Spot, legal: Collection[int]) -> str:
         return ""
     name, place = _geometry(spot.outline)
     actions = f' data-actions="{offered}"' * bool(offered)
-    tip = f"<title>{escape(spot.tip)}</title>" * bool(spot.tip)
+    tip = f"<title>{escape(_CONTROLS.sub(' ', spot.tip))}</title>" * bool(spot.tip)
     return f'<{name} {place} pointer-events="all"{actions}>{tip}</{name}>'
 
 
-def document(picture: "Picture", legal: Collection[int] = ()) -> str:
-    """Areas that stand for any of the `legal` actions come last, so that nothing keeps a click from them."""
+def opening(picture: "Picture") -> str:
     width, height = picture.width, picture.height
-    ground = [Box(0, 0, width, height, 0, picture.background, None, 0)] if picture.background else []
-    spots = sorted(picture.spots, key=lambda spot: any(action in legal for action in spot.actions))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" height="{height}" '
-        'font-family="DejaVu Sans,Verdana,sans-serif" xml:space="preserve" fill="none" stroke-linejoin="round" '
-        f'stroke-linecap="round">{"".join(map(_element, [*ground, *picture.shapes]))}'
-        f"{''.join(_spot(spot, legal) for spot in spots)}</svg>"
+        'preserveAspectRatio="xMidYMin" font-family="DejaVu Sans,Verdana,sans-serif" xml:space="preserve" '
+        'fill="none" stroke-linejoin="round" stroke-linecap="round">'
     )
+
+
+def elements(picture: "Picture", legal: Collection[int] = ()) -> list[str]:
+    """Areas that stand for any of the `legal` actions come last, so that nothing keeps a click from them."""
+    ground = [Box(0, 0, picture.width, picture.height, 0, picture.background, None, 0)] if picture.background else []
+    spots = sorted(picture.spots, key=lambda spot: any(action in legal for action in spot.actions))
+    return [*map(_element, [*ground, *picture.shapes]), *filter(None, (_spot(spot, legal) for spot in spots))]
+
+
+def font_rules(pictures: Iterable["Picture"]) -> str:
+    """CSS that carries the letters that these pictures use."""
+    letters: dict[Face, set[str]] = {}
+    for text in (shape for picture in pictures for shape in picture.shapes if isinstance(shape, Text)):
+        letters.setdefault(text.face, set(string.printable)).update(text.text)
+    return "".join(
+        f'@font-face{{font-family:"DejaVu Sans{" Mono" * (face == "mono")}";{"font-weight:bold;" * (face == "bold")}'
+        f"src:url(data:font/woff;base64,{b64encode(web_font(face, frozenset(used))).decode()})}}"
+        for face, used in letters.items()
+    )
+
+
+def document(picture: "Picture", legal: Collection[int] = (), *, with_fonts: bool = False) -> str:
+    style = f"<style>{font_rules([picture])}</style>" if with_fonts else ""
+    return f"{opening(picture)}{style}{''.join(elements(picture, legal))}</svg>"

@@ -1,9 +1,12 @@
 """A fight's picture, from `fight_data`. An adventure pastes `fight_board` or `draw_fight` into a picture of its own."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from meeplegym.envs.homm3.combat.actions import ACTIONS, seen_by
 from meeplegym.envs.homm3.combat.board import COLUMNS, ROWS, SPACE_NAMES
+from meeplegym.envs.homm3.combat.hand_drawing import HAND_HEIGHT, draw_hand
+from meeplegym.envs.homm3.heroes.actions import CARD_ACTIONS
 from meeplegym.envs.kit import Data, Picture, palette, pieces
 
 CELL_WIDTH, CELL_HEIGHT, MARGIN = 132, 104, 24
@@ -28,12 +31,22 @@ def _centre(space: str, side: int) -> tuple[float, float]:
     return MARGIN + (column + 0.5) * CELL_WIDTH, MARGIN + (ROWS - row - 0.5) * CELL_HEIGHT
 
 
-def _actions_about(subject: str, index: int, first_action: int) -> list[int]:
-    return [first_action + block.start + index for block in ACTIONS.values() if block.about == subject]
+class _Clicks(NamedTuple):
+    """The ids at which a game's action space has the fight's actions, and the cards' if it has them."""
 
+    first_action: int
+    first_card: int | None
 
-def _unit_actions(unit: Data, fight: Data, first_action: int) -> list[int]:
-    return _actions_about("allies" if unit.side == fight.side else "enemies", int(unit.label[1:]) - 1, first_action)
+    def about(self, subject: str, index: int) -> list[int]:
+        return [
+            first + block.start + index
+            for first, actions in zip(self, (ACTIONS, CARD_ACTIONS), strict=True)
+            for block in actions.values()
+            if first is not None and block.about == subject
+        ]
+
+    def on_unit(self, unit: Data, fight: Data) -> list[int]:
+        return self.about("allies" if unit.side == fight.side else "enemies", int(unit.label[1:]) - 1)
 
 
 def _tip(unit: Data) -> str:
@@ -41,10 +54,11 @@ def _tip(unit: Data) -> str:
     lines = [f"{unit.label} {unit.name} ({unit.tier}, {unit.type})", figures, *unit.abilities]
     lines += [f"Its next life has {unit.spare_hp} HP."] * bool(unit.spare_hp)
     lines += [f"Stack token: {_STACK_TEXTS[unit.stack]}."] if unit.stack else []
+    lines += [f"Enchanted: {name}." for name in unit.enchantments]
     return "\n".join(lines + [f"It {meaning}." for key, _, _, meaning in _MARKS if unit[key]])
 
 
-def _draw_ground(picture: Picture, fight: Data, first_action: int) -> None:
+def _draw_ground(picture: Picture, fight: Data, clicks: _Clicks) -> None:
     naval = fight.board == "naval"
     ground, around = (palette.WOOD, palette.WATER) if naval else (palette.GRASS, palette.FOREST)
     picture.rect(0, 0, BOARD_WIDTH, BOARD_HEIGHT, around, radius=10)
@@ -65,11 +79,11 @@ def _draw_ground(picture: Picture, fight: Data, first_action: int) -> None:
             seam = top + plank * CELL_HEIGHT / 4
             picture.line([(left, seam), (left + CELL_WIDTH, seam)], palette.mix(fill, palette.BROWN, 0.18))
         picture.rect(left, top, CELL_WIDTH, CELL_HEIGHT, None, palette.mix(ground, palette.INK, 0.45), 1.2)
-        actions = _actions_about("board", seen_by(fight.side, space), first_action)
+        actions = clicks.about("board", seen_by(fight.side, space))
         picture.rect(left + 4, top + 4, CELL_WIDTH - 8, CELL_HEIGHT - 8, radius=8, actions=actions)
 
 
-def _draw_unit(picture: Picture, unit: Data, fight: Data, first_action: int) -> None:
+def _draw_unit(picture: Picture, unit: Data, fight: Data, clicks: _Clicks) -> None:
     (x, y), colour = _centre(unit.space, fight.side), palette.SEATS[unit.side]
     width, height, corner = CELL_WIDTH - 16, CELL_HEIGHT - 16, 2 if unit.side else 12
     left, top = x - width / 2, y - height / 2
@@ -88,13 +102,14 @@ def _draw_unit(picture: Picture, unit: Data, fight: Data, first_action: int) -> 
     end = pieces.stat(picture, left + 7, top + 60, "heart", health, 11, palette.RED)
     pieces.meter(picture, end - 3, top + 56, left + width - 4 - end, 8, unit.hp, unit.max_hp)
     marks = [(sign, fill) for key, sign, fill, _ in _MARKS if unit[key]]
+    marks += [("flame" if name == "fire shield" else "spark", palette.PURPLE) for name in unit.enchantments]
     for index, (sign, fill) in enumerate(marks):
         pieces.token(picture, left + 14 + min(17, 64 / len(marks)) * index, top + 77, 7.5, sign, fill)
     if unit.stack:
         picture.rect(left + width - 39, top + 69, 33, 15, palette.GOLD, palette.BROWN, radius=4)
         picture.text(left + width - 37, top + 76.5, _STACK_TEXTS[unit.stack][:2], 10, face="bold")
         pieces.icon(picture, left + width - 14, top + 76.5, _STACK_ICONS[unit.stack], 10)
-    actions = _unit_actions(unit, fight, first_action)
+    actions = clicks.on_unit(unit, fight)
     picture.rect(left, top, width, height, None, colour, 1.5, radius=corner, actions=actions, tip=_tip(unit))
 
 
@@ -122,10 +137,12 @@ def _draw_strike(picture: Picture, event: Data, start: tuple[float, float], end:
     pieces.token(picture, x, y, 12, f"-{event.damage}" if event.damage else "0", palette.INK)
 
 
-def fight_board(fight: Data, events: Sequence[Data] = (), first_action: int = 0) -> Picture:
-    """The board alone. `first_action` is the id at which the game's action space has the fight's actions."""
-    picture = Picture(BOARD_WIDTH, BOARD_HEIGHT, None)
-    _draw_ground(picture, fight, first_action)
+def fight_board(
+    fight: Data, events: Sequence[Data] = (), first_action: int = 0, first_card: int | None = None
+) -> Picture:
+    """The board alone. The fight's actions start at the id `first_action`, and the cards' at `first_card`."""
+    picture, clicks = Picture(BOARD_WIDTH, BOARD_HEIGHT, None), _Clicks(first_action, first_card)
+    _draw_ground(picture, fight, clicks)
     placed = [unit for unit in fight.allies + fight.enemies if unit.space]
     centres, latest = {unit.label: _centre(unit.space, fight.side) for unit in placed}, _last_activation(events)
     for event in (event for event in latest if event.kind == "move" and event.get("to") in SPACE_NAMES):
@@ -133,13 +150,13 @@ def fight_board(fight: Data, events: Sequence[Data] = (), first_action: int = 0)
         picture.circle(*start, 6, palette.SLATE)
         picture.line([start, end], palette.SLATE, 3, dash=7)
     for unit in placed:
-        _draw_unit(picture, unit, fight, first_action)
+        _draw_unit(picture, unit, fight, clicks)
     for event in (event for event in latest if event.kind == "strike" and event.target in centres):
         _draw_strike(picture, event, centres.get(event.unit, centres[event.target]), centres[event.target])
     return picture
 
 
-def _draw_roster(picture: Picture, fight: Data, x: float, y: float, width: float, first_action: int) -> None:
+def _draw_roster(picture: Picture, fight: Data, x: float, y: float, width: float, clicks: _Clicks) -> None:
     """Every unit, in order of initiative."""
     top = pieces.panel(picture, x, y, width, 296, "Order of play")
     units = sorted(fight.allies + fight.enemies, key=lambda unit: (not unit.space, -unit.initiative, unit.side))
@@ -148,7 +165,7 @@ def _draw_roster(picture: Picture, fight: Data, x: float, y: float, width: float
         row, colour = top + pitch * index, palette.SEATS[unit.side]
         active = bool(fight.active) and fight.active.label == unit.label
         fill = palette.mix(palette.GOLD, palette.WHITE, 0.7) if active else None
-        actions = _unit_actions(unit, fight, first_action)
+        actions = clicks.on_unit(unit, fight)
         picture.rect(x + 4, row, width - 8, pitch - 1, fill, radius=5, actions=actions, tip=_tip(unit))
         present = unit.space or unit.standing == "waiting"
         fill = colour if present else palette.mix(colour, palette.PAPER, 0.65)
@@ -170,13 +187,23 @@ def with_dice(events: Sequence[Data]) -> list[Data]:
     ]
 
 
-def draw_fight(fight: Data, events: Sequence[Data], title: str, first_action: int = 0) -> Picture:
-    """The board, the units' order and abilities, and the last moves: `WIDTH` by `HEIGHT`."""
+def draw_fight(
+    fight: Data, events: Sequence[Data], title: str, first_action: int = 0, first_card: int | None = None
+) -> Picture:
+    """The board, the units' order and abilities, and the last moves: `WIDTH` by `HEIGHT`.
+
+    With a `first_card`, a hero's hand is added below.
+    """
     picture, top = Picture(WIDTH, HEIGHT), pieces.HEADING + 14
+    if first_card is not None:
+        picture.height += HAND_HEIGHT + 12
+        if fight.hero:
+            hand = draw_hand(fight.hero, fight.enemy_hero, WIDTH - 24, first_card, palette.SEATS[fight.side])
+            picture.paste(hand, 12, HEIGHT - 2)
     pieces.heading(picture, title, fight.prompt)
-    picture.paste(fight_board(fight, events, first_action), 12, top)
+    picture.paste(fight_board(fight, events, first_action, first_card), 12, top)
     left, width = BOARD_WIDTH + 24, WIDTH - BOARD_WIDTH - 36
-    _draw_roster(picture, fight, left, top, width, first_action)
+    _draw_roster(picture, fight, left, top, width, _Clicks(first_action, first_card))
     quiet = f" (rounds without damage: {fight.quiet_rounds})" * bool(fight.quiet_rounds)
     pieces.event_log(picture, left, top + 306, width, BOARD_HEIGHT - 306, with_dice(events), f"Last moves{quiet}")
     return picture

@@ -1,0 +1,1 @@
+"""Watching and playing games: the browser table, the terminal table, and replays as GIFs and pages."""

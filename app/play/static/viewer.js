@@ -1,0 +1,59 @@
+// The replay viewer, which is copied into each page that `meeplegym replay` writes.
+
+const byId = (id) => document.getElementById(id);
+const { opening, elements, frames: shots, fps } = JSON.parse(byId("replay").textContent);
+const last = shots.length - 1;
+let current = 0;
+let timer = null;
+
+const entries = shots.map((shot, index) => {
+  const entry = Object.assign(document.createElement("div"), { textContent: shot.log, onclick: () => jump(index) });
+  return byId("log").appendChild(entry);
+});
+
+function show(index) {
+  current = Math.max(0, Math.min(last, index));
+  byId("picture").innerHTML = `${opening}${shots[current].elements.map((number) => elements[number]).join("")}</svg>`;
+  byId("move").textContent = `move ${shots[current].move}`;
+  byId("scrub").value = current;
+  entries.forEach((entry, at) => (entry.className = at === current ? "current" : at > current ? "later" : ""));
+  byId("log").scrollTop = entries[current].offsetTop - byId("log").clientHeight / 2;
+  if (current === last) stop();
+}
+
+function stop() {
+  clearInterval(timer);
+  timer = null;
+  byId("play").textContent = "Play";
+}
+
+function jump(index) {
+  stop();
+  show(index);
+}
+
+function toggle() {
+  if (timer !== null) return stop();
+  if (current === last) show(0);
+  timer = setInterval(() => show(current + 1), 1000 / fps);
+  byId("play").textContent = "Pause";
+}
+
+const keys = {
+  ArrowLeft: () => jump(current - 1),
+  ArrowRight: () => jump(current + 1),
+  Home: () => jump(0),
+  End: () => jump(last),
+  " ": toggle,
+};
+document.onkeydown = (event) => {
+  if (!(event.key in keys) || event.altKey || event.metaKey || (event.key === " " && event.target.matches("button"))) return;
+  event.preventDefault();
+  keys[event.key]();
+};
+byId("back").onclick = keys.ArrowLeft;
+byId("forward").onclick = keys.ArrowRight;
+byId("play").onclick = toggle;
+byId("scrub").max = last;
+byId("scrub").oninput = () => jump(Number(byId("scrub").value));
+show(0);
