@@ -10,12 +10,14 @@ from meeplegym.agents.solver.solver import DEFAULT_MAX_STATES
 from meeplegym.agents.specs import resolve_agent
 from meeplegym.envs.core.arena import checked_seed
 from meeplegym.envs.core.errors import BadInput, find_name, match_name, snake_case, validated, whole_number
+from meeplegym.envs.core.files import PathLike
 from meeplegym.envs.core.model import Model, Position, State, position_document
 from meeplegym.envs.core.options import Options
 from meeplegym.envs.core.registry import GameSpec, game_class, load_model
 from meeplegym.envs.core.workers import MOST_THREADS
 from meeplegym.evaluation.matches import Match, Watcher, joined
 from meeplegym.evaluation.regret import RegretMeter
+from meeplegym.evaluation.replays import Recorder
 from meeplegym.evaluation.results import Evaluation, provenance
 
 MOST_EPISODES = 10_000_000  # whose rows are all held in memory
@@ -81,6 +83,8 @@ def evaluate(
     workers: int | None = None,
     regret: bool = False,
     max_states: int = DEFAULT_MAX_STATES,
+    record: PathLike | None = None,
+    losses_only: bool = False,
     progress: Callable[[int], object] | None = None,
     **options: Any,
 ) -> Evaluation:
@@ -90,12 +94,16 @@ def evaluate(
     seat. The options are those of an environment (`seat`, `split`, `reward`, `illegal`, `max_steps`), except that
     `split` defaults to "test" and seats rotate. `progress` is told how many more episodes have ended.
     With `regret`, the summary also has the agent's exact loss against best play, solved within `max_states`.
+    `record` is a new folder for a replay of each episode, or of the losses only.
     """
     count = whole_number(episodes, "episodes", 1, MOST_EPISODES)
     threads = None if workers is None else whole_number(workers, "workers", 1, MOST_THREADS)
+    if losses_only and record is None:
+        raise BadInput("to save only the losses, also name the folder to record them in")
     match = make_match(game, agent, opponent, seed, rules, position, **options)
     meter = RegretMeter(match, max_states) if regret else None
     watchers: list[Watcher] = [meter] if meter else []
+    watchers += [] if record is None else [Recorder(match, record, losses_only)]
     batches = []
     for batch in match.play(range(count), threads, watchers):
         batches.append(batch)

@@ -10,6 +10,7 @@ from meeplegym.agents.solver.solver import DEFAULT_MAX_STATES
 from meeplegym.cli import common
 from meeplegym.cli.common import GameArgument, JsonOption, PositionOption, SeedOption, SetOption, WorkersOption
 from meeplegym.envs.core.data import Data
+from meeplegym.envs.core.errors import BadInput
 from meeplegym.envs.core.files import check_folder_is_free
 from meeplegym.evaluation.evaluate import evaluate
 
@@ -68,6 +69,8 @@ def eval_command(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Save the summary and every episode's row here.")
     ] = None,
+    record: Annotated[Path | None, typer.Option(metavar="DIR", help="Save a replay of each episode here.")] = None,
+    losses_only: Annotated[bool, typer.Option("--losses-only", help="With --record, save only the losses.")] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Measure an agent, with 95% intervals."""
@@ -75,6 +78,8 @@ def eval_command(
     options = {"seat": seat, "split": split, "reward": reward, "illegal": illegal, "max_steps": max_steps}
     if out is not None:
         check_folder_is_free(out)
+        if record is not None and record.resolve().is_relative_to(out.resolve()):
+            raise BadInput("--record needs a folder outside that of --out")
     with common.progress_bar("playing", episodes) as progress:
         result = evaluate(
             game,
@@ -87,6 +92,8 @@ def eval_command(
             workers=workers,
             regret=regret,
             max_states=max_states,
+            record=record,
+            losses_only=losses_only,
             progress=progress,
             **options,
         )
