@@ -14,7 +14,7 @@ from meeplegym.play.exports import gif
 from meeplegym.play.table import Table
 
 PICTURES = Path(__file__).parent / "pictures"
-SEED, GIF_SEED = 1, 0
+SEED, GIF_SEED = 1, 21
 
 
 def mid_game(game: str) -> View:

@@ -76,7 +76,10 @@ def make_app(room: Room) -> Starlette:
             return _error(500, f"{type(error).__name__}: the terminal has the details")
 
     def get(work: Callable[[], Response]) -> Endpoint:
-        return lambda request: run_in_threadpool(answer, work)
+        async def endpoint(request: Request) -> Response:
+            return await run_in_threadpool(answer, work)
+
+        return endpoint
 
     def post(name: str, kind: type[asks.Request], method: Callable[[Any], object]) -> Route:
         async def endpoint(request: Request) -> Response:

@@ -88,6 +88,7 @@ def _draw_unit(picture: Picture, unit: Data, fight: Data, clicks: _Clicks) -> No
     width, height, corner = CELL_WIDTH - 16, CELL_HEIGHT - 16, 2 if unit.side else 12
     left, top = x - width / 2, y - height / 2
     if fight.active and fight.active.label == unit.label:
+        unit = Data(unit, activated=False)  # it is still acting
         picture.rect(left - 5, top - 5, width + 10, height + 10, palette.GOLD, palette.INK, 1.2, radius=corner + 4)
     picture.rect(left, top, width, height, palette.PAPER, radius=corner)
     picture.rect(left, top, width, 32, colour, radius=corner)
@@ -129,11 +130,11 @@ def _draw_strike(picture: Picture, event: Data, start: tuple[float, float], end:
     length = (across**2 + down**2) ** 0.5
     if length > 0:
         # From edge to edge and off the centre line, so that a retaliation lies beside the attack.
-        share = min((CELL_WIDTH / 2 - 14) / max(abs(across), 1), (CELL_HEIGHT / 2 - 14) / max(abs(down), 1))
+        share = min((CELL_WIDTH / 2 - 12) / max(abs(across), 1), (CELL_HEIGHT / 2 - 11) / max(abs(down), 1))
         aside_x, aside_y = -down / length * 12, across / length * 12
         ends = [(x + aside_x, y + aside_y) for x, y in (start, end)]
         pieces.arrow(picture, ends[0], ends[1], palette.INK, 3, margin=share * length)
-    x, y = end[0] + CELL_WIDTH / 2 - 9, end[1] - CELL_HEIGHT / 2 + 5
+    x, y = end[0] + CELL_WIDTH / 2 - 7, end[1] - CELL_HEIGHT / 2 + 1
     pieces.token(picture, x, y, 12, f"-{event.damage}" if event.damage else "0", palette.INK)
 
 
@@ -160,7 +161,7 @@ def _draw_roster(picture: Picture, fight: Data, x: float, y: float, width: float
     """Every unit, in order of initiative."""
     top = pieces.panel(picture, x, y, width, 296, "Order of play")
     units = sorted(fight.allies + fight.enemies, key=lambda unit: (not unit.space, -unit.initiative, unit.side))
-    pitch = min(36, 262 / max(len(units), 1))
+    pitch = min(44, 262 / max(len(units), 1))
     for index, unit in enumerate(units):
         row, colour = top + pitch * index, palette.SEATS[unit.side]
         active = bool(fight.active) and fight.active.label == unit.label
@@ -170,9 +171,9 @@ def _draw_roster(picture: Picture, fight: Data, x: float, y: float, width: float
         present = unit.space or unit.standing == "waiting"
         fill = colour if present else palette.mix(colour, palette.PAPER, 0.65)
         pieces.token(picture, x + 22, row + pitch / 2, 11, unit.label, fill, shape=pieces.SEAT_SHAPES[unit.side])
-        name_y = row + pitch / 2 - 6 * bool(unit.abilities)
+        name_y = row + (8 if unit.abilities else pitch / 2)
         picture.text(x + 40, name_y, unit.name, 11, palette.INK if present else palette.FADED, face="bold", fit=180)
-        picture.text(x + 40, name_y + 12, "; ".join(unit.abilities), 9.5, palette.FADED, fit=width - 50)
+        picture.paragraph(x + 40, row + 14, width - 48, "; ".join(unit.abilities), 10, palette.FADED, height=pitch - 14)
         if unit.space:
             pieces.stat(picture, x + width - 44, name_y, "bolt", unit.initiative, 11)
         else:
