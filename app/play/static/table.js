@@ -132,6 +132,7 @@ async function askForHint() {
     return Object.assign(row, { disabled: state.legal.length === 0 });
   });
   byId("ranking").replaceChildren(...rows);
+  byId("log").scrollTop = byId("log").scrollHeight; // the ranking has taken some of its room
   point(ranking[0].id);
 }
 
