@@ -32,7 +32,15 @@ class GameVecEnv(common.Described, VecEnv):
         threads: int | None,
     ) -> None:
         self.render_mode = modes.checked(render_mode)
-        self._arena = Arena(model, num_envs, options, opponents, autoreset=Autoreset.SAME_STEP, threads=threads)
+        self._arena = Arena(
+            model,
+            num_envs,
+            options,
+            opponents,
+            autoreset=Autoreset.SAME_STEP,
+            threads=threads,
+            keep_journals=bool(render_mode),
+        )
         self._paths = common.statistic_paths(self._arena)
         super().__init__(self._arena.size, common.observation_space(model), gym.spaces.Discrete(model.num_actions))
         self.metadata = modes.metadata()

@@ -58,7 +58,15 @@ class GameVectorEnv(common.Described, VectorEnv[Any, Any, Any]):
                 match_name(autoreset_mode, [mode.value for mode in _AUTORESET], "autoreset mode")
             )
         self.render_mode = modes.checked(render_mode)
-        self._arena = Arena(model, num_envs, options, opponents, autoreset=_AUTORESET[autoreset_mode], threads=threads)
+        self._arena = Arena(
+            model,
+            num_envs,
+            options,
+            opponents,
+            autoreset=_AUTORESET[autoreset_mode],
+            threads=threads,
+            keep_journals=bool(render_mode),
+        )
         self.num_envs = self._arena.size
         self.metadata = self.metadata | {"autoreset_mode": autoreset_mode}
         self.single_observation_space = common.observation_space(model)
