@@ -8,6 +8,7 @@ from meeplegym.envs.nerath.pitched_battle import BUY, Stage, State, Tables, retr
 from meeplegym.envs.nerath.troops import FOR_SALE, FRESH
 
 REVISION = 1
+_SPARE_HIT_POINT = 1.6  # worth more than a piece's last, because losing it costs no dice
 
 
 @rule
@@ -20,7 +21,8 @@ def _rate_purchases(state: State, tables: Tables, mask: Mask, values: Values) ->
         if mask[BUY + offer]:
             troop = own.troops[FRESH + offer]
             hits = troop.fire[0] * (1 + FIRST_STRIKE_BONUS * (own.first_strikers >> (FRESH + offer) & 1))
-            values[BUY + offer] = (hits * health + troop.health * fire) / troop.worth
+            staying = 1 + _SPARE_HIT_POINT * (troop.health - 1)
+            values[BUY + offer] = (hits * health + staying * fire) / troop.worth
 
 
 @rule
@@ -30,6 +32,6 @@ def rate(state: State, tables: Tables, mask: Mask, values: Values) -> None:
     elif state.combat.phase == Phase.PRESS:
         attacker = scratch(Strength)
         odds = attacker_odds(state.combat, tables.combat, attacker, scratch(Strength))
-        values[RETREAT] = 0.45 - odds if retreat_draws(state, tables, attacker.worth) else -1.0
+        values[RETREAT] = 0.45 - odds if retreat_draws(state, tables, attacker.health) else -1.0
     else:
         rate_fight(state.combat, tables.combat, values, 0.0)

@@ -62,7 +62,7 @@ def _tray(picture: Picture, box: Box, title: str, tiles: Sequence[Picture], colo
 
     def scale_for(columns: int) -> float:
         rows = math.ceil(max(len(tiles), 1) / columns)
-        return min(1.2, (width - 14) / (columns * _TILE_WIDTH), (y + height - top - 4) / (rows * _TILE_HEIGHT))
+        return min(1.5, (width - 14) / (columns * _TILE_WIDTH), (y + height - top - 4) / (rows * _TILE_HEIGHT))
 
     columns = max(range(max(len(tiles), 1), 0, -1), key=scale_for)
     scale = scale_for(columns)
@@ -125,8 +125,8 @@ def battle_picture(data: Data, market: Sequence[Data], events: Sequence[Data]) -
         ]
         _tray(picture, (_GAP, 354, _MAIN, 276), "For sale", offers)
     elif not data.result:
-        worth = f"The attacker has {data.attacker_worth} of {data.attacker_starting_worth} gold's worth"
-        retreat = f"{worth}: a retreat {'draws' if data.retreat_draws else 'loses'}."
+        health = f"The attacker has {data.attacker_health} of {data.attacker_starting_health} hit points"
+        retreat = f"{health}: a retreat {'draws' if data.retreat_draws else 'loses'}."
         picture.text(_MAIN + _GAP, _HEIGHT - 25, retreat, 13, align="right")
     _buttons(picture, _battle_buttons(data.decision) if data.mover == data.side else [])
     _log(picture, 54, events)

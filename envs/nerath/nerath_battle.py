@@ -19,7 +19,7 @@ from meeplegym.envs.nerath.troops import FOR_SALE, FRESH, TROOP_NAMES, Army, Tro
 
 _SIDES = [f"the {name}" for name in SIDE_NAMES]
 _RETREATS = {
-    "orderly": "A retreat is a draw if the attacker still has half its army's worth in gold, and otherwise a loss.",
+    "orderly": "A retreat is a draw if the attacker still has {percent}% of its hit points, and otherwise a loss.",
     "draw": "A retreat is a draw.",
     "loss": "A retreat is a loss.",
 }
@@ -36,8 +36,9 @@ class NerathBattleRules(HouseRules):
     levy: int = Field(8, ge=0, le=MOST_BUDGET, description="How much of each budget is spent at random in set-up.")
     level_cost: int = Field(1, ge=0, le=5, description="The gold for each of a hero's levels above the first.")
     retreat: Literal["orderly", "draw", "loss"] = Field(
-        "orderly", description="What a retreat gives. `orderly` is a draw with half the army's worth left, else a loss."
+        "orderly", description="What a retreat gives. `orderly` is a draw with enough hit points left, else a loss."
     )
+    orderly_percent: int = Field(67, ge=1, le=100, description="The share of its hit points that is enough.")
 
     _spell_armies = field_validator(*SIDE_NAMES, mode="before")(spelled_army)
 
@@ -85,6 +86,7 @@ class NerathBattle(Game[NerathBattleRules, State, Tables]):
         tables = Tables(
             combat=combat_tables(rules, rules.level_cost),
             levy=rules.levy,
+            orderly_percent=rules.orderly_percent,
             ground=battle.DRAWN if ground is None else ground,
             retreat=Retreat[rules.retreat.upper()],
         )
@@ -102,7 +104,7 @@ class NerathBattle(Game[NerathBattleRules, State, Tables]):
     def write_position(self, state: State) -> dict[str, Any]:
         armies = dict(zip(SIDE_NAMES, state.combat.armies, strict=True))
         head = {"stage": "ground", "ground": Ground(state.combat.ground).name.lower()}
-        return head | positions.write(state, self.names, armies, ()) | {"attacker_worth": state.attacker_worth}
+        return head | positions.write(state, self.names, armies, ()) | {"attacker_health": state.attacker_health}
 
     def read_position(self, written: Mapping[str, Any]) -> State:
         given = positions.respelled(written, State, SIDE_NAMES, ())
@@ -115,15 +117,15 @@ class NerathBattle(Game[NerathBattleRules, State, Tables]):
             usual["phase"] = "start"
         state = super().read_position(positions.nested(usual | given, SIDE_NAMES))
         fill(state.combat.armies, armies)
-        if "attacker_worth" not in given and state.stage == Stage.FIGHT:
-            state.attacker_worth = battle.attacker_worth(state, self.tables)
+        if "attacker_health" not in given and state.stage == Stage.FIGHT:
+            state.attacker_health = battle.attacker_health(state, self.tables)
         return state
 
     def rules_text(self) -> str:
-        rules = self.rules
+        rules, retreat = self.rules, _RETREATS[self.rules.retreat].format(percent=self.rules.orderly_percent)
         return (
             "Seat 0 attacks one space, on land or at sea, and seat 1 defends it. The last side standing wins. "
-            f"{_RETREATS[rules.retreat]} A side that is not given an army has a budget, of which up to {rules.levy} "
+            f"{retreat} A side that is not given an army has a budget, of which up to {rules.levy} "
             "gold is spent for it at random. Then, from the defender, the sides take turns to buy a troop until they "
             f"can buy no more. A hero costs {rules.level_cost} more for each level above the first.\n\n"
             f"{words.rules_text(rules)}\n\n"
@@ -140,16 +142,16 @@ class NerathBattle(Game[NerathBattleRules, State, Tables]):
             data.update(decision="buy", prompt=f"Buy a troop. Gold left: {state.gold[state.buyer]}.")
         own, enemy = (words.side_data(combat, self.tables.combat, side) for side in (seat, 1 - seat))
         own["gold"], enemy["gold"] = state.gold[seat], state.gold[1 - seat]
-        mover, worth = battle.player(state, self.tables), battle.attacker_worth(state, self.tables)
+        mover, health = battle.player(state, self.tables), battle.attacker_health(state, self.tables)
         data.update(
             ground=Ground(combat.ground).name.lower(),
             side=SIDE_NAMES[seat],
             mover=SIDE_NAMES[mover] if mover >= 0 else None,
             own=own,
             enemy=enemy,
-            attacker_worth=worth,
-            attacker_starting_worth=state.attacker_worth,
-            retreat_draws=battle.retreat_draws(state, self.tables, worth),
+            attacker_health=health,
+            attacker_starting_health=state.attacker_health,
+            retreat_draws=state.drawn if combat.result else battle.retreat_draws(state, self.tables, health),
             result=Result(combat.result).name.lower() if combat.result else None,
         )
         return data
@@ -160,10 +162,10 @@ class NerathBattle(Game[NerathBattleRules, State, Tables]):
         for title, side in (("Your army", data.own), ("The enemy", data.enemy)):
             lines += words.side_lines(title + f" ({side.gold} gold to spend)" * (side.gold > 0), side)
         if data.result:
-            lines.append(f"The attacker has {data.result}.")
+            lines.append(f"The attacker has {data.result}." + " It is a draw." * data.retreat_draws)
         elif state.stage == Stage.FIGHT:
-            worth = f"The attacker has {data.attacker_worth} of its {data.attacker_starting_worth} gold's worth."
-            lines.append(f"{worth} A retreat would be a {'draw' if data.retreat_draws else 'loss'} for it.")
+            health = f"The attacker has {data.attacker_health} of its {data.attacker_starting_health} hit points."
+            lines.append(f"{health} A retreat would be a {'draw' if data.retreat_draws else 'loss'} for it.")
         if data.mover == data.side:
             lines.append(f"{spoken(data.volley).capitalize()} volley. {data.prompt}" if data.volley else data.prompt)
         return "\n".join(lines)

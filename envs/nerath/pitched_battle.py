@@ -29,6 +29,7 @@ from meeplegym.envs.nerath.combat.estimates import Strength, attacker_odds, meas
 from meeplegym.envs.nerath.combat.state import (
     ATTACKER,
     DEFENDER,
+    RETREAT,
     Combat,
     CombatTables,
     Event,
@@ -83,7 +84,8 @@ class State(Record):
     stage: Stage
     buyer: Int8
     gold: Annotated[Array[Int8], 2]
-    attacker_worth: Int16  # at the battle's start
+    attacker_health: Int16  # at the battle's start
+    drawn: bool
     combat: Combat
 
 
@@ -95,6 +97,7 @@ class Tables(Record):
     levy: Int8
     ground: Int8
     retreat: Retreat
+    orderly_percent: Int8
 
 
 class OfferFeatures(Record):
@@ -110,7 +113,7 @@ class MusterFeatures(Record):
     enemy_gold: Float32
     own_berths: Float32
     enemy_berths: Float32
-    attacker_worth_left: Float32
+    attacker_health_left: Float32
     retreat_draws: Float32
 
 
@@ -166,10 +169,10 @@ def legal(state: State, tables: Tables, mask: Mask) -> None:
 
 
 @rule
-def attacker_worth(state: State, tables: Tables) -> int:
+def attacker_health(state: State, tables: Tables) -> int:
     strength = scratch(Strength)
     measure(strength, state.combat.armies[ATTACKER], state.combat, tables.combat, ATTACKER)
-    return int(strength.worth)
+    return int(strength.health)
 
 
 @rule
@@ -188,7 +191,7 @@ def _pass_the_purse(state: State, tables: Tables) -> None:
             state.stage, state.buyer = Stage.BUY, side
             return
     state.stage, state.buyer, state.combat.phase = Stage.FIGHT, 0, Phase.START
-    state.attacker_worth = attacker_worth(state, tables)
+    state.attacker_health = attacker_health(state, tables)
     clear(state.gold)
 
 
@@ -212,6 +215,8 @@ def _levy(state: State, tables: Tables, chance: Chance) -> None:
 @rule
 def apply(state: State, tables: Tables, action: int, chance: Chance) -> None:
     if state.stage == Stage.FIGHT:
+        if action == RETREAT:  # judged now, before the wounds heal
+            state.drawn = retreat_draws(state, tables, float(attacker_health(state, tables)))
         flow.apply(state.combat, tables.combat, action, chance)
     elif state.stage == Stage.BUY:
         _buy(state, tables, action - BUY + FRESH, chance)
@@ -226,9 +231,9 @@ def apply(state: State, tables: Tables, action: int, chance: Chance) -> None:
 
 
 @rule
-def retreat_draws(state: State, tables: Tables, worth_left: float) -> bool:
+def retreat_draws(state: State, tables: Tables, health: float) -> bool:
     if tables.retreat == Retreat.ORDERLY:
-        return 2 * worth_left >= state.attacker_worth
+        return 100 * health >= tables.orderly_percent * state.attacker_health
     return tables.retreat == Retreat.DRAW
 
 
@@ -259,16 +264,15 @@ def observe(state: State, tables: Tables, seat: int, seen: Observation) -> None:
         muster.own_gold, muster.enemy_gold = ratio(state.gold[seat], 64), ratio(state.gold[1 - seat], 64)
         _observe_market(state, tables, seat, seen.market)
     elif state.stage == Stage.FIGHT:
-        muster.attacker_worth_left = ratio(attacker.worth, max(state.attacker_worth, 1))
-        muster.retreat_draws = retreat_draws(state, tables, attacker.worth)
+        muster.attacker_health_left = ratio(attacker.health, max(state.attacker_health, 1))
+        muster.retreat_draws = retreat_draws(state, tables, attacker.health)
 
 
 @rule
 def outcome(state: State, tables: Tables, seat: int) -> float:
-    result = state.combat.result
-    if result == Result.RETREATED and retreat_draws(state, tables, float(attacker_worth(state, tables))):
+    if state.drawn:
         return 0.0
-    return 1.0 if (result == Result.WON) == (seat == ATTACKER) else -1.0
+    return 1.0 if (state.combat.result == Result.WON) == (seat == ATTACKER) else -1.0
 
 
 @rule
@@ -280,7 +284,7 @@ def score(state: State, tables: Tables, seat: int) -> float:
         strength.pieces = strength.health = 0.5 * state.gold[side]
         strength.fire[0] = 0.18 * state.gold[side]
     value = 2 * attacker_odds(state.combat, tables.combat, attacker, defender) - 1
-    if state.combat.phase == Phase.PRESS and retreat_draws(state, tables, attacker.worth):
+    if state.combat.phase == Phase.PRESS and retreat_draws(state, tables, attacker.health):
         value = max(value, 0.0)
     return value if seat == ATTACKER else -value
 
@@ -292,8 +296,9 @@ def invariants(state: State, tables: Tables) -> None:
     require(state.stage == Stage.GROUND or tables.ground in (DRAWN, combat.ground), "the rules name another ground")
     combat_invariants.check(combat, tables.combat)
     require((state.stage == Stage.FIGHT) == (combat.phase != Phase.READY), "the battle follows the buying")
+    require(not state.drawn or combat.result == Result.RETREATED, "only a retreat is a draw")
     require(state.buyer in (ATTACKER, DEFENDER), "the buyer is 0 or 1")
-    require(state.attacker_worth >= 0, "attacker_worth cannot be negative")
+    require(state.attacker_health >= 0, "attacker_health cannot be negative")
     for side in range(2):
         require(0 <= state.gold[side] <= 2 * MOST_BUDGET * (state.stage != Stage.FIGHT), "gold is 0 to 120, for buying")
         if Stage.GROUND < state.stage < Stage.FIGHT:

@@ -130,8 +130,13 @@ def test_the_owner_chooses_who_is_left_without_a_berth():
     [("orderly", 2, [0, 0]), ("orderly", 3, [-1, 1]), ("draw", 3, [0, 0]), ("loss", 0, [-1, 1])],
 )
 def test_what_a_retreat_gives(retreat, losses, returns):
-    table = battle("4 fighter", "3 monster", {"retreat": retreat}).roll(0).roll(losses)
+    table = battle("4 fighter", "3 monster", {"retreat": retreat, "orderly_percent": 50}).roll(0).roll(losses)
     assert table.do("retreat").returns == returns
+
+
+def test_wounds_count_against_an_orderly_retreat_although_they_heal():
+    table = battle("dragon", "monster").roll(0).roll(1).do("retreat")
+    assert (table["attacker"], table.returns) == ("dragon", [-1, 1])
 
 
 def market(rules=None, **state):

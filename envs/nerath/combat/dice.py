@@ -129,10 +129,12 @@ def _roll_at_guardians(combat: Combat, dice: int, sides: int, armors: int, chanc
         armor = lowest_bit(armors)
         winning = sides - TO_HIT - armor + 1
         count = hits(chance, count, winning, faces)
-        announce(chance, Event.ROLL, ATTACKER + 2 * combat.volley, dice, sides, count, TO_HIT + armor)
         combat.rolls[armor] += count
-        if below >= 0:
+        if below < 0:
+            announce(chance, Event.ROLL, ATTACKER + 2 * combat.volley, dice, sides, count, TO_HIT + armor)
+        else:
             combat.rolls[below] -= count
+            announce(chance, Event.PIERCE, count, TO_HIT + armor)
         faces, below = winning, armor
         armors &= armors - 1
 

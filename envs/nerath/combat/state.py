@@ -169,6 +169,7 @@ class Event(IntEnum):
     HEAL = auto()
     MEND = auto()
     ROLL = auto()
+    PIERCE = auto()
     WARD = auto()
     STRIKE = auto()
     HIT = auto()

@@ -117,6 +117,8 @@ def describe_event(kind: int, values: Sequence[int], sides: Sequence[str], guard
 
     if event == Event.TRAPS:
         return told(f"{counted(a, 'trap')}, {b} disarmed: {counted(c, 'hit')}.", traps=a, disarmed=b, hits=c)
+    if event == Event.PIERCE:
+        return told(f"Of those, {a} at {b}+.", hits=a, needed=b)
     if event == Event.WARD:
         return told(f"A ward stops {counted(a, 'hit')}.", hits=a)
     if event == Event.STRIKE:
@@ -141,12 +143,14 @@ def describe_event(kind: int, values: Sequence[int], sides: Sequence[str], guard
 
 def rules_text(given: HouseRules) -> str:
     rules = given.in_force()
+    base = (
+        "Every die hits on 6 or more. In each round of a battle, First Strike troops roll and their hits land; then "
+        "all others do. Both sides roll before either takes its hits, and each chooses its own casualties. Then the "
+        "attacker presses on or retreats. If both sides fall, the attacker has lost. A fighter (2 gold) rolls a d10, "
+        "and a wizard (3 gold) a d10 in First Strike."
+    )
     sentences = [
-        (True, "Every die hits on 6 or more."),
-        (True, "In each round of a battle, First Strike troops roll and their hits land; then all others do."),
-        (True, "Both sides roll before either takes its hits, and each chooses its own casualties."),
-        (True, "Then the attacker presses on or retreats. If both sides fall, the attacker has lost."),
-        (True, "A fighter (2 gold) rolls a d10, and a wizard (3 gold) a d10 in First Strike."),
+        (True, base),
         (rules.rogues, "A rogue (2 gold) rolls a d8."),
         (rules.priests, "A priest (3 gold) rolls a d8."),
         (rules.levels, "These heroes have levels from 1 to 4. Fighter L3 W1 is at level 3 and has one wound."),

@@ -170,8 +170,8 @@ def rules_text(given: NerathDelveRules) -> str:
             f"pays {rules.income} gold.",
         ),
         (campaign and rules.swaps, "Before all else you may swap fighters for rogues, and wizards for priests."),
-        (True, "Guardians turn face up when you enter. Their dice are their hit points, and some are hit only on"),
-        (True, "7+ or 8+. You share your hits among them."),
+        (True, "Guardians turn face up when you enter, and their dice are their hit points."),
+        (True, "Some are hit only on 7+ or 8+. You share your hits among them."),
         (rules.traps, "First, a d8 is rolled for each guardian, and each 6 or more is a trap's hit."),
         (
             rules.traps and rules.rogues and rules.disarm_traps,
