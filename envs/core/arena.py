@@ -1,6 +1,7 @@
 """A batch of episodes and the agents that play in it. Every adapter and every evaluation is a thin layer on this."""
 
 import secrets
+import time
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 
 from meeplegym.envs.core import slots
 from meeplegym.envs.core.chance import Entry
+from meeplegym.envs.core.clock import clock_address
 from meeplegym.envs.core.errors import BadInput, match_name, whole_number
 from meeplegym.envs.core.journal import Journal
 from meeplegym.envs.core.model import Model, State
@@ -47,6 +49,7 @@ class Arena:
     """`opponents` play the other seats, one of them drawn per episode; with none, the caller moves for every seat.
 
     With an `agent`, nobody calls `step`: `start` plays the episodes to their ends. The public arrays are reused.
+    With `in_order`, there is an opponent for each seat after the agent's, and every seat is paid and timed.
     """
 
     def __init__(
@@ -60,6 +63,7 @@ class Arena:
         autoreset: Autoreset = Autoreset.NEVER,
         threads: int | None = None,
         keep_journals: bool = False,
+        in_order: bool = False,
     ) -> None:
         self.model, self.options, self.agent, self.autoreset = model, options, agent, autoreset
         self.size = whole_number(size, "the number of environments", 1, MOST_SLOTS)
@@ -69,7 +73,9 @@ class Arena:
         self._reward_names = ["outcome", "shaped", *model._game.rewards]
         self.reward_name = match_name(options.reward, self._reward_names, "reward")
         self.statistics = [member.name.lower() for member in model._game.statistics or ()]
-        self.all_seats = not opponents
+        self.all_seats, self.in_order = not opponents, in_order
+        if in_order and len(opponents) < model.num_players - 1:
+            raise BadInput(f"{model.name} needs {model.num_players - 1} opponents, one for each other seat")
         self._journalling = keep_journals or any(isinstance(one, PythonAgent) for one in (agent, *opponents))
         self._allocate()
         self._journals: dict[int, Journal] = {}
@@ -131,6 +137,8 @@ class Arena:
             seat=default_seat if options.seat is None else options.seat,
             own_policy=CALLER if self.agent is None else len(self.opponents),
             all_seats=self.all_seats,
+            in_order=self.in_order,
+            clock=clock_address() if self.in_order else 0,
             reward=reward,
             gamma=options.gamma,
             worst=model._game.worst_payoff(self.reward_name) if reward >= slots.Reward.OWN else -1.0,
@@ -285,7 +293,12 @@ class Arena:
 
     def _ask(self, agent: PythonAgent, indexes: list[int]) -> None:
         views = [self.view(index) for index in indexes]
-        for index, view, reply in zip(indexes, views, agent.act_batch(views), strict=True):
+        started = time.perf_counter_ns()
+        replies = agent.act_batch(views)
+        if self.in_order:
+            each = (time.perf_counter_ns() - started) // len(views)
+            self.slots["episode"]["seats"]["nanoseconds"][indexes, [view.seat for view in views]] += each
+        for index, view, reply in zip(indexes, views, replies, strict=True):
             action = view._action_id(reply, lenient=True)
             if self._strict and (action < 0 or not self.masks[index, action]):
                 raise BadInput(f"the agent {agent.name} chose the illegal action {reply!r}. {_legal_list(view)}")

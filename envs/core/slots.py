@@ -8,7 +8,7 @@ from meeplegym.envs.core.chance import Chance, Entry, Note, announce, random_bel
 from meeplegym.envs.core.engine import Engine
 from meeplegym.envs.core.forward import MOST_UNATTENDED_STEPS, state_at
 from meeplegym.envs.core.game import CHANCE, MOST_SEATS, NO_ACTION, OVER, SET_UP, Mask
-from meeplegym.envs.core.native.primitives import call_for_float, clear, copy_into, part, require, rule, scratch
+from meeplegym.envs.core.native.primitives import call, call_for_float, clear, copy_into, part, require, rule, scratch
 from meeplegym.envs.core.native.records import Array, Byte, Bytes, Float32, Int8, Int16, Int32, Record
 from meeplegym.envs.core.policy import Desk, Rating, choose
 from meeplegym.envs.core.view import CONTINUE
@@ -70,6 +70,7 @@ class SeatState(Record):
     illegal_actions: Int32
     potential: float
     penalty: float
+    nanoseconds: int  # spent on its decisions, if the batch has a clock
 
 
 class Episode(Record):
@@ -113,6 +114,8 @@ class Batch(Record):
     seat: int
     own_policy: int
     all_seats: bool  # the caller moves for everybody
+    in_order: bool  # the opponents sit in the line-up's order, after the agent
+    clock: int
     reward: int
     gamma: float
     worst: float
@@ -188,6 +191,8 @@ def _begin(engine: Engine, batch: Batch, slot: Slot, place: Place) -> None:
     episode.opening = True
     opponent = CALLER if batch.all_seats else _draw_opponent(batch, seating)
     for seat in range(engine.players):
+        if batch.in_order:
+            opponent = (seat + engine.players - episode.seat - 1) % engine.players
         episode.seats[seat].policy = batch.own_policy if seat == episode.seat else opponent
         episode.seats[seat].stream = substream(episode.key, Stream.AGENT + seat)
 
@@ -253,7 +258,10 @@ def _advance(engine: Engine, batch: Batch, episode: Episode, place: Place, desk:
                 return Wait.AGENT
             else:
                 thought.stream = seat.stream
+                started = call(batch.clock) if batch.clock != 0 else 0
                 action = choose(engine, batch.lineup[seat.policy], place.state, place.mask, thought, desk)
+                if batch.clock != 0:
+                    seat.nanoseconds += call(batch.clock) - started
                 seat.stream = thought.stream
                 seat.decisions += 1
                 unattended = 0
@@ -310,7 +318,7 @@ def _report(engine: Engine, batch: Batch, episode: Episode, place: Place) -> Non
     for seat in range(engine.players):
         outcome = _final_outcome(engine, episode, place.state, seat)
         batch.outcomes[first + seat] = outcome
-        if batch.all_seats or seat == episode.seat:
+        if batch.all_seats or batch.in_order or seat == episode.seat:
             batch.rewards[first + seat] = _settle(engine, batch, episode, place.state, seat, outcome)
     report.reward = batch.rewards[first + episode.actor]
     report.terminated = episode.ending in (Ending.RULES, Ending.FORFEIT)
