@@ -9,18 +9,29 @@ if TYPE_CHECKING:
     from meeplegym.conformance import check_game
     from meeplegym.evaluation.analysis import analyse, solve
     from meeplegym.evaluation.evaluate import evaluate
+    from meeplegym.evaluation.lab.collect import collect
+    from meeplegym.evaluation.lab.compare import compare
+    from meeplegym.evaluation.lab.results import load_results
+    from meeplegym.evaluation.lab.tournament import tournament
+    from meeplegym.lab import report, sweep
     from meeplegym.training.train import train
 
 __all__ = [
     "analyse",
     "check_game",
+    "collect",
+    "compare",
     "evaluate",
     "load_game",
+    "load_results",
     "make_aec",
     "make_agent",
     "make_sb3",
     "register_game",
+    "report",
     "solve",
+    "sweep",
+    "tournament",
     "train",
 ]
 
@@ -30,6 +41,12 @@ _LAZY = {
     "analyse": "meeplegym.evaluation.analysis",
     "solve": "meeplegym.evaluation.analysis",
     "evaluate": "meeplegym.evaluation.evaluate",
+    "collect": "meeplegym.evaluation.lab.collect",
+    "compare": "meeplegym.evaluation.lab.compare",
+    "load_results": "meeplegym.evaluation.lab.results",
+    "report": "meeplegym.lab",
+    "sweep": "meeplegym.lab",
+    "tournament": "meeplegym.evaluation.lab.tournament",
     "train": "meeplegym.training.train",
 }
 

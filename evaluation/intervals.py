@@ -8,28 +8,46 @@ from numpy.typing import ArrayLike
 
 LEVEL = 0.95
 Interval = tuple[float, float]
+DIFFERENCES = np.arange(-2, 3)  # between two outcomes
+_Z = NormalDist().inv_cdf((1 + LEVEL) / 2)
 
 
-def rate_interval(successes: int, trials: int) -> Interval:
-    """Wilson's interval, which keeps its coverage near 0% and 100%."""
-    from scipy.stats import binomtest
+def rate_interval(successes: float, trials: float) -> Interval:
+    """Wilson's interval, which keeps its coverage near 0% and 100%. Unlike SciPy's, it takes effective counts."""
+    centre = (successes + _Z**2 / 2) / (trials + _Z**2)
+    margin = _Z * math.sqrt(max(successes * (trials - successes), 0.0) / trials + _Z**2 / 4) / (trials + _Z**2)
+    return 0.0 if successes <= 0 else centre - margin, 1.0 if successes >= trials else centre + margin
 
-    low, high = binomtest(successes, trials).proportion_ci(LEVEL, method="wilson")
-    return float(low), float(high)
+
+def student_interval(mean: float, variance: float, samples: int, level: float = LEVEL) -> Interval | None:
+    """Given the variance of the mean itself. None for a single sample, which shows no spread."""
+    from scipy.special import stdtrit
+
+    if samples < 2:
+        return None
+    margin = stdtrit(samples - 1, (1 + level) / 2) * math.sqrt(max(variance, 0.0))
+    return float(mean - margin), float(mean + margin)
 
 
 def mean_interval(values: ArrayLike) -> Interval | None:
-    """Student's interval; None for a single value, which shows no spread."""
-    from scipy.stats import t
-
     sample = np.asarray(values, float)
-    if len(sample) < 2:
-        return None
-    margin = t.ppf((1 + LEVEL) / 2, len(sample) - 1) * sample.std(ddof=1) / math.sqrt(len(sample))
-    return float(sample.mean() - margin), float(sample.mean() + margin)
+    return student_interval(sample.mean(), sample.var() / max(len(sample) - 1, 1), len(sample))
 
 
-def outcome_interval(wins: int, losses: int, trials: int) -> Interval:
+def difference_interval(counts: ArrayLike, level: float = LEVEL) -> Interval:
+    """For the mean of paired differences in outcome, given how many were -2, -1, 0, 1 and 2.
+
+    One imaginary pair at each extreme (Bonett and Price's adjustment) keeps it wide when few pairs differ.
+    """
+    seen = np.asarray(counts, float)
+    padded = seen + (abs(DIFFERENCES) == 2)
+    mean = padded @ DIFFERENCES / padded.sum()
+    variance = padded @ (DIFFERENCES - mean) ** 2 / padded.sum() ** 2
+    low, high = student_interval(mean, variance, int(seen.sum()), level) or (-2.0, 2.0)
+    return max(low, -2.0), min(high, 2.0)
+
+
+def outcome_interval(wins: float, losses: float, trials: float) -> Interval:
     """For the mean of outcomes of 1, 0 and -1: the score interval, which is Wilson's when nothing is drawn.
 
     Student's interval would shrink to a point after a run of wins. This one holds each mean that the data do not
@@ -37,15 +55,15 @@ def outcome_interval(wins: int, losses: int, trials: int) -> Interval:
     """
     from scipy.optimize import brentq
 
-    z, observed = NormalDist().inv_cdf((1 + LEVEL) / 2), (wins - losses) / trials
+    observed = (wins - losses) / trials
 
     def excess(mean: float) -> float:
         linear = -wins - losses + (2 * trials - wins + losses) * mean
         root = math.sqrt(max(linear**2 + 8 * trials * losses * mean * (1 - mean), 0.0))
         variance = (root - linear) / (2 * trials) + mean * (1 - mean)
-        return trials * (observed - mean) ** 2 - z**2 * max(variance, 0.0)
+        return trials * (observed - mean) ** 2 - _Z**2 * max(variance, 0.0)
 
     nudge = 1e-9 / trials  # off the observed mean, where the variance may be zero
-    low = -1.0 if losses == trials else brentq(excess, -1.0, observed - nudge)
-    high = 1.0 if wins == trials else brentq(excess, observed + nudge, 1.0)
+    low = -1.0 if losses >= trials else brentq(excess, -1.0, observed - nudge)
+    high = 1.0 if wins >= trials else brentq(excess, observed + nudge, 1.0)
     return float(low), float(high)

@@ -1,19 +1,15 @@
 """An evaluation's per-episode rows, and their summary."""
 
-import csv
-import io
 import json
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from meeplegym.envs.core.data import Data
-from meeplegym.envs.core.files import PathLike, new_folder, write_atomically
-from meeplegym.evaluation.intervals import mean_interval, outcome_interval, rate_interval
+from meeplegym.envs.core.files import PathLike, new_folder
 from meeplegym.evaluation.matches import Columns, Match
+from meeplegym.evaluation.totals import Totals
 
 EVALUATION_VERSION = 1
 
@@ -26,6 +22,8 @@ def provenance(match: Match) -> Data:
         game=game.name,
         game_revision=game.revision,
         rules=game.rules.model_dump(mode="json"),
+        players=game.num_players,
+        cooperative=game.cooperative,
         agent=match.agent.name,
         agent_revision=match.agent.revision,
         opponent=None if solo else match.opponent.name,
@@ -37,29 +35,9 @@ def provenance(match: Match) -> Data:
 
 
 def summarise(columns: Columns) -> Data:
-    outcomes, returns = columns["outcome"], columns["return"]
-    episodes, capped = len(outcomes), columns["ending"] == "cap"
-    counts = {"win": outcomes > 0, "draw": (outcomes == 0) & ~capped, "loss": outcomes < 0}
-    wins, _, losses = totals = [int(flags.sum()) for flags in counts.values()]
-    summary = Data(episodes=episodes)
-    for name, total in zip(counts, totals, strict=True):
-        summary[f"{name}_rate"], summary[f"{name}_rate_ci"] = total / episodes, rate_interval(total, episodes)
-    plain = np.array_equal(returns, outcomes)
-    summary.update(
-        mean_return=float(returns.mean()),
-        mean_return_ci=outcome_interval(wins, losses, episodes) if plain else mean_interval(returns),
-        mean_decisions=float(columns["decisions"].mean()),
-        mean_decisions_ci=mean_interval(columns["decisions"]),
-        truncated=int(capped.sum()),
-        illegal_actions=int(columns["illegal_actions"].sum()),
-        opponent_illegal_actions=int(columns["opponent_illegal_actions"].sum()),
-    )
-    summary["stats"] = Data(
-        (name.removeprefix("stats."), Data(mean=float(values.mean()), ci=mean_interval(values)))
-        for name, values in columns.items()
-        if name.startswith("stats.")
-    )
-    return summary
+    totals = Totals()
+    totals.add(columns)
+    return totals.summary()
 
 
 class Evaluation:
@@ -78,13 +56,11 @@ class Evaluation:
         return [Data(zip(self.columns, row, strict=True)) for row in cells]
 
     def save(self, folder: PathLike) -> Path:
-        """Write `episodes.csv` and `summary.json` into a new or empty folder."""
-        place, table = new_folder(folder), io.StringIO()
-        writer = csv.writer(table, lineterminator="\n")
-        writer.writerow(self.columns)
-        writer.writerows(zip(*(column.tolist() for column in self.columns.values()), strict=True))
-        write_atomically(place / "episodes.csv", table.getvalue())
-        write_atomically(place / "summary.json", json.dumps(self.summary, indent=2) + "\n")
+        """Write the results into a new or empty folder, for `load_results` and `report`, and as `episodes.csv`."""
+        from meeplegym.evaluation.lab.single import store_evaluation
+
+        place = new_folder(folder)
+        store_evaluation(place, self.summary, self.columns)
         return place
 
     def __repr__(self) -> str:

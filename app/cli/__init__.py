@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import typer
 
-from meeplegym.cli import analysis, bench, catalogue, evaluate, play, train
+from meeplegym.cli import analysis, bench, catalogue, evaluate, lab, play, train
 from meeplegym.envs.core.errors import BadInput, find_name
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -19,6 +19,12 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "analyse": analysis.analyse_command,
     "play": play.play_command,
     "replay": play.replay_command,
+    "tournament": lab.tournament_command,
+    "compare": lab.compare_command,
+    "sweep": lab.sweep_command,
+    "collect": lab.collect_command,
+    "report": lab.report_command,
+    "export": lab.export_command,
     "bench": bench.bench_command,
 }
 

@@ -1,0 +1,128 @@
+"""`meeplegym tournament`, `compare`, `sweep`, `collect`, `report` and `export`."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import meeplegym
+from meeplegym.cli import common
+from meeplegym.cli.common import JsonOption
+from meeplegym.cli.lab_common import AgentOption, OpponentOption, SeatOption, SourceArgument, experiment_command
+from meeplegym.envs.core.errors import BadInput, find_name
+
+if TYPE_CHECKING:
+    from meeplegym.evaluation.lab.results import Results
+
+_AGENTS_HELP = "Repeatable. NAME=AGENT names it; a name that is repeated, or a path with *, has several runs."
+_VARY_HELP = "An axis: a rule, agent, opponent or agent.OPTION. Values with commas go in a JSON list. Repeatable."
+_BASELINE_HELP = "Compare each cell with the one that has this value instead; by default, with the first cell."
+
+
+@experiment_command
+def tournament_command(
+    games: Annotated[list[str], typer.Argument(metavar="GAME... | CONFIG", help="Some games, or a TOML config.")],
+    agents: Annotated[list[str] | None, typer.Option("--agent", metavar="[NAME=]AGENT", help=_AGENTS_HELP)] = None,
+    **settings: Any,
+) -> "Results":
+    """Play agents against each other, and rate them."""
+    return meeplegym.tournament(games[0] if len(games) == 1 else games, agents or None, **settings)
+
+
+@experiment_command
+def compare_command(
+    game: SourceArgument,
+    agent: AgentOption = None,
+    baseline: Annotated[str | None, typer.Option(help="The agent to compare it with; by default heuristic.")] = None,
+    opponent: OpponentOption = None,
+    seat: SeatOption = None,
+    sequential: Annotated[bool | None, typer.Option("--sequential", help="Stop once there is a verdict.")] = None,
+    alpha: Annotated[float | None, typer.Option(help="The error rate; by default 0.05.")] = None,
+    margin: Annotated[float | None, typer.Option(help="A difference in mean return too small to matter.")] = None,
+    require: Annotated[str | None, typer.Option(help="Exit with 1 unless it is: better, as-good or not-worse.")] = None,
+    **settings: Any,
+) -> "Results":
+    """Measure the difference between two agents on the same set-ups."""
+    test: dict[str, Any] = {"sequential": sequential, "alpha": alpha, "margin": margin, "require": require}
+    return meeplegym.compare(game, agent, baseline, opponent=opponent, seat=seat, **test, **settings)
+
+
+def _axes(flags: list[str] | None) -> dict[str, list[Any]]:
+    axes: dict[str, list[Any]] = {}
+    for flag in flags or ():
+        name, equals, values = (part.strip() for part in flag.partition("="))
+        if not (name and equals) or find_name(name, axes):
+            raise BadInput(f"--vary takes each axis once, as name=value,value, not {flag!r}")
+        try:
+            words = [word.strip() for word in values.split(",") if word.strip()]
+            axes[name] = json.loads(values) if values.startswith("[") else [None if w == "null" else w for w in words]
+        except ValueError as error:
+            raise BadInput(f"--vary {name} is not a valid JSON list: {error}") from None
+    return axes
+
+
+def _baseline(flags: list[str] | None) -> dict[str, Any]:
+    try:
+        return common.parse_settings(flags)
+    except BadInput as error:
+        raise BadInput(str(error).replace("--set", "--baseline", 1)) from None
+
+
+@experiment_command
+def sweep_command(
+    game: Annotated[str, typer.Argument(metavar="GAME_OR_CONFIG", help="A game, a TOML config or a study's name.")],
+    vary: Annotated[list[str] | None, typer.Option(metavar="NAME=A,B", help=_VARY_HELP)] = None,
+    baseline: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help=_BASELINE_HELP)] = None,
+    agent: AgentOption = None,
+    opponent: OpponentOption = None,
+    seat: SeatOption = None,
+    train: Annotated[bool | None, typer.Option("--train", help="Train in each cell; axes are its settings.")] = None,
+    **settings: Any,
+) -> "Results":
+    """Try a grid of rules, agent options or training settings."""
+    seated: dict[str, Any] = {"agent": agent, "opponent": opponent, "seat": seat}
+    return meeplegym.sweep(
+        game, _axes(vary) or None, baseline=_baseline(baseline) or None, train=train, **seated, **settings
+    )
+
+
+@experiment_command
+def collect_command(
+    game: SourceArgument,
+    agent: AgentOption = None,
+    opponent: OpponentOption = None,
+    seat: SeatOption = None,
+    noise: Annotated[float | None, typer.Option(help="The share of decisions made at random.")] = None,
+    **settings: Any,
+) -> "Results":
+    """Store an agent's every decision, for imitation and offline RL."""
+    from meeplegym.evaluation.lab.collect import Collection
+    from meeplegym.evaluation.lab.settings import load_settings
+
+    if settings["out"] is None and load_settings(Collection, game, "game", {}).out is None:
+        raise BadInput("name a folder for the dataset with --out")
+    return meeplegym.collect(game, agent, opponent=opponent, seat=seat, noise=noise, **settings)
+
+
+def report_command(
+    folders: Annotated[list[Path], typer.Argument(metavar="DIR...", help="Results folders and training runs.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The page to write.")] = Path("report.html"),
+    title: Annotated[str, typer.Option(help="The page's heading.")] = "meeplegym report",
+    as_json: JsonOption = False,
+) -> None:
+    """Write one HTML page of tables and plots."""
+    _print_written(meeplegym.report(folders, out, title=title), as_json)
+
+
+def export_command(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A results folder.")],
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A new .csv, .json, .jsonl or .parquet file.")],
+    as_json: JsonOption = False,
+) -> None:
+    """Write every episode's row to one file."""
+    _print_written(meeplegym.load_results(folder).export(file), as_json)
+
+
+def _print_written(path: Path, as_json: bool) -> None:
+    print(json.dumps({"file": str(path)}) if as_json else f"Wrote {path}")

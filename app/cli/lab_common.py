@@ -1,0 +1,108 @@
+"""The flags, the progress and the printing that `tournament`, `compare`, `sweep` and `collect` share."""
+
+import inspect
+import sys
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from rich import progress as bars
+from rich.console import Console
+
+from meeplegym.cli import common
+from meeplegym.cli.common import JsonOption, PositionOption, SetOption, WorkersOption
+
+if TYPE_CHECKING:
+    from meeplegym.evaluation.lab.results import Results
+
+GATE_FAILED = 1
+SourceArgument = Annotated[str, typer.Argument(metavar="GAME_OR_CONFIG", help="A game, or a TOML config.")]
+AgentOption = Annotated[str | None, typer.Option(help="Any agent, as in `eval`.")]
+OpponentOption = Annotated[str | None, typer.Option(help="Who plays every other seat: heuristic by default, or self.")]
+SeatOption = Annotated[int | None, typer.Option(help="The agent's seat; by default it changes with the episode.")]
+
+
+def _shared_flags(
+    episodes: Annotated[int | None, typer.Option(help="The set-ups that each match plays; by default 1000.")] = None,
+    seed: Annotated[int | None, typer.Option(help="Fixes the set-ups, the dice and the agents' own choices.")] = None,
+    rules: SetOption = None,
+    position: PositionOption = None,
+    split: Annotated[str | None, typer.Option(help="The set-ups: test, validation or train.")] = None,
+    reward: Annotated[str | None, typer.Option(help="What the return measures: outcome, or the game's own.")] = None,
+    illegal: Annotated[str | None, typer.Option(help="What an illegal action does: forfeit, raise, fallback.")] = None,
+    max_steps: Annotated[int | None, typer.Option(help="The cap on one seat's decisions.")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the results in this folder.")] = None,
+    resume: Annotated[bool | None, typer.Option("--resume", help="Play only what --out lacks.")] = None,
+    report: Annotated[Path | None, typer.Option(metavar="FILE", help="Write an HTML report too.")] = None,
+    title: Annotated[str | None, typer.Option(help="The heading of the tables and the report.")] = None,
+    workers: WorkersOption = None,
+    threads: Annotated[int | None, typer.Option(help="Play this many episodes at once in this process.")] = None,
+    move_timeout: Annotated[float | None, typer.Option(help="A Python agent's seconds a move; by default 300.")] = None,
+    retries: Annotated[int | None, typer.Option(help="More tries at a move that raised or timed out.")] = None,
+    backend: Annotated[str | None, typer.Option(help="local (the default) or ray.")] = None,
+    address: Annotated[str | None, typer.Option(help="The Ray cluster to join; else Ray starts here.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """A flag that is left out is None, so that a config's own value stands."""
+
+
+def _print(results: "Results") -> None:
+    from meeplegym.evaluation.lab import tables
+
+    print(f"{tables.heading(results.kind, results.summary)}\n{tables.subheading(results.summary)}\n")
+    for table in tables.tables(results.kind, results.summary):
+        if table.brief:
+            common.print_table(table.title, table.header, table.rows)
+            print(f"{table.note}\n\n" if table.note else "", end="")
+
+
+def _run(experiment: Callable[..., "Results"], settings: dict[str, Any]) -> "Results":
+    console = Console(stderr=True)
+    columns = (*bars.Progress.get_default_columns(), bars.MofNCompleteColumn())
+    bar = bars.Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False
+    )
+    try:
+        with redirect_stdout(sys.stderr), bar:
+            task = bar.add_task("working", total=None)
+            return experiment(**settings, progress=lambda done, total: bar.update(task, completed=done, total=total))
+    except KeyboardInterrupt:
+        if settings["out"] is not None:
+            print("Stopped. To carry on, repeat the command with --resume.", file=sys.stderr)
+        raise
+
+
+def experiment_command(experiment: Callable[..., "Results"]) -> Callable[..., None]:
+    """A command with the function's own flags and the shared ones, which reach it as `**settings`."""
+
+    @wraps(experiment)
+    def command(report: Path | None, as_json: bool, rules: list[str] | None, **settings: Any) -> None:
+        from meeplegym import lab
+        from meeplegym.evaluation.lab.export import check_file_is_free
+
+        if report is not None and (
+            report.exists() or report.parent != settings["out"]
+        ):  # that folder is yet to be made
+            check_file_is_free(report)
+        results = _run(experiment, settings | {"rules": common.parse_settings(rules) or None})
+        if as_json:
+            common.print_json(results.summary)
+        else:
+            _print(results)
+        if report is not None:
+            lab.report(results, report)
+        if results.summary.errors:
+            print(f"warning: {results.summary.errors:,} episodes ended in an error", file=sys.stderr)
+        if results.summary.get("passed") is False:
+            print(f"failed: --require {results.summary.require} is not met", file=sys.stderr)
+            raise typer.Exit(GATE_FAILED)
+
+    own = [one for one in inspect.signature(experiment).parameters.values() if one.kind != one.VAR_KEYWORD]
+    parameters = [*own, *inspect.signature(_shared_flags).parameters.values()]
+    command.__annotations__ = {one.name: one.annotation for one in parameters}
+    vars(command)["__signature__"] = inspect.Signature(parameters)
+    del vars(command)["__wrapped__"]
+    return command

@@ -1,0 +1,98 @@
+"""Every stored row in one file, written a block at a time."""
+
+import codecs
+import json
+import uuid
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv as csv
+import pyarrow.parquet as pq
+
+from meeplegym.envs.core.errors import BadInput, match_name
+from meeplegym.evaluation.lab.store import Store
+
+_FORMULA = r"^(\s*[=+@\t\r]|\s*-\s*[^\d.]|\s*-.*[^\d.])"  # a negative number is harmless
+_JSON_ROWS = 4096
+
+
+def check_file_is_free(path: Path) -> None:
+    if path.exists():
+        raise BadInput(f"{path} exists, and nothing is overwritten: choose another name")
+    if not path.absolute().parent.is_dir():
+        raise BadInput(f"there is no folder {path.parent}")
+
+
+def _alike(store: Store) -> Iterator[pa.Table]:
+    """The blocks, each with the columns of every game."""
+    samples = {path.parent.name: path for path in store.parts()}
+    try:
+        schema = pa.unify_schemas([pq.read_schema(samples[home]) for home in sorted(samples)] or [pa.schema([])])
+    except pa.ArrowException as error:
+        raise BadInput(f"a file of episodes in {store.folder} is damaged ({error})") from None
+    yield schema.empty_table()
+    for _, table in store.tables():
+        yield pa.concat_tables([schema.empty_table(), table], promote_options="default")
+
+
+def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
+    return pc.replace_substring_regex(column, _FORMULA, r"'\1") if pa.types.is_string(column.type) else column
+
+
+def _write_csv(store: Store, file: BinaryIO) -> None:
+    words = [[agent.name for agent in match.agents] + list(match.labels.values()) for match in store.plan.matches]
+    if not all(word.isascii() for some in words for word in some):
+        file.write(codecs.BOM_UTF8)  # without it, Excel garbles them
+    for number, table in enumerate(_alike(store)):
+        safe = pa.table([_as_text(column) for column in table.columns], table.column_names)
+        csv.write_csv(safe, file, csv.WriteOptions(include_header=number == 0))
+
+
+def _json_lines(store: Store) -> Iterator[bytes]:
+    for _, table in store.tables():
+        for batch in table.to_batches(_JSON_ROWS):
+            yield from (json.dumps(row).encode() for row in batch.to_pylist())
+
+
+def _write_json_lines(store: Store, file: BinaryIO) -> None:
+    file.writelines(line + b"\n" for line in _json_lines(store))
+
+
+def _write_json(store: Store, file: BinaryIO) -> None:
+    file.write(b"[")
+    file.writelines((b",\n" if number else b"\n") + line for number, line in enumerate(_json_lines(store)))
+    file.write(b"\n]\n")
+
+
+def _write_parquet(store: Store, file: BinaryIO) -> None:
+    tables = _alike(store)
+    with pq.ParquetWriter(file, next(tables).schema, compression="zstd") as writer:
+        for table in tables:
+            writer.write_table(table)
+
+
+_WRITERS: dict[str, Callable[[Store, BinaryIO], None]] = {
+    ".csv": _write_csv,
+    ".json": _write_json,
+    ".jsonl": _write_json_lines,
+    ".parquet": _write_parquet,
+}
+
+
+def export_rows(store: Store, path: Path) -> Path:
+    write = _WRITERS[match_name(path.suffix, _WRITERS, "kind of file")]
+    check_file_is_free(path)
+    partial = path.with_name(f".{path.name}.{uuid.uuid4().hex}.partial")
+    try:
+        with partial.open("wb") as file:
+            write(store, file)
+        partial.replace(path)
+    except OSError as error:
+        raise BadInput(f"cannot write {path}: {error.strerror}") from None
+    finally:
+        partial.unlink(missing_ok=True)
+    return path

@@ -1,0 +1,124 @@
+"""The settings that every experiment has, and the TOML files that hold them."""
+
+import os
+from collections.abc import Mapping
+from importlib import resources
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+
+from meeplegym.envs.core.arena import MOST_SEED
+from meeplegym.envs.core.errors import BadInput, find_name, fold, match_name, validated
+from meeplegym.envs.core.files import check_format, read_toml
+from meeplegym.envs.core.options import Options, Split
+from meeplegym.envs.core.workers import MOST_THREADS
+
+CONFIG_VERSION = 1
+MOST_EPISODES = 10**10
+MOST_MATCHES = 5000
+_SHIPPED = ("studies", "tournaments")
+
+
+def _game(given: object) -> object:
+    return os.fspath(given) if isinstance(given, os.PathLike) else given
+
+
+GameSetting = Annotated[Any, BeforeValidator(_game)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Settings(Section):
+    version: int = Field(CONFIG_VERSION, description="The version of this format.")
+    title: str | None = Field(None, description="The heading of its tables and its report.")
+    episodes: int = Field(1000, ge=1, le=MOST_EPISODES, description="The set-ups that each match plays.")
+    seed: int = Field(0, ge=0, le=MOST_SEED, description="Fixes the set-ups, the dice and the agents' own choices.")
+    rules: dict[str, Any] = Field({}, description="The game's parameters; on the command line, `--set`.")
+    position: Any = Field(None, description="A position from which every episode starts.")
+    split: Split = Field("test", description="Which stream of set-ups to draw from.")
+    reward: str = Field("outcome", description="What the return measures: `outcome`, `shaped` or the game's own.")
+    illegal: Literal["forfeit", "raise", "fallback"] = Field(
+        "forfeit", description="What an illegal action does; `raise` counts the episode as an error."
+    )
+    max_steps: int | None = Field(None, ge=1, le=10**9, description="The cap on decisions; by default the game's.")
+    out: Path | None = Field(None, description="A new or empty folder for the results.")
+    resume: bool = Field(False, description="Play only what `out` lacks.")
+    backend: Literal["local", "ray"] = Field("local", description="Where episodes are played.")
+    address: str | None = Field(None, description="The Ray cluster to join; without it, Ray starts on this machine.")
+    workers: int | None = Field(None, ge=1, le=100_000, description="Cores to use; by default all.")
+    threads: int | None = Field(
+        None, ge=1, le=MOST_THREADS, description="Play this many episodes at once on this process's threads instead."
+    )
+    move_timeout: float = Field(300, gt=0, le=10**6, description="Seconds that a Python agent has for one move.")
+    retries: int = Field(0, ge=0, le=100, description="More tries at a move that raised or timed out.")
+
+    @field_validator("rules", mode="before")
+    @classmethod
+    def _no_rules(cls, given: object) -> object:
+        return {} if given is None else given
+
+    @model_validator(mode="after")
+    def _runnable(self) -> Self:
+        if self.resume and self.out is None:
+            raise BadInput("to resume, name the results' folder with --out")
+        if self.address is not None and self.backend != "ray":
+            raise BadInput("an address is that of a Ray cluster, so add --backend ray")
+        if self.threads is not None and (self.backend == "ray" or self.workers not in (None, 1)):
+            raise BadInput("--threads plays in this process, so leave out --workers and --backend ray")
+        if self.backend == "local" and (self.workers or 1) > MOST_THREADS:
+            raise BadInput(f"the local backend takes at most {MOST_THREADS} workers")
+        return self
+
+    def options(self, seat: int | None = None) -> Options:
+        return Options(seat=seat, split=self.split, reward=self.reward, illegal=self.illegal, max_steps=self.max_steps)
+
+
+class OneGame(Settings):
+    game: GameSetting = Field(description="A game's name, or file.py:Class for your own.")
+    agent: Any = Field("heuristic", description="The agent that is measured.")
+    opponent: Any = Field("heuristic", description="Who plays every other seat; `self` for the agent itself.")
+    seat: int | None = Field(None, ge=0, description="The agent's seat; by default it changes with the episode.")
+
+
+SettingsT = TypeVar("SettingsT", bound=Settings)
+
+
+def overlaid(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """`base` with each change in place of the key that it spells."""
+    return {name: value for name, value in base.items() if find_name(name, changes) is None} | dict(changes)
+
+
+def config_file(source: object) -> Path | None:
+    """The TOML file that `source` names: a path, or the name of a config that ships with the package."""
+    if not isinstance(source, str | os.PathLike):
+        return None
+    path = Path(source).expanduser()
+    if os.path.isfile(path):
+        return path
+    for folder in _SHIPPED:
+        for shipped in Path(str(resources.files("meeplegym.configs") / folder)).glob("*.toml"):
+            if find_name(source, [shipped.stem, f"{folder}/{shipped.name}", f"configs/{folder}/{shipped.name}"]):
+                return shipped
+    return path if fold(path.name).endswith(".toml") else None
+
+
+def load_settings(kind: type[SettingsT], source: Any, key: str, changes: Mapping[str, Any]) -> SettingsT:
+    """From a config file with these changes; or, if `source` is not one, from the changes and `source` as `key`."""
+    path, changes = config_file(source), {name: value for name, value in changes.items() if value is not None}
+    if path is None:
+        return validated(kind, {key: source, **changes}, "setting")
+    document, label = read_toml(path), f"{kind.__name__.lower()} config"
+    stated = document.get(find_name("version", document) or "version", 1)
+    check_format({"format": f"meeplegym.{label}", "version": stated}, label, CONFIG_VERSION, path)
+    try:
+        written = document.get(find_name("rules", document) or "")
+        for name, value in list(changes.items()):
+            known = match_name(name, kind.model_fields, "setting")
+            if known == "rules" and isinstance(written, Mapping) and isinstance(value, Mapping):
+                changes[name] = overlaid(written, value)
+        return validated(kind, overlaid(document, changes), "setting")
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None

@@ -1,0 +1,199 @@
+"""Any summary as tables of text, which the command line prints and the report lays out."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+
+from meeplegym.envs.core.data import Data
+
+Shades = dict[tuple[int, int], float]
+_MOST_HEAT_MAPS = 24
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    note: str = ""
+    shades: Shades = field(default_factory=dict)  # from -1 to 1, by row and column
+    brief: bool = True  # short enough for the command line
+
+
+def _figure(source: Data | None, name: str, form: str, scale: float = 1.0) -> str:
+    """A value and its interval; blank where no episode finished."""
+    if not source or name not in source:
+        return ""
+    ends = source.get("ci" if name == "mean" else f"{name}_ci")
+    return format(scale * source[name], form) + (
+        f" ({scale * ends[0]:{form}} to {scale * ends[1]:{form}})" if ends else ""
+    )
+
+
+def _duration(seconds: float | None) -> str:
+    if seconds is None:
+        return ""
+    scale, unit = (1.0, "s") if seconds >= 0.9995 else (1e3, "ms") if seconds >= 0.9995e-3 else (1e6, "us")
+    return f"{seconds * scale:.3g} {unit}"
+
+
+_FIGURES: dict[str, Callable[[Data], str]] = {
+    "win rate": lambda one: _figure(one, "win_rate", ".1%"),
+    "mean return": lambda one: _figure(one, "mean_return", "z.3f"),
+    "per decision": lambda one: _duration(one.get("seconds_per_decision")),
+}
+_MISHAPS = {"truncated": "truncated", "illegal_actions": "illegal actions", "errors": "errors"}
+
+
+def _figures(entries: Sequence[Data]) -> tuple[list[str], list[list[str]]]:
+    """The usual columns, and those for mishaps that happened."""
+    shown = {name: cell for name, cell in _FIGURES.items() if any(map(cell, entries))}
+    mishaps = [key for key in _MISHAPS if any(one.get(key) for one in entries)]
+    rows = [[cell(one) for cell in shown.values()] + [f"{one.get(key, 0):,}" for key in mishaps] for one in entries]
+    return [*shown, *(_MISHAPS[key] for key in mishaps)], rows
+
+
+def _statistics(title: str, names: Sequence[str], entries: Sequence[Data], brief: bool = True) -> Iterator[Table]:
+    stats = [one.get("stats", {}) for one in entries]
+    counted = dict.fromkeys(name for one in stats for name, stat in one.items() if stat.mean)
+    rows = [[name.replace("_", " "), *(_figure(one.get(name), "mean", "z.2f") for one in stats)] for name in counted]
+    if rows:
+        yield Table(title, ["per episode", *names], rows, brief=brief)
+
+
+def _win_matrix(game: Data) -> Table:
+    names, rows, shades = [one.name for one in game.agents], [], Shades()
+    for row, name in enumerate(names):
+        cells = [game.win_matrix[name].get(other) for other in names]
+        rows.append([name, *(_figure(cell, "win_rate", ".1%") for cell in cells)])
+        shades |= {(row, at): 2 * cell.win_rate + cell.draw_rate - 1 for at, cell in enumerate(cells, 1) if cell}
+    how = "had a higher return than the column's on the same set-up" if game.cooperative else "beat the column's"
+    return Table(f"{game.name}: win matrix", ["", *names], rows, f"How often the row's agent {how}.", shades)
+
+
+def game_tables(game: Data) -> Iterator[Table]:
+    header, rows = _figures(game.agents)
+    rated = any("elo" in one for one in game.agents)
+    leading = [[one.name, *[_figure(one, "elo", "+z.0f")] * rated, f"{one.games:,}"] for one in game.agents]
+    rows = [first + rest for first, rest in zip(leading, rows, strict=True)]
+    yield Table(f"{game.name}: standings", ["agent", *["Elo"] * rated, "games", *header], rows)
+    if len(game.agents) > 1:
+        yield _win_matrix(game)
+    yield from _statistics(f"{game.name}: statistics", [one.name for one in game.agents], game.agents)
+
+
+def overall_tables(summary: Data) -> Iterator[Table]:
+    if summary.overall:
+        rows = [[one.name, _figure(one, "iqm", ".1%"), str(one.scores)] for one in summary.overall]
+        note = "A score is one run's wins, and half its draws, in one game."
+        yield Table("Across games and runs", ["agent", "interquartile mean", "scores"], rows, note)
+
+
+def _tournament(summary: Data) -> Iterator[Table]:
+    for game in summary.games:
+        yield from game_tables(game)
+    yield from overall_tables(summary)
+
+
+def _comparison(summary: Data) -> Iterator[Table]:
+    sides, difference = [summary.agent, summary.baseline], summary.difference
+    header, rows = _figures(sides)
+    named = [[one.name, f"{one.episodes:,}", *row] for one, row in zip(sides, rows, strict=True)]
+    yield Table("Agents", ["agent", "games", *header], named)
+    yield from _statistics("Statistics", [*(one.name for one in sides), "difference"], [*sides, difference])
+    wins, returns = _figure(difference, "win_rate", "+z.1f", 100), _figure(difference, "mean_return", "+z.3f")
+    note = f"The verdict rests on the return's {100 - 100 * summary.alpha:g}% interval"
+    note += ", the only one that allows for stopping early." if summary.sequential else "."
+    row = [f"{difference.pairs:,}", wins, returns, summary.verdict]
+    title = f"{summary.agent.name} less {summary.baseline.name}"
+    yield Table(title, ["pairs", "win rate, points", "mean return", "verdict"], [row], note)
+
+
+def _heat_maps(
+    summary: Data, title: str, value: Callable[[Data], float | None], text: Callable[[Data], str]
+) -> Iterator[Table]:
+    """The two longest axes make a map, and there is one for each value of the others."""
+    varied = sorted(
+        (name for name in summary.axes if len(summary.axes[name]) > 1), key=lambda one: -len(summary.axes[one])
+    )
+    (down, across), others = [*varied, "", ""][:2], varied[2:]
+    values = {"": [""]} | summary.axes
+    cells = {tuple(cell.settings.get(name, "") for name in (down, across, *others)): cell for cell in summary.cells}
+    largest = max((abs(value(cell) or 0.0) for cell in summary.cells), default=0.0) or 1.0
+    for rest in list(product(*(values[name] for name in others)))[:_MOST_HEAT_MAPS]:
+        grid = [[cells[row, column, *rest] for column in values[across]] for row in values[down]]
+        shades = {
+            (row, column): shade / largest
+            for row, line in enumerate(grid)
+            for column, shade in enumerate(map(value, line), 1)
+            if shade is not None
+        }
+        if shades:
+            rows = [[name, *map(text, line)] for name, line in zip(values[down], grid, strict=True)]
+            where = "".join(f", {name} {one}" for name, one in zip(others, rest, strict=True))
+            header = [down, *(f"{across} {one}".strip() for one in values[across])]
+            yield Table(title + where, header, rows, shades=shades, brief=False)
+
+
+def _sweep(summary: Data) -> Iterator[Table]:
+    def change(name: str, form: str, scale: float = 1.0) -> Callable[[Data], str]:
+        return lambda cell: "baseline" if cell.difference is None else _figure(cell.difference, name, form, scale)
+
+    wins, returns = change("win_rate", "+z.1f", 100), change("mean_return", "+z.3f")
+    yield from _heat_maps(summary, "Win rate", lambda cell: cell.get("win_rate"), _FIGURES["win rate"])
+    yield from _heat_maps(
+        summary, "Change in win rate, points", lambda cell: (cell.difference or {}).get("win_rate"), wins
+    )
+    header, rows = _figures(summary.cells)
+    rows = [
+        [*cell.settings.values(), *row, wins(cell), returns(cell)]
+        for cell, row in zip(summary.cells, rows, strict=True)
+    ]
+    baseline = ", ".join(f"{name}={value}" for name, value in summary.baseline.items())
+    note = f"A change is the paired difference from the cell with {baseline}."
+    yield Table("Cells", [*summary.axes, *header, "change in wins, points", "change in return"], rows, note)
+    counted = list(
+        dict.fromkeys(name for cell in summary.cells for name, stat in cell.get("stats", {}).items() if stat.mean)
+    )
+    if counted:
+        rows = [
+            [*cell.settings.values(), *(_figure(cell.get("stats", {}).get(name), "mean", "z.2f") for name in counted)]
+            for cell in summary.cells
+        ]
+        yield Table("Statistics", [*summary.axes, *(name.replace("_", " ") for name in counted)], rows, brief=False)
+    if groups := summary.across_seeds:
+        rows = [[*one.settings.values(), str(one.seeds), _figure(one, "iqm", ".1%")] for one in groups]
+        yield Table("Across training seeds", [*groups[0].settings, "seeds", "win rate, interquartile mean"], rows)
+
+
+def _single(summary: Data) -> Iterator[Table]:
+    header, (row,) = _figures([summary])
+    counts = [name for name in ("episodes", "steps") if name in summary]
+    yield Table(
+        "Results", ["agent", *counts, *header], [[summary.agent, *(f"{summary[one]:,}" for one in counts), *row]]
+    )
+    yield from _statistics("Statistics", [summary.agent], [summary], brief=False)
+
+
+def error_tables(summary: Data) -> Iterator[Table]:
+    if summary.get("errors"):
+        rows = [[one.agent or "", f"{one.episodes:,}", one.error] for one in summary.error_causes]
+        note = "These count in no figure above. Resuming the run plays them again."
+        yield Table(f"Errors in {summary.errors:,} episodes", ["agent", "episodes", "cause"], rows, note)
+
+
+def tables(kind: str, summary: Data) -> Iterator[Table]:
+    yield from {"tournament": _tournament, "comparison": _comparison, "sweep": _sweep}.get(kind, _single)(summary)
+    yield from error_tables(summary)
+
+
+def heading(kind: str, summary: Data) -> str:
+    games = ", ".join(game.name for game in summary.games) if kind == "tournament" else summary.game
+    against = f" against {summary.opponent}" if summary.get("opponent") else ""
+    agent = f", {summary.agent}" if kind == "sweep" and summary.agent else ""
+    return str(summary.get("title") or f"{kind.capitalize()} on {games}{agent}{against}")
+
+
+def subheading(summary: Data) -> str:
+    unfinished = "" if summary.get("finished", True) else " so far (the run is unfinished)"
+    return f"{summary.episodes:,} episodes{unfinished}, seed {summary.seed}. Intervals are at 95%."
