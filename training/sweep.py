@@ -47,7 +47,8 @@ def _train(game: GameSpec, config: Config, folder: Path) -> None:
         return
     for leftover in folder.glob(".*"):
         leftover.unlink()
-    train(game, out=folder, progress=False, **config.model_dump(exclude={"version"}))
+    source = config.game if ":" in config.game else game  # so that the run records where a user's game is
+    train(source, out=folder, progress=False, **config.model_dump(exclude={"version", "game"}))
 
 
 def _read_files(folder: Path) -> Files:

@@ -49,7 +49,8 @@ def _write_csv(store: Store, file: BinaryIO) -> None:
         file.write(codecs.BOM_UTF8)  # without it, Excel garbles them
     for number, table in enumerate(_alike(store)):
         safe = pa.table([_as_text(column) for column in table.columns], table.column_names)
-        csv.write_csv(safe, file, csv.WriteOptions(include_header=number == 0))
+        # In one piece: after an empty chunk, Arrow writes NUL bytes.
+        csv.write_csv(safe.combine_chunks(), file, csv.WriteOptions(include_header=number == 0))
 
 
 def _json_lines(store: Store) -> Iterator[bytes]:

@@ -80,5 +80,9 @@ def fit(agents: int, tables: Sequence[Table]) -> tuple[Floats, Floats]:
     ).x
     bread = np.linalg.inv(_information(strengths, pooled) + centring) - centring
     surprise = _surprise(strengths, tables)
-    meat = surprise.T @ surprise + _information(strengths, prior)
+    meat = surprise.T @ surprise
+    for table in prior:  # each imaginary half-win varies as a count does, or an unbeaten agent would look certain
+        for seat, count in enumerate(table.wins[0]):
+            (upset,) = _surprise(strengths, [Table(table.agents, np.eye(2)[[seat]])])
+            meat += count * np.outer(upset, upset)
     return ELO * (strengths - strengths.mean()), ELO**2 * bread @ meat @ bread

@@ -122,3 +122,14 @@ def load_settings(kind: type[SettingsT], source: Any, key: str, changes: Mapping
         return validated(kind, overlaid(document, changes), "setting")
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
+
+
+def settings_table() -> tuple[list[str], list[list[str]]]:
+    """For docs/lab.md."""
+    fields = {name: field for name, field in Settings.model_fields.items() if name != "version"}
+    defaults = {
+        name: "" if field.default in (None, {}) else str(field.default).lower() for name, field in fields.items()
+    }
+    return ["Name", "Default", "Meaning"], [
+        [name, defaults[name], str(one.description)] for name, one in fields.items()
+    ]
