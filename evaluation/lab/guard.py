@@ -12,6 +12,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
+from meeplegym.envs.core.errors import BadInput
 from meeplegym.envs.core.policy import PythonAgent
 from meeplegym.envs.core.view import View
 
@@ -25,6 +26,14 @@ class AgentFailed(Exception):
     def __init__(self, agent: str, reason: str) -> None:
         super().__init__(agent, reason)
         self.agent, self.reason = agent, reason
+
+
+class Refused(BadInput):
+    """A built-in agent cannot play this game, as when it is too large to solve. No other episode would fare better."""
+
+
+class _TooSlow(Exception):
+    pass
 
 
 class Halted(BaseException):
@@ -71,21 +80,20 @@ class _Stand:
         ctypes.pythonapi.PyThreadState_SetAsyncExc(ident, ctypes.py_object(SystemExit))
 
 
-def _in_time(call: Callable[[], Any], patience: Patience) -> tuple[Any, str | None]:
-    """The call's result, or why there is none."""
+def _in_time(call: Callable[[], Any], patience: Patience) -> Reply:
     if not hasattr(_local, "stand"):
         _local.stand = _Stand()
     stand, deadline = _local.stand, time.monotonic() + patience.move_timeout
     stand.calls.put(call)
     while not patience.halted and (left := deadline - time.monotonic()) > 0:
         try:
-            result, error = stand.replies.get(timeout=min(left, _POLL))
+            reply: Reply = stand.replies.get(timeout=min(left, _POLL))
         except Empty:
             continue
-        return result, None if error is None else described(error)
+        return reply
     stand.abandon()
     del _local.stand
-    return None, f"no move within {patience.move_timeout:g} s"
+    return None, _TooSlow(f"no move within {patience.move_timeout:g} s")
 
 
 class Guarded(PythonAgent):
@@ -103,7 +111,10 @@ class Guarded(PythonAgent):
                 raise Halted
             if failure is None:
                 return result
-        raise AgentFailed(self.name, str(failure))
+            if isinstance(failure, BadInput) and type(self.agent).__module__.startswith("meeplegym."):
+                raise Refused(f"{self.name}: {failure}")
+        assert failure is not None
+        raise AgentFailed(self.name, str(failure) if isinstance(failure, _TooSlow) else described(failure))
 
     def _checked_replies(self, views: Sequence[View]) -> list[Any]:
         replies = super().act_batch(views)

@@ -22,36 +22,37 @@ class Table:
     wins: Floats  # by group of set-ups, and by seat
 
 
-def _imaginary_draws(agents: int) -> list[Table]:
+class _Games:
+    """Line-ups with the same number of seats, as arrays."""
+
+    def __init__(self, agents: int, tables: Sequence[Table]) -> None:
+        self.seated = np.eye(agents)[np.array([table.agents for table in tables])]  # by line-up, seat and agent
+        self.wins = np.array([table.wins.sum(0) for table in tables])
+        self.counts = self.wins.sum(1)
+
+    def log_odds(self, strengths: Floats) -> Floats:
+        by_seat = self.seated @ strengths
+        logs: Floats = by_seat - np.logaddexp.reduce(by_seat, axis=1, keepdims=True)
+        return logs
+
+    def upsets(self, strengths: Floats) -> Floats:
+        """By line-up, winning seat and agent: the agent's wins in that game, less those expected."""
+        upsets: Floats = self.seated - np.exp(self.log_odds(strengths))[:, None] @ self.seated
+        return upsets
+
+    def spread(self, strengths: Floats, wins: Floats) -> Floats:
+        upsets = self.upsets(strengths).reshape(wins.size, -1)
+        spread: Floats = upsets.T @ (wins.reshape(-1, 1) * upsets)
+        return spread
+
+    def information(self, strengths: Floats) -> Floats:
+        return self.spread(strengths, self.counts[:, None] * np.exp(self.log_odds(strengths)))
+
+
+def _imaginary_draws(agents: int) -> _Games:
     """One drawn game for each agent, spread over its rivals, keeps an unbeaten agent's rating finite."""
     share = np.full((1, 2), 0.5 / (agents - 1))
-    return [Table((first, second), share) for first in range(agents) for second in range(first)]
-
-
-def _odds(strengths: Floats, table: Table) -> Floats:
-    weights = np.exp(strengths[list(table.agents)] - strengths[list(table.agents)].max())
-    shares: Floats = weights / weights.sum()
-    return shares
-
-
-def _surprise(strengths: Floats, tables: Sequence[Table]) -> Floats:
-    """Each agent's wins less those expected, by group: the gradient of the log-likelihood."""
-    surprise = np.zeros((len(tables[0].wins), len(strengths)))
-    for table in tables:
-        excess = table.wins - table.wins.sum(1, keepdims=True) * _odds(strengths, table)
-        for seat, agent in enumerate(table.agents):
-            surprise[:, agent] += excess[:, seat]
-    return surprise
-
-
-def _information(strengths: Floats, tables: Sequence[Table]) -> Floats:
-    information = np.zeros((len(strengths), len(strengths)))
-    for table in tables:
-        odds = _odds(strengths, table)
-        np.add.at(
-            information, np.ix_(table.agents, table.agents), table.wins.sum() * (np.diag(odds) - np.outer(odds, odds))
-        )
-    return information
+    return _Games(agents, [Table((first, second), share) for first in range(agents) for second in range(first)])
 
 
 def fit(agents: int, tables: Sequence[Table]) -> tuple[Floats, Floats]:
@@ -61,28 +62,26 @@ def fit(agents: int, tables: Sequence[Table]) -> tuple[Floats, Floats]:
     """
     from scipy.optimize import minimize
 
-    prior = _imaginary_draws(agents)
-    pooled = [Table(table.agents, table.wins.sum(0, keepdims=True)) for table in tables] + prior
-    games = sum(table.wins.sum() for table in pooled)
+    both = played, prior = _Games(agents, tables), _imaginary_draws(agents)
+    count = played.counts.sum() + prior.counts.sum()
     centring = np.full((agents, agents), 1 / agents)  # only differences are determined
 
-    def loss(strengths: Floats) -> float:
-        fitted = sum(float(table.wins[0] @ np.log(_odds(strengths, table))) for table in pooled)
-        return float(-fitted / games + strengths @ centring @ strengths / 2)
+    def loss(at: Floats) -> float:
+        return float(at @ centring @ at / 2 - sum((games.wins * games.log_odds(at)).sum() for games in both) / count)
 
-    strengths = minimize(
-        loss,
-        np.zeros(agents),
-        jac=lambda at: centring @ at - _surprise(at, pooled)[0] / games,
-        hess=lambda at: centring + _information(at, pooled) / games,
-        method="trust-exact",
-        tol=1e-4 / games,
-    ).x
-    bread = np.linalg.inv(_information(strengths, pooled) + centring) - centring
-    surprise = _surprise(strengths, tables)
-    meat = surprise.T @ surprise
-    for table in prior:  # each imaginary half-win varies as a count does, or an unbeaten agent would look certain
-        for seat, count in enumerate(table.wins[0]):
-            (upset,) = _surprise(strengths, [Table(table.agents, np.eye(2)[[seat]])])
-            meat += count * np.outer(upset, upset)
+    def gradient(at: Floats) -> Floats:
+        slope: Floats = centring @ at - sum(np.tensordot(games.wins, games.upsets(at)) for games in both) / count
+        return slope
+
+    def curvature(at: Floats) -> Floats:
+        curve: Floats = centring + (played.information(at) + prior.information(at)) / count
+        return curve
+
+    strengths = minimize(loss, np.zeros(agents), jac=gradient, hess=curvature, method="trust-exact", tol=1e-4 / count).x
+    bread = (np.linalg.inv(curvature(strengths)) - centring) / count
+    by_group = np.zeros((len(tables[0].wins), agents))
+    for table, upsets in zip(tables, played.upsets(strengths), strict=True):
+        by_group += table.wins @ upsets
+    # Each imaginary half-win varies as a count does, or an unbeaten agent's rating would look certain.
+    meat = by_group.T @ by_group + prior.spread(strengths, prior.wins)
     return ELO * (strengths - strengths.mean()), ELO**2 * bread @ meat @ bread

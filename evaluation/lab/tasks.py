@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from meeplegym.envs.core.data import Data
-from meeplegym.evaluation.lab.guard import AgentFailed, Patience, described
+from meeplegym.evaluation.lab.guard import AgentFailed, Patience, Refused, described
 from meeplegym.evaluation.lab.jobs import Episodes, Job, Played
 from meeplegym.evaluation.matches import joined
 
@@ -78,6 +78,8 @@ def _play(work: Work, match: int, episodes: Episodes) -> tuple[list[Played], lis
         batch = episodes[done : done + size]
         try:
             parts.append(play(batch))
+        except Refused:
+            raise
         except Exception as error:
             size = 1  # only alone can an episode be blamed
             play = job.table(agents, size)

@@ -131,7 +131,13 @@ def test_threads_play_many_episodes_at_once_each_with_its_own_memory():
             assert self.thread == threading.get_ident()
             return steady(view)
 
-    same_results(duel(Waiting(), episodes=3, threads=6), duel(steady, episodes=3, threads=1))
+    together = meeplegym.tournament("CreatureBank", {"mine": Waiting()}, episodes=6, threads=6)
+    same_results(together, meeplegym.tournament("CreatureBank", {"mine": steady}, episodes=6, threads=1))
+
+
+def test_a_game_too_large_for_the_solver_stops_the_run():
+    with pytest.raises(BadInput, match="states"):
+        duel("optimal:max_states=5", episodes=3, threads=1)
 
 
 def test_an_agent_that_cannot_be_pickled_plays_in_this_process():
