@@ -21,6 +21,7 @@ BUILT_IN = {
     "NerathDelve": "nerath.nerath_delve",
     "NerathBattle": "nerath.nerath_battle",
     "LoreBattle": "battlelore.lore_battle",
+    "HeroCaptains": "mage_knight.hero_captains",
     "Pig": "classic.pig",
     "ConnectFour": "classic.connect_four",
 }

@@ -1,0 +1,1 @@
+"""Mage Knight Lands of Conquest, on a hex grid."""
