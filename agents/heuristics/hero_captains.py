@@ -35,7 +35,7 @@ from meeplegym.envs.mage_knight.actions import (
     declaring,
     enemy_of,
 )
-from meeplegym.envs.mage_knight.board import CENTRE, NOWHERE, SIDES, bearing, beside, distance
+from meeplegym.envs.mage_knight.board import CENTRE, NOWHERE, SAME_HEX, SIDES, bearing, beside, distance
 from meeplegym.envs.mage_knight.chests import has_room_for_chest, in_town, receivers
 from meeplegym.envs.mage_knight.deck import Card
 from meeplegym.envs.mage_knight.figures import FIGURES, FIRST_HERO, FIRST_TROOP, TOP_LEVEL, Ability
@@ -88,9 +88,9 @@ def _apart(tables: Tables, place: int, other: int) -> float:
 
 @rule
 def _rate_facings(tables: Tables, place: int, towards: int, base: float, values: Values) -> None:
-    best = bearing(tables.board, place, towards).direction
+    way = tables.features.ways[SAME_HEX + tables.board.keys[place] - tables.board.keys[towards]]
     for direction in range(SIDES):
-        values[FACE + direction] = base + 0.01 * tables.heading[abs(direction - best)]
+        values[FACE + direction] = base + 0.01 * way.looking_back[direction]
 
 
 @rule
@@ -282,7 +282,7 @@ def _rate_card(state: State, tables: Tables, mask: Mask, values: Values, options
                 values[action] = life(state, tables, who) - life(state, tables, giver) - 0.5
     for number in range(tables.settlements):
         place = state.settlements[number].hex
-        danger = tables.nearness[distance(tables.board, place, _nearest_enemy(state, tables, place))]
+        danger = 1 / (1 + distance(tables.board, place, _nearest_enemy(state, tables, place)))
         values[SETTLEMENT + number] = danger if state.card == Card.FORTIFY else 2 - danger
 
 

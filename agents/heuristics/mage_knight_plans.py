@@ -1,9 +1,9 @@
 """What a Mage Knight warrior's blows and journeys are worth, in gold, for the HeroCaptains heuristic."""
 
 from meeplegym.envs.kit import Record, count_bits, lowest_bit, rule
-from meeplegym.envs.mage_knight.board import NOWHERE, beside, distance
+from meeplegym.envs.mage_knight.board import SIDES, beside, distance
 from meeplegym.envs.mage_knight.figures import Ability
-from meeplegym.envs.mage_knight.settlements import holder
+from meeplegym.envs.mage_knight.settlements import holder, is_open
 from meeplegym.envs.mage_knight.state import NO_SEAT, NOBODY, Special, State, Tables, Walls
 from meeplegym.envs.mage_knight.targeting import is_close, odds, plain_targets, roll_needed, special_targets
 from meeplegym.envs.mage_knight.warriors import among, army, can_fight, dial, has, life, points, seat_of
@@ -127,19 +127,21 @@ def make_plan(state: State, tables: Tables, who: int, options: Settings, plan: P
     """The goal with the best prize for its distance. It is the warrior's own hex if it should stay."""
     here, seat = state.warriors[who].hex, seat_of(who)
     plan.goal, plan.enemy, plan.value = here, NOBODY, 0.0
+    cashing = options.chests and among(state.index.carriers, who)
     for number in range(tables.settlements):
         settlement, owner = state.settlements[number], holder(state, number)
         empty = state.index.occupant[settlement.hex] == NOBODY
         wanted = (empty and owner != seat) or (settlement.hex == here and settlement.token == 0)
         if wanted and not _is_left_to_a_friend(state, tables, who, settlement.hex):
             _consider(state, tables, who, settlement.hex, _SETTLEMENT, plan)
-        if options.chests and among(state.index.carriers, who) and settlement.walls == Walls.TOWN:
-            if owner in (seat, NO_SEAT):
-                _consider(state, tables, who, settlement.hex, _SETTLEMENT, plan)
+        if cashing and settlement.walls == Walls.TOWN and owner in (seat, NO_SEAT):
+            _consider(state, tables, who, settlement.hex, _SETTLEMENT, plan)
     for number in range(tables.chests if options.chests else 0):
-        place = beside(tables.board, state.chests[number].hex, state.chests[number].facing)
-        if place != NOWHERE and state.index.occupant[place] == NOBODY:
-            _consider(state, tables, who, place, _CHEST, plan)
+        chest = state.chests[number]
+        for side in range(SIDES - 1, SIDES + 2):
+            place = beside(tables.board, chest.hex, (chest.facing + side) % SIDES)
+            if is_open(state, place):
+                _consider(state, tables, who, place, _CHEST, plan)
     enemies = state.index.free & ~army(seat)
     while enemies:
         enemy = lowest_bit(enemies)

@@ -73,7 +73,7 @@ def _splashed(state: State, tables: Tables, who: int, target: int) -> int:
     while rest:
         other = lowest_bit(rest)
         rest &= rest - 1
-        if not state.warriors[other].protected:
+        if not state.warriors[other].protected and state.index.captive[other] == NOBODY:
             found |= 1 << other
     return found
 

@@ -60,7 +60,7 @@ class Bearing(Record):
 
 _SPAN = 2 * MOST_RADIUS
 BEARING_WIDTH = 2 * _SPAN + 1
-_BEARINGS = BEARING_WIDTH**2
+BEARINGS = BEARING_WIDTH**2
 SAME_HEX = _SPAN * BEARING_WIDTH + _SPAN
 
 
@@ -69,7 +69,7 @@ class Board(Record):
     spots: Annotated[Array[Spot], HEXES]
     keys: Annotated[Array[Int16], HEXES]  # two hexes' keys differ by the place of their bearing
     grid: Annotated[Array[Int16], GRID_WIDTH**2]
-    bearings: Annotated[Array[Bearing], _BEARINGS]
+    bearings: Annotated[Array[Bearing], BEARINGS]
 
 
 @rule
@@ -103,6 +103,10 @@ def grid_offset(step: hexes.Place) -> int:
     return step[1] * GRID_WIDTH + step[0]
 
 
+def bearing_number(step: hexes.Hex) -> int:
+    return SAME_HEX + step.r * BEARING_WIDTH + step.q
+
+
 def _bearing(step: hexes.Hex) -> Bearing:
     east, south = hexes.centre_of(step)
     angle = math.degrees(math.atan2(south, east))
@@ -129,7 +133,7 @@ def build_board(radius: int) -> Board:
         spot.east, spot.south = hexes.centre_of((q, r), 1 / math.sqrt(3))
         board.grid[spot.grid], board.keys[number] = number, r * BEARING_WIDTH + q
     for step in hexes.within(_SPAN):
-        board.bearings[SAME_HEX + step.r * BEARING_WIDTH + step.q] = _bearing(step)
+        board.bearings[bearing_number(step)] = _bearing(step)
     return board
 
 

@@ -1,6 +1,5 @@
 """HeroCaptains: its parameters, its tables, and the game that ties the rules together."""
 
-import math
 from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
@@ -11,9 +10,10 @@ from meeplegym.envs.core.errors import find_name
 from meeplegym.envs.kit import Action, BadInput, Compiled, Data, Game, Mask, Picture, Rules, fill
 from meeplegym.envs.mage_knight import decisions, standing, text, words
 from meeplegym.envs.mage_knight.actions import ACTIONS
-from meeplegym.envs.mage_knight.board import LINES, SIDES, Terrain, build_board, grid_offset, radius_for
+from meeplegym.envs.mage_knight.board import Terrain, build_board, grid_offset, radius_for
 from meeplegym.envs.mage_knight.deck import CHEST_DIAL, deck_counts
 from meeplegym.envs.mage_knight.drawing import draw_game
+from meeplegym.envs.mage_knight.features import build_features
 from meeplegym.envs.mage_knight.figures import FIRST_TROOP, HEROES, HIRING_FACTIONS, figure_rows
 from meeplegym.envs.mage_knight.invariants import invariants, rebuild_index
 from meeplegym.envs.mage_knight.observation import observe
@@ -66,6 +66,7 @@ class HeroCaptains(Game[HeroCaptainsRules, State, Tables]):
             settlements=settlements,
             terrain_pieces=(board.size - 1) * rules.terrain // 100,
             board=board,
+            features=build_features(),
         )
         for number, row in figure_rows().items():
             tables.figures[number] = row.laid_out()
@@ -78,9 +79,7 @@ class HeroCaptains(Game[HeroCaptainsRules, State, Tables]):
         fill(tables.at_least, (sum(_TWO_DICE[lowest:]) / sum(_TWO_DICE) for lowest in range(len(_TWO_DICE))))
         fill(tables.terrain_odds, (_TERRAIN_ODDS.get(terrain, 0) for terrain in Terrain))
         fill(tables.treasures, CHEST_DIAL)
-        fill(tables.nearby, (grid_offset(step) for step in hexes.within(3) if step != hexes.ORIGIN))
-        fill(tables.heading, (round(math.cos(turn * math.tau / SIDES), 1) for turn in range(SIDES)))
-        fill(tables.nearness, (1 / (1 + gap) for gap in range(LINES)))
+        fill(tables.nearby, (grid_offset(step) for step in hexes.within(2) if hexes.distance(hexes.ORIGIN, step) == 2))
         return tables
 
     def rules_text(self) -> str:

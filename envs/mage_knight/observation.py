@@ -2,20 +2,20 @@
 
 from typing import Annotated
 
-from meeplegym.envs.kit import Array, Float32, Record, lowest_bit, ratio, rule
+from meeplegym.envs.kit import Array, Float32, Record, copy_into, lowest_bit, ratio, rule
 from meeplegym.envs.mage_knight.actions import ENEMY_ROWS, enemy_row
 from meeplegym.envs.mage_knight.board import (
     CENTRE,
     LINES,
-    LONGEST_RANGE,
     NOWHERE,
+    SAME_HEX,
     SIDES,
     Terrain,
-    bearing,
     beside,
     distance,
 )
 from meeplegym.envs.mage_knight.deck import CARD_KINDS, DECK_SIZE, Card
+from meeplegym.envs.mage_knight.features import DialFeatures, Offset, Way
 from meeplegym.envs.mage_knight.figures import HIRING_FACTIONS, MOST_CLICKS, TOP_LEVEL, Ability
 from meeplegym.envs.mage_knight.settlements import holder
 from meeplegym.envs.mage_knight.state import (
@@ -35,46 +35,34 @@ from meeplegym.envs.mage_knight.state import (
 )
 from meeplegym.envs.mage_knight.targeting import odds, roll_needed
 from meeplegym.envs.mage_knight.turns import party
-from meeplegym.envs.mage_knight.warriors import EXHAUSTED, among, army, dial, figure_of, life, seat_of, whereabouts
+from meeplegym.envs.mage_knight.warriors import (
+    EXHAUSTED,
+    among,
+    army,
+    click_number,
+    dial,
+    figure_of,
+    seat_of,
+    whereabouts,
+)
 
 # What scales each figure to at most 1.
-_SPEED, _ATTACK, _DEFENSE, _DAMAGE, _POINTS, _GOLD, _VALUE, _BONUS, _STEPS, _ACTIONS = (
-    12,
-    13,
-    19,
-    5,
-    99,
-    100,
-    1500,
-    3,
-    6,
-    8,
-)
-_FAR = 99
+_POINTS, _GOLD, _VALUE, _BONUS, _STEPS, _ACTIONS = 99, 100, 1500, 3, 6, 8
 
 
 class WarriorFeatures(Record):
-    life: Float32
-    east: Float32
-    south: Float32
+    dial: DialFeatures
+    at: Offset
     facing: Float32  # the cosine of the angle between its facing and the way to the focus
-    speed: Float32
-    attack: Float32
-    defense: Float32
-    damage: Float32
-    range: Float32
-    points: Float32
     captain: Float32  # a half, and a tenth for each level
-    fatigue: Float32  # 1 if it cannot be picked, and -1 if it is in the pending action
+    fatigue: Float32  # 1 if it cannot be picked, and negative if it is in the pending action
     bond: Float32  # 1 for a captor, a half if protected, and -1 for a captive
     stake: Float32  # for an enemy within reach, the odds of hitting it; for an ally, its wounds
 
 
 class SettlementFeatures(Record):
     holder: Float32  # 1 for you and -1 for another, halved for a Ghost Town token
-    nearness: Float32
-    east: Float32
-    south: Float32
+    at: Offset
     walls: Float32
     faction: Float32
 
@@ -83,8 +71,7 @@ class ChestFeatures(Record):
     closed: Float32
     loose: Float32
     holder: Float32  # 1 for your warrior and -1 for another's
-    east: Float32  # of its holder, or of the hex that it faces
-    south: Float32
+    at: Offset  # of its holder, or of the hex that it faces
     value: Float32
     speed: Float32
     attack: Float32
@@ -117,8 +104,7 @@ class Situation(Record):
     actions: Float32
     steps: Float32
     night: Float32
-    focus_east: Float32
-    focus_south: Float32
+    focus: Offset  # from the centre of the board
     recruit_points: Float32
     chest_row: Float32
     discards: Float32
@@ -134,7 +120,7 @@ class Observation(Record):
     chests: Annotated[Array[ChestFeatures], MOST_CHESTS, "The chests in play, with the bonuses in force."]
     directions: Annotated[Array[DirectionFeatures], SIDES, "The hexes beside the focus, clockwise from the east."]
     terrain: Annotated[
-        Array[Float32], NEARBY_HEXES, "Within three hexes of the focus, row by row: 0 clear to 1 barred."
+        Array[Float32], NEARBY_HEXES, "The hexes two steps from the focus, row by row: 0 clear to 1 barred."
     ]
     players: Annotated[Array[PlayerFeatures], SEATS, "You, and then the next seats."]
     situation: Annotated[Situation, "The pending decision, the deciding warrior's abilities, the turn and the deck."]
@@ -161,13 +147,8 @@ def _focus(state: State, seat: int, who: int) -> int:
 
 
 @rule
-def _east(tables: Tables, focus: int, place: int) -> float:
-    return (tables.board.spots[place].east - tables.board.spots[focus].east) * (1 / LINES)
-
-
-@rule
-def _south(tables: Tables, focus: int, place: int) -> float:
-    return (tables.board.spots[place].south - tables.board.spots[focus].south) * (1 / LINES)
+def _way(tables: Tables, focus: int, place: int) -> Way:
+    return tables.features.ways[SAME_HEX + tables.board.keys[place] - tables.board.keys[focus]]
 
 
 @rule
@@ -176,93 +157,97 @@ def _terrain(state: State, place: int) -> float:
 
 
 @rule
-def _describe(state: State, tables: Tables, who: int, focus: int, busy: int, row: WarriorFeatures) -> None:
-    warrior, click, figure = state.warriors[who], dial(state, tables, who), figure_of(state, tables, who)
-    place = whereabouts(state, who)
-    row.life = life(state, tables, who) * (1 / MOST_CLICKS)
-    row.east, row.south = _east(tables, focus, place), _south(tables, focus, place)
-    row.facing = tables.heading[abs(bearing(tables.board, place, focus).direction - warrior.facing)]
-    row.speed, row.attack = click.speed * (1 / _SPEED), click.attack * (1 / _ATTACK)
-    row.defense, row.damage = click.defense * (1 / _DEFENSE), click.damage * (1 / _DAMAGE)
-    row.range, row.points = figure.range * (1 / LONGEST_RANGE), figure.points[warrior.level] * (1 / _POINTS)
-    row.captain = (TOP_LEVEL + warrior.level) * (0.5 / TOP_LEVEL) if warrior.captain else 0.0
-    row.fatigue = -1.0 if among(busy, who) else 1.0 if warrior.done else warrior.fatigue * (1 / EXHAUSTED)
+def _describe(state: State, tables: Tables, who: int, way: Way, row: WarriorFeatures) -> None:
+    warrior = state.warriors[who]
+    copy_into(row.dial, tables.features.dials[warrior.figure * MOST_CLICKS + click_number(warrior)])
+    copy_into(row.at, way.offset)
+    row.facing = way.looking_back[warrior.facing]
+    row.fatigue = 1.0 if warrior.done else warrior.fatigue * (1 / EXHAUSTED)
+    if warrior.captain:
+        row.captain = (TOP_LEVEL + warrior.level) * (0.5 / TOP_LEVEL)
     if warrior.captor != NOBODY:
         row.bond = -1.0
-    else:
-        row.bond = 1.0 if state.index.captive[who] != NOBODY else 0.5 if warrior.protected else 0.0
+    elif state.index.captive[who] != NOBODY:
+        row.bond = 1.0
+    elif warrior.protected:
+        row.bond = 0.5
 
 
 @rule
-def _observe_warriors(state: State, tables: Tables, seat: int, focus: int, seen: Observation) -> int:
-    """Returns the hex of the nearest enemy."""
-    active, nearest, least = state.pending.warrior, NOWHERE, _FAR
-    aiming = state.phase in (Phase.ORDER, Phase.TARGET) and seat == state.turn
-    reach = max(figure_of(state, tables, active).range, 1) if aiming else 0
-    rest, own, busy = state.index.present, army(seat), party(state) | 1 << state.pending.first_target
+def _observe_allies(state: State, tables: Tables, seat: int, focus: int, seen: Observation) -> None:
+    rest, busy = state.index.present & army(seat), party(state)
     while rest:
         who = lowest_bit(rest)
         rest &= rest - 1
-        row = seen.allies[who - 1 - seat * ARMY_SIZE] if among(own, who) else seen.enemies[enemy_row(tables, seat, who)]
-        _describe(state, tables, who, focus, busy, row)
-        if among(own, who):
-            row.stake = state.warriors[who].wounds * (1 / MOST_CLICKS)
-        elif among(state.index.free, who):
-            gap = distance(tables.board, focus, state.warriors[who].hex)
-            if gap <= reach and aiming:
+        row = seen.allies[who - 1 - seat * ARMY_SIZE]
+        _describe(state, tables, who, _way(tables, focus, whereabouts(state, who)), row)
+        row.stake = state.warriors[who].wounds * (1 / MOST_CLICKS)
+        if among(busy, who):
+            row.fatigue = -0.5 - 0.5 * state.warriors[who].fatigue / EXHAUSTED
+
+
+@rule
+def _observe_enemies(state: State, tables: Tables, seat: int, focus: int, seen: Observation) -> Way:
+    """Returns the way to the nearest."""
+    active, nearest = state.pending.warrior, tables.features.no_way
+    aiming = state.phase in (Phase.ORDER, Phase.TARGET) and seat == state.turn
+    reach = max(figure_of(state, tables, active).range, 1)
+    rest = state.index.present & ~army(seat)
+    while rest:
+        who = lowest_bit(rest)
+        rest &= rest - 1
+        place, row = whereabouts(state, who), seen.enemies[enemy_row(tables, seat, who)]
+        way = _way(tables, focus, place)
+        _describe(state, tables, who, way, row)
+        if among(state.index.free, who):
+            if aiming and who != state.pending.first_target and distance(tables.board, focus, place) <= reach:
                 row.stake = odds(tables, roll_needed(state, tables, active, who, state.pending.special))
-            if gap < least:
-                nearest, least = state.warriors[who].hex, gap
+            if way.offset.nearness > nearest.offset.nearness:
+                nearest = way
     return nearest
 
 
 @rule
-def _observe_settlements(state: State, tables: Tables, seat: int, focus: int, seen: Observation) -> int:
-    """Returns the hex of the nearest one that nobody holds."""
-    nearest, least = NOWHERE, _FAR
+def _observe_settlements(state: State, tables: Tables, seat: int, focus: int, seen: Observation) -> Way:
+    """Returns the way to the nearest that nobody holds."""
+    nearest = tables.features.no_way
     for number in range(tables.settlements):
         settlement, row, owner = state.settlements[number], seen.settlements[number], holder(state, number)
-        gap = distance(tables.board, focus, settlement.hex)
-        row.nearness = tables.nearness[gap]
-        row.east, row.south = _east(tables, focus, settlement.hex), _south(tables, focus, settlement.hex)
+        way = _way(tables, focus, settlement.hex)
+        copy_into(row.at, way.offset)
         row.walls = settlement.walls * (1 / Walls.CASTLE)
         row.faction = (settlement.faction + 1) * (1 / HIRING_FACTIONS)
         if owner != NO_SEAT:
-            firmness = 0.5 if state.index.occupant[settlement.hex] == NOBODY else 1.0
+            firmness = 0.5 if settlement.token > 0 else 1.0
             row.holder = firmness if owner == seat else -firmness
             seen.players[owner - seat if owner >= seat else owner - seat + tables.players].settlements += 1
-        elif gap < least:
-            nearest, least = settlement.hex, gap
+        elif way.offset.nearness > nearest.offset.nearness:
+            nearest = way
     return nearest
 
 
 @rule
-def _observe_chests(state: State, tables: Tables, seat: int, focus: int, seen: Observation) -> int:
-    """Returns the hex in front of the nearest one on the ground."""
-    nearest, least = NOWHERE, _FAR
+def _observe_chests(state: State, tables: Tables, seat: int, focus: int, seen: Observation) -> Way:
+    """Returns the way to the hex in front of the nearest one on the ground."""
+    nearest = tables.features.no_way
     for number in range(tables.chests):
         chest, row = state.chests[number], seen.chests[number]
         if chest.lid in (Lid.UNUSED, Lid.GONE):
             continue
         if chest.holder == NOBODY:
             place = beside(tables.board, chest.hex, chest.facing)
-            place = chest.hex if place == NOWHERE else place
+            way = _way(tables, focus, chest.hex if place == NOWHERE else place)
             row.closed, row.loose = 1.0 if chest.lid == Lid.CLOSED else 0.0, 1.0
-            if distance(tables.board, focus, place) < least:
-                nearest, least = place, distance(tables.board, focus, place)
+            if way.offset.nearness > nearest.offset.nearness:
+                nearest = way
         else:
-            place = whereabouts(state, chest.holder)
+            way = _way(tables, focus, whereabouts(state, chest.holder))
             row.holder = 1.0 if seat_of(chest.holder) == seat else -1.0
-        row.east, row.south = _east(tables, focus, place), _south(tables, focus, place)
+        copy_into(row.at, way.offset)
         treasure, scale = tables.treasures[chest.treasure], 0.0 if chest.declined else 1 / _BONUS
         row.value, row.speed = treasure.value / _VALUE, treasure.speed * scale
         row.attack, row.defense = treasure.attack * scale, treasure.defense * scale
     return nearest
-
-
-@rule
-def _nearness(tables: Tables, place: int, goal: int) -> float:
-    return 0.0 if goal == NOWHERE else tables.nearness[distance(tables.board, place, goal)]
 
 
 @rule
@@ -276,7 +261,7 @@ def _observe_situation(state: State, tables: Tables, who: int, focus: int, now: 
     after = state.first_seat - state.turn - 1
     now.seats_until_round_ends = (after if after >= 0 else after + tables.players) * (1 / SEATS)
     now.actions, now.steps = ratio(state.actions, _ACTIONS), ratio(state.pending.steps, _STEPS)
-    now.focus_east, now.focus_south = 2 * _east(tables, CENTRE, focus), 2 * _south(tables, CENTRE, focus)
+    copy_into(now.focus, _way(tables, CENTRE, focus).offset)
     now.recruit_points = tables.figures[state.pending.recruit].points[0] * (1 / _POINTS)
     now.chest_row = state.pending.row * (1 / LINES)
     discards = 0
@@ -291,18 +276,19 @@ def _observe_situation(state: State, tables: Tables, who: int, focus: int, now: 
 def observe(state: State, tables: Tables, seat: int, seen: Observation) -> None:
     who = deciding_warrior(state)
     focus = _focus(state, seat, who)
-    enemy = _observe_warriors(state, tables, seat, focus, seen)
+    _observe_allies(state, tables, seat, focus, seen)
+    enemy = _observe_enemies(state, tables, seat, focus, seen)
     settlement = _observe_settlements(state, tables, seat, focus, seen)
     chest = _observe_chests(state, tables, seat, focus, seen)
     own = army(seat)
     for direction in range(SIDES):
         place, row = beside(tables.board, focus, direction), seen.directions[direction]
         row.terrain = _terrain(state, place)
-        if place != NOWHERE:
-            occupant = state.index.occupant[place]
-            row.occupant = 0.0 if occupant == NOBODY else 1.0 if among(own, occupant) else -1.0
-            row.to_enemy, row.to_chest = _nearness(tables, place, enemy), _nearness(tables, place, chest)
-            row.to_settlement = _nearness(tables, place, settlement)
+        occupant = state.index.occupant[place]
+        if occupant != NOBODY:
+            row.occupant = 1.0 if among(own, occupant) else -1.0
+        row.to_enemy, row.to_chest = enemy.after_step[direction], chest.after_step[direction]
+        row.to_settlement = settlement.after_step[direction]
     if who != NOBODY:
         seen.directions[state.warriors[who].facing].facing = 1.0
     origin = tables.board.spots[focus].grid

@@ -4,8 +4,9 @@ from enum import IntEnum
 from typing import Annotated
 
 from meeplegym.envs.kit import Array, Float32, Int8, Int16, Named, Record
-from meeplegym.envs.mage_knight.board import HEXES, LINES, SIDES, Board, Terrain
+from meeplegym.envs.mage_knight.board import HEXES, Board, Terrain
 from meeplegym.envs.mage_knight.deck import CARD_KINDS, CHEST_POSITIONS, Treasure
+from meeplegym.envs.mage_knight.features import Features
 from meeplegym.envs.mage_knight.figures import HIRING_FACTIONS, Figures
 
 SEATS = 4
@@ -18,7 +19,7 @@ MOST_CHESTS = 4
 MOST_FOLLOWERS = 4
 MOST_GOLD = 9999
 DICE_TOTALS = 11
-NEARBY_HEXES = 36  # those within three steps
+NEARBY_HEXES = 12  # those two steps away
 
 Hex = Annotated[Int16, Named("hex")]
 Who = Annotated[Int8, Named("warrior")]
@@ -177,8 +178,7 @@ class Tables(Record):
     terrain_odds: Annotated[Array[Int8], Terrain]
     treasures: Annotated[Array[Treasure], CHEST_POSITIONS]
     nearby: Annotated[Array[Int16], NEARBY_HEXES]  # grid offsets
-    heading: Annotated[Array[Float32], SIDES]  # the cosine of so many sixths of a turn
-    nearness: Annotated[Array[Float32], LINES]  # by distance
+    features: Features
     figures: Figures
     board: Board
 

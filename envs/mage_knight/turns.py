@@ -106,6 +106,7 @@ def finish_action(state: State, tables: Tables, chance: Chance) -> None:
     rest = party(state)
     if is_decided(state, tables, chance):
         return
+    before = state.index.present
     while rest:
         who = lowest_bit(rest)
         rest &= rest - 1
@@ -115,4 +116,8 @@ def finish_action(state: State, tables: Tables, chance: Chance) -> None:
             warrior.fatigue += 1
             if warrior.fatigue == EXHAUSTED:
                 take_clicks(state, tables, who, 1, NOBODY, chance)
-    resume(state, tables, Phase.COMMAND, chance)
+    if state.index.present == before and not state.out[state.turn]:
+        clear(state.pending)
+        state.phase, state.mover = Phase.COMMAND, state.turn
+    else:
+        resume(state, tables, Phase.COMMAND, chance)
