@@ -8,7 +8,7 @@ from meeplegym.envs.kit import Action, Data
 from meeplegym.envs.mage_knight import warriors
 from meeplegym.envs.mage_knight.actions import ACTIONS, ally_of, enemy_of
 from meeplegym.envs.mage_knight.attacks import healing_roll_needed
-from meeplegym.envs.mage_knight.board import HEX_NAMES, NOWHERE, PLACES, Terrain, beside, hex_at
+from meeplegym.envs.mage_knight.board import CENTRE, HEX_NAMES, NOWHERE, PLACES, Terrain, beside, distance, hex_at
 from meeplegym.envs.mage_knight.deck import CARD_NAMES, CHEST_DIAL, Card, in_gold
 from meeplegym.envs.mage_knight.figures import FACTIONS, FIRST_HERO, HIRING_FACTIONS, Ability, figure_rows, in_hexes
 from meeplegym.envs.mage_knight.movement import allowance, landing
@@ -136,7 +136,7 @@ def game_data(state: State, tables: Tables, seat: int) -> Data:
         actions=state.actions,
         card=CARD_NAMES[state.card] if state.card else None,
         night=state.night > 0,
-        radius=max(abs(PLACES[place].q) for place in range(1, tables.board.size)),
+        radius=distance(tables.board, CENTRE, tables.board.size - 1),
         players=[
             Data(seat=one, gold=state.gold[one], settlements=holdings(state, tables, one), out=state.out[one])
             for one in range(tables.players)
