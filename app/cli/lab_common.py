@@ -55,7 +55,7 @@ def _print(results: "Results") -> None:
     print(f"{tables.heading(results.kind, results.summary)}\n{tables.subheading(results.summary)}\n")
     for table in tables.tables(results.kind, results.summary):
         if table.brief:
-            common.print_table(table.title, table.header, table.rows)
+            common.print_table(table.title, table.header, table.printed_rows())
             print(f"{table.note}\n\n" if table.note else "", end="")
 
 

@@ -1,5 +1,6 @@
 """Any summary as tables of text, which the command line prints and the report lays out."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import product
@@ -7,7 +8,7 @@ from itertools import product
 from meeplegym.envs.core.data import Data
 
 Shades = dict[tuple[int, int], float]
-_MOST_HEAT_MAPS = 24
+_MOST_HEAT_MAPS, _MOST_PRINTED_COLUMNS = 24, 14
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,12 @@ class Table:
     note: str = ""
     shades: Shades = field(default_factory=dict)  # from -1 to 1, by row and column
     brief: bool = True  # short enough for the command line
+    wide: bool = False  # but only without its intervals
+
+    def printed_rows(self) -> Sequence[Sequence[str]]:
+        if not self.wide:
+            return self.rows
+        return [[re.sub(r" \([-\d.]+ to [-\d.]+\)$", "", cell) for cell in row] for row in self.rows]
 
 
 def _figure(source: Data | None, name: str, form: str, scale: float = 1.0) -> str:
@@ -160,7 +167,8 @@ def _sweep(summary: Data) -> Iterator[Table]:
             [*cell.settings.values(), *(_figure(cell.get("stats", {}).get(name), "mean", "z.2f") for name in counted)]
             for cell in summary.cells
         ]
-        yield Table("Statistics", [*summary.axes, *(name.replace("_", " ") for name in counted)], rows, brief=False)
+        header = [*summary.axes, *(name.replace("_", " ") for name in counted)]
+        yield Table("Statistics", header, rows, brief=len(header) <= _MOST_PRINTED_COLUMNS, wide=True)
     if groups := summary.across_seeds:
         rows = [[*one.settings.values(), str(one.seeds), _figure(one, "iqm", ".1%")] for one in groups]
         yield Table("Across training seeds", [*groups[0].settings, "seeds", "win rate, interquartile mean"], rows)
