@@ -22,6 +22,9 @@ BUILT_IN = {
     "NerathBattle": "nerath.nerath_battle",
     "LoreBattle": "battlelore.lore_battle",
     "HeroCaptains": "mage_knight.hero_captains",
+    "Neoba": "city_of_kings.games",
+    "Rapuil": "city_of_kings.games",
+    "AncientAllies": "city_of_kings.games",
     "Pig": "classic.pig",
     "ConnectFour": "classic.connect_four",
 }
