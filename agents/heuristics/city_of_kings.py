@@ -87,10 +87,22 @@ def _rate_retreat(state: State, tables: Tables, values: Values, dangers: Dangers
             if danger < least:
                 least, havens = danger, only(lowest_bit(untried))
             untried &= untried - 1
-    value = _FREE if state.turn.walker == Piece.HERO else _SURVIVE if deadly else _DODGE
+    free = state.turn.walker == Piece.HERO and not holds(open_spaces(state, tables), Space.ATTACK)
+    value = _FREE if free else _SURVIVE if deadly else _DODGE
     _rate_tiles(
         state, tables, values, first_steps(hero.tile, havens, land | only(hero.tile), unexplored), value, dangers
     )
+
+
+@rule
+def _should_rest(state: State, tables: Tables, dangers: Dangers, prey: int) -> bool:
+    """Wounded, safe for now, and unable to win the fight at a blow or to survive the answer."""
+    hero, creature = state.heroes[state.mover], state.creatures[prey]
+    health, heal = health_left(tables, hero), stat(tables, hero, Stat.HEAL)
+    if hero.damage <= heal or dangers.blows[hero.tile] > 0 or hero.poison != Strength.NONE:
+        return False
+    blow = skills.attack_damage(state, tables, state.mover, creature, 1 + state.chelon.charges[Charge.ATTACK])
+    return dangers.blows[creature.tile] >= health and life_left(tables, creature) > blow
 
 
 @rule
@@ -107,15 +119,14 @@ def _rate_travel(state: State, tables: Tables, values: Values, dangers: Dangers,
     elif engaged:
         goals = tables.within[state.creatures[prey].tile][stat(tables, hero, Stat.RANGE)] & state.land
         goals = goals & ~_hazards(state) if goals & ~_hazards(state) != 0 and not holds(goals, hero.tile) else goals
-        if may_strike and way_length(hero.tile, goals, state.land, unexplored) <= _steps_left(state, tables, 1):
+        near = way_length(hero.tile, goals, state.land, unexplored) <= _steps_left(state, tables, 1)
+        if may_strike and near and not _should_rest(state, tables, dangers, prey):
             value = float(_CLOSE_IN)
     elif goals == 0:
         goals, value = unexplored, float(_TRAVEL if seeking else _SPARE)
-        values[actions.EXPLORE] = _SPARE if state.turn.tokens > 1 else _NEVER
+        values[actions.EXPLORE] = _SPARE if state.turn.tokens > 1 and hero.damage == 0 else _NEVER
     if seeking and prey == NOBODY:
         values[actions.EXPLORE] = _TRAVEL
-    elif seeking:
-        values[actions.EXPLORE] = _SPARE
     steps = route(state, hero.tile, goals, _hazards(state))
     if steps != 0 and steps & one_step(only(hero.tile), state.land, unexplored) == 0:
         values[actions.EXPLORE] = _TRAVEL
@@ -279,7 +290,7 @@ def _rate_work(state: State, tables: Tables, values: Values) -> None:
     if goals == 0:
         goals, value = plans.shopping(state, tables), _SPARE + 1
     elif state.turn.used[Space.ATTACK] == 0 and state.creatures[0].bar | state.creatures[1].bar == 0:
-        value = _TRAVEL + 1
+        value = _TRAVEL - 2
     if holds(goals, worker.tile) and goals != state.lookout:
         values[actions.TOWER if goals in (state.site, state.tower) else actions.GATHER] = value
     steps = route(state, worker.tile, goals, creature_tiles(state))

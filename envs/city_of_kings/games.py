@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import Field, field_validator
 
-from meeplegym.envs.city_of_kings import events, positions, rulebook, views
+from meeplegym.envs.city_of_kings import drawing, positions, rulebook, views
 from meeplegym.envs.city_of_kings.engine import flow
 from meeplegym.envs.city_of_kings.engine.actions import ACTIONS
 from meeplegym.envs.city_of_kings.engine.choices import legal
@@ -17,9 +17,10 @@ from meeplegym.envs.city_of_kings.engine.observation import observe
 from meeplegym.envs.city_of_kings.engine.state import State
 from meeplegym.envs.city_of_kings.engine.tables import Tables
 from meeplegym.envs.city_of_kings.engine.terms import MOST_HOPE, Character, Statistic
+from meeplegym.envs.city_of_kings.events import describe_event
 from meeplegym.envs.city_of_kings.figures import boss_names, figure_tables, figures
 from meeplegym.envs.city_of_kings.stories import Story, built_in_story, plot_of, resolved_story
-from meeplegym.envs.kit import Action, Compiled, Data, Game, Rules, fill
+from meeplegym.envs.kit import Action, Compiled, Data, Game, Picture, Rules, fill
 
 
 class KingsRules(Rules):
@@ -93,11 +94,14 @@ class KingsGame(Game[KingsRules, State, Tables]):
     def text(self, state: State, seat: int) -> str:
         return views.game_text(self.data(state, seat))
 
+    def draw(self, state: State, seat: int, events: Sequence[Data]) -> Picture:
+        return drawing.draw(self.data(state, seat), events)
+
     def describe_action(self, state: State, action: int) -> Action:
         return views.describe_action(state, self.tables, action)
 
     def describe_event(self, kind: int, values: Sequence[int]) -> Data:
-        return events.describe_event(kind, values, self.characters, list(self.stories.values()))
+        return describe_event(kind, values, self.characters, list(self.stories.values()))
 
 
 class Neoba(KingsGame):

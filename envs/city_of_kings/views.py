@@ -43,7 +43,7 @@ _PROMPTS = {
     Decision.RAISE: "raise a stat",
     Decision.ACT: "take an action, or end the turn",
 }
-_PASSES = {Decision.SHIELD: "take damage", Decision.PLACE: "stop placing"}
+PASSES = {"act": "end turn", "shield": "take damage", "place": "stop placing"}  # by decision
 
 
 def _word(kind: type[IntEnum], value: int) -> str:
@@ -174,6 +174,7 @@ def game_data(state: State, tables: Tables, story: Story, seat: int) -> Data:
     return Data(
         decision=decision.name.lower() if decision in _PROMPTS else None,
         prompt=prompt,
+        mover=state.mover if decision in _PROMPTS else None,
         story=story.name,
         chapter=state.chapter + 1,
         chapters=len(story.chapters),
@@ -274,7 +275,7 @@ def describe_action(state: State, tables: Tables, action: int) -> Action:
     if kind == "tower":
         return Action(action, kind, "set down tower" if state.heroes[seat].worker.has_tower else "pick up tower")
     if kind == "pass":
-        return Action(action, kind, _PASSES.get(Decision(state.decision), "end turn"))
+        return Action(action, kind, PASSES[_word(Decision, state.decision)])
     if labels:
         argument = {"raise": "stat", "spend": "charge", "meet": "npc", "explore": "piece"}[kind]
         return Action(action, kind, f"{kind} {labels[index]}", **{argument: labels[index]})

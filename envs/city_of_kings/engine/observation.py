@@ -8,6 +8,7 @@ from meeplegym.envs.city_of_kings.engine.creatures import ALL_BARS, bar_of, crea
 from meeplegym.envs.city_of_kings.engine.estimate import blow_of, lance_line, rounds_left, threatened
 from meeplegym.envs.city_of_kings.engine.grid import FARTHEST, SIDE, TILES, around, distance, holds
 from meeplegym.envs.city_of_kings.engine.heroes import health_left, in_range, stat
+from meeplegym.envs.city_of_kings.engine.maps import left_in_deck
 from meeplegym.envs.city_of_kings.engine.state import Creature, Decision, Piece, State
 from meeplegym.envs.city_of_kings.engine.tables import Tables
 from meeplegym.envs.city_of_kings.engine.terms import (
@@ -31,6 +32,7 @@ from meeplegym.envs.city_of_kings.engine.terms import (
     SPACES,
     STATS,
     STORAGE,
+    TERRAINS,
     Ability,
     Character,
     Charge,
@@ -138,6 +140,7 @@ class StoryFeatures(Record):
     morale: Float32
     experience: Float32
     next_bar: Float32
+    lair_odds: Float32  # that the next tile explored is a Lair or a Den
     story: Annotated[Array[Float32], MOST_STORIES]
     chapter: Annotated[Array[Float32], MOST_CHAPTERS]
     chapters_left: Float32
@@ -295,6 +298,14 @@ def _describe_turn(state: State, seat: int, features: TurnFeatures) -> None:
 
 
 @rule
+def _lair_odds(state: State, tables: Tables) -> float:
+    cards = 0
+    for terrain in range(TERRAINS):
+        cards += left_in_deck(state, tables, terrain)
+    return (left_in_deck(state, tables, Terrain.LAIR) + left_in_deck(state, tables, Terrain.DEN)) / cards
+
+
+@rule
 def _describe_story(state: State, tables: Tables, seat: int, features: StoryFeatures) -> None:
     chapter = chapter_of(state, tables)
     features.time[state.time] = features.places[NEOBA_PLACES[state.time]] = 1
@@ -303,6 +314,7 @@ def _describe_story(state: State, tables: Tables, seat: int, features: StoryFeat
     features.morale = _share(state.morale, 6)
     features.experience = _share(state.experience, MOST_EXPERIENCE)
     features.next_bar = _share(lowest_bit(ALL_BARS & ~state.bars_taken), BARS)
+    features.lair_odds = _lair_odds(state, tables)
     features.chapters_left = _share(tables.plots[state.story].length - state.chapter, MOST_CHAPTERS)
     features.to_explore = _share(chapter.explore - state.explored, 8)
     features.to_slay = _share(chapter.slay - state.slain, 4)
