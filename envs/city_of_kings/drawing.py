@@ -197,7 +197,7 @@ def _draw_hero(picture: Picture, data: Data, hero: Data, y: float) -> None:
 
 def _draw_story(picture: Picture, data: Data) -> None:
     title = f"Chapter {data.chapter} of {data.chapters}: {data.chapter_name}"
-    top, x = pieces.panel(picture, _RIGHT, 54, _COLUMN, 150, title), _RIGHT + 10
+    top, x = pieces.panel(picture, _RIGHT, 54, _COLUMN, 150, title), _RIGHT + 10.0
     picture.paragraph(x, top, _COLUMN - 20, f"To do: {'; '.join(data.objectives) or 'nothing'}.", 12.5, height=66)
     for icon, label in (
         ("sun", f"Hope {data.hope}"),
