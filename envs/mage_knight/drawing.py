@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from meeplegym.envs.core import hexes
 from meeplegym.envs.kit import Action, Data, Picture, palette, pieces
 from meeplegym.envs.mage_knight.board import HEX_NAMES, PLACES
+from meeplegym.envs.mage_knight.figures import FACTIONS
 from meeplegym.envs.mage_knight.text import card_line, chest_line, prompt, warrior_line
 from meeplegym.envs.mage_knight.words import ARMY_LETTERS
 
@@ -21,6 +22,7 @@ _GROUNDS = {
     "deep_water": (palette.mix(palette.WATER, palette.BLUE, 0.25), "waves"),
     "blocking": (palette.ROCK, "mountain"),
 }
+_SHORT_FACTIONS = ("League", "Sect", "Rebels", "Orcs", "Knights", "Guild", "Spawn")
 _SETTLEMENT_ICONS = {"town": "house", "fort": "tower", "castle": "crown"}
 _DIAL_ICONS = (("heart", "life"), ("boot", "speed"), ("sword", "attack"), ("shield", "defense"), ("bolt", "damage"))
 
@@ -69,7 +71,7 @@ class _Map:
             pieces.icon(self.picture, x, y - size * 0.05, _SETTLEMENT_ICONS[one.kind], size * 0.75, colour)
             label = f"{one.hex} {ARMY_LETTERS[one.holder]}" if one.token else one.hex
             self.picture.text(x, y - size * 0.62, label, max(size * 0.22, 7), align="center")
-        faction = one.faction.split()[0] if one.faction != "Black Powder Rebels" else "Rebels"
+        faction = _SHORT_FACTIONS[FACTIONS.index(one.faction)]
         self.picture.text(x, y + size * 0.6, faction, max(size * 0.22, 7), align="center", fit=size * 1.05)
 
     def _pointer(self, x: float, y: float, facing: str, colour: str) -> None:
