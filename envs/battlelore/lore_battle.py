@@ -1,18 +1,21 @@
 """The game that the other files of this folder make up."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 from meeplegym.envs.battlelore import decisions, position, scoring, views, words
-from meeplegym.envs.battlelore.actions import ACTIONS
-from meeplegym.envs.battlelore.board import SIDES
+from meeplegym.envs.battlelore.actions import ACTIONS, MOVE
+from meeplegym.envs.battlelore.board import HEXES, SIDES
 from meeplegym.envs.battlelore.drawing import draw_battle
 from meeplegym.envs.battlelore.invariants import invariants
+from meeplegym.envs.battlelore.movement import Reach
 from meeplegym.envs.battlelore.observation import observe
 from meeplegym.envs.battlelore.parameters import LoreBattleRules, build_tables
 from meeplegym.envs.battlelore.piles import resample
 from meeplegym.envs.battlelore.state import State, Statistic
 from meeplegym.envs.battlelore.tables import Tables
+from meeplegym.envs.core.native.records import bytes_of
 from meeplegym.envs.kit import Action, Compiled, Data, Game, Picture
 
 
@@ -54,7 +57,14 @@ class LoreBattle(Game[LoreBattleRules, State, Tables]):
         return draw_battle(self.data(state, seat), self.rules.battlefield.name, events)
 
     def describe_action(self, state: State, action: int) -> Action:
+        if MOVE <= action < MOVE + HEXES:
+            return views.move_action(state, self.tables, action, self._reach_in(bytes_of(state).tobytes()))
         return views.describe_action(state, self.tables, action)
+
+    @cached_property
+    def _reach_in(self) -> Callable[[bytes], Reach]:
+        """A view describes dozens of moves from one state, and one search serves them all."""
+        return lru_cache(1)(partial(views.reach_in, self.tables))
 
     def describe_event(self, kind: int, values: Sequence[int]) -> Data:
         return words.describe_event(kind, values)

@@ -1,6 +1,7 @@
 """A battle as a position that people can read and write: by side, with cards by name and nothing that follows."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any, cast
 
 from meeplegym.envs.battlelore.board import HEX_NAMES, SIDE_NAMES, SIDES
@@ -22,9 +23,10 @@ _SIDE_KEYS = (*_SIDE_STORED, "commands", "tactics", "units")
 _MOST_CARDS = 60
 
 
+@cache
 def names(kind: str) -> Sequence[str]:
     fixed = {"hex": HEX_NAMES, "unit": UNIT_NAMES, "side": SIDE_NAMES}
-    return fixed.get(kind) or list(kinds() if kind == "kind" else commands() if kind == "command" else tactics())
+    return fixed.get(kind) or tuple(kinds() if kind == "kind" else commands() if kind == "command" else tactics())
 
 
 def hand_names(hand: Hand, kind: str) -> list[str]:

@@ -25,6 +25,7 @@ from meeplegym.envs.battlelore.units import (
     slots_of,
     zone_of,
 )
+from meeplegym.envs.core.native.records import record_from
 from meeplegym.envs.kit import Action, Data
 
 _PASS_NAMES = {
@@ -61,7 +62,7 @@ def unit_data(state: State, tables: Tables, slot: int, seat: int) -> Data:
         name=UNIT_NAMES[slot],
         side=SIDE_NAMES[side_of(slot)],
         kind=kind.name,
-        **kind.model_dump(include={"branch", "weight", "dice", "move", "march", "range"}),
+        **{figure: getattr(kind, figure) for figure in ("branch", "weight", "dice", "move", "march", "range")},
         figures=unit.figures,
         full_figures=kind.figures,
         **_hex_data(tables, unit.hex, seat),
@@ -157,9 +158,15 @@ def battle_data(state: State, tables: Tables, seat: int) -> Data:
     )
 
 
-def _move_action(state: State, tables: Tables, action: int, seat: int) -> Action:
-    spot, reach = seen_as(tables, seat, action - actions.MOVE), Reach()
-    destinations(state, tables, reach)
+def reach_in(tables: Tables, state: bytes) -> Reach:
+    reach = Reach()
+    destinations(record_from(State, state), tables, reach)
+    return reach
+
+
+def move_action(state: State, tables: Tables, action: int, reach: Reach) -> Action:
+    seat = player(state, tables)
+    spot = seen_as(tables, seat, action - actions.MOVE)
     return Action(
         action,
         "move",
@@ -183,12 +190,11 @@ def _attack_action(state: State, tables: Tables, action: int, seat: int) -> Acti
 
 
 def describe_action(state: State, tables: Tables, action: int) -> Action:
+    """Any action but a move."""
     kind, index = actions.ACTIONS.split(action)
     seat, phase = player(state, tables), Phase(state.phase)
     if kind == "pass":
         return Action(action, kind, _PASS_NAMES.get(phase, "pass"))
-    if kind == "move":
-        return _move_action(state, tables, action, seat)
     if kind == "attack":
         return _attack_action(state, tables, action, seat)
     if kind in ("order", "select"):
