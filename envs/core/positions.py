@@ -65,7 +65,7 @@ def _scalar(given: Any, shape: Shape, names: Names, path: str) -> Any:
     return whole_number(whole, path, least, least + count - 1)
 
 
-def _keyed(given: Any, keys: Sequence[str], path: str) -> dict[str, Any]:
+def keyed(given: Any, keys: Sequence[str], path: str) -> dict[str, Any]:
     if not isinstance(given, Mapping):
         raise BadInput(f"{path} must be an object, not {given!r}")
     found = {match_name(key, keys, f"key in {path}:"): value for key, value in given.items()}
@@ -77,14 +77,14 @@ def _keyed(given: Any, keys: Sequence[str], path: str) -> dict[str, Any]:
 def _read(given: Any, shape: Shape, names: Names, path: str) -> Any:
     if shape.is_record:
         record, fields = shape.ctype(), shape.ctype._shapes_
-        for name, value in _keyed(given, list(fields), path).items():
+        for name, value in keyed(given, list(fields), path).items():
             setattr(record, name, _read(value, fields[name], names, f"{path}.{name}"))
         return record
     if shape.item is None:
         return _scalar(given, shape, names, path)
     array, words = shape.ctype(), list(_words(shape, names).values())
     if words:
-        for word, value in _keyed(given, words, path).items():
+        for word, value in keyed(given, words, path).items():
             array[words.index(word)] = _read(value, shape.item, names, f"{path}.{word}")
     elif isinstance(given, list) and len(given) <= len(array):
         for index, value in enumerate(given):
