@@ -58,15 +58,6 @@ def write_position(state: State) -> dict[str, Any]:
     return written | {key: cards for key, cards in piles.items() if cards}
 
 
-def _keyed(given: object, keys: Sequence[str], where: str) -> dict[str, Any]:
-    if not isinstance(given, Mapping):
-        raise BadInput(f"{where} must be an object, not {given!r}")
-    found = {match_name(key, keys, f"key in {where}:"): value for key, value in given.items()}
-    if len(found) < len(given):
-        raise BadInput(f"{where} gives a key twice")
-    return found
-
-
 def _listed(given: Mapping[str, Any], key: str, most: int) -> list[Any]:
     items = given.get(key, [])
     if not isinstance(items, list) or len(items) > most:
@@ -86,7 +77,7 @@ def _take(given: Mapping[str, Any], key: str, most: int, pile: Pile, kind: str) 
 
 def _read_unit(given: object, tables: Tables, name: str) -> Unit:
     """A unit is at full strength unless its figures are given. A destroyed one is {}."""
-    fields = _keyed(given, list(Unit._shapes_), name)
+    fields = positions.keyed(given, list(Unit._shapes_), name)
     if fields and not {"kind", "hex"} <= fields.keys():
         raise BadInput(f'{name} needs a "kind" and a "hex"')
     unit = _record(Unit, fields, name)
@@ -103,7 +94,7 @@ def _record(kind: type[RecordT], fields: Mapping[str, Any], where: str) -> Recor
 
 
 def _read_side(state: State, tables: Tables, seat: int, given: object) -> None:
-    fields = _keyed(given, _SIDE_KEYS, SIDE_NAMES[seat])
+    fields = positions.keyed(given, _SIDE_KEYS, SIDE_NAMES[seat])
     stored = {key: value for key, value in fields.items() if key in _SIDE_STORED}
     state.sides[seat] = _record(Side, stored, SIDE_NAMES[seat])
     side = state.sides[seat]
@@ -120,7 +111,7 @@ def _read_side(state: State, tables: Tables, seat: int, given: object) -> None:
 
 def read_position(written: Mapping[str, Any], tables: Tables) -> State:
     """Every card that the position does not place is in its deck."""
-    given = _keyed(written, _KEYS, "state")
+    given = positions.keyed(written, _KEYS, "state")
     state = _record(State, {key: value for key, value in given.items() if key in _STORED}, "state")
     if state.phase == Phase.MUSTER:
         if any(bytes_of(state)) or given.keys() - set(_STORED):
