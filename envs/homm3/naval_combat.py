@@ -43,7 +43,7 @@ CARDS = add_card_actions(ACTIONS)
 class NavalCombatRules(FightRules):
     attacker: str | None = Field(None, description='Seat 0\'s army, as in "pack:griffins, few:marksmen"; else drawn.')
     defender: str | None = Field(None, description="Seat 1's army; else drawn.")
-    budget: int = Field(40, ge=LEAST_BUDGET, le=500, description="The gold for each drawn army.")
+    budget: int = Field(60, ge=LEAST_BUDGET, le=500, description="The gold for each drawn army.")
 
     _spell_armies = field_validator("attacker", "defender", mode="before")(spelled_army)
 

@@ -51,7 +51,7 @@ class Cluster(Backend):
 
     def __init__(self, parcel: Parcel, address: str | None, workers: int | None) -> None:
         if importlib.util.find_spec("ray") is None:
-            raise BadInput("--backend ray needs Ray: pip install 'meeplegym[ray]'")
+            raise BadInput("--backend ray needs Ray, which meeplegym's `ray` extra installs: pip install ray")
         import ray
 
         self._ray: Any = ray

@@ -48,6 +48,7 @@ KILL, FLIP, TEMPO = 0.45, 0.08, 0.2  # shares of a unit's importance, beyond the
 CAUTION = 0.45  # the weight of harm that may come, against harm done now
 URGE = 0.06  # what a step towards the enemy is worth, when there is nobody to attack
 SHIELD = 0.15  # the share of coming harm that Defend saves
+HASTE = 4.0
 NEVER = -1000.0
 
 
@@ -109,7 +110,8 @@ def _danger_from(
     if not holds(covered, space):
         return 0.0
     share = 1.0 / count_bits(covered)
-    if combat.guarded:  # a guard goes for the nearest, and we settle its ties
+    # A guard goes for the nearest, and we settle its ties. Hanging back from a shooter only passes its shot on.
+    if combat.guarded and not is_ranged(tables, enemy):
         for ally in army(combat, side_of(slot)):
             if fighting(ally) and holds(covered & others, ally.space):
                 gap = distance(enemy.space, ally.space) - distance(enemy.space, space)
@@ -120,15 +122,24 @@ def _danger_from(
 
 
 @rule
+def _haste(combat: Combat, tables: CombatTables, side: int) -> float:
+    """What ending a run of quiet rounds is worth to the attacker, who loses everything if it goes on."""
+    if side != ATTACKER or combat.damage_this_round:
+        return 0.0
+    return HASTE * (combat.quiet_rounds / max(tables.stall_rounds - combat.quiet_rounds, 1)) ** 2
+
+
+@rule
 def _plan(combat: Combat, tables: CombatTables, slot: int, space: int, target: int) -> float:
     """The worth of ending up on a space after attacking a target from it, or nobody (-1)."""
     unit, side = combat.units[slot], side_of(slot)
     empty = (empty_spaces(combat) | only(unit.space)) & ~only(space)
     others, enemies = held_by(combat, side) & ~only(unit.space), held_by(combat, 1 - side)
-    worth, dies, danger = 0.0, 0.0, 0.0
+    worth, dies, danger, haste = 0.0, 0.0, 0.0, _haste(combat, tables, side)
     if target >= 0:
         worth, dies = _exchange(combat, tables, slot, space, target, combat.units[target].space)
-        worth += 0.15 + 0.3 * combat.quiet_rounds * (side == ATTACKER)
+        margin = attack_of(tables, unit) - defense_of(tables, combat.units[target])
+        worth += 0.15 + haste * min(max(margin + 1, 0), 3) / 3  # by its chance of doing any damage
     for foe in slots_of(1 - side):
         if fighting(combat.units[foe]):
             danger += _danger_from(combat, tables, slot, space, foe, empty, others) * (1.0 - dies * (foe == target))
@@ -138,7 +149,7 @@ def _plan(combat: Combat, tables: CombatTables, slot: int, space: int, target: i
         danger *= 1.0 if combat.turn.cannot_defend else 1.0 - SHIELD
         if not is_ranged(tables, unit):
             steps = min(steps_to(space, around(enemies), passable(tables, unit, empty)), ROWS + COLUMNS)
-            worth -= URGE * steps * (1 + 3 * combat.quiet_rounds * (side == ATTACKER))
+            worth -= URGE * steps * (1 + 4 * haste)
     if is_ranged(tables, unit) and around(only(space)) & enemies != 0:
         worth -= 0.2
     return worth - CAUTION * danger
