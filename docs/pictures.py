@@ -1,4 +1,4 @@
-"""Redraws the docs' pictures: `python docs/pictures.py [GAME...]`. With no game, all of them and the README's GIF."""
+"""Redraws the docs' pictures: `python docs/pictures.py [GAME...]`. By default all; CreatureBank has the GIF too."""
 
 import sys
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from PIL import Image
 
 import meeplegym
-from meeplegym.envs.core.errors import snake_case
+from meeplegym.envs.core.errors import find_name, snake_case
 from meeplegym.envs.core.registry import BUILT_IN
 from meeplegym.envs.core.view import View
 from meeplegym.factories import Env
@@ -49,5 +49,5 @@ def animate() -> None:
 if __name__ == "__main__":
     for name in sys.argv[1:] or BUILT_IN:
         draw(name)
-    if not sys.argv[1:]:
-        animate()
+        if find_name(name, ["CreatureBank"]):
+            animate()
