@@ -41,7 +41,7 @@ def animate() -> None:
     table = Table(meeplegym.load_game("CreatureBank", board="naval"), agent="heuristic", seed=GIF_SEED)
     while not table.over:
         table.advance(burst=True)
-    pictures = [table.playback.view(number, 0).picture for number in table.playback.moments(0)]
+    pictures = [table.playback.picture(number, 0) for number in table.playback.moments(0)]
     (PICTURES / "naval_bank.gif").write_bytes(gif(pictures, fps=1.1))
     print(PICTURES / "naval_bank.gif")
 

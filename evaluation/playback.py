@@ -14,6 +14,7 @@ from meeplegym.envs.core.model import Model, State, _forced
 from meeplegym.envs.core.native.records import dtype_of, point
 from meeplegym.envs.core.slots import JOURNAL_LENGTH
 from meeplegym.envs.core.view import RawEvent, View
+from meeplegym.envs.render.picture import Picture
 
 
 def blank_state(model: Model) -> State:
@@ -94,7 +95,14 @@ class Playback:
 
     def view(self, number: int, seat: int) -> View:
         """A seat's view after a move, with the events since its last real choice."""
-        first = number
+        return self._view(number, seat, number)
+
+    def picture(self, number: int, seat: int) -> Picture:
+        """As the view's, except that a choice which told of nothing leaves the last moves on show."""
+        told = next((earlier for earlier in range(number, 0, -1) if self.steps[earlier].seen_by(seat)), 0)
+        return self._view(number, seat, told).picture
+
+    def _view(self, number: int, seat: int, first: int) -> View:
         while first > 0 and (self.steps[first].seat != seat or self.steps[first].forced):
             first -= 1
         events = [event for step in self.steps[first : number + 1] for event in step.seen_by(seat)]

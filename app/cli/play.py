@@ -78,7 +78,7 @@ def _export(replay: "Replay", playback: "Playback", span: range, seat: int, out:
         )
     if out.suffix.lower() == ".gif":
         with common.progress_bar("drawing", len(moments)) as progress:
-            pictures = [playback.view(number, seat).picture for number in moments]
+            pictures = [playback.picture(number, seat) for number in moments]
             write_new_file(out, exports.gif(pictures, fps, progress=progress))
     else:
         write_new_file(out, exports.viewer(replay, playback, moments, seat, fps))

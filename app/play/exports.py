@@ -44,7 +44,7 @@ def _numbered(elements: Iterable[str], numbers: dict[str, int]) -> list[int]:
 
 def viewer(replay: Replay, playback: Playback, moments: Sequence[int], seat: int, fps: float) -> str:
     """The page holds only what the seat saw. Frames share most of their elements, so each is stored once."""
-    pictures, elements = [playback.view(number, seat).picture for number in moments], dict[str, int]()
+    pictures, elements = [playback.picture(number, seat) for number in moments], dict[str, int]()
     frames = [
         {
             "move": number,

@@ -118,7 +118,7 @@ class Room:
             "can_undo": table.can_undo,
             "can_hint": table.can_hint,
             "can_save": table.can_save,
-            "picture": svg.document(view.picture, {action.id for action in legal}),
+            "picture": svg.document(table.playback.picture(table.shown, table.viewer), {action.id for action in legal}),
             "text": model._game.text(view._record, view.seat),
             "legal": [{"id": action.id, "name": action.name} for action in legal],
             "log": table.log()[-_LOG_LINES:],

@@ -75,7 +75,7 @@ def test_no_text_leaves_a_games_picture_or_lies_on_other_text(name):
     playback = settled(new_table(name, agent="heuristic")).playback
     moments = playback.moments(0)
     for number in moments[:: len(moments) // 12 + 1]:
-        picture = playback.view(number, 0).picture
+        picture = playback.picture(number, 0)
         assert picture.width % 2 == picture.height % 2 == 0, "video encoders need even sides"
         for text in texts(picture):
             assert text.x >= 0 and text.x + text.width <= picture.width and 0 < text.y < picture.height, text

@@ -63,7 +63,7 @@ def test_every_game_is_recorded_and_played_back(name, tmp_path):
         assert (replay.seat, replay.outcomes[row.seat], replay.ending) == (row.seat, row.outcome, row.ending)
     assert len(list(playback.log(range(1, playback.last + 1)))) > row.decisions
     moments = playback.moments(row.seat)
-    pictures = [playback.view(number, row.seat).picture for number in moments[:: len(moments) // 40 + 1]]
+    pictures = [playback.picture(number, row.seat) for number in moments[:: len(moments) // 40 + 1]]
     assert len({(picture.width, picture.height) for picture in pictures}) == 1
 
 

@@ -7,7 +7,11 @@ let current = 0;
 let timer = null;
 
 const entries = shots.map((shot, index) => {
-  const entry = Object.assign(document.createElement("div"), { textContent: shot.log, onclick: () => jump(index) });
+  const entry = Object.assign(document.createElement("div"), { onclick: () => jump(index) });
+  for (const line of shot.log.split("\n").filter(Boolean)) {
+    const className = /^ {8}/.test(line) ? "event" : "move";
+    entry.append(Object.assign(document.createElement("p"), { className, textContent: line.trim() }));
+  }
   return byId("log").appendChild(entry);
 });
 

@@ -171,9 +171,10 @@ def _draw_roster(picture: Picture, fight: Data, x: float, y: float, width: float
         present = unit.space or unit.standing == "waiting"
         fill = colour if present else palette.mix(colour, palette.PAPER, 0.65)
         pieces.token(picture, x + 22, row + pitch / 2, 11, unit.label, fill, shape=pieces.SEAT_SHAPES[unit.side])
-        name_y = row + (8 if unit.abilities else pitch / 2)
+        notes = "; ".join(unit.abilities)
+        name_y = row + (8 + (pitch - 26) / 4 if notes else pitch / 2)
         picture.text(x + 40, name_y, unit.name, 11, palette.INK if present else palette.FADED, face="bold", fit=180)
-        picture.paragraph(x + 40, row + 14, width - 48, "; ".join(unit.abilities), 10, palette.FADED, height=pitch - 14)
+        picture.paragraph(x + 40, name_y + 6, width - 48, notes, 10, palette.FADED, height=row + pitch - name_y - 4)
         if unit.space:
             pieces.stat(picture, x + width - 44, name_y, "bolt", unit.initiative, 11)
         else:
