@@ -21,7 +21,7 @@ from meeplegym.envs.city_of_kings.engine.terms import (
 from meeplegym.envs.city_of_kings.figures import bits_of, member, skill_names, words_of
 from meeplegym.envs.core import positions
 from meeplegym.envs.core.errors import match_name, whole_number
-from meeplegym.envs.core.positions import Names
+from meeplegym.envs.core.positions import Names, _keyed
 from meeplegym.envs.kit import BadInput
 
 LETTERS = "?-CPSLDWOFN."  # by Terrain, and then a gap
@@ -70,15 +70,6 @@ def write(state: State, tables: Tables, names: Names) -> dict[str, Any]:
     if state.turn.skill:
         plain["turn"]["skill"] = skill_names(Character(tables.sheets[state.turn.seat].character))[state.turn.skill]
     return plain
-
-
-def _keyed(given: Any, keys: Sequence[str], what: str) -> dict[str, Any]:
-    if not isinstance(given, Mapping):
-        raise BadInput(f"{what} must be an object, not {given!r}")
-    found = {match_name(key, keys, f"key in {what}:"): value for key, value in given.items()}
-    if len(found) < len(given):
-        raise BadInput(f"{what} gives a key twice")
-    return found
 
 
 def _listed(given: Any, most: int, what: str) -> list[Any]:
