@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 PACKAGES := envs agents evaluation training configs
 
-.PHONY: install demo test lint types docs peers soak
+.PHONY: install demo test lint types docs peers soak leaderboard
 
 install: $(INSTALLED)
 
@@ -31,6 +31,9 @@ types: $(INSTALLED)
 
 docs: $(INSTALLED)
 	$(BIN)/python docs/generate.py
+
+leaderboard: $(INSTALLED)
+	$(BIN)/python benchmarks/leaderboard.py
 
 soak: $(INSTALLED)
 	$(BIN)/python benchmarks/soak.py

@@ -1,6 +1,5 @@
 """`mcts`."""
 
-import time
 from typing import Literal
 
 from pydantic import Field
@@ -9,8 +8,8 @@ from meeplegym.agents.base import AgentOptions, BuiltInAgent
 from meeplegym.agents.heuristic import Heuristic
 from meeplegym.agents.search.simulation import Settings, rate_by_search, room_needed
 from meeplegym.agents.search.tree import size_for
+from meeplegym.envs.core.clock import clock_address
 from meeplegym.envs.core.model import Model
-from meeplegym.envs.core.native import library
 from meeplegym.envs.core.policy import UNIFORM, LoadedRating, Rating
 
 DEFAULT_SIMULATIONS, MOST_SIMULATIONS = 400, 10**9
@@ -35,10 +34,6 @@ class MctsOptions(AgentOptions):
     exploration: float = Field(2.0, ge=0, le=100, description="The constant of the PUCT rule.")
 
 
-def _clock() -> float:
-    return time.perf_counter()
-
-
 class Mcts(BuiltInAgent[MctsOptions]):
     """Monte Carlo tree search over resampled states."""
 
@@ -53,7 +48,7 @@ class Mcts(BuiltInAgent[MctsOptions]):
         settings = Settings(
             simulations=simulations,
             seconds=options.seconds or 0.0,
-            clock=library.load("the clock", [_clock], interpret=True)[_clock].address,
+            clock=clock_address() if options.seconds else 0,
             depth=heuristic.playout_depth if options.depth is None else options.depth,
             exploration=options.exploration,
             playout=playout.rating,

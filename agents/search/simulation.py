@@ -11,7 +11,7 @@ from meeplegym.envs.core import engine as rules
 from meeplegym.envs.core.chance import Chance, random_below, substream
 from meeplegym.envs.core.engine import Engine
 from meeplegym.envs.core.game import MOST_SEATS, NO_ACTION, OVER, Mask
-from meeplegym.envs.core.native.primitives import call_for_float, copy_into, part, rule, scratch
+from meeplegym.envs.core.native.primitives import call, copy_into, part, rule, scratch
 from meeplegym.envs.core.native.records import Array, Bytes, Int8, Int32, Record
 from meeplegym.envs.core.policy import UNIFORM, Rating, Values, best_rated, rate
 
@@ -170,14 +170,10 @@ def rate_by_search(
     search.whim.stream = substream(chance.stream, luck)
     copy_into(search.state, state)
     _tree_action(engine, settings, search, seat, choices)
-    started = call_for_float(settings.clock) if settings.seconds > 0 else 0.0
-    look_at_clock = 1 if settings.seconds > 0 else -1
+    deadline = call(settings.clock) + int(settings.seconds * 1e9) if settings.seconds > 0 else 0
     for done in range(settings.simulations):
-        if done == look_at_clock:
-            spent = call_for_float(settings.clock) - started
-            if spent >= settings.seconds:
-                break
-            look_at_clock += 1 + int(min(done * (settings.seconds - spent) / max(2 * spent, 1e-9), done))
+        if settings.seconds > 0 and done > 0 and call(settings.clock) >= deadline:
+            break
         _simulate(engine, settings, search, state, seat, luck)
     rules.legal(engine, state, mask)
     for edge in edges_of(search.tree, search.tree.nodes[0]):

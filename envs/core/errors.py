@@ -4,7 +4,7 @@ import difflib
 import operator
 import re
 from collections.abc import Collection, Iterable, Mapping
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 
@@ -79,7 +79,7 @@ def _respelled(model: type[BaseModel], values: Mapping[str, Any], what: str) -> 
         if choices and isinstance(value, str):
             value = match_name(value, choices, name)
         elif isinstance(value, Mapping):
-            for part in (annotation, *get_args(annotation)):
+            for part in (annotation, *get_args(annotation)) if get_origin(annotation) is not dict else ():
                 if isinstance(part, type) and issubclass(part, BaseModel):
                     value = _respelled(part, value, f"{name} {what}")
         respelled[name] = value
