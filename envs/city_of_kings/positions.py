@@ -21,7 +21,7 @@ from meeplegym.envs.city_of_kings.engine.terms import (
 from meeplegym.envs.city_of_kings.figures import bits_of, member, skill_names, words_of
 from meeplegym.envs.core import positions
 from meeplegym.envs.core.errors import match_name, whole_number
-from meeplegym.envs.core.positions import Names, _keyed
+from meeplegym.envs.core.positions import Names, keyed
 from meeplegym.envs.kit import BadInput
 
 LETTERS = "?-CPSLDWOFN."  # by Terrain, and then a gap
@@ -106,20 +106,20 @@ def _read_heroes(given: dict[str, Any], tables: Tables, city: str) -> None:
     given["heroes"] = []
     for seat in range(tables.heroes):
         character = Character(tables.sheets[seat].character)
-        hero = _keyed(listed[seat] if seat < len(listed) else {}, list(Hero._shapes_), "a hero")
+        hero = keyed(listed[seat] if seat < len(listed) else {}, list(Hero._shapes_), "a hero")
         hero.setdefault("tile", city)
-        hero["worker"] = {"tile": city} | _keyed(hero.get("worker", {}), list(Worker._shapes_), "a worker")
+        hero["worker"] = {"tile": city} | keyed(hero.get("worker", {}), list(Worker._shapes_), "a worker")
         hero["skills"] = _members(hero.get("skills", []), skill_names(character), "skill")
         given["heroes"].append(hero)
         if character == Character.RAPUIL and hero["skills"] >> ROOT & 1:
-            chelon = _keyed(given.get("chelon", {}), list(Chelon._shapes_), "chelon")
+            chelon = keyed(given.get("chelon", {}), list(Chelon._shapes_), "chelon")
             given["chelon"] = {"unlocked": True, "tile": hero["tile"]} | chelon
 
 
 def _read_creatures(given: dict[str, Any]) -> None:
     slots = []
     for key, most in (("story_creatures", STORY_CREATURES), ("creatures", CREATURES - STORY_CREATURES)):
-        listed = [_keyed(one, list(Creature._shapes_), "a creature") for one in _listed(given.pop(key, []), most, key)]
+        listed = [keyed(one, list(Creature._shapes_), "a creature") for one in _listed(given.pop(key, []), most, key)]
         for creature in filter(None, listed):
             if "tile" not in creature:
                 raise BadInput('a creature needs a "tile"')
@@ -130,7 +130,7 @@ def _read_creatures(given: dict[str, Any]) -> None:
 
 
 def _read_turn(given: dict[str, Any], tables: Tables) -> None:
-    turn = given["turn"] = _keyed(given.get("turn", {}), list(Turn._shapes_), "turn")
+    turn = given["turn"] = keyed(given.get("turn", {}), list(Turn._shapes_), "turn")
     seat = whole_number(turn.get("seat", 0), "the turn's seat", 0, tables.heroes - 1)
     turn["placed"] = _area(turn.get("placed", []))
     if "skill" in turn:
@@ -142,13 +142,13 @@ def _read_areas(given: dict[str, Any]) -> None:
     for key in given.keys() & {*_SINGLE_TILES, "howl"}:
         given[key] = _area(given[key])
     for key in given.keys() & {"weak", "strong"}:
-        given[key] = {element: _area(area) for element, area in _keyed(given[key], words_of(Element), key).items()}
-    npcs = _keyed(given.get("npcs", {}), _NPCS, "npcs")
+        given[key] = {element: _area(area) for element, area in keyed(given[key], words_of(Element), key).items()}
+    npcs = keyed(given.get("npcs", {}), _NPCS, "npcs")
     given["npcs"] = [_area(npcs.get(letter, [])) for letter in _NPCS]
 
 
 def read(written: Mapping[str, Any], tables: Tables, names: Names) -> State:
-    given: dict[str, Any] = {"stage": "actions", "time": "early_morning"} | _keyed(written, _KEYS, "state")
+    given: dict[str, Any] = {"stage": "actions", "time": "early_morning"} | keyed(written, _KEYS, "state")
     if member(Stage, given["stage"]) == Stage.MAP:
         if len(written) > 1:
             raise BadInput('before the map is laid, a position holds nothing but its "stage"')
