@@ -27,7 +27,7 @@ from meeplegym.evaluation.matches import Columns
 
 RESULTS_VERSION = 1
 PLAN_FILE, SUMMARY_FILE, ERRORS_FILE, LOCK_FILE = "results.json", "summary.json", "errors.jsonl", ".lock"
-_BLOCK_ROWS, _LEAST_BLOCK = 2**17, 64
+_BLOCK_ROWS, _LEAST_BLOCK = 2**16, 64
 _MOST_JSON_BYTES = 512 * 2**20
 _PLAN_TYPES = {"kind": str, "episodes": int, "block": int, "design": dict, "matches": list}
 _MATCH_TYPES = {"game": str, "rules": dict, "agents": list, "seed": int, "options": dict, "labels": dict}
@@ -182,6 +182,7 @@ class Store:
         for path in self.parts():
             groups[int(path.name.partition("-")[0]), path.parent.name].append(path)
         for (block, _), paths in sorted(groups.items()):
+            pa.default_memory_pool().release_unused()  # or the allocator's hoard grows with the run
             table = pa.concat_tables([read_part(path) for path in paths], promote_options="default")
             keys = table["match"].to_numpy().astype(np.int64) * self.plan.block
             keys += table["episode_index"].to_numpy() % self.plan.block
