@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 BUILT_IN = {
     "CreatureBank": "homm3.creature_bank",
     "NavalCombat": "homm3.naval_combat",
+    "IslandOfFire": "homm3.scenarios",
+    "BarbarianBreakout": "homm3.scenarios",
+    "TentacleSwampland": "homm3.scenarios",
     "NerathDelve": "nerath.nerath_delve",
     "NerathBattle": "nerath.nerath_battle",
     "LoreBattle": "battlelore.lore_battle",

@@ -35,14 +35,18 @@ _ICONS = {
 _ICON_OF = {location: icon for icon, locations in _ICONS.items() for location in locations.split()}
 
 
-def _seat_token(picture: Picture, x: float, y: float, radius: float, label: str, seat: int, active: bool = False) -> None:
+def _seat_token(
+    picture: Picture, x: float, y: float, radius: float, label: str, seat: int, active: bool = False
+) -> None:
     pieces.token(picture, x, y, radius, label, palette.SEATS[seat], shape=pieces.SEAT_SHAPES[seat], active=active)
 
 
 def _draw_field(picture: Picture, field: Data, kind: str, x: float, y: float, radius: float, flooded: bool) -> None:
     hidden = field.location == "unknown"
     fill = palette.ROCK if field.location == "blocked" else palette.WATER if flooded else _GROUND[kind]
-    pieces.hexagon(picture, x, y, radius, palette.mix(palette.SLATE, _GROUND[kind], 0.25) if hidden else fill, palette.RULE)
+    pieces.hexagon(
+        picture, x, y, radius, palette.mix(palette.SLATE, _GROUND[kind], 0.25) if hidden else fill, palette.RULE
+    )
     if field.location in _ICON_OF:
         ink = palette.GREY if field.used or field.location == "blocked" else palette.RED if field.bank else palette.INK
         pieces.icon(picture, x, y - 0.12 * radius, _ICON_OF[field.location], 0.6 * radius, ink)
@@ -59,8 +63,12 @@ def _draw_field(picture: Picture, field: Data, kind: str, x: float, y: float, ra
 def _clicks(data: Data, field: Data, here: Data) -> list[int]:
     around = hexes.neighbours((here.q, here.r))
     side = [around.index(hexes.Hex(field.q, field.r))] if (field.q, field.r) in around else []
-    named = [at for at, one in enumerate(data.options) if field.name == one.get("field") or field.name[0] == one.get("tile")]
-    return [first + one for first in (actions.STEP, actions.DISCOVER) for one in side] + [actions.CHOOSE + at for at in named]
+    named = [
+        at for at, one in enumerate(data.options) if field.name == one.get("field") or field.name[0] == one.get("tile")
+    ]
+    return [first + one for first in (actions.STEP, actions.DISCOVER) for one in side] + [
+        actions.CHOOSE + at for at in named
+    ]
 
 
 def _draw_map(data: Data) -> Picture:
@@ -77,7 +85,9 @@ def _draw_map(data: Data) -> Picture:
         shown = data.new_tile.fields[field.name[2:]] if turning else field
         _draw_field(picture, shown, tile.kind, *centres[number], radius, data.flood and field.edge)
         if not tile.face and number % SPOTS == 0:
-            picture.text(*centres[number], f"{tile.name}: {tile.kind}", radius / 2.6, palette.WHITE, face="bold", align="center")
+            picture.text(
+                *centres[number], f"{tile.name}: {tile.kind}", radius / 2.6, palette.WHITE, face="bold", align="center"
+            )
     for number, field in enumerate(data.fields):
         corners, spot = pieces.hex_corners(*centres[number], radius), number % SPOTS
         rim = [corners[(spot - 2 + step) % 6] for step in range(4 * bool(spot))]
@@ -86,7 +96,9 @@ def _draw_map(data: Data) -> Picture:
         pieces.hexagon(picture, *centres[number], radius, None, None, actions=_clicks(data, field, here), tip=tip)
     for player in data.players:
         x, y = centres[by_name[player.field]]
-        _seat_token(picture, x - 0.42 * radius, y - 0.2 * radius, 0.36 * radius, "person", player.seat, player.seat == data.turn)
+        _seat_token(
+            picture, x - 0.42 * radius, y - 0.2 * radius, 0.36 * radius, "person", player.seat, player.seat == data.turn
+        )
     return picture
 
 
@@ -97,7 +109,12 @@ def _draw_player(picture: Picture, player: Data, x: float, y: float, width: floa
     left = x + 10
     for icon, (name, amount) in zip(("coin", "hammer", "gem"), player.resources.items(), strict=True):
         left = pieces.stat(picture, left, top + 6, icon, f"{amount} +{player.income[name]}", 12)
-    for icon, figure in (("boot", player.moves), ("card", player.hero.hand_size), ("sun", player.hero.morale), ("star", player.tokens)):
+    for icon, figure in (
+        ("boot", player.moves),
+        ("card", player.hero.hand_size),
+        ("sun", player.hero.morale),
+        ("star", player.tokens),
+    ):
         left = pieces.stat(picture, left, top + 6, icon, figure, 12)
     picture.paragraph(x + 10, top + 16, width - 20, ", ".join(player.army), 10.5, height=29)
     picture.text(x + 10, top + 54, ", ".join(map(spoken, player.buildings)), 10, palette.FADED, fit=width - 20)

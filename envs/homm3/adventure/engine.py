@@ -2,7 +2,17 @@
 
 from meeplegym.envs.homm3.adventure import actions, answers, auto, battles, questions, rounds, tasks, turn
 from meeplegym.envs.homm3.adventure.agenda import DECLINED, pending, pop_into
-from meeplegym.envs.homm3.adventure.state import FIRST_CHANCE, FIRST_PRIVATE, FIRST_QUESTION, Do, Ending, News, Offer, State, Task
+from meeplegym.envs.homm3.adventure.state import (
+    FIRST_CHANCE,
+    FIRST_PRIVATE,
+    FIRST_QUESTION,
+    Do,
+    Ending,
+    News,
+    Offer,
+    State,
+    Task,
+)
 from meeplegym.envs.homm3.adventure.tables import Tables
 from meeplegym.envs.homm3.combat.actions import PASS
 from meeplegym.envs.homm3.combat.state import NOBODY, Phase
@@ -74,16 +84,22 @@ def _fight(state: State, tables: Tables, action: int, chance: Chance) -> None:
 
 @rule
 def _work(state: State, tables: Tables, action: int, may_act: bool, chance: Chance) -> None:
-    """Work down the agenda. With `may_act`, the top task may be a chance event, or the question that `action` answers."""
+    """Work down the agenda. With `may_act`, the top task may be chance, or the question that `action` answers."""
     task, offer = scratch(Task), scratch(Offer)
-    while state.depth > 0 and state.ending == Ending.NONE and not is_fighting(state) and debtor(state, tables) == NOBODY:
+    while (
+        state.depth > 0 and state.ending == Ending.NONE and not is_fighting(state) and debtor(state, tables) == NOBODY
+    ):
         top, value = state.agenda[state.depth - 1], DECLINED
         if top.do >= FIRST_QUESTION:
             clear(offer)
             questions.fill_offer(state, tables, top, offer)
             if may_act and action != PASS and offer.count > 0:
                 chosen = action >= actions.CHOOSE
-                value = offer.values[action - actions.CHOOSE] if chosen else auto.unit_to_bench(state.players[top.seat], tables, offer)
+                value = (
+                    offer.values[action - actions.CHOOSE]
+                    if chosen
+                    else auto.unit_to_bench(state.players[top.seat], tables, offer)
+                )
                 announce(chance, News.ANSWER, top.seat, top.do, top.a, value)
             elif not (may_act or questions.is_idle(state, tables, top, offer)):
                 return
@@ -128,5 +144,7 @@ def resample(state: State, tables: Tables, seat: int, chance: Chance) -> None:
 def choices_are_public(state: State, tables: Tables) -> bool:
     if is_fighting(state):
         side = cardplay.player(state.combat, state.heroes, tables.combat)
-        return side >= state.combat.cards.heroes or cardplay.choices_are_public(state.combat, state.heroes, tables.combat)
+        return side >= state.combat.cards.heroes or cardplay.choices_are_public(
+            state.combat, state.heroes, tables.combat
+        )
     return FIRST_QUESTION <= pending(state) < FIRST_PRIVATE or debtor(state, tables) != NOBODY

@@ -9,6 +9,7 @@ from pydantic import Field, field_validator, model_validator
 
 from meeplegym.envs.core.errors import match_name
 from meeplegym.envs.core.hexes import Hex
+from meeplegym.envs.core.native.records import record_from
 from meeplegym.envs.homm3.adventure import actions, auto, engine, geography, goals, observation, positions, words
 from meeplegym.envs.homm3.adventure.drawing import draw_adventure
 from meeplegym.envs.homm3.adventure.geography import Placement, faces_named
@@ -89,7 +90,14 @@ class AdventureRules(CombatRules):
 
 
 def _statistics() -> type[IntEnum]:
-    names = ["COMBAT_ROUNDS", *list(Statistic.__members__)[1:], "FIGHTS_WON", "FIGHTS_LOST", "BANKS_WON", "TILES_REVEALED"]
+    names = [
+        "COMBAT_ROUNDS",
+        *list(Statistic.__members__)[1:],
+        "FIGHTS_WON",
+        "FIGHTS_LOST",
+        "BANKS_WON",
+        "TILES_REVEALED",
+    ]
     return cast(type[IntEnum], IntEnum("AdventureStatistic", names, start=0))
 
 
@@ -140,7 +148,7 @@ class Adventure(Game[AdventureRulesT, State, Tables]):
 
     def build_tables(self) -> Tables:
         rules = self.rules
-        tables = common_tables(rules.difficulty)
+        tables = record_from(Tables, common_tables(rules.difficulty))
         tables.combat, tables.map = rules.combat_tables(), geography.geography(rules.placements())
         tables.combat.secret_hands = self.keeps_secrets
         tables.players, tables.auto = self.players, rules.combat == "auto"

@@ -85,6 +85,7 @@ def tile_rows() -> dict[int, TileRow]:
     return dict(enumerate(read_table(DATA / "tiles.csv", TileRow), 1))
 
 
+@cache
 def face_names() -> list[str]:
     return ["hidden", *(row.tile for row in tile_rows().values())]
 

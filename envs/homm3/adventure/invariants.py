@@ -44,7 +44,9 @@ def _check_player(state: State, tables: Tables, player: Player) -> None:
     require(0 <= player.experience <= MOST_EXPERIENCE, "experience is from 0 to 12")
     require(min(player.discount, player.barters) >= 0 and 0 <= player.wisdom <= SIDE_SIZE, "a card's effect is off")
     for resource in range(_RESOURCES):
-        require(min(player.resources[resource], player.income[resource]) >= 0, "resources and income cannot be negative")
+        require(
+            min(player.resources[resource], player.income[resource]) >= 0, "resources and income cannot be negative"
+        )
     require(units_in_army(player) > 0, "an army has at least one unit")
     for slot in range(UNITS_PER_FACTION):
         few, card = tables.combat.units.recruits[player.faction][slot], player.army[slot].card
@@ -108,6 +110,8 @@ def invariants(state: State, tables: Tables) -> None:
     for slot in state.battle.troops:
         require(0 <= slot <= ARMY_SLOTS, "a unit in a battle comes from an army slot")
     if is_fighting(state):
-        require(state.battle.foe != Foe.NONE and pending(state) != Do.NOTHING, "a fight needs a foe, and a task after it")
+        require(
+            state.battle.foe != Foe.NONE and pending(state) != Do.NOTHING, "a fight needs a foe, and a task after it"
+        )
     combat_invariants.check(state.combat, tables.combat)
     hero_invariants.check_fight(state.combat, state.heroes, tables.combat)

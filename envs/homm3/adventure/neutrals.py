@@ -44,7 +44,10 @@ def _keep_spaces(mask: Mask, first: int, area: int) -> None:
 def _advances(combat: Combat, tables: CombatTables, goals: int) -> int:
     """The destinations that are nearer to an attack than the unit is now."""
     unit, found = combat.units[combat.turn.unit], 0
-    open_spaces, reachable = passable(tables, unit, empty_spaces(combat) | only(unit.space)), destinations(combat, tables)
+    open_spaces, reachable = (
+        passable(tables, unit, empty_spaces(combat) | only(unit.space)),
+        destinations(combat, tables),
+    )
     now = steps_to(unit.space, goals, open_spaces)
     for space in range(SPACES):
         found |= (holds(reachable, space) and steps_to(space, goals, open_spaces) < now) << space

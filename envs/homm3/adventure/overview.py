@@ -93,7 +93,11 @@ def overview(state: State, tables: Tables, scripts: Library, places: list[Hex], 
     fight, secret = None, tables.combat.secret_hands
     if state.battle.foe != Foe.NONE:
         fight = card_words.fight_data(state.combat, state.heroes, tables.combat, side_of_seat(state, tables, seat))
-    done, needed = (goals.mines_of(state, tables, seat), goals.MINES_TO_END) if are_rivals(tables) else goals.progress(state, tables)
+    done, needed = (
+        (goals.mines_of(state, tables, seat), goals.MINES_TO_END)
+        if are_rivals(tables)
+        else goals.progress(state, tables)
+    )
     return Data(
         seat=seat,
         round=state.round,
@@ -130,9 +134,10 @@ def _player_lines(player: Data, you: bool) -> list[str]:
     means = ", ".join(f"{amount} {name} (+{player.income[name]})" for name, amount in player.resources.items())
     head, *cards = card_words.hero_lines(player.hero)
     return [
-        f"Seat {player.seat}{' (you)' * you}: {player.name} of {player.faction}, on {player.field}, level {player.level} "
-        f"({player.experience} experience), {player.moves} movement, {player.tokens} Empowered tokens",
-        f"  {means}; {', '.join(map(words.spoken, player.buildings))}" + f" [{', '.join(player.marks)}]" * bool(player.marks),
+        f"Seat {player.seat}{' (you)' * you}: {player.name} of {player.faction}, on {player.field}, "
+        f"level {player.level} ({player.experience} experience), {player.moves} movement, {player.tokens} tokens",
+        f"  {means}; {', '.join(map(words.spoken, player.buildings))}"
+        + f" [{', '.join(player.marks)}]" * bool(player.marks),
         f"  army: {', '.join(player.army)}",
         f"  {head}",
         *(f"  {card}" for card in cards),
@@ -154,5 +159,7 @@ def overview_text(data: Data, goal: str) -> str:
     for player in data.players:
         lines += _player_lines(player, player.seat == data.seat)
     lines += [f"Keywords: {', '.join(data.keywords)}."] * bool(data.keywords)
-    lines += [f"  {option.card}: {option.text}" for option in data.options if "card" in option and data.decision != "hand"]
+    lines += [
+        f"  {option.card}: {option.text}" for option in data.options if "card" in option and data.decision != "hand"
+    ]
     return "\n".join([*lines, *([card_words.fight_text(data.fight)] if data.decision == "extend" else []), data.prompt])

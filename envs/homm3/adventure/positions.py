@@ -1,6 +1,7 @@
 """An adventure's position. It names tiles and fields, and leaves out what a fresh tile or a fresh game would have."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 from meeplegym.envs.core import positions
@@ -19,6 +20,7 @@ from meeplegym.envs.homm3.heroes.piles import Hero
 from meeplegym.envs.kit import BadInput, Record, clear, copy_into
 
 
+@cache
 def names(kind: str) -> list[str]:
     known = {
         "field": FIELD_NAMES,
@@ -38,14 +40,16 @@ def _lay_tiles(state: State, tables: Tables) -> None:
 
 
 def _changes(field: Field, fresh: Field) -> dict[str, Any]:
-    written = positions.write(field, names)
     changed = [name for name in Field._shapes_ if getattr(field, name) != getattr(fresh, name)]
+    written = positions.write(field, names) if changed else {}
     return {name: written.get(name, getattr(field, name)) for name in changed}
 
 
 def write(state: State, tables: Tables) -> dict[str, Any]:
     """A `complete` position takes nothing from a fresh game."""
-    written, fresh = positions.write(state, names), State(agenda=state.agenda, tiles=state.tiles)
+    rest, fresh = record_from(State, state), State(agenda=state.agenda, tiles=state.tiles)
+    clear(rest.fields)
+    written = positions.write(rest, names)
     _lay_tiles(fresh, tables)
     changes = {name: _changes(*pair) for name, *pair in zip(FIELD_NAMES, state.fields, fresh.fields, strict=True)}
     written.pop("depth", None)

@@ -34,7 +34,9 @@ def _offer_choices(state: State, tables: Tables, task: Task, offer: Offer) -> No
 def has_luck(state: State, tables: Tables, task: Task) -> bool:
     """Basic Luck's one reroll of this kind of die."""
     player = state.players[task.seat]
-    return player.treasure_luck if tables.scripts.scripts[task.a].parent == tables.treasure_die else player.resource_luck
+    return (
+        player.treasure_luck if tables.scripts.scripts[task.a].parent == tables.treasure_die else player.resource_luck
+    )
 
 
 @rule
@@ -54,7 +56,10 @@ def _suits(state: State, tables: Tables, task: Task, card: int) -> bool:
     if task.do == Do.FORGET:
         return kind in (CardKind.ABILITY, CardKind.EMPOWERED)
     if task.do == Do.SELL:
-        starting = card in (tables.factions[state.players[task.seat].faction].ability, tables.combat.catalogue.magic_arrow)
+        starting = card in (
+            tables.factions[state.players[task.seat].faction].ability,
+            tables.combat.catalogue.magic_arrow,
+        )
         return kind <= CardKind.EMPOWERED and not starting
     if task.do == Do.BARTER:
         return map_cards.can_barter(tables, card)
@@ -159,7 +164,9 @@ def fill_offer(state: State, tables: Tables, task: Task, offer: Offer) -> None:
         _offer_units(state, tables, task, offer)
     elif do == Do.GIVE:
         _offer_gifts(state, tables, seat, offer)
-    elif do == Do.PLACE_BANK or (player.moves > 0 if do == Do.EXTEND else player.resources[Resource.GOLD] >= travel.TOWN_DEFENCE):
+    elif do == Do.PLACE_BANK or (
+        player.moves > 0 if do == Do.EXTEND else player.resources[Resource.GOLD] >= travel.TOWN_DEFENCE
+    ):
         offer_value(offer, YES)
     offer.may_pass |= offer.count == 0
 

@@ -82,7 +82,10 @@ def _bank_scripts(name: str, bank: BankRow, stacks: int) -> dict[str, Any]:
     choices = [{"say": loot_text(one), "do": ";".join(_steps(one))} for one in (bank.per_stack, bank.per_stack_or)]
     if not bank.per_stack_or:
         return {name: {"do": ";".join(_steps(loot))}}
-    return {name: {"do": ";".join(_steps(loot) + [f"run:{name}_extra"] * stacks)}, f"{name}_extra": {"choices": choices}}
+    return {
+        name: {"do": ";".join(_steps(loot) + [f"run:{name}_extra"] * stacks)},
+        f"{name}_extra": {"choices": choices},
+    }
 
 
 def _task(text: str, numbers: dict[str, int]) -> Task:

@@ -11,7 +11,15 @@ from meeplegym.envs.core.files import read_table
 from meeplegym.envs.core.game import MOST_SEATS
 from meeplegym.envs.homm3.adventure.geography import Geography, TileKind, tile_rows
 from meeplegym.envs.homm3.adventure.scripts import PARAGRAPHS, Scripts, library
-from meeplegym.envs.homm3.adventure.state import NEUTRAL_TIERS, Building, Deck, Location, NeutralDeck, Resource, SharedDeck
+from meeplegym.envs.homm3.adventure.state import (
+    NEUTRAL_TIERS,
+    Building,
+    Deck,
+    Location,
+    NeutralDeck,
+    Resource,
+    SharedDeck,
+)
 from meeplegym.envs.homm3.banks import BANKS, DIFFICULTIES, Banks, bank_rows, bank_table
 from meeplegym.envs.homm3.cards import DATA, FACTIONS, MOST_CARDS, Tier, card_rows
 from meeplegym.envs.homm3.combat.state import SIDE_SIZE, CombatTables
@@ -141,8 +149,9 @@ def _fill_units(tables: Tables) -> None:
         fill(deck.cards, (number for number, row in rows.items() for _ in range(row.copies)))
 
 
+@cache
 def common_tables(difficulty: str) -> Tables:
-    """All that does not depend on the scenario."""
+    """All that does not depend on the scenario. Copy it before filling in the rest."""
     stacks = DIFFICULTIES.index(difficulty) + 1
     scripts = library(stacks)
     numbers = scripts.numbers

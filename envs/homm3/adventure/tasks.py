@@ -73,7 +73,9 @@ def perform(state: State, tables: Tables, task: Task, chance: Chance) -> None:
     if do >= Do.BEGIN_ROUND:
         _proceed(state, tables, task, chance)
         return
-    if do not in (Do.MORALE, Do.DRAW, Do.REBUILD_ARTIFACTS) and (do != Do.RUN or tables.scripts.scripts[task.a].parent == 0):
+    if do not in (Do.MORALE, Do.DRAW, Do.REBUILD_ARTIFACTS) and (
+        do != Do.RUN or tables.scripts.scripts[task.a].parent == 0
+    ):
         announce(chance, News.TASK, seat, do, task.a, task.b)
     if do <= Do.GAIN:
         _receive(state, tables, task, chance)

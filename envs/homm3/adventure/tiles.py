@@ -8,7 +8,19 @@ from meeplegym.envs.homm3.adventure.state import SIDES, SPOTS, TILES_REVEALED, D
 from meeplegym.envs.homm3.adventure.tables import Scenario, Tables
 from meeplegym.envs.homm3.banks import BANKS
 from meeplegym.envs.homm3.combat.board import holds
-from meeplegym.envs.kit import Array, Chance, Int32, Record, announce, copy_into, count_bits, rule, scratch, tally, weighted
+from meeplegym.envs.kit import (
+    Array,
+    Chance,
+    Int32,
+    Record,
+    announce,
+    copy_into,
+    count_bits,
+    rule,
+    scratch,
+    tally,
+    weighted,
+)
 
 HIDDEN = 0
 TOKENS_PER_BANK = 2
@@ -113,7 +125,10 @@ def banks_placed(state: State, tables: Tables, near: bool, left: Array[Int32]) -
 @rule
 def place_bank(state: State, tables: Tables, seat: int, tile: int, chance: Chance) -> None:
     near, pile = tables.map.sites[tile].kind == TileKind.NEAR, scratch(_Odds)
-    placed, number = banks_placed(state, tables, near, pile.weights), blocked_field(state, tables, tile, state.tiles[tile].turn)
+    placed, number = (
+        banks_placed(state, tables, near, pile.weights),
+        blocked_field(state, tables, tile, state.tiles[tile].turn),
+    )
     if tables.scenario == Scenario.ISLAND:
         bank = tables.bank_order[1 + placed if near else 0]
     else:

@@ -56,7 +56,9 @@ def spell_price(player: Player, tables: Tables) -> int:
 def next_card(player: Player, tables: Tables, slot: int) -> int:
     """What buying in an army slot gives: the faction's Few, or its Pack. Nothing, if that is there already."""
     held = player.army[slot].card
-    return tables.combat.units.recruits[player.faction][slot] if held == NO_CARD else tables.combat.units.cards[held].pack
+    return (
+        tables.combat.units.recruits[player.faction][slot] if held == NO_CARD else tables.combat.units.cards[held].pack
+    )
 
 
 @rule

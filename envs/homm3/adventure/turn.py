@@ -19,7 +19,9 @@ def _allow_cards(hero: Hero, tables: Tables, mask: Mask) -> None:
     for slot in range(piles.size(hero.hand)):
         entry = tables.combat.catalogue.cards[hero.hand[slot]]
         for manner in range(SECOND + 1 if holds(entry.moments, Moment.MAP) else 0):
-            mask[actions.CARDS + manner * HAND_SLOTS + slot] = map_cards.is_playable(hero, entry.ways[manner], Moment.MAP)
+            mask[actions.CARDS + manner * HAND_SLOTS + slot] = map_cards.is_playable(
+                hero, entry.ways[manner], Moment.MAP
+            )
     mask[actions.CARDS + card_actions.MORALE_DRAW] = hero.morale > 0
     mask[actions.CARDS + card_actions.MORALE_EXCHANGE] = hero.morale > 0 and hero.hand[0] != NO_HERO_CARD
 

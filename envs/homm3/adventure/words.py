@@ -1,6 +1,7 @@
 """An adventure's questions, actions and events in words."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from enum import IntEnum
 
 from meeplegym.envs.homm3.adventure import actions, questions, town
 from meeplegym.envs.homm3.adventure.decks import FROM_DECK
@@ -122,7 +123,9 @@ def option(scripts: Library, do: Do, value: int) -> Data:
         return Data(name=f"give {spoken(Resource(second).name)} to seat {first}")
     if do == Do.ROTATE:
         return Data(name=f"turn {value}", turn=value)
-    return Data(name=f"reveal {TILE_NAMES[value]}", tile=TILE_NAMES[value]) if do == Do.SURVEY else Data(name=_VERBS[do])
+    return (
+        Data(name=f"reveal {TILE_NAMES[value]}", tile=TILE_NAMES[value]) if do == Do.SURVEY else Data(name=_VERBS[do])
+    )
 
 
 def options(state: State, tables: Tables, scripts: Library) -> list[Data]:
@@ -167,7 +170,7 @@ def turn_action(state: State, tables: Tables, action: int) -> Action:
 def _task_text(scripts: Library, do: Do, a: int, b: int) -> str:
     if do <= Do.EXPERIENCE:
         return f"{'gains' if a > 0 else 'loses'} {abs(a)} {'movement' if do == Do.MOVE else spoken(do.name)}"
-    texts = {
+    texts: dict[IntEnum, Callable[[], str]] = {
         Do.TOKEN: lambda: "gains an Empowered token",
         Do.UNIT: lambda: f"gains {'Stacked ' * b}{card_rows()[a].title}",
         Do.GAIN: lambda: f"gains {card_names()[a]}",
@@ -187,7 +190,7 @@ def describe_event(scripts: Library, kind: int, values: Sequence[int]) -> Data:
     news, (seat, a, b, c) = News(kind), values[:4]
     if news == News.ROUND:
         return Data(kind="game_round", text=f"Round {a} begins.", round=a)
-    texts = {
+    texts: dict[IntEnum, Callable[[], str]] = {
         News.TASK: lambda: _task_text(scripts, Do(a), b, c),
         News.ANSWER: lambda: f"chooses: {option(scripts, Do(a), c).name}",
         News.STEP: lambda: f"goes to {FIELD_NAMES[a]}",

@@ -1,0 +1,1 @@
+"""The heuristic that the three Heroes III scenarios share. Each scenario's module has its own weights."""
