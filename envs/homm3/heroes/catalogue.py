@@ -1,7 +1,7 @@
 """The heroes and their cards: read from the data files, and laid out for compiled rules."""
 
 from enum import IntEnum, auto
-from functools import cache
+from functools import cache, cached_property
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -55,7 +55,7 @@ class WayRow(BaseModel):
     power: int = Field(0, ge=0, le=9)
     effect: str
 
-    @property
+    @cached_property
     def amounts(self) -> dict[Effect, int]:
         found = {}
         for keyword, _, given in (entry.partition(":") for entry in self.effect.split(";")):
@@ -64,7 +64,7 @@ class WayRow(BaseModel):
             found[effect] = words.index(given) + 1 if given in words else int(given or 1)
         return found
 
-    @property
+    @cached_property
     def text(self) -> str:
         head = "expert: " if self.expert else f"at Power {self.power}: " if self.power else ""
         return head + ", ".join(effects.effect_text(*pair) for pair in self.amounts.items())
