@@ -191,6 +191,8 @@ def test_entering_an_enemy_mine_takes_its_income():
 
 def test_a_beaten_hero_pays_5_gold_loses_morale_and_goes_home():
     game = Adventure(SWAMPLAND, other={"field": "A.ne", "experience": 2}, rules=PLAY).do(VISIT).decide_fight(0)
+    while game.data.decision != "turn":  # the winner's new level
+        game.do(min(game.legal))
     assert (game.you.resources.gold, game.you.experience, game.you.field) == (21, 2, "A.ne")
     assert (game.other.resources.gold, game.other.hero.morale, game.other.field, len(game.other.army)) == (
         11,
@@ -202,7 +204,7 @@ def test_a_beaten_hero_pays_5_gold_loses_morale_and_goes_home():
 
 def test_a_hero_may_surrender_for_10_gold():
     lone = {
-        "you": {"army": army("castle_griffins_pack")},
+        "you": {"army": army(None, None, "castle_griffins_pack")},
         "other": {"field": "A.ne", "army": army("dungeon_troglodytes_few")},
     }
     game = Adventure(SWAMPLAND, rules=PLAY, **lone).do(VISIT, "deploy r0c0", "deploy r4c0", "surrender")

@@ -1,4 +1,6 @@
-"""The heuristic's weights. A worth is in gold."""
+"""The heuristic's weights. A worth is in gold, and the defaults are Island of Fire's."""
+
+from typing import Any
 
 from pydantic import Field
 
@@ -28,6 +30,12 @@ class Weights(AgentOptions):
     bargain: float = Field(0.02, ge=0, le=9, description="The least such value for which it buys a unit.")
     saving: float = Field(0.7, ge=0, le=9, description="Multiplies that value for a unit that it must save for.")
     keep: float = Field(0.9, ge=0, le=9, description="It discards cards worth less than this; Attack is 1.")
+
+
+def weight(name: str, default: float) -> Any:
+    """The same option, with one scenario's default."""
+    field = Weights.model_fields[name]
+    return Field(default, ge=field.metadata[0].ge, le=field.metadata[1].le, description=field.description)
 
 
 class Settings(Record):
