@@ -39,7 +39,7 @@ from meeplegym.envs.homm3.combat.board import holds
 from meeplegym.envs.homm3.combat.state import ATTACKER, DEFENDER
 from meeplegym.envs.homm3.heroes import hand_view, piles
 from meeplegym.envs.homm3.heroes.policy import card_worth
-from meeplegym.envs.kit import Array, Float32, Record, ratio, rule, scratch
+from meeplegym.envs.kit import Array, Float32, Record, part, ratio, rule, scratch
 
 Amounts = Annotated[Array[Float32], Resource]
 _SCALES = (1 / 64, 1 / 16, 1 / 8)  # by resource
@@ -49,9 +49,7 @@ _LOCATIONS = len(Location)
 
 class FieldFeatures(Record):
     location: Float32  # its number in `Location`, or 32 and its bank's, over 64; negative under a black cube
-    guard: Float32  # negative on a sealed field, with one added to the level
-    flag: Float32  # 1 for your flag or cube, and -1 for another's
-    hero: Float32  # 1 for yours, and less for each later seat
+    holder: Float32  # its guards' level over 8; or 1 for your flag or cube, and -1 for another's
 
 
 class Neighbour(Record):
@@ -78,6 +76,7 @@ class Option(Record):
 
 class PlayerFeatures(Record):
     faction: Float32
+    field: Float32
     moves: Float32
     experience: Float32
     resources: Amounts
@@ -129,20 +128,21 @@ class Observation(Record):
 
 @rule
 def _code(field: Field) -> float:
-    return (_LOCATIONS + field.bank if field.bank > 0 else int(field.location)) / (-_CODES if field.used else _CODES)
+    return (_LOCATIONS + field.bank if field.bank > 0 else int(field.location)) * (1 - 2 * field.used) / _CODES
 
 
 @rule
 def _observe_map(state: State, tables: Tables, seat: int, rows: Array[FieldFeatures]) -> None:
     for tile in range(tables.map.tiles):
-        for number in range(tile * SPOTS, (tile + 1) * SPOTS if state.tiles[tile].face != tiles.HIDDEN else 0):
-            field, row = state.fields[number], rows[number]
+        if state.tiles[tile].face == tiles.HIDDEN:
+            continue
+        fields, shown = part(state.fields, tile * SPOTS, SPOTS), part(rows, tile * SPOTS, SPOTS)
+        for spot in range(SPOTS):
+            field, row = fields[spot], shown[spot]
             row.location = _code(field)
-            row.guard = (-1 - field.guard if field.sealed else field.guard) / 8
-            if field.owner != NO_OWNER or field.cubes != 0:
-                row.flag = 1 if field.owner == seat + 1 or holds(field.cubes, seat) else -1
-    for later in range(tables.players - 1, -1, -1):
-        rows[state.players[(seat + later) % tables.players].field].hero = 1 - later / MOST_SEATS
+            row.holder = field.guard / 8
+            if field.owner | field.cubes != NO_OWNER:
+                row.holder = 1 if field.owner == seat + 1 or holds(field.cubes, seat) else -1
 
 
 @rule
@@ -173,6 +173,7 @@ def army_worth(player: Player, tables: Tables) -> int:
 def _observe_player(state: State, tables: Tables, seat: int, row: PlayerFeatures) -> None:
     player, hero = state.players[seat], state.heroes[seat]
     row.faction = (player.faction + 1) / 8
+    row.field = player.field / 128
     row.moves = min(player.moves, 8) / 8
     row.experience = player.experience / 16
     for resource in range(Resource.VALUABLES + 1):
