@@ -85,7 +85,9 @@ def check(combat: Combat, tables: CombatTables) -> None:
             taken |= only(unit.space)
     _check_turn(combat, tables)
     require(combat.phase != Phase.DEPLOY or next_to_deploy(combat) != NOBODY, "no unit is waiting to deploy")
-    if not setting_up and combat.phase != Phase.OVER:
+    # The last unit may fall while a compulsory second attack, or a hero's card, is still to be settled.
+    settling = Phase.ROLL <= combat.phase <= Phase.SPLASH or (combat.phase == Phase.NEXT and combat.cards.heroes > 0)
+    if not setting_up and not settling and combat.phase != Phase.OVER:
         require(
             held_by(combat, ATTACKER) != 0 and held_by(combat, DEFENDER) != 0, "each side needs a unit on the board"
         )
