@@ -44,12 +44,22 @@ def ppo_settings(config: Config) -> dict[str, Any]:
     }
 
 
+def learning_rate(config: Config, share_done: float) -> float:
+    rate, imitation = (
+        between(config.learning.learning_rate, config.learning.final_learning_rate, share_done),
+        config.imitation,
+    )
+    if imitation.learning_rate is None or share_done >= imitation.share:
+        return rate
+    return between(imitation.learning_rate, rate, share_done / imitation.share)
+
+
 def make_algorithm(config: Config, shape: Shape, env: VecEnv, share_done: Callable[[], float]) -> Algorithm:
     """Schedules follow `share_done`, because SB3's own measure of progress starts again with each `learn`."""
     learning, replay = config.learning, config.replay
     shared: dict[str, Any] = {
         "env": env,
-        "learning_rate": lambda _: between(learning.learning_rate, learning.final_learning_rate, share_done()),
+        "learning_rate": lambda _: learning_rate(config, share_done()),
         "batch_size": min(learning.batch, config.steps_per_update),
         "gamma": learning.gamma,
         "max_grad_norm": learning.max_grad_norm,

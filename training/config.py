@@ -57,6 +57,9 @@ class Replay(Section):
 class Imitation(Section):
     agent: str = Field("heuristic", description="The agent whose choices the warm start copies.")
     share: Share = Field(0.0, description="The share of the run, from its start, that imitates.")
+    learning_rate: float | None = Field(
+        None, gt=0, le=1, description="A rate for the warm start alone, which falls to the run's own by its end."
+    )
 
 
 class Opponents(Section):

@@ -116,7 +116,9 @@ class Chapter(Entry):
 class Story(Entry):
     version: int = Field(STORY_VERSION, description="The version of this format.")
     name: Title = Field(description="Its title.")
-    hope: int = Field(3, ge=1, le=terms.MOST_HOPE, description="Hope at the start. Each lasts six rounds.")
+    hope: int = Field(
+        3, ge=1, le=terms.MOST_HOPE, description="Hope at the start. The first lasts five rounds, and each other six."
+    )
     morale: int = Field(3, ge=1, le=terms.MOST_HOPE, description="Morale at the start.")
     experience: Experience = Field(1, description="Experience at the start; 1 gives the first Skill token.")
     chapters: tuple[Chapter, ...] = Field(min_length=1, max_length=terms.MOST_CHAPTERS, description="One to six.")

@@ -53,7 +53,8 @@ Entering hindering terrain or shallow water, or changing height, ends the steps,
 speed. Deep water and blocking terrain bar the way. Enemies that you arrive beside may turn to face you.
 An attack hits if 2d6 + attack reaches defense, and turns the target's dial by your damage. A 2 misses and costs you a \
 click; a 12 hits for one more. Close attacks reach the three hexes in front, with +1 from directly behind. Shots go \
-forwards along a clear line, never from or at a warrior that touches its enemy. Hindering terrain gives +1 defense \
+forwards along a clear line, never from a warrior that touches an enemy, or at one that touches the shooter's \
+friend. Hindering terrain gives +1 defense \
 against shots, and height +1 against those below. A town, fort or castle gives +0, +1 or +2, and 1 more against shots; \
 a warrior that shelters there can neither shoot nor be shot. Each follower adds 1 to a close roll or 2 to a shot.
 A capture is a close attack at +2 defense. The captor can only move, and cannot be shot. A captive is freed by its \

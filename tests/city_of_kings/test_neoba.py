@@ -140,6 +140,13 @@ def test_rime_coat_lasts_until_his_next_actions():
     assert (scene.next_turn().hero.hp, scene.hero.ward) == (3, 0)
 
 
+def test_rime_coat_meets_poison_and_fire_apart():
+    tokens = {"frost": ["r1c2"], "fire": ["r2c2"]}
+    scene = Scene("Neoba", neoba("r2c2", "rime_coat", poison="weak"), weak=tokens).do("use rime_coat", "absorb r1c2")
+    before = scene.hero.hp
+    assert scene.next_turn().hero.hp == before
+
+
 def test_a_skill_with_two_actions_takes_a_token_on_each():
     scene = Scene("Neoba", neoba("r2c2", "staff_blow"), creatures=[creature("r2c3")]).do("use staff_blow", "attack 3")
     assert (scene.data.turn.tokens, scene.data.turn.used.attack, scene.data.turn.used.special) == (2, 1, 1)

@@ -32,5 +32,5 @@ def test_games_of_every_size_end_soundly_and_the_eliminated_lose(players, captai
     for index in range(4):
         state = game.from_json(game.to_json(arena.state(index)))
         returns = game.returns(state).tolist()
-        assert sorted(returns)[:-1] == [-1] * (players - 1) or returns.count(0) > 1
+        assert sorted(returns) == [-1] * (players - 1) + [1] or (returns.count(0) > 1 and 1 not in returns)
         assert all(returns[one.seat] == -1 for one in game.view(state, 0).data.players if one.out)

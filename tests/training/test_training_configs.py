@@ -10,6 +10,7 @@ import meeplegym
 from meeplegym.agents import learned
 from meeplegym.envs.core.errors import BadInput, snake_case
 from meeplegym.envs.core.registry import BUILT_IN
+from meeplegym.training.algorithms import learning_rate
 from meeplegym.training.config import config_from, load_config
 from meeplegym.training.plan import Plan
 from meeplegym.training.ship import ship
@@ -108,3 +109,12 @@ def test_shipping_makes_a_run_the_ppo_agent(hidden, fits, tmp_path, monkeypatch)
     np.testing.assert_allclose(shipped["trunk_0.weight"], trained["trunk_0.weight"], rtol=1e-3, atol=1e-7)
     with pytest.raises(BadInput, match="--replace"):
         ship(run.folder)
+
+
+def test_the_warm_start_has_its_own_falling_rate():
+    learning = {"learning_rate": 0.002, "final_learning_rate": 0.0}
+    config = config_from(
+        {"game": "Pig", "learning": learning, "imitation": {"share": 0.5, "learning_rate": 0.01}}, "test"
+    )
+    rates = [learning_rate(config, share) for share in (0, 0.25, 0.5, 0.75)]
+    assert rates == pytest.approx([0.01, (0.01 + 0.0015) / 2, 0.001, 0.0005])

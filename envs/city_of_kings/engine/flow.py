@@ -95,7 +95,8 @@ def _suffer_impairments(state: State, tables: Tables) -> None:
     hero = state.heroes[state.turn.seat]
     if holds(state.terrain[Terrain.CITY], hero.tile):
         hero.poison = Strength.NONE
-    heroes.harm(hero, tables.damage[hero.poison] + fire_at(state, tables, hero.tile))
+    heroes.harm(hero, tables.damage[hero.poison])  # apart, because a ward meets each source
+    heroes.harm(hero, fire_at(state, tables, hero.tile))
     hero.ward = 0
     state.turn.tokens = action_tokens(state, tables)
     state.stage = Stage.ACTIONS
