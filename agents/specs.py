@@ -33,7 +33,7 @@ def built_in_agent(name: str) -> type[BuiltInAgent[Any]]:
 def split_spec(spec: str) -> tuple[str, dict[str, str]]:
     """`mcts:sims=400,playout=random` as its name and its options."""
     head, colon, tail = spec.strip().rpartition(":")
-    if not colon or "=" not in tail or Path(spec).exists():
+    if not colon or "=" not in tail or os.path.exists(spec):
         return spec.strip(), {}
     options: dict[str, str] = {}
     for pair in filter(str.strip, tail.split(",")):
@@ -76,7 +76,7 @@ def resolve_agent(spec: Any, game: Model) -> Agent:
         return kind(label, validated(kind.options_for(game), options, f"{known} option"), game)
     if name.endswith(".py"):
         raise BadInput(f"name the agent inside that file, as in {name}:my_agent")
-    if name and Path(name).expanduser().exists():
+    if name and os.path.exists(os.path.expanduser(name)):
         from meeplegym.agents.learned import load_policy
 
         return load_policy(Path(name).expanduser(), options, game)

@@ -17,7 +17,7 @@ import pgx
 from pgx.experimental import act_randomly, auto_reset
 
 from meeplegym.cli.common import print_table
-from meeplegym.envs.core.registry import game_names
+from meeplegym.envs.core.registry import game_class, game_names
 from meeplegym.evaluation import speed
 
 BATCH = 1024
@@ -78,8 +78,12 @@ def batched_table(games: list[str], seconds: float, peer: Callable[[str], Work])
     rows = []
     for game in games:
         env_id = f"meeplegym/{game}-v0"
-        batched = speed.batched_steps(gym.make_vec(env_id, num_envs=BATCH, opponent="self"))
-        single = speed.replayed_steps(gym.make(env_id, opponent="self"), steps=2000)
+        # With the default, one step of a scenario can hold a whole fight.
+        settings = {"opponent": "self"} | (
+            {"combat": "play"} if "combat" in game_class(game).rules_type().model_fields else {}
+        )
+        batched = speed.batched_steps(gym.make_vec(env_id, num_envs=BATCH, **settings))
+        single = speed.replayed_steps(gym.make(env_id, **settings), steps=2000)
         ours, four, backgammon, alone, pole = speed.side_by_side(seconds, batched, *peers, single, cartpole)
         ratios = (f"{ours / four:.2f} ({four:,.0f})", f"{ours / backgammon:.1f} ({backgammon:,.0f})")
         rows.append((game, f"{ours:,.0f}", *ratios, f"{alone:,.0f}", f"{alone / pole:.2f} ({pole:,.0f})"))

@@ -83,6 +83,11 @@ def test_the_observatory_reveals_a_touching_tile_for_nothing():
     assert game.do("reveal C", "turn 0").you.moves == 2 and game.data.tiles[2].face
 
 
+def test_a_step_between_two_stables_is_not_free():
+    game = before("stables", fields={"A.e": {"location": "stables"}}).do(VISIT)
+    assert (game.you.moves, game.do("step A.e").you.moves) == (3, 2)
+
+
 def test_stables_and_trading_posts_work_again():
     assert before("stables").do(VISIT, "step A.c", VISIT).you.moves == 2
     game = before("trading_post", SWAMPLAND).do(
@@ -296,6 +301,7 @@ def test_town_portal_with_2_power_gives_a_move():
 def test_angel_wings_cross_anything_and_only_the_landing_counts():
     game = before("windmill", hero={"hand": ["Angel Wings"]}).do("play Angel Wings", "step A.nw")
     assert "visit" not in game.legal and game.do(VISIT).you.resources.valuables == 0
+    assert "end_turn" not in game.legal and "end turn" not in game.legal
     assert game.do("visit").you.resources.valuables == 1
 
 

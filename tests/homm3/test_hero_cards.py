@@ -63,6 +63,14 @@ def test_one_spell_a_round_and_knowledge_takes_it_back():
     assert "play Magic Arrow" in fight.do("play_second Knowledge").do("pass").legal
 
 
+def test_expert_mysticism_takes_back_the_spell_and_all_that_powered_it():
+    fight = (
+        duel(["Magic Arrow", "Power", "Magic Arrow", "Mysticism"], expert_uses=1).do("play Magic Arrow").do("aim D1")
+    )
+    fight.do("play Power").do("play_second Magic Arrow").do("play_second Mysticism")
+    assert sorted(card.name for card in fight.data.hero.hand) == ["Magic Arrow", "Magic Arrow", "Power"]
+
+
 def test_units_that_resist_spells():
     assert arrow("Power", "Haste", foe="bank:gold_golems")["D1"].hp == 4 - 1
     assert arrow("Power", foe="pack:pegasi")["D1"].hp == 6 - 1

@@ -67,6 +67,12 @@ def test_the_sixth_bank_wins_the_island_and_each_gives_a_token(won, over):
     assert over or game.you.tokens == 1
 
 
+@pytest.mark.parametrize(("name", "tokens"), [(SWAMPLAND, 1), (BREAKOUT, 0)])
+def test_a_bank_gives_a_token_in_the_swampland_and_not_in_the_breakout(name, tokens):
+    game = before("bank", name, marks={"bank": "imp_cache"}, rules=PLAY).do(VISIT).decide_fight(0)
+    assert game.you.tokens == tokens
+
+
 @pytest.mark.parametrize(
     ("name", "last", "returns"), [(ISLAND, 16, [-1]), (BREAKOUT, 11, [-1, -1]), (SWAMPLAND, 14, [0, 0])]
 )

@@ -156,6 +156,8 @@ def _end_duel(state: State, seat: int, won: bool, has_hero: bool, chance: Chance
     piles.change_morale(state.heroes[loser], loser, -1, chance)
     if has_hero:
         _reward(state, winner, level_of(state.players[loser]), chance)
+    else:
+        tally(chance, FIGHTS_WON, winner)
     tally(chance, FIGHTS_LOST, loser)
 
 
@@ -182,6 +184,8 @@ def end(state: State, tables: Tables, seat: int, won: bool, chance: Chance) -> N
         _end_duel(state, seat, won, foe == Foe.HERO, chance)
     elif won:
         _reward(state, seat, state.fields[player.field].guard * (foe == Foe.GUARDS), chance)
+        if foe == Foe.TOWN:
+            tally(chance, FIGHTS_LOST, 1 - seat)
     else:
         tally(chance, FIGHTS_LOST, seat)
 

@@ -164,9 +164,11 @@ def claim(state: State, tables: Tables, seat: int, chance: Chance) -> None:
     player = state.players[seat]
     field = state.fields[player.field]
     location = field.location
+    # The project's ruling: else a hero could step between two Stables for ever.
+    between_stables = location == Location.STABLES and state.fields[player.footing].location == Location.STABLES
     player.footing = player.field
     field.guard = 0
-    if is_quiet(field, tables, seat):
+    if between_stables or is_quiet(field, tables, seat):
         return
     if location in (Location.OBELISK, Location.ENEMY_TOWN):
         field.cubes |= 1 << seat

@@ -46,7 +46,7 @@ def legal(state: State, tables: Tables, mask: Mask) -> None:
     may_study = player.buildings[Building.MAGE_GUILD] and not player.studied
     mask[actions.STUDY] = may_study and player.resources[Resource.GOLD] >= town.spell_price(player, tables)
     mask[actions.BARTER] = map_cards.may_barter(state, tables, seat)
-    mask[actions.END_TURN] = True
+    mask[actions.END_TURN] = player.field == player.footing or not mask[actions.VISIT]  # a flyer lands if it can
     _allow_cards(state.heroes[seat], tables, mask)
 
 

@@ -143,6 +143,7 @@ class Casting(Record):
     second: Int8
     boosts: Int8  # cards played with it, or fed to it
     recall: Int8
+    spent: Int8  # the hero's count of spent cards once this one was laid down
 
 
 class Command(Record):

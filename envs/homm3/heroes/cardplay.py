@@ -181,7 +181,7 @@ def _finish(combat: Combat, heroes: Heroes, tables: CombatTables, countered: boo
     casting = combat.cards.casting
     hero = heroes[seat_of(combat, casting.side)]
     if casting.recall > 0:
-        spell = piles.find(hero.discards, casting.card)
+        spell = piles.size(hero.discards) - 1 - (hero.spent - casting.spent)  # a copy may lie above it, as Power
         for index in range(piles.size(hero.discards) - 1, max(spell, 0) - 1, -1):
             way = tables.catalogue.cards[hero.discards[index]].ways[FIRST]
             if index == spell or (casting.recall > 1 and way.amounts[Effect.RECALL_SPELL] == 0):
@@ -234,7 +234,7 @@ def _play(combat: Combat, heroes: Heroes, tables: CombatTables, side: int, index
         command.early_spells -= moment == Moment.OPENING
     casting.side, casting.card, casting.way = side, card, manner
     casting.target = rules.unit_in_strike(combat, way, moment) if moment >= Moment.STRIKING else NOBODY
-    casting.second = NOBODY
+    casting.second, casting.spent = NOBODY, heroes[seat].spent
     casting.step = Step.AIM if rules.needs_aim(way, moment) else Step.NONE
     return casting.step == Step.NONE
 
