@@ -301,7 +301,7 @@ def test_town_portal_with_2_power_gives_a_move():
 def test_angel_wings_cross_anything_and_only_the_landing_counts():
     game = before("windmill", hero={"hand": ["Angel Wings"]}).do("play Angel Wings", "step A.nw")
     assert "visit" not in game.legal and game.do(VISIT).you.resources.valuables == 0
-    assert "end_turn" not in game.legal and "end turn" not in game.legal
+    assert "end_turn" not in game.legal
     assert game.do("visit").you.resources.valuables == 1
 
 

@@ -68,7 +68,7 @@ def test_expert_mysticism_takes_back_the_spell_and_all_that_powered_it():
         duel(["Magic Arrow", "Power", "Magic Arrow", "Mysticism"], expert_uses=1).do("play Magic Arrow").do("aim D1")
     )
     fight.do("play Power").do("play_second Magic Arrow").do("play_second Mysticism")
-    assert sorted(card.name for card in fight.data.hero.hand) == ["Magic Arrow", "Magic Arrow", "Power"]
+    assert sorted(hand(fight)) == ["Magic Arrow", "Magic Arrow", "Power"]
 
 
 def test_units_that_resist_spells():
