@@ -67,7 +67,7 @@ def test_expert_mysticism_takes_back_the_spell_and_all_that_powered_it():
     fight = (
         duel(["Magic Arrow", "Power", "Magic Arrow", "Mysticism"], expert_uses=1).do("play Magic Arrow").do("aim D1")
     )
-    fight.do("play Power").do("play_second Magic Arrow").do("play_second Mysticism")
+    fight.do("play Power").do("play_second Magic Arrow").do("play_second Mysticism").do("pass")
     assert sorted(hand(fight)) == ["Magic Arrow", "Magic Arrow", "Power"]
 
 

@@ -13,7 +13,7 @@ CELL_WIDTH, CELL_HEIGHT, MARGIN = 132, 104, 24
 BOARD_WIDTH, BOARD_HEIGHT = COLUMNS * CELL_WIDTH + 2 * MARGIN, ROWS * CELL_HEIGHT + 2 * MARGIN
 WIDTH, HEIGHT = 912, 640
 _TYPE_ICONS = {"ground": "boot", "flying": "wing", "ranged": "arrow"}
-_STACK_TEXTS = {"attack": "+1 attack", "defense": "+1 defense", "hp": "+1 HP", "initiative": "+2 initiative"}
+_STACK_TEXTS = {"attack": "+1 attack", "defense": "+1 defense", "hp": "+1 HP", "initiative": "+2 initiative", "undrawn": "? until the fight begins"}
 _STACK_ICONS = {"attack": "sword", "defense": "shield", "hp": "heart", "initiative": "bolt"}
 _MARKS = (
     ("activated", "tick", palette.GREY, "has acted this round"),
@@ -109,7 +109,8 @@ def _draw_unit(picture: Picture, unit: Data, fight: Data, clicks: _Clicks) -> No
     if unit.stack:
         picture.rect(left + width - 39, top + 69, 33, 15, palette.GOLD, palette.BROWN, radius=4)
         picture.text(left + width - 37, top + 76.5, _STACK_TEXTS[unit.stack][:2], 10, face="bold")
-        pieces.icon(picture, left + width - 14, top + 76.5, _STACK_ICONS[unit.stack], 10)
+        if unit.stack in _STACK_ICONS:
+            pieces.icon(picture, left + width - 14, top + 76.5, _STACK_ICONS[unit.stack], 10)
     actions = clicks.on_unit(unit, fight)
     picture.rect(left, top, width, height, None, colour, 1.5, radius=corner, actions=actions, tip=_tip(unit))
 
