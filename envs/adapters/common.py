@@ -44,7 +44,7 @@ def load_actions(arena: Arena, actions: Any) -> None:
     if given.shape != (arena.size,) or given.dtype.kind not in "iu":
         raise BadInput(f"give {arena.size} whole-number actions, not an array of {given.dtype} shaped {given.shape}")
     arena.actions[:] = given
-    if arena.actions.view(np.uint64).max() >= arena.model.num_actions:  # as unsigned, a negative is too large
+    if np.count_nonzero(arena.actions.view(np.uint64) >= arena.model.num_actions):  # a negative reads as huge
         for extreme in (given.min(), given.max()):
             whole_number(extreme, "an action", 0, arena.model.num_actions - 1)
 

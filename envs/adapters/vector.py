@@ -105,7 +105,7 @@ class GameVectorEnv(common.Described, VectorEnv[Any, Any, Any]):
             super().reset(seed=int(seeds[seeded][0]))
         arena.observations[~chosen] = self._current_observations(~chosen)
         arena.start()
-        return self._fresh_observations(), self._info(arena.reports, chosen, arena.masks.copy(), arena.rewards.copy())
+        return self._fresh_observations(), self._info(arena.reports, chosen, arena.masks.copy(), arena.rewards)
 
     def _seeds(self, seed: Any) -> NDArray[np.int64]:
         """Each environment's seed, or -1 for none."""
@@ -135,7 +135,7 @@ class GameVectorEnv(common.Described, VectorEnv[Any, Any, Any]):
         reports = arena.reports
         terminated, truncated = reports["terminated"].copy(), reports["truncated"].copy()
         ended, observations = terminated | truncated, self._fresh_observations()
-        info = self._info(reports, self._everyone, arena.masks.copy(), arena.rewards.copy())
+        info = self._info(reports, self._everyone, arena.masks.copy(), arena.rewards)
         if np.count_nonzero(ended):
             info |= self._final(ended, info) if arena.autoreset == Autoreset.SAME_STEP else self._ending(reports, ended)
         if np.count_nonzero(info.get("final_info", info)["illegal_action"]):
@@ -152,16 +152,17 @@ class GameVectorEnv(common.Described, VectorEnv[Any, Any, Any]):
             "episode_index": reports["episode_index"].copy(),
         }
         if self._arena.all_seats:
-            columns["rewards"] = rewards
+            columns["rewards"] = rewards.copy()
         return _with_presence(columns, present)
 
     def _ending(self, reports: Any, ended: NDArray[np.bool_]) -> Info:
         arena, rows = self._arena, ended.nonzero()[0]
-        outcomes, tallies = np.zeros(self.num_envs), np.zeros((len(self._paths), self.num_envs), np.int32)
-        outcomes[rows] = arena.outcomes[rows, reports["player"][rows]]
-        tallies[:, rows] = arena.final_tallies[rows].T
+        outcomes, tallies = np.zeros(self.num_envs), np.zeros(arena.final_tallies.shape, np.int32)
+        outcomes[rows] = arena.outcomes.take(rows * self.game.num_players + reports["player"][rows])
+        if self._paths:
+            tallies[rows] = arena.final_tallies.take(rows, 0)
         groups: dict[str, Info] = {}
-        for (group, key), column in zip(self._paths, tallies, strict=True):
+        for (group, key), column in zip(self._paths, tallies.T, strict=True):
             groups.setdefault(group, {})[key] = column
         nested = {group: _with_presence(columns, ended) for group, columns in groups.items()}
         return _with_presence({"outcome": outcomes} | nested, ended)

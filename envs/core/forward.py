@@ -1,7 +1,7 @@
 """The compiled loops behind the forward model. Each takes states packed end to end."""
 
 from meeplegym.envs.core import engine as rules
-from meeplegym.envs.core.chance import Chance, Script, begin_exploring, next_branch
+from meeplegym.envs.core.chance import Chance, Script, begin_exploring, next_branch, random_below
 from meeplegym.envs.core.engine import Engine
 from meeplegym.envs.core.game import CHANCE, NO_ACTION, OVER, SET_UP, Mask
 from meeplegym.envs.core.native.primitives import copy_into, part, require, rule, scratch
@@ -89,7 +89,8 @@ def random_actions(masks: Mask, actions: Array[int], chance: Chance) -> None:
     width = len(masks) // len(actions)
     for index in range(len(actions)):
         mask = part(masks, index * width, width)
-        actions[index] = rules.random_legal(mask, chance) if rules.count_legal(mask) > 0 else 0
+        choices = rules.count_legal(mask)
+        actions[index] = rules.nth_legal(mask, random_below(chance, choices)) if choices > 0 else 0
 
 
 DRIVERS = (players, masks, observations, scores, steps, advances, resamples, branches, random_actions, choose)

@@ -13,7 +13,13 @@ CELL_WIDTH, CELL_HEIGHT, MARGIN = 132, 104, 24
 BOARD_WIDTH, BOARD_HEIGHT = COLUMNS * CELL_WIDTH + 2 * MARGIN, ROWS * CELL_HEIGHT + 2 * MARGIN
 WIDTH, HEIGHT = 912, 640
 _TYPE_ICONS = {"ground": "boot", "flying": "wing", "ranged": "arrow"}
-_STACK_TEXTS = {"attack": "+1 attack", "defense": "+1 defense", "hp": "+1 HP", "initiative": "+2 initiative", "undrawn": "? until the fight begins"}
+_STACK_TEXTS = {
+    "attack": "+1 attack",
+    "defense": "+1 defense",
+    "hp": "+1 HP",
+    "initiative": "+2 initiative",
+    "undrawn": "? until the fight begins",
+}
 _STACK_ICONS = {"attack": "sword", "defense": "shield", "hp": "heart", "initiative": "bolt"}
 _MARKS = (
     ("activated", "tick", palette.GREY, "has acted this round"),
