@@ -86,6 +86,13 @@ def test_each_priest_declares_for_itself():
     assert max(table.odds(lambda after: after["rolls"][0] if "rolls" in after else 0)) == 2
 
 
+def test_of_two_equal_priests_first_strike_kills_the_one_who_has_healed():
+    table = delve("fighter L2 W1, 2 priest", ["wraith"], NO_TRAPS).roll().do("heal with priest L1").do("attack")
+    table.roll(0).roll(1).do("hit priest L1")
+    both_pierce = table.odds(lambda after: after["guards"][0]["dice"] == 0)
+    assert both_pierce[True] == pytest.approx(4 / 10 * 2 / 8)  # the fighter's d10 and the other priest's d8, at 7+
+
+
 def test_wounds_go_after_a_win():
     assert delve("fighter L4 W3", ["ogre"], NO_TRAPS).roll().roll(1).roll(0).do("press").roll(1).roll(0)["party"] == (
         "fighter L4"
