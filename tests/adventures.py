@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 import meeplegym
-from support import names, position, written
+from support import Situation, position
 
 ISLAND, BREAKOUT, SWAMPLAND = "IslandOfFire", "BarbarianBreakout", "TentacleSwampland"
 _load = cache(meeplegym.load_game)
@@ -26,7 +26,7 @@ def means(gold=0, materials=0, valuables=0):
     return {"gold": gold, "materials": materials, "valuables": valuables}
 
 
-class Adventure:
+class Adventure(Situation):
     """Round 1 with empty hands. Seat 0 is Castle: its town is A.c, next to the empty A.ne and A.se."""
 
     def __init__(self, game=ISLAND, *, rules=None, you=None, hero=None, other=None, other_hero=None, **state):
@@ -83,10 +83,6 @@ class Adventure:
         return self.edit(finish).go_on()
 
     @property
-    def written(self):
-        return written(self.game, self.state)
-
-    @property
     def data(self):
         return _data(self.game, self.state.tobytes(), max(self.player, 0))
 
@@ -104,19 +100,11 @@ class Adventure:
 
     @property
     def legal(self):
-        return names(self.game, self.state) if self.player >= 0 else set()
-
-    @property
-    def player(self):
-        return self.game.player(self.state)
+        return super().legal if self.player >= 0 else set()
 
     @property
     def over(self):
         return self.player == self.game.OVER
-
-    @property
-    def returns(self):
-        return self.game.returns(self.state).tolist()
 
     def __getitem__(self, name):
         return next(field for field in self.data.fields if field.name == name)

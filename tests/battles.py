@@ -4,7 +4,7 @@ import json
 from functools import cache
 
 import meeplegym
-from support import names, position, written
+from support import Situation, position
 
 FULL_COUNCIL = {"commander": 1, "infantry": 1, "cavalry": 1, "artillery": 1}
 SPARE = {"south": "heavy_infantry a1", "north": "heavy_infantry a9"}
@@ -34,7 +34,7 @@ def dice(helmets=0, shields=0, flags=0, lore=0):
     return [helmets, shields, flags, lore]
 
 
-class Battle:
+class Battle(Situation):
     """The south is to play its command card. Units read "medium_infantry g4, light_cavalry g5 2", with figures last."""
 
     def __init__(self, south, north, *, game=None, commands=("forward",), ours=None, theirs=None, **state):
@@ -87,16 +87,10 @@ class Battle:
         return {name.split()[-1] for name in self.legal if name.split()[0] == verb}
 
     @property
-    def legal(self):
-        return names(self.game, self.state)
-
-    @property
     def phase(self):
-        return written(self.game, self.state)["phase"]
+        return self.written["phase"]
 
-    @property
-    def mover(self):
-        return self.game.player(self.state)
+    mover = Situation.player
 
     @property
     def lore(self):

@@ -5,7 +5,7 @@ The hexes of row 8 run d8 to l8 from west to east, with h8 in the centre. South-
 
 import meeplegym
 from meeplegym.envs.mage_knight.deck import Card
-from support import names, position
+from support import Situation, position
 
 YES, NO = 1, 0
 EDGE_TOWNS = ("h4", "k4", "l6", "j10", "g12", "d12", "e7", "i4", "j4", "l4", "l5", "h12", "f12")
@@ -38,7 +38,7 @@ def held_chest(holder, value=875):
     return {"lid": "open", "holder": holder, "treasure": str(value)}
 
 
-class Conquest:
+class Conquest(Situation):
     """Seat 0 is to command. A seat that is given no captain has one out of the way, as its warrior 10."""
 
     def __init__(self, *, rules=None, towns=(), **given):
@@ -68,24 +68,8 @@ class Conquest:
         return self.do("end turn", None).draw("quiet_day" if self.data.deck["quiet_day"] else "bandits")
 
     @property
-    def data(self):
-        return self.game.view(self.state, 0).data
-
-    @property
-    def legal(self):
-        return names(self.game, self.state)
-
-    @property
-    def player(self):
-        return self.game.player(self.state)
-
-    @property
     def gold(self):
         return [player.gold for player in self.data.players]
-
-    @property
-    def returns(self):
-        return self.game.returns(self.state).tolist()
 
     def needs(self, name):
         return next(action.needs for action in self.game.view(self.state).legal if action.name == name)

@@ -1,10 +1,8 @@
 """Setting up a Heroes III fight in a few words, and reading it back."""
 
-from collections import Counter
-
 import meeplegym
 from meeplegym.envs.homm3.cards import card_rows
-from support import names, position
+from support import Situation, position
 
 MINUS, ZERO, PLUS = 0, 1, 2  # the Attack die's faces, in a script
 YES, NO = 1, 0  # a Defense roll or an extra roll
@@ -17,7 +15,7 @@ def unit(card, space, **marks):
     return {"card": row.id, "space": space, **marks}
 
 
-class Fight:
+class Fight(Situation):
     """A1 is active, unless `phase` says otherwise."""
 
     def __init__(self, attackers, defenders, *, game="NavalCombat", phase="act", rules=None, turn=None, **more):
@@ -34,18 +32,6 @@ class Fight:
         self.state = self.game.step(self.state, action, script=script)
         return self
 
-    @property
-    def data(self):
-        return self.game.view(self.state, 0).data
-
-    @property
-    def legal(self):
-        return names(self.game, self.state)
-
-    @property
-    def player(self):
-        return self.game.player(self.state)
-
     def spaces(self, kind="move"):
         return {name.split()[1] for name in self.legal if name.startswith(f"{kind} ")}
 
@@ -54,11 +40,12 @@ class Fight:
 
     def odds(self, action, label):
         """The chance of each amount of HP left to a unit; 0 for dead."""
-        found = Counter()
-        for probability, state in self.game.outcomes(self.state, action):
+
+        def hp_left(state):
             data = self.game.view(state, 0).data
-            found[next((one.hp for one in data.allies + data.enemies if one.label == label), 0)] += probability
-        return dict(found)
+            return next((one.hp for one in data.allies + data.enemies if one.label == label), 0)
+
+        return self.chances(hp_left, action)
 
 
 def guarded(attackers, guards, *, phase="guard", board="regular", **rules):

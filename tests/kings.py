@@ -1,7 +1,7 @@
 """Setting up a position of The City of Kings in a few words, and reading it back."""
 
 import meeplegym
-from support import names, position
+from support import Situation, position
 
 # The City is on r4c0, out of the way.
 OPEN = ["-----", "-----", "-----", "-----", "C----"]
@@ -27,7 +27,7 @@ def creature(tile, *abilities, bar=FIRST, **more):
     return {"bar": bar, "tile": tile, "abilities": dict.fromkeys(abilities, "story"), **more}
 
 
-class Scene:
+class Scene(Situation):
     """Seat 0 is about to act, unless `stage` says otherwise. The creatures listed are numbers 3 to 6."""
 
     def __init__(self, game, *heroes, rules=None, **state):
@@ -54,20 +54,8 @@ class Scene:
         return self.do("end turn").run()
 
     @property
-    def player(self):
-        return self.game.player(self.state)
-
-    @property
-    def data(self):
-        return self.game.view(self.state, 0).data
-
-    @property
     def hero(self):
         return self.data.hero
-
-    @property
-    def legal(self):
-        return names(self.game, self.state)
 
     def options(self, kind):
         return {name.split()[1] for name in self.legal if name.startswith(f"{kind} ")}
@@ -80,11 +68,7 @@ class Scene:
 
     def odds(self, action, measure):
         """The chance of each value that `measure` gives for the resulting data."""
-        found = {}
-        for probability, state in self.game.outcomes(self.state, action):
-            value = measure(self.game.view(state, 0).data)
-            found[value] = found.get(value, 0) + probability
-        return found
+        return self.chances(lambda state: measure(self.game.view(state, 0).data), action)
 
 
 def activation(*creatures, hero=None, **state):

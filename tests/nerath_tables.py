@@ -1,12 +1,10 @@
 """Setting up a Nerath game in a few words, and reading it back."""
 
-from collections import Counter
-
 import meeplegym
-from support import names, position, written
+from support import Situation, position, written
 
 
-class Table:
+class Table(Situation):
     """A game at a position. A script has the number of successes of each draw; dice go from the smallest up."""
 
     def __init__(self, game, rules=None, **state):
@@ -21,30 +19,11 @@ class Table:
         return self.do(None, *script)
 
     def __getitem__(self, key):
-        return written(self.game, self.state).get(key)
-
-    @property
-    def data(self):
-        return self.game.view(self.state, 0).data
-
-    @property
-    def legal(self):
-        return names(self.game, self.state)
-
-    @property
-    def player(self):
-        return self.game.player(self.state)
-
-    @property
-    def returns(self):
-        return self.game.returns(self.state).tolist()
+        return self.written.get(key)
 
     def odds(self, read):
         """The chance of each value that `read` finds in the next position."""
-        found = Counter()
-        for probability, state in self.game.outcomes(self.state):
-            found[read(written(self.game, state))] += probability
-        return dict(found)
+        return self.chances(lambda state: read(written(self.game, state)))
 
 
 def battle(attacker, defender, rules=None, **state):
