@@ -152,8 +152,10 @@ def test_a_new_game_is_chosen_and_two_agents_are_watched(page):
         assert (served.room.table.names, served.room.table.model.rules.goal) == (["random", "greedy"], 20)
         page.click("#undo")
         expect(page.locator("#status")).to_contain_text("is to move")
-        page.click("#step")
-        wait_for_turn(page)
+        undone = served.room.table.shown
+        with page.expect_response("**/api/advance"):
+            page.click("#step")  # whether that move ends the game again is up to the agents
+        assert served.room.table.shown > undone
     assert all("400" in fault for fault in page.faults)  # the browser itself logs the refusal
     page.faults.clear()
 
