@@ -41,7 +41,8 @@ class Rows(Record):
     cells: int
     places: int
     codes: int
-    pooled: Span
+    width: int
+    pooled: Span  # empty if the trunk does not read these rows
     pooling: float
     targets: Span
     encode: Dense
@@ -85,32 +86,37 @@ def _dense(net: Net, layer: Dense, inputs: Floats, room: Floats) -> Floats:
 
 
 @rule
-def _encode(net: Net, rows: Rows, observation: Floats, room: Floats) -> None:
-    pooled, width = _at(room, rows.pooled), rows.pooled.length
+def _encode(net: Net, rows: Rows, row: int, room: Floats) -> Floats:
+    width, observation = rows.width, room
+    code = part(room, rows.codes + row * width, width)
+    copy_into(code, part(net.weights, rows.places + row * width, width))
+    cells = part(net.indexes, rows.cells + row * rows.inputs, rows.inputs)
+    for index in range(rows.inputs):
+        if cells[index] != OFF_BOARD and observation[cells[index]] != 0:
+            add_scaled(code, part(net.weights, rows.encode.weights + index * width, width), observation[cells[index]])
+    _rectify(code)
+    return code
+
+
+@rule
+def _pool(net: Net, rows: Rows, room: Floats) -> None:
+    pooled = _at(room, rows.pooled)
     clear(pooled)
     for row in range(rows.count):
-        code = part(room, rows.codes + row * width, width)
-        copy_into(code, part(net.weights, rows.places + row * width, width))
-        cells = part(net.indexes, rows.cells + row * rows.inputs, rows.inputs)
-        for index in range(rows.inputs):
-            if cells[index] != OFF_BOARD and observation[cells[index]] != 0:
-                add_scaled(
-                    code, part(net.weights, rows.encode.weights + index * width, width), observation[cells[index]]
-                )
-        _rectify(code)
-        add_scaled(pooled, code, rows.pooling)
+        add_scaled(pooled, _encode(net, rows, row, room), rows.pooling)
 
 
 @rule
 def _rate_targets(net: Net, rows: Rows, hidden: Floats, mask: Mask, values: Values, room: Floats) -> None:
-    firsts, width = part(net.indexes, rows.targets.start, rows.targets.length), rows.pooled.length
+    firsts, width = part(net.indexes, rows.targets.start, rows.targets.length), rows.width
     context = _dense(net, rows.context, hidden, room)
     for row in range(rows.count):
         legal = 0
         for first in firsts:
             legal += mask[first + row]
         if legal > 0:
-            mixed = _dense(net, rows.row, part(room, rows.codes + row * width, width), room)
+            code = part(room, rows.codes + row * width, width) if rows.pooled.length else _encode(net, rows, row, room)
+            mixed = _dense(net, rows.row, code, room)
             add_scaled(mixed, context, 1.0)
             _rectify(mixed)
             logits = _dense(net, rows.target, mixed, room)
@@ -130,7 +136,8 @@ def rate_by_network(
         copy_into(part(hidden, filled, block.length), _at(observation, block))
         filled += block.length
     for rows in net.encoders:
-        _encode(net, rows, observation, room)
+        if rows.pooled.length > 0:
+            _pool(net, rows, room)
     for layer in net.trunk:
         hidden = _dense(net, layer, hidden, room)
         _rectify(hidden)
@@ -188,7 +195,11 @@ def network_rating(shape: Shape, tensors: Mapping[str, NDArray[np.float32]], sam
             ).start,
             places=weights.add(tensors[f"place_{index}"] + tensors[f"encode_{index}.bias"]).start,
             codes=room.reserve(encoder.rows * width).start,
-            pooled=Span(start=first_pooled + index * width, length=width),
+            width=width,
+            pooled=Span(
+                start=first_pooled + width * sum(one.pooled for one in shape.encoders[:index]),
+                length=width * encoder.pooled,
+            ),
             pooling=encoder.pooling,
             targets=indexes.add([kind.start for kind in encoder.targets]),
             **{name: dense(f"{name}_{index}") for name in ("encode", "row", "context", "target")},

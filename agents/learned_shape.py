@@ -15,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field
 
+from meeplegym.envs.core.errors import match_name
 from meeplegym.envs.core.layout import Block, Layout
 
 OFF_BOARD = -1
@@ -31,6 +32,9 @@ class Architecture(BaseModel):
     width: int = Field(32, ge=1, le=512, description="The size of the code of one row or board space.")
     neighbours: bool = Field(False, description="A board space's encoder reads the 3 by 3 spaces around it.")
     raw: bool = Field(True, description="The trunk reads rows and boards directly, as well as their codes.")
+    targets_only: tuple[str, ...] = Field(
+        (), description="Blocks that the trunk never reads: a row is encoded only when a legal action is about it."
+    )
 
 
 def layout_of(blocks: list[Block]) -> Layout:
@@ -47,6 +51,8 @@ class Encoder:
     """For each row, where in the block its inputs are."""
     targets: tuple[Block, ...]
     """The kinds of action that have one action per row."""
+    pooled: bool
+    """Whether the trunk reads the sum of the codes, for which every row is encoded."""
 
     @property
     def rows(self) -> int:
@@ -75,26 +81,32 @@ class Shape:
     actions: Layout
 
     @cached_property
+    def _unread(self) -> set[str]:
+        blocks = [block.name for block in self.observation.values() if len(block.shape) > 1]
+        return {match_name(name, blocks, "block of rows or board") for name in self.architecture.targets_only}
+
+    @cached_property
     def encoders(self) -> list[Encoder]:
         encoders = []
         for block in self.observation.values():
             if self.architecture.kind == "structured" and len(block.shape) > 1:
                 cells = _cells(block, self.architecture.neighbours)
                 about = [kind for kind in self.actions.values() if (kind.about, kind.size) == (block.name, len(cells))]
-                encoders.append(Encoder(block, cells, tuple(about)))
+                if about or block.name not in self._unread:
+                    encoders.append(Encoder(block, cells, tuple(about), block.name not in self._unread))
         return encoders
 
     @cached_property
     def direct(self) -> list[Block]:
         """The blocks that the trunk reads as they are, ahead of the encoders' sums."""
         encoded = set() if self.architecture.raw else {encoder.block.name for encoder in self.encoders}
-        return [block for block in self.observation.values() if block.name not in encoded]
+        return [block for block in self.observation.values() if block.name not in encoded | self._unread]
 
     @cached_property
     def layers(self) -> dict[str, tuple[int, int]]:
         """The (inputs, outputs) of each linear layer."""
         hidden, width = self.architecture.hidden, self.architecture.width
-        inputs = sum(block.size for block in self.direct) + width * len(self.encoders)
+        inputs = sum(block.size for block in self.direct) + width * sum(one.pooled for one in self.encoders)
         layers = {f"trunk_{index}": sizes for index, sizes in enumerate(pairwise((inputs, *hidden)))}
         layers["logits"] = (hidden[-1], self.actions.size)
         for index, encoder in enumerate(self.encoders):

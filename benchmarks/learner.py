@@ -77,9 +77,9 @@ def main() -> None:
     given = parser.parse_args()
     torch.set_num_threads(given.threads)
     rows = [
-        measure(changed(load_config(game)[0], {"network": {"kind": kind}}), given.threads, given.rounds)
+        measure(changed(load_config(game)[0], {"network": network}), given.threads, given.rounds)
         for game in given.games
-        for kind in ("structured", "flat")
+        for network in ({}, {"kind": "flat", "targets_only": ()})
     ]
     header = ("game", "network", "steps/s", "ours / arithmetic", "stock / arithmetic", "env's share of ours")
     print_table(f"Learner speed on {given.threads} thread(s)", header, rows)

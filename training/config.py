@@ -4,7 +4,6 @@ import os
 from collections.abc import Mapping
 from importlib import resources
 from itertools import pairwise
-from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
@@ -12,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 from meeplegym.agents.learned_shape import Architecture
 from meeplegym.envs.core.arena import MOST_SEED
 from meeplegym.envs.core.errors import BadInput, find_name, fold, snake_case, validated
-from meeplegym.envs.core.files import check_format, read_toml
+from meeplegym.envs.core.files import check_version, read_toml
 from meeplegym.envs.core.registry import GameSpec, game_class
 from meeplegym.envs.core.workers import MOST_THREADS
 
@@ -127,6 +126,8 @@ class Config(Section):
             raise BadInput("each stage of the curriculum must end later than the one before")
         if self.algorithm != "maskable_ppo" and self.network.kind != "flat":
             raise BadInput(f'{self.algorithm} uses a plain MLP, so set kind = "flat" under [network]')
+        if self.network.kind == "flat" and self.network.targets_only:
+            raise BadInput("targets_only needs a structured network")
         if self.algorithm != "maskable_ppo" and self.imitation.share > 0:
             raise BadInput("imitation needs the algorithm maskable_ppo")
         if self.steps_per_update < 2:
@@ -153,8 +154,7 @@ def changed(config: Config, changes: Mapping[str, Any]) -> Config:
 
 
 def config_from(document: Mapping[str, Any], source: object) -> Config:
-    stated = document.get(find_name("version", document) or "version", 1)
-    check_format({"format": "meeplegym.training config", "version": stated}, "training config", CONFIG_VERSION, source)
+    check_version(document, "training config", CONFIG_VERSION, source)
     try:
         return validated(Config, document, "setting")
     except BadInput as error:
@@ -170,7 +170,7 @@ def names_a_file(source: object) -> bool:
 def load_config(source: GameSpec | os.PathLike[str]) -> tuple[Config, GameSpec]:
     """The config in a file, or else that of a game, and the game that it is for."""
     if isinstance(source, os.PathLike) or (isinstance(source, str) and names_a_file(source)):
-        config = config_from(read_toml(Path(source).expanduser()), source)
+        config = config_from(read_toml(source), source)
         return config, config.game
     kind = game_class(source)
     shipped = resources.files("meeplegym.configs") / f"{snake_case(kind.name())}.toml"

@@ -47,14 +47,27 @@ class Network(nn.Module):
         codes = nn.functional.linear(values.reshape(-1, *encoder.cells.shape).contiguous(), layer.weight)
         return codes.add_(getattr(self, f"place_{index}") + layer.bias).relu_()
 
-    def _rate_targets(self, index: int, codes: Tensor, hidden: Tensor, masks: Tensor) -> tuple[Tensor, Tensor]:
+    def _some_codes(self, index: int, observations: Tensor, games: Tensor, rows: Tensor) -> Tensor:
+        encoder = self.shape.encoders[index]
+        cells = getattr(self, f"cells_{index}").view(encoder.rows, -1).index_select(0, rows)
+        on_board = cells < encoder.block.size
+        values = observations.take(cells * on_board + (games * observations.shape[1] + encoder.block.start)[:, None])
+        codes = self._layer(f"encode_{index}", values * on_board)
+        return codes.add_(getattr(self, f"place_{index}").index_select(0, rows)).relu_()
+
+    def _rate_targets(
+        self, index: int, observations: Tensor, codes: Tensor | None, hidden: Tensor, masks: Tensor
+    ) -> tuple[Tensor, Tensor]:
         """Places in the flattened logits, and what to add there. Most rows have no legal action, and are skipped."""
         aimed, (first, *others) = getattr(self, f"aimed_{index}"), self.shape.encoders[index].targets
         legal = masks[:, first.slice]
         for kind in others:
             legal = legal | masks[:, kind.slice]
         games, rows = legal.nonzero(as_tuple=True)
-        mixed = self._layer(f"row_{index}", codes.flatten(0, 1).index_select(0, games * len(aimed) + rows))
+        if codes is None:
+            mixed = self._layer(f"row_{index}", self._some_codes(index, observations, games, rows))
+        else:
+            mixed = self._layer(f"row_{index}", codes.flatten(0, 1).index_select(0, games * len(aimed) + rows))
         mixed = mixed.add_(self._layer(f"context_{index}", hidden).index_select(0, games)).relu_()
         places = aimed.index_select(0, rows) + games[:, None] * masks.shape[1]
         return places.flatten(), self._layer(f"target_{index}", mixed).flatten()
@@ -62,16 +75,16 @@ class Network(nn.Module):
     def forward(self, observations: Tensor, masks: Tensor | None = None) -> tuple[Tensor, Tensor]:
         """With `masks`, only the legal actions' logits are complete."""
         shape, hidden = self.shape, observations
-        codes = [self._codes(index, encoder, observations) for index, encoder in enumerate(shape.encoders)]
-        if codes:
-            pooled = [code.sum(1) * encoder.pooling for code, encoder in zip(codes, shape.encoders, strict=True)]
+        codes = {index: self._codes(index, one, observations) for index, one in enumerate(shape.encoders) if one.pooled}
+        if codes or shape.architecture.targets_only:
+            pooled = [code.sum(1) * shape.encoders[index].pooling for index, code in codes.items()]
             hidden = torch.cat([*(observations[:, block.slice] for block in shape.direct), *pooled], 1)
         for index in range(len(shape.architecture.hidden)):
             hidden = self._layer(f"trunk_{index}", hidden).relu_()
         logits = self._layer("logits", hidden)
         masks = torch.ones_like(logits, dtype=torch.bool) if masks is None else masks
         aiming = [index for index, encoder in enumerate(shape.encoders) if encoder.targets]
-        if rated := [self._rate_targets(index, codes[index], hidden, masks) for index in aiming]:
+        if rated := [self._rate_targets(index, observations, codes.get(index), hidden, masks) for index in aiming]:
             places, terms = map(torch.cat, zip(*rated, strict=True))
             logits = logits.flatten().index_add(0, places, terms).view_as(logits)
         return logits, self._layer("value", hidden)

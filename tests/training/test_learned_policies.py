@@ -48,7 +48,12 @@ def saved(tmp_path):
 @pytest.mark.parametrize("name", ["CreatureBank", "NavalCombat"])
 @pytest.mark.parametrize(
     "architecture",
-    [{}, {"kind": "flat", "hidden": (24,)}, {"neighbours": True, "raw": False, "width": 5, "hidden": (9, 7, 11)}],
+    [
+        {},
+        {"kind": "flat", "hidden": (24,)},
+        {"neighbours": True, "raw": False, "width": 5, "hidden": (9, 7, 11)},
+        {"neighbours": True, "targets_only": ("Board",), "width": 5},
+    ],
 )
 def test_the_compiled_network_gives_torchs_probabilities(name, architecture, tmp_path):
     game = meeplegym.load_game(name)
