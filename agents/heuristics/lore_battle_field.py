@@ -5,14 +5,13 @@ from typing import Annotated
 from meeplegym.envs.battlelore.board import OFF_BOARD
 from meeplegym.envs.battlelore.movement import Reach, explore, may_fight_from
 from meeplegym.envs.battlelore.orders import Groups, count_ordered, group_of, overflow
-from meeplegym.envs.battlelore.state import SLOTS, Branch, Duty, Effect, Orders, State
-from meeplegym.envs.battlelore.tables import Command, Tables, Weapon
+from meeplegym.envs.battlelore.prospects import threat
+from meeplegym.envs.battlelore.state import SLOTS, Duty, Effect, Orders, State
+from meeplegym.envs.battlelore.tables import Command, Tables
 from meeplegym.envs.battlelore.targeting import (
     attacks_left,
     expected_harm,
-    harm_of_roll,
     targets_from,
-    terrain_cap,
 )
 from meeplegym.envs.battlelore.units import (
     SUPPORT,
@@ -41,16 +40,6 @@ class Gains(Record):
     """What an order is worth to each unit."""
 
     of: Annotated[Array[float], SLOTS]
-
-
-@rule
-def threat(state: State, tables: Tables, enemy: int, slot: int, spot: int) -> float:
-    """What an enemy's plain attack would do to a unit on a hex."""
-    kind = tables.kinds[state.units[enemy].kind]
-    dice = min(kind.dice, terrain_cap(tables, state.units[enemy].hex, spot))
-    mounted = tables.kinds[state.units[slot].kind].branch == Branch.CAVALRY
-    faces = 1 if kind.weapon == Weapon.BOW or kind.weapon == Weapon.GUN else 2
-    return harm_of_roll(state, tables, slot, dice, faces, mounted and kind.weapon == Weapon.SHORT_SWORD)
 
 
 @rule

@@ -6,6 +6,7 @@ from meeplegym.envs.battlelore.board import COLUMNS, MOST_RANGE, ROWS, SIDES, Se
 from meeplegym.envs.battlelore.decisions import offers_hexes
 from meeplegym.envs.battlelore.movement import SETTING_UP, Reach, destinations, may_fight_from
 from meeplegym.envs.battlelore.orders import carried_out, issue
+from meeplegym.envs.battlelore.prospects import Openings, best_openings, danger, opening, threat
 from meeplegym.envs.battlelore.scoring import pending_harm
 from meeplegym.envs.battlelore.state import (
     ARMY_SIZE,
@@ -16,6 +17,7 @@ from meeplegym.envs.battlelore.state import (
     Blow,
     Branch,
     Declared,
+    Duty,
     Effect,
     Leader,
     Orders,
@@ -25,7 +27,19 @@ from meeplegym.envs.battlelore.state import (
 from meeplegym.envs.battlelore.tables import MOST_FIGURES, KindFeatures, Landscape, Plane, Tables
 from meeplegym.envs.battlelore.targeting import best_harm, expected_harm, targets_of
 from meeplegym.envs.battlelore.timing import effects_of
-from meeplegym.envs.battlelore.units import banners_of, nearest_enemy, seen_as, side_of, slots_of, zone_of
+from meeplegym.envs.battlelore.units import (
+    SUPPORT,
+    banners_of,
+    boldness,
+    can_fall_back,
+    distance,
+    friends_around,
+    nearest_enemy,
+    seen_as,
+    side_of,
+    slots_of,
+    zone_of,
+)
 from meeplegym.envs.kit import Array, Float32, Grid, Record, copy_into, lowest_bit, ratio, rule, scratch
 
 MUCH_LORE = 30
@@ -40,6 +54,8 @@ class Planes(Record):
     open: Plane  # 1 where the deciding unit can go, or a half if it could not fight there
     closeness: Plane  # of an open hex to that unit's nearest enemy
     harm: Plane  # that it could do from there
+    danger: Plane  # to it there, from the enemies in reach
+    support: Plane  # its friends next to that hex, up to the two that make it bold
 
 
 class UnitFeatures(Record):
@@ -53,6 +69,10 @@ class UnitFeatures(Record):
     inspired: Float32
     role: Float32  # 1 for the unit that is acting or striking, -1 for its target, and halves for wing and centre
     harm: Float32  # that it can expect from the attacking unit
+    # The rest is given only where a decision turns on it.
+    footing: Float32  # 1 if it is bold, or else -1 if it has nowhere to retreat to
+    danger: Float32  # to one of yours where it stands; to the attacker, from a target that may battle back
+    opening: Float32  # the best harm that one of yours can still do in this turn
 
 
 class CommandFeatures(Record):
@@ -60,6 +80,7 @@ class CommandFeatures(Record):
     discarded: Float32
     latest: Float32  # carried out by either side
     orders: Float32  # the units that it would order, while you are choosing a card
+    openings: Float32  # of the best of those units, together
 
 
 class TacticFeatures(Record):
@@ -82,6 +103,15 @@ class Sides(Record):
     enemy: SideFeatures
 
 
+class Staying(Record):
+    """The hex of the deciding unit, as the board's planes give it, since staying there is the action `pass`."""
+
+    closeness: Float32
+    harm: Float32
+    danger: Float32
+    support: Float32
+
+
 class BattleFeatures(Record):
     phase: Annotated[Array[Float32], Phase]
     own_turn: Float32
@@ -97,6 +127,8 @@ class BattleFeatures(Record):
     flags: Float32
     lore_faces: Float32
     may_ignore: Float32
+    staying: Staying
+    opening: Float32  # the best of your units'
 
 
 class Observation(Record):
@@ -156,7 +188,8 @@ def _row_of(seen: Observation, seat: int, slot: int) -> UnitFeatures:
 
 
 @rule
-def _describe_hexes(state: State, tables: Tables, seat: int, board: Planes) -> None:
+def _describe_hexes(state: State, tables: Tables, seat: int, seen: Observation) -> None:
+    board, staying = seen.board, seen.battle.staying
     reach, retreating = scratch(Reach), state.phase == Phase.RETREAT
     slot = state.strike.target if retreating else state.turn.unit
     armed = tables.kinds[state.units[slot].kind].range
@@ -169,18 +202,45 @@ def _describe_hexes(state: State, tables: Tables, seat: int, board: Planes) -> N
         board.closeness[shown] = 1 / gap
         if fights and gap <= (MOST_RANGE if state.units[slot].inspired else armed):
             board.harm[shown] = min(best_harm(state, tables, slot, spot), 1.0)
+        board.danger[shown] = danger(state, tables, slot, spot)
+        board.support[shown] = ratio(friends_around(state, tables, slot, spot), SUPPORT)
+    here = seen_as(tables, seat, reach.hexes[0])
+    staying.closeness, staying.harm = board.closeness[here], board.harm[here]
+    staying.danger, staying.support = board.danger[here], board.support[here]
+
+
+@rule
+def _footing(state: State, tables: Tables, slot: int) -> float:
+    return 1.0 if boldness(state, tables, slot) > 0 else 0.0 if can_fall_back(state, tables, slot) else -1.0
+
+
+@rule
+def _describe_prospects(state: State, tables: Tables, seen: Observation, openings: Openings) -> None:
+    """Of the active side's units that a card, an order or a selection may be about."""
+    phase = state.phase
+    picking = phase == Phase.PICK_MOVER or phase == Phase.PICK_FIGHTER
+    for slot in slots_of(state, state.active):
+        unit, row = state.units[slot], seen.allies[slot % ARMY_SIZE]
+        if unit.figures > 0 and (unit.duty != Duty.IDLE or not picking):
+            best = opening(state, tables, slot, nearest_enemy(state, tables, state.active, unit.hex))
+            openings.of[slot % ARMY_SIZE] = best
+            row.footing, row.danger = _footing(state, tables, slot), danger(state, tables, slot, unit.hex)
+            row.opening = min(best, 1.0)
+            seen.battle.opening = max(seen.battle.opening, row.opening)
 
 
 @rule
 def _describe_decision(state: State, tables: Tables, seat: int, seen: Observation) -> None:
     phase, slot, strike = state.phase, state.turn.unit, state.strike
     if offers_hexes(phase):
-        _describe_hexes(state, tables, seat, seen.board)
+        _describe_hexes(state, tables, seat, seen)
     if strike.blow != Blow.NONE:
         if strike.blow != Blow.BARRAGE:
             _row_of(seen, seat, strike.attacker).role = 1
         _row_of(seen, seat, strike.target).role = -1
         _row_of(seen, seat, strike.target).harm = min(pending_harm(state, tables), 1.0)
+        if state.units[strike.target].figures > 0:
+            _row_of(seen, seat, strike.target).footing = _footing(state, tables, strike.target)
     elif phase == Phase.MOVE or phase == Phase.ATTACK or phase == Phase.PURSUE or phase == Phase.DECLARE:
         _row_of(seen, seat, slot).role = 1
     elif phase == Phase.ANSWER_TACTIC:
@@ -190,13 +250,17 @@ def _describe_decision(state: State, tables: Tables, seat: int, seen: Observatio
             summary.in_force[effect] = ratio(effects[effect], MOST_ORDERS)
     targets = targets_of(state, tables, slot) if phase == Phase.ATTACK else 0
     while targets != 0:
-        harm = expected_harm(state, tables, slot, state.units[slot].hex, lowest_bit(targets))
-        _row_of(seen, seat, lowest_bit(targets)).harm = min(harm, 1.0)
+        target, spot = lowest_bit(targets), state.units[slot].hex
+        row = _row_of(seen, seat, target)
+        row.harm = min(expected_harm(state, tables, slot, spot, target), 1.0)
+        row.footing = _footing(state, tables, target)
+        if row.footing > 0 and distance(tables, spot, state.units[target].hex) == 1:
+            row.danger = min(threat(state, tables, target, slot, spot), 1.0)
         targets &= targets - 1
 
 
 @rule
-def _describe_cards(state: State, tables: Tables, seat: int, seen: Observation) -> None:
+def _describe_cards(state: State, tables: Tables, seat: int, seen: Observation, openings: Openings) -> None:
     side, orders = state.sides[seat], scratch(Orders)
     for card in range(COMMANDS):
         seen.commands[card].discarded = state.commands.discards[card] / MANY
@@ -209,6 +273,7 @@ def _describe_cards(state: State, tables: Tables, seat: int, seen: Observation) 
         if state.phase == Phase.COMMAND and seat == state.active:
             command = tables.commands[carried_out(state, tables, card)]
             seen.commands[card].orders = ratio(issue(state, tables, command, orders), MOST_ORDERS)
+            seen.commands[card].openings = min(best_openings(state, tables, command, orders, openings), 1.0)
     for place in range(state.scouted.size if seat == state.active else 0):
         seen.commands[state.scouted.cards[place]].held = -1
     for place in range(side.tactics.size):
@@ -242,5 +307,14 @@ def observe(state: State, tables: Tables, seat: int, seen: Observation) -> None:
     for side in range(SIDES):
         _describe_army(state, tables, seat, side, seen)
     _describe_decision(state, tables, seat, seen)
-    _describe_cards(state, tables, seat, seen)
+    openings, phase = scratch(Openings), state.phase
+    if seat == state.active and phase in (
+        Phase.COMMAND,
+        Phase.ORDER,
+        Phase.PICK_MOVER,
+        Phase.PICK_FIGHTER,
+        Phase.PICK_FRIEND,
+    ):
+        _describe_prospects(state, tables, seen, openings)
+    _describe_cards(state, tables, seat, seen, openings)
     _describe_battle(state, tables, seat, seen.battle)
