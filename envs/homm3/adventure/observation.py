@@ -8,6 +8,7 @@ from meeplegym.envs.homm3.adventure.agenda import are_rivals, level_of, pending
 from meeplegym.envs.homm3.adventure.auto import troop_worth
 from meeplegym.envs.homm3.adventure.engine import is_fighting
 from meeplegym.envs.homm3.adventure.geography import MOST_FACES
+from meeplegym.envs.homm3.adventure.lookout import Lookout, Lookouts, look_out
 from meeplegym.envs.homm3.adventure.map_cards import PAIR
 from meeplegym.envs.homm3.adventure.scripts import MOST_SCRIPTS
 from meeplegym.envs.homm3.adventure.state import (
@@ -39,7 +40,7 @@ from meeplegym.envs.homm3.combat.board import holds
 from meeplegym.envs.homm3.combat.state import ATTACKER, DEFENDER
 from meeplegym.envs.homm3.heroes import hand_view, piles
 from meeplegym.envs.homm3.heroes.policy import card_worth
-from meeplegym.envs.kit import Array, Float32, Record, part, ratio, rule, scratch
+from meeplegym.envs.kit import Array, Float32, Record, copy_into, part, ratio, rule, scratch
 
 Amounts = Annotated[Array[Float32], Resource]
 _SCALES = (1 / 64, 1 / 16, 1 / 8)  # by resource
@@ -60,6 +61,7 @@ class Neighbour(Record):
     bank: Float32  # the gold that an army for it costs
     flaggable: Float32
     occupied: Float32
+    beyond: Lookout  # while you are choosing a step
 
 
 class Purchase(Record):
@@ -71,7 +73,8 @@ class Option(Record):
     present: Float32
     value: Float32
     gold: Float32  # the gain of all resources, at the Trading Post's prices
-    worth: Float32  # of a card or a unit; for a rotation, how near the blocked field comes
+    worth: Float32  # of a card or a unit; for a rotation, 1 if the blocked field would touch your hero's
+    prizes: Float32  # for a rotation, the fields by your hero's to visit, less those with higher guards
 
 
 class PlayerFeatures(Record):
@@ -147,7 +150,9 @@ def _observe_map(state: State, tables: Tables, seat: int, rows: Array[FieldFeatu
 
 @rule
 def _observe_neighbours(state: State, tables: Tables, seat: int, rows: Array[Neighbour]) -> None:
-    player = state.players[seat]
+    player, lookouts = state.players[seat], scratch(Lookouts)
+    if state.depth == 0 and state.turn == seat and player.moves > 0:
+        look_out(state, tables, seat, lookouts)
     for side, number in enumerate(tables.map.neighbours[player.field]):
         if number >= 0:
             field, row = state.fields[number], rows[side]
@@ -159,6 +164,7 @@ def _observe_neighbours(state: State, tables: Tables, seat: int, rows: Array[Nei
                 row.bank = ratio(tables.banks.banks[field.bank - 1].budget, 128)
             row.flaggable = Location.ENEMY_TOWN <= field.location < Location.STABLES
             row.occupied = travel.occupant(state, tables, seat, number) >= 0
+            copy_into(row.beyond, lookouts.across[side])
 
 
 @rule
@@ -212,6 +218,17 @@ def _observe_town(player: Player, tables: Tables, shopping: bool, seen: Observat
 
 
 @rule
+def _observe_rotation(state: State, tables: Tables, task: Task, turn: int, row: Option) -> None:
+    player = state.players[task.seat]
+    for spot in range(1, SPOTS):
+        field = tables.map.faces[state.tiles[task.a].face].fields[spot]
+        for number in tables.map.neighbours[player.field]:
+            if number == task.a * SPOTS + tiles.turned(spot, turn):
+                row.worth += field.location == Location.BLOCKED
+                row.prizes += -0.25 if field.guard > level_of(player) else 0.25 * (field.location > Location.SANCTUARY)
+
+
+@rule
 def _observe_option(state: State, tables: Tables, task: Task, value: int, row: Option) -> None:
     do = task.do
     row.present = 1
@@ -224,8 +241,7 @@ def _observe_option(state: State, tables: Tables, task: Task, value: int, row: O
     elif do in (Do.REINFORCE, Do.WEAKEN, Do.HIRE, Do.BENCH):
         row.worth = ratio(tables.combat.units.cards[value % PAIR].worth, 64)
     elif do == Do.ROTATE:
-        for number in tables.map.neighbours[state.players[task.seat].field]:
-            row.worth += number == tiles.blocked_field(state, tables, task.a, value)
+        _observe_rotation(state, tables, task, value, row)
 
 
 @rule
