@@ -8,7 +8,7 @@ from meeplegym.envs.battlelore.board import COLUMNS, HEX_NAMES, ON_BOARD, ROWS, 
 from meeplegym.envs.battlelore.figures import commands
 from meeplegym.envs.battlelore.position import UNIT_NAMES, names
 from meeplegym.envs.battlelore.state import ARMY_SIZE
-from meeplegym.envs.battlelore.words import prompt
+from meeplegym.envs.battlelore.words import card_title, prompt
 from meeplegym.envs.kit import Data, Picture, palette, pieces
 
 WIDTH, HEIGHT = 1200, 780
@@ -45,10 +45,6 @@ def _seen(spot: int, data: Data) -> int:
 def _centre(name: str, data: Data) -> tuple[float, float]:
     row, column = divmod(_seen(hex_named(name), data), COLUMNS)
     return LEFT + PITCH * (column + 0.5 + row % 2 / 2), TOP + RADIUS * (1 + 1.5 * (ROWS - 1 - row))
-
-
-def _title(name: str) -> str:
-    return name.replace("_", " ").capitalize()
 
 
 def _draw_field(picture: Picture, data: Data) -> None:
@@ -115,7 +111,7 @@ def _draw_side(picture: Picture, data: Data, side: Data, y: float, whose: str) -
     for leader, level in side.council.items():
         picture.rect(x, top + 26, 34, 18, tip=f"{leader}, level {level}")
         x = pieces.stat(picture, x, top + 35, _LEADERS[leader][0], level, 14, _LEADERS[leader][1])
-    effects = ", ".join(f"{_title(effect).lower()} {amount}" for effect, amount in side.in_force.items())
+    effects = ", ".join(f"{card_title(effect).lower()} {amount}" for effect, amount in side.in_force.items())
     picture.text(SIDEBAR + 10, top + 58, effects and f"In force: {effects}", 11, palette.FADED, fit=SIDEBAR_WIDTH - 20)
 
 
@@ -128,7 +124,7 @@ def _draw_hands(picture: Picture, data: Data) -> None:
         x, text = LEFT + place * pitch, commands()[name].text
         body = f"{text[0].upper()}{text[1:]}."
         body += " N is the size of your command hand." * (" N " in text)
-        pieces.card(picture, x, HANDS, pitch - 6, CARD_HEIGHT, _title(name), body, actions=click)
+        pieces.card(picture, x, HANDS, pitch - 6, CARD_HEIGHT, card_title(name), body, actions=click)
     start = WIDTH - LEFT + 6 - len(data.tactics) * pitch
     picture.text(start, HANDS - 11, "Tactical cards" * bool(data.tactics), 12, palette.FADED, face="bold")
     for place, card in enumerate(data.tactics):
@@ -139,7 +135,7 @@ def _draw_hands(picture: Picture, data: Data) -> None:
             HANDS,
             pitch - 6,
             CARD_HEIGHT,
-            _title(card.name),
+            card_title(card.name),
             f"{card.when.capitalize()}: {card.text}.",
             _LEADERS[card.leader][1],
             corner=card.cost,

@@ -52,15 +52,15 @@ _PROMPTS = {
     "attack": "attack with {unit}",
     "gain_ground": "gain ground with {unit}, or stay",
     "pursue": "pursue with {unit}, or stay",
-    "pick_friend": "choose a unit for {tactic.name}",
-    "pick_enemy": "choose an enemy for {tactic.name}",
+    "pick_friend": "choose a unit for {card}",
+    "pick_enemy": "choose an enemy for {card}",
     "buy": "buy a tactical card for {draw_price} lore, or not",
     "discard": "discard a tactical card",
     "keep": "keep one scouted card",
     "retreat": "retreat {strike.target}: flags left {strike.flags}, of which it may ignore {strike.may_ignore}",
     "declare": "say for which section {unit} counts",
-    "answer_command": "react to {latest_command}, or pass",
-    "answer_tactic": "react to {tactic.name} ({tactic.text}), or pass",
+    "answer_command": "react to {card}, or pass",
+    "answer_tactic": "react to {card} ({tactic.text}), or pass",
     "answer_attack": "react to {strike.attacker} attacking {strike.target} with {strike.dice} dice, or pass",
     "answer_roll": "react to the roll on {strike.target} (hits {strike.hits}, flags {strike.flags}), or pass",
 }
@@ -70,6 +70,11 @@ _BLOWS = {
     Blow.FIRST_STRIKE: "{0} strikes first at {1}.",
     Blow.BARRAGE: "A barrage falls on {1}.",
 }
+
+
+def card_title(name: str) -> str:
+    """A card's id as it is printed on the card."""
+    return name.replace("_", " ").capitalize()
 
 
 def rules_text(rules: LoreBattleRules) -> str:
@@ -88,7 +93,8 @@ def rules_text(rules: LoreBattleRules) -> str:
 def prompt(data: Data) -> str:
     if data.to_move is None:
         return "The battle is over." if data.phase == "over" else "Dice or cards decide what happens next."
-    return f"The {data.to_move} is to {_PROMPTS[data.phase].format(**data)}."
+    card = card_title(data.tactic.name if data.tactic else data.latest_command or "")
+    return f"The {data.to_move} is to {_PROMPTS[data.phase].format(**data, card=card)}."
 
 
 def _map(data: Data) -> list[str]:
@@ -165,9 +171,11 @@ def _side_event(event: Event, b: int, c: int, d: int, e: int) -> Data:
             return Data(turn=b, text=f"begins turn {b}")
         case Event.COMMAND:
             card, orders = names("command")[b], names("command")[c]
-            return Data(card=card, carried_out=orders, text=f"plays {card}" + f", as {orders}" * (b != c))
+            text = f"plays {card_title(card)}" + f", as {card_title(orders)}" * (b != c)
+            return Data(card=card, carried_out=orders, text=text)
         case Event.TACTIC:
-            return Data(card=names("tactic")[b], cost=c, text=f"pays {c} lore for {names('tactic')[b]}")
+            card = names("tactic")[b]
+            return Data(card=card, cost=c, text=f"pays {c} lore for {card_title(card)}")
         case Event.LORE:
             source = Statistic(c).name.lower().removeprefix("lore_from_")
             return Data(amount=b, source=source, text=f"gains {b} lore from {source}")
@@ -175,9 +183,11 @@ def _side_event(event: Event, b: int, c: int, d: int, e: int) -> Data:
             return Data(cost=b, text=f"pays {b} lore to draw a tactical card")
         case Event.DRAW | Event.DISCARD:
             deck = Deck(b).name.lower()
-            return Data(deck=deck, card=names(deck)[c], text=f"{event.name.lower()}s {names(deck)[c]}")
+            card = names(deck)[c]
+            return Data(deck=deck, card=card, text=f"{event.name.lower()}s {card_title(card)}")
         case Event.REMOVE:
-            return Data(card=names("tactic")[b], text=f"removes {names('tactic')[b]} from the pile")
+            card = names("tactic")[b]
+            return Data(card=card, text=f"removes {card_title(card)} from the pile")
     section, branch = Section(b).name.lower(), Branch(c).name.lower()
     text = f"has {branch} superiority in its {section} section, {d} against {e}"
     return Data(section=section, branch=branch, own=d, enemy=e, text=text)

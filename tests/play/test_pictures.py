@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import meeplegym
 from meeplegym.envs.core.errors import snake_case
 from meeplegym.envs.core.registry import BUILT_IN, game_class
+from meeplegym.envs.homm3.adventure.drawing import MAP_HEIGHT, MAP_WIDTH
 from meeplegym.envs.kit import Picture, palette, pieces
 from meeplegym.envs.render import svg
 from meeplegym.envs.render.shapes import Text
@@ -79,9 +80,25 @@ def test_no_text_leaves_a_games_picture_or_lies_on_other_text(name):
         assert picture.width % 2 == picture.height % 2 == 0, "video encoders need even sides"
         for text in texts(picture):
             assert text.x >= 0 and text.x + text.width <= picture.width and 0 < text.y < picture.height, text
+            assert "_" not in text.text, "an id is shown in place of a name"
         for one, other in combinations([text for text in texts(picture) if len(text.text) > 3], 2):
             shared = min(one.x + one.width, other.x + other.width) - max(one.x, other.x)
             assert shared < 2 or abs(one.y - other.y) > 0.3 * (one.size + other.size), (number, one, other)
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_a_games_log_has_words_and_no_ids(name):
+    playback = settled(new_table(name, agent="heuristic")).playback
+    lines = [line for number in range(1, playback.last + 1) for line in playback.seen_lines(number, 0)]
+    assert lines and [line for line in lines if "_" in line] == []
+
+
+@pytest.mark.parametrize("players", [2, 4])
+def test_a_field_s_caption_is_whole_on_the_widest_map(players):
+    playback = settled(new_table("BarbarianBreakout", {"players": players}, agent="heuristic")).playback
+    picture = playback.picture(playback.moments(0)[-1], 0)
+    captions = [text.text for text in texts(picture) if text.x < MAP_WIDTH and text.y < MAP_HEIGHT]
+    assert "materials" in captions and not [caption for caption in captions if "…" in caption]
 
 
 def test_a_game_without_a_drawing_is_shown_as_its_text():

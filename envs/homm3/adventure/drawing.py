@@ -10,6 +10,7 @@ from meeplegym.envs.homm3.adventure.words import spoken
 from meeplegym.envs.homm3.combat.drawing import BOARD_HEIGHT, BOARD_WIDTH, fight_board, with_dice
 from meeplegym.envs.homm3.heroes.piles import HAND_SLOTS
 from meeplegym.envs.kit import Data, Picture, palette, pieces
+from meeplegym.envs.render import fonts
 
 WIDTH, HEIGHT, MAP_WIDTH, MAP_HEIGHT = 1200, 800, 780, 630
 _GROUND = {"start": palette.GRASS, "enemy": palette.HILL, "far": palette.SAND, "near": palette.SWAMP}
@@ -33,6 +34,36 @@ _ICONS = {
     "drop": "fountain_of_youth magic_spring",
 }
 _ICON_OF = {location: icon for icon, locations in _ICONS.items() for location in locations.split()}
+# A field has room for one word. Its tip has the full name.
+_CAPTIONS = {
+    "blocked": "",
+    "enemy_town": "enemy",
+    "gold_mine": "gold",
+    "materials_mine": "materials",
+    "valuables_mine": "valuables",
+    "trading_post": "trader",
+    "treasure_chest": "chest",
+    "pandoras_box": "Pandora",
+    "gesture_shrine": "gesture",
+    "incantation_shrine": "incantation",
+    "water_wheel": "wheel",
+    "mystical_garden": "garden",
+    "learning_stone": "learning",
+    "tree_of_knowledge": "knowledge",
+    "fountain_of_youth": "fountain",
+    "warriors_tomb": "tomb",
+    "magic_spring": "spring",
+    "redwood_observatory": "redwood",
+    "imp_cache": "imps",
+    "dragon_fly_hive": "hive",
+    "medusa_stores": "medusas",
+    "dwarven_treasury": "dwarves",
+    "griffin_conservatory": "griffins",
+    "derelict_ship": "derelict",
+    "naga_bank": "nagas",
+    "cyclops_stockpile": "cyclopes",
+    "dragon_utopia": "dragons",
+}
 
 
 def _seat_token(
@@ -50,8 +81,10 @@ def _draw_field(picture: Picture, field: Data, kind: str, x: float, y: float, ra
     if field.location in _ICON_OF:
         ink = palette.GREY if field.used or field.location == "blocked" else palette.RED if field.bank else palette.INK
         pieces.icon(picture, x, y - 0.12 * radius, _ICON_OF[field.location], 0.6 * radius, ink)
-        name = spoken(field.bank or field.location) * (field.location != "blocked")
-        picture.text(x, y + 0.38 * radius, name, min(9.5, radius / 3), ink, align="center", fit=1.62 * radius)
+        name = field.bank or field.location
+        caption = _CAPTIONS.get(name, spoken(name))
+        size = min(10.5, radius / 3, 1.62 * radius / max(fonts.text_width(caption, 1), 1))
+        picture.text(x, y + 0.38 * radius, caption, size, palette.FADED if field.used else ink, align="center")
     if field.guard:
         pieces.token(picture, x, y - 0.68 * radius, 0.23 * radius, LEVEL_NUMERALS[field.guard], palette.BROWN)
     if field.used:
@@ -103,7 +136,7 @@ def _draw_map(data: Data) -> Picture:
 
 
 def _draw_player(picture: Picture, player: Data, x: float, y: float, width: float) -> None:
-    title = f"{player.name} of {player.faction}, level {player.level}"
+    title = f"{player.name} of {player.faction.capitalize()}, level {player.level}"
     top = pieces.panel(picture, x, y, width, 92, title, palette.SEATS[player.seat])
     _seat_token(picture, x + width - 16, y + 15, 9, str(player.seat), player.seat)
     left = x + 10
