@@ -1,0 +1,37 @@
+"""A kind of action that a good player never takes is dead weight in a game's design."""
+
+import numpy as np
+import pytest
+
+from meeplegym.evaluation.evaluate import make_match
+
+# Between them these armies have each ability that needs a decision, which drawn armies seldom do.
+SPECIALISTS = {
+    "hero": "catherine",
+    "hero_level": 5,
+    "attacker": "neutral:enchanters, pack:archangels, pack:liches, pack:ogres, pack:halberdiers",
+    "defender": "pack:archangels, pack:liches, pack:crusaders, few:medusas, pack:thunderbirds",
+}
+# Each game's rules, episodes, and the kinds that the heuristic is known to leave out. The games' pages name them too.
+CASES = {
+    "NerathDelve": ({}, 1000, set()),
+    "NerathBattle": ({}, 1000, {"drown"}),  # it follows only from sinking a laden warship of one's own
+    "LoreBattle": ({}, 200, set()),
+    "AncientAllies": ({}, 300, {"reset"}),
+    "HeroCaptains": ({}, 300, {"bonus"}),
+    "NavalCombat": (SPECIALISTS, 300, {"morale_exchange", "offer"}),  # only a bank's guards make an offer
+}
+
+
+def kinds_used(match, episodes):
+    arena = match.arena(episodes, keep_journals=True)
+    match.play_in(arena, np.arange(episodes))
+    actions = {action for slot in range(episodes) for seat, action, _ in arena.journal(slot).moves if seat >= 0}
+    return {match.game.action_layout.split(action)[0] for action in actions}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_heuristic_uses_every_kind_of_action(name):
+    rules, episodes, left_out = CASES[name]
+    match = make_match(name, "heuristic", "heuristic", rules=rules, split="validation")
+    assert set(match.game.action_layout) - kinds_used(match, episodes) == left_out
