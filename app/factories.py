@@ -98,6 +98,8 @@ def load_game(game: GameSpec, /, **rules: Any) -> Model:
 
 def make_agent(spec: Any, game: GameSpec) -> Agent:
     """An agent with `act(view)`; the built-in ones also have `analyse(view)`. `game` is a name or a loaded game."""
+    if isinstance(game, gym.Env | gym.vector.VectorEnv):
+        raise BadInput("give the environment's game, env.unwrapped.game, in place of the environment")
     return resolve_agent(spec, registry.load_model(game))
 
 

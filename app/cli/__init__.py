@@ -3,10 +3,12 @@
 import os
 import sys
 from collections.abc import Callable
+from importlib.metadata import version
+from typing import Annotated
 
 import typer
 
-from meeplegym.cli import analysis, bench, catalogue, evaluate, lab, play, train
+from meeplegym.cli import analysis, bench, catalogue, evaluate, flags, lab, play, train
 from meeplegym.envs.core.errors import BadInput, find_name
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -29,7 +31,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
 }
 
 app = typer.Typer(
-    help="Modern tabletop games as environments for AI agents.",
+    epilog="Start with `meeplegym list`. Each command has its own --help.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -39,11 +41,31 @@ for _name, _command in COMMANDS.items():
     app.command(_name)(_command)
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"meeplegym {version('meeplegym')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _overview(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")] = False,
+) -> None:
+    """Modern tabletop games as environments for AI agents."""
+
+
+def flag_table() -> tuple[list[str], list[list[str]]]:
+    """For docs/api.md."""
+    rows = [[f"`{name}`", " ".join(f"`{flag}`" for flag in known)] for name, known in flags.flags_of(app).items()]
+    return ["Command", "Flags"], rows
+
+
 def main(arguments: list[str] | None = None) -> None:
     given = list(sys.argv[1:] if arguments is None else arguments)
     if given and not given[0].startswith("-"):
         given[0] = find_name(given[0], COMMANDS) or given[0]
     try:
+        flags.refuse_rules_as_flags(app, given)
         app(given, prog_name="meeplegym")
     except BadInput as error:
         print(f"error: {error}", file=sys.stderr)

@@ -87,7 +87,10 @@ def analyse_command(
     max_states: Annotated[int, typer.Option(help="Estimate, if there are more states than this.")] = QUICK_MAX_STATES,
     as_json: JsonOption = False,
 ) -> None:
-    """Give your chances and rank your moves: exactly where that is feasible, and else as estimates."""
+    """Give your chances, and rank your moves.
+
+    The answer is exact where that is feasible, and else an estimate.
+    """
     rules = common.parse_settings(settings)
     with _counter() as progress:
         answer = analyse(

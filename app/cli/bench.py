@@ -29,7 +29,7 @@ def bench_command(
     ] = True,
     as_json: JsonOption = False,
 ) -> None:
-    """Measure single, batched and playout speed, memory and compile time."""
+    """Measure a game's speed, memory and compile time."""
     if not 0 < seconds <= MOST_SECONDS:
         raise BadInput(f"--seconds must be above 0 and at most {MOST_SECONDS}, not {seconds}")
     whole_number(memory_envs, "--memory-envs", 1, MOST_SLOTS)

@@ -16,7 +16,10 @@ from rich.text import Text
 from meeplegym.envs.core.errors import BadInput, find_name
 
 GameArgument = Annotated[str, typer.Argument(metavar="GAME", help="A game's name, or file.py:Class for your own.")]
-SetOption = Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Set a rule. Repeatable.")]
+SetOption = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="NAME=VALUE", help="Set a rule; `describe GAME` lists them. Repeatable."),
+]
 SeedOption = Annotated[int, typer.Option(help="Fixes the set-ups, the dice and the agents' own choices.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
 PositionOption = Annotated[

@@ -30,6 +30,12 @@ def tournament_command(
     return meeplegym.tournament(games[0] if len(games) == 1 else games, agents or None, **settings)
 
 
+def _is_config(source: str) -> bool:
+    from meeplegym.evaluation.lab.settings import config_file
+
+    return config_file(source) is not None
+
+
 @experiment_command
 def compare_command(
     game: SourceArgument,
@@ -44,6 +50,8 @@ def compare_command(
     **settings: Any,
 ) -> "Results":
     """Measure the difference between two agents on the same set-ups."""
+    if agent is None and not _is_config(game):
+        raise BadInput("the setting 'agent' is missing: name the one to measure with --agent")
     test: dict[str, Any] = {"sequential": sequential, "alpha": alpha, "margin": margin, "require": require}
     return meeplegym.compare(game, agent, baseline, opponent=opponent, seat=seat, **test, **settings)
 
@@ -81,6 +89,8 @@ def sweep_command(
     **settings: Any,
 ) -> "Results":
     """Try a grid of rules, agent options or training settings."""
+    if not vary and not _is_config(game):
+        raise BadInput("the setting 'grid' is missing: say what to try with --vary NAME=A,B, or name a config or study")
     seated: dict[str, Any] = {"agent": agent, "opponent": opponent, "seat": seat}
     return meeplegym.sweep(
         game, _axes(vary) or None, baseline=_baseline(baseline) or None, train=train, **seated, **settings

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 GATE_FAILED = 1
 SourceArgument = Annotated[str, typer.Argument(metavar="GAME_OR_CONFIG", help="A game, or a TOML config.")]
-AgentOption = Annotated[str | None, typer.Option(help="Any agent, as in `eval`.")]
+AgentOption = Annotated[str | None, typer.Option(help="The agent that is measured: any that `eval` takes.")]
 OpponentOption = Annotated[str | None, typer.Option(help="Who plays every other seat: heuristic by default, or self.")]
 SeatOption = Annotated[int | None, typer.Option(help="The agent's seat; by default it changes with the episode.")]
 

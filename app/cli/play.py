@@ -25,17 +25,19 @@ def play_command(
     seat: Annotated[int, typer.Option(help="Your seat.")] = 0,
     opponent: Annotated[
         list[str] | None,
-        typer.Option(help="Who plays the other seats: an agent or human. Repeat it for each. [default: heuristic]"),
+        typer.Option(metavar="AGENT", help="Who plays the others, or human. Repeat it for each. [default: heuristic]"),
     ] = None,
     agent: Annotated[str, typer.Option(help="An agent to take your seat, while you watch.")] = "human",
-    offer: Annotated[list[str] | None, typer.Option(help="One more agent for the page to offer. Repeatable.")] = None,
+    offer: Annotated[
+        list[str] | None, typer.Option(metavar="AGENT", help="One more agent for the page to offer. Repeatable.")
+    ] = None,
     seed: Annotated[int | None, typer.Option(help="Fixes the set-up and the dice; by default they are random.")] = None,
     position: PositionOption = None,
     terminal: Annotated[bool, typer.Option("--terminal", help="Play here, by numbered menu.")] = False,
     port: Annotated[int | None, typer.Option(help="By default 8642, or any free port if that is taken.")] = None,
     browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
 ) -> None:
-    """Play a game in the browser or the terminal, or watch agents play it."""
+    """Play or watch a game, in the browser or the terminal."""
     from meeplegym.play.table import Table
 
     port = None if port is None else whole_number(port, "the port", 0, 65535)
@@ -97,7 +99,7 @@ def replay_command(
     fps: Annotated[float, typer.Option(help="Frames a second, from 0.1 to 50.")] = 1.25,
     game: Annotated[str | None, typer.Option(help="file.py:Class, for a replay of your own game.")] = None,
 ) -> None:
-    """Print a replay's moves and dice, or turn it into a GIF or a page."""
+    """Print a replay, or turn it into a GIF or a page."""
     from meeplegym.evaluation.replays import Mismatch, play_back, read_replay
 
     if not 0.1 <= fps <= 50:

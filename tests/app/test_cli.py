@@ -13,6 +13,12 @@ def test_list_names_every_game_and_agent(cli):
     assert "CreatureBank" in cli("LIST").out
 
 
+def test_the_overview_has_the_version_and_cuts_no_summary_short(cli):
+    assert cli("--version").out == f"meeplegym {meeplegym.__version__}\n"
+    overview = cli("--help").out.partition("Commands:")[2]
+    assert "tournament" in overview and "..." not in overview
+
+
 def test_describe_takes_rules_and_covers_both_spaces(cli):
     described = cli("describe", "creature bank", "--set", "Board=Regular", "--json").json()
     assert described["rules"]["board"] == "regular"
@@ -79,6 +85,10 @@ def test_bench_reports_every_measure(cli):
         (["eval", "Pig", "--agent", "random", "--seed", "-1"], "seed must be from 0"),
         (["eval", "Pig", "--agent", "random", "--workers", "0"], "workers must be from 1"),
         (["eval", "Pig", "--agent", "random", "--position", "missing.json"], "cannot read missing.json"),
+        (["eval", "CreatureBank", "--agent", "random", "--bank", "crypt"], "--set bank=VALUE"),
+        (["solve", "pig", "--Goal=5"], "--set goal=VALUE"),
+        (["compare", "Pig"], "with --agent"),
+        (["sweep", "Pig"], "with --vary"),
         (["bench", "Pig", "--num-envs", "0"], "must be from 1"),
     ],
 )
