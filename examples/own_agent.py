@@ -25,6 +25,10 @@ def focus_fire(view):
     return view.legal[0]
 
 
-if __name__ == "__main__":
+def main(episodes=500):
     for agent in ("random", focus_fire):
-        print(meeplegym.evaluate("CreatureBank", agent, episodes=500))
+        print(meeplegym.evaluate("CreatureBank", agent, episodes=episodes))
+
+
+if __name__ == "__main__":
+    main()

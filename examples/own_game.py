@@ -1,10 +1,14 @@
-"""A game of your own, with a secret: `meeplegym eval examples/own_game.py:HighCard --agent greedy`."""
+"""A game of your own, with a secret: `python examples/own_game.py`.
+
+From the command line: `meeplegym eval examples/own_game.py:HighCard --agent greedy`.
+"""
 
 from collections.abc import Sequence
 from typing import Annotated
 
 from pydantic import Field
 
+import meeplegym
 from meeplegym.envs.kit import (
     OVER,
     SET_UP,
@@ -141,3 +145,11 @@ class HighCard(Game[HighCardRules, State, Tables]):
             return Data(kind="deal", text=f"You are dealt {values[0]}.")
         verb = "keep" if kind == KEEP else "swap"
         return Data(kind=verb, text=f"Seat {values[0]} {verb}s.")
+
+
+def main() -> None:
+    print(meeplegym.evaluate(HighCard, "greedy", opponent="random"))
+
+
+if __name__ == "__main__":
+    main()

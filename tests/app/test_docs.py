@@ -3,15 +3,17 @@ import runpy
 
 import pytest
 
+import meeplegym
 from meeplegym.envs.core.registry import BUILT_IN
+from pages import PAGES, blocks
 from support import ROOT, python
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 
 
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
 @each_page
@@ -22,8 +24,10 @@ def test_generated_tables_are_current(page):
 
 @each_page
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.stem)
@@ -43,6 +47,16 @@ def test_example_positions_open(text, cli, tmp_path):
         "eval", game, "--agent", "random", "--episodes", 3, "--position", tmp_path / "position.json", "--json"
     )
     assert summary.json()["episodes"] == 3
+
+
+@pytest.mark.parametrize(
+    ("page", "game", "rule"), [("city-of-kings", "Neoba", "story"), ("lore-battle", "LoreBattle", "scenario")]
+)
+def test_example_stories_and_scenarios_play(page, game, rule, tmp_path):
+    [text] = blocks(ROOT / "docs" / "games" / f"{page}.md", "toml")
+    (tmp_path / "own.toml").write_text(text)
+    result = meeplegym.evaluate(game, "heuristic", episodes=3, rules={rule: str(tmp_path / "own.toml")})
+    assert f'name = "{result.rules[rule]["name"]}"' in text
 
 
 @pytest.mark.parametrize("name", BUILT_IN)

@@ -1,0 +1,101 @@
+"""The scripts in examples/ and the docs' shell commands, run on small budgets. test_docs.py runs the Python blocks."""
+
+import io
+import json
+import re
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+
+from meeplegym.cli import app
+from meeplegym.cli.flags import flags_of
+from meeplegym.envs.core.registry import import_object
+from pages import PAGES, blocks
+from support import ROOT, position
+
+FLAGS = flags_of(app)
+SCRIPTS = {
+    "own_agent.py": ({"episodes": 20}, "<focus_fire on CreatureBank"),
+    "own_game.py": ({}, "<greedy on HighCard"),
+    "pettingzoo_loop.py": ({"games": 2}, "Total rewards in 2 games"),
+    "plain_sb3.py": ({"steps": 2000, "episodes": 5}, "<trained on CreatureBank"),
+    "demo.py": ({"steps": 8192, "episodes": 20}, "Use the policy: meeplegym eval"),
+}
+
+
+@pytest.fixture
+def away(tmp_path, monkeypatch):
+    """A folder outside the checkout, with the files that the docs suppose the reader to have."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    Path("examples").symlink_to(ROOT / "examples")
+    for name in ("my_agent.py", "llm.py"):
+        Path(name).write_text("def play(view):\n    return view.legal[0]\n\n\nagent = play\n")
+    Path("my-game.json").write_text(json.dumps(position("ConnectFour", {"rows": ["..oo...", "..xx..."]})))
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in (ROOT / "examples").glob("*.py")))
+def test_a_script_runs(name, away, capsys):
+    budget, printed = SCRIPTS[name]
+    import_object(f"{ROOT / 'examples' / name}:main")(**budget)
+    assert printed in capsys.readouterr().out
+
+
+def commands(page):
+    lines = [line for block in blocks(page, "sh") for line in block.splitlines()]
+    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("meeplegym ")]
+
+
+def cheaply(words):
+    """The same command on a small budget. Of a repeated flag, the last counts."""
+    command, words = words[0], [re.sub(r"^steps=\d+$", "steps=1", word) for word in words]
+    if command == "replay":
+        words[1] = str(min(Path(words[1]).parent.glob("*.json")))
+    if "--backend" in words:  # tests/lab/test_cluster.py starts Ray, and the docs' cluster does not exist
+        return [*words, "--help"]
+    extra = {"train": ["--steps", "1", "--threads", "1"], "play": ["--terminal"]}.get(command, [])
+    if "--episodes" in FLAGS[command] and "--losses-only" not in words:
+        extra += ["--episodes", "2"]
+    return [*words, *extra]
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.stem)
+def test_a_pages_commands_run_in_order(page, away, cli, monkeypatch):
+    for words in commands(page):
+        if "runs/pig" in words:
+            assert cli(*cheaply(["train", "Pig", "--out", "runs/pig"])).status == 0
+        monkeypatch.setattr(sys, "stdin", io.StringIO("quit\n"))
+        done = cli(*cheaply(words))
+        too_few_for_a_verdict = done.status == 1 and "--require better is not met" in done.err
+        assert done.status == 0 or too_few_for_a_verdict, (words, done.err)
+        assert "ended in an error" not in done.err, words
+
+
+def test_the_example_tournament_config_runs(away, cli):
+    [text] = blocks(ROOT / "docs" / "lab.md", "toml")
+    Path("cup.toml").write_text(text)
+    for game in ("Pig", "ConnectFour"):
+        assert cli(*cheaply(["train", game])).status == 0
+    summary = cli(*cheaply(["tournament", "cup.toml", "--json"])).json()
+    assert (len(summary["games"]), summary["errors"]) == (2, 0)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_what_the_prose_tells_the_reader_to_type_exists(page):
+    text = re.sub(r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+    spans = re.findall(r"`([^`]+)`", text) + [line for block in blocks(page, "sh") for line in block.splitlines()]
+    any_flag = {flag for flags in FLAGS.values() for flag in flags} | {"--help", "--version"}
+    scripts = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "benchmarks").glob("*.py"))
+    for span in spans:
+        first, second, *_ = words = [*span.partition(" #")[0].split(), "", ""]
+        flags = {word for word in words if re.fullmatch(r"--\w[\w-]*", word)}
+        if first == "meeplegym" and second.isalpha() and second.islower():
+            assert flags <= set(FLAGS[second]), span
+        elif first.startswith("--"):
+            assert all(flag in any_flag or flag in scripts for flag in flags), span
+        elif first == "make" and second:
+            assert re.search(rf"^{second}:", (ROOT / "Makefile").read_text(), re.MULTILINE), span
+        elif first in ("python", "pytest"):
+            assert all((ROOT / word).is_file() for word in words if word.endswith(".py")), span
