@@ -1,20 +1,17 @@
-"""All that a game's author needs, in one import. docs/own-game.md shows how it fits together."""
+"""All that a game's author needs, in one import. docs/own-game.md shows how it fits together.
+
+Only the names in `__all__` are public. The others are here for the package's own games.
+"""
 
 from meeplegym.envs.core.chance import Chance, announce, confide, happens, hits, pick, tally, weighted
 from meeplegym.envs.core.data import Action, Data
 from meeplegym.envs.core.errors import BadInput
 from meeplegym.envs.core.game import CHANCE, OVER, SET_UP, Compiled, Game, Mask, Rules
 from meeplegym.envs.core.layout import Actions, Grid, ratio
-from meeplegym.envs.core.native.primitives import (
-    clear,
-    copy_into,
-    count_bits,
-    lowest_bit,
-    part,
-    require,
-    rule,
-    scratch,
-)
+from meeplegym.envs.core.native.primitives import clear, copy_into, require, rule, scratch
+from meeplegym.envs.core.native.primitives import count_bits as count_bits
+from meeplegym.envs.core.native.primitives import lowest_bit as lowest_bit
+from meeplegym.envs.core.native.primitives import part as part
 from meeplegym.envs.core.native.records import Array, Float32, Int8, Int16, Int32, Named, Record, fill
 from meeplegym.envs.core.policy import Values
 from meeplegym.envs.render import palette, pieces
@@ -47,13 +44,10 @@ __all__ = [
     "clear",
     "confide",
     "copy_into",
-    "count_bits",
     "fill",
     "happens",
     "hits",
-    "lowest_bit",
     "palette",
-    "part",
     "pick",
     "pieces",
     "ratio",

@@ -1,5 +1,24 @@
 """The colours that all drawings share, as "#rrggbb" or "#rrggbbaa". The strong ones suit colour-blind readers."""
 
+__all__ = [
+    "BLUE",
+    "FADED",
+    "GOLD",
+    "GRASS",
+    "GREEN",
+    "GREY",
+    "INK",
+    "PAPER",
+    "RED",
+    "ROCK",
+    "SAND",
+    "SEATS",
+    "TABLE",
+    "WATER",
+    "WHITE",
+    "mix",
+]
+
 TABLE = "#efe7d6"  # behind everything
 PAPER = "#fffcf5"
 INK = "#25221e"

@@ -5,11 +5,28 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 from meeplegym.envs.render import fonts
-from meeplegym.envs.render.icons import ICONS as ICONS
-from meeplegym.envs.render.icons import icon as icon
+from meeplegym.envs.render.icons import ICONS, icon
 from meeplegym.envs.render.palette import FADED, GOLD, GREEN, INK, PAPER, RULE, SLATE, WHITE, ink_on, mix, sheer
 from meeplegym.envs.render.picture import ActionIds, Picture
 from meeplegym.envs.render.shapes import Point
+
+__all__ = [
+    "HEADING",
+    "ICONS",
+    "SEAT_SHAPES",
+    "button",
+    "card",
+    "card_back",
+    "die",
+    "event_log",
+    "heading",
+    "hex_centre",
+    "hexagon",
+    "icon",
+    "meter",
+    "panel",
+    "token",
+]
 
 TokenShape = Literal["circle", "square", "diamond", "hexagon"]
 SEAT_SHAPES: tuple[TokenShape, ...] = ("circle", "square", "diamond", "hexagon")
