@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from meeplegym.envs.core.errors import BadInput, find_name, validated
-from meeplegym.envs.core.files import PathLike, read_toml, write_atomically
+from meeplegym.envs.core.files import PathLike, read_toml, user_path, write_atomically
 from meeplegym.evaluation.lab.export import check_file_is_free
 from meeplegym.evaluation.lab.grid import Sweep
 from meeplegym.evaluation.lab.results import Results
@@ -48,7 +48,7 @@ def report(sources: PathLike | Sequence[PathLike], out: PathLike, *, title: str 
     from meeplegym.evaluation.lab.report import page
 
     listed = [sources] if isinstance(sources, str | os.PathLike) else sources
-    folders, path = [Path(one).expanduser() for one in listed], Path(out).expanduser()
+    folders, path = [user_path(one) for one in listed], user_path(out)
     if not folders:
         raise BadInput("name some results or training runs to report on")
     check_file_is_free(path)

@@ -4,7 +4,6 @@ import json
 import zlib
 from collections.abc import Sequence
 from importlib.metadata import version
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -12,8 +11,8 @@ from pydantic import BaseModel, ConfigDict, Field, StrictInt, ValidationError, m
 
 from meeplegym.envs.core.arena import Arena
 from meeplegym.envs.core.chance import MOST_DRAWS
-from meeplegym.envs.core.errors import BadInput, find_name, match_name
-from meeplegym.envs.core.files import PathLike, check_format, new_folder, read_json, write_atomically
+from meeplegym.envs.core.errors import BadInput, find_name, match_keys
+from meeplegym.envs.core.files import PathLike, check_format, new_folder, read_json, user_path, write_atomically
 from meeplegym.envs.core.game import CHANCE, MOST_SEATS, NO_ACTION, OVER
 from meeplegym.envs.core.model import POSITION_VERSION, Model, State
 from meeplegym.envs.core.registry import GameSpec, game_class, game_names, load_model
@@ -140,15 +139,12 @@ class Recorder:
 
 
 def read_replay(path: PathLike) -> Replay:
-    if Path(path).is_dir():
+    if user_path(path).is_dir():
         raise BadInput(f"{path} is a folder: name one replay file in it")
     given = read_json(path)
-    document = {find_name(key, Replay.model_fields) or key: value for key, value in given.items()}
-    check_format(document, "replay", REPLAY_VERSION, path)
-    for key in document:
-        match_name(key, Replay.model_fields, f"key in {path}:")
+    check_format(given, "replay", REPLAY_VERSION, path)
     try:
-        return Replay.model_validate(document)
+        return Replay.model_validate(match_keys(given, Replay.model_fields, f"key in {path}:"))
     except ValidationError as error:
         problem = error.errors()[0]
         part, index = (*problem["loc"], None, None)[:2]

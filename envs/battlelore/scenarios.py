@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cache
-from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
@@ -16,7 +15,7 @@ from meeplegym.envs.battlelore.figures import DATA, Table, kinds, terrains
 from meeplegym.envs.battlelore.state import ARMY_SIZE
 from meeplegym.envs.battlelore.tables import MOST_OBJECTIVES
 from meeplegym.envs.core.errors import BadInput, find_name, match_name, unknown_name, validated
-from meeplegym.envs.core.files import check_format, read_json, read_toml
+from meeplegym.envs.core.files import check_version, read_json, read_toml, user_path
 
 SCENARIO_VERSION = 1
 BUILT_IN = ("skirmish", "river_crossing", "the_redoubt", "grand_battle")
@@ -111,8 +110,7 @@ class Scenario(BaseModel):
 
 
 def _scenario(document: Mapping[str, object], source: object) -> Scenario:
-    stated = document.get(find_name("version", document) or "version", SCENARIO_VERSION)
-    check_format({"format": "meeplegym.scenario", "version": stated}, "scenario", SCENARIO_VERSION, source)
+    check_version(document, "scenario", SCENARIO_VERSION, source)
     return validated(Scenario, document, "key")
 
 
@@ -131,7 +129,7 @@ def chosen_scenario(given: object) -> str | Scenario:
         raise BadInput("give a scenario's name, its file or its contents")
     if isinstance(given, str) and (name := find_name(given, BUILT_IN)):
         return name
-    path = Path(os.path.expanduser(given))
+    path = user_path(given)
     if isinstance(given, str) and not path.suffix and len(path.parts) <= 1 and not os.path.isfile(path):
         raise unknown_name(given, BUILT_IN, "scenario")
     return _scenario(read_json(path) if path.suffix.lower() == ".json" else read_toml(path), path)

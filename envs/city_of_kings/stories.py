@@ -3,7 +3,6 @@
 import os
 from collections.abc import Mapping
 from functools import cache
-from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
@@ -23,7 +22,7 @@ from meeplegym.envs.city_of_kings.figures import (
     words_of,
 )
 from meeplegym.envs.core.errors import find_name, match_name, unknown_name, validated
-from meeplegym.envs.core.files import check_format, read_toml
+from meeplegym.envs.core.files import check_version, read_toml, user_path
 from meeplegym.envs.kit import BadInput
 
 STORY_VERSION = 1
@@ -132,8 +131,7 @@ class Story(Entry):
 
 
 def _story_from(document: Mapping[str, Any], source: object) -> Story:
-    stated = document.get(find_name("version", document) or "version", STORY_VERSION)
-    check_format({"format": "meeplegym.story", "version": stated}, "story", STORY_VERSION, source)
+    check_version(document, "story", STORY_VERSION, source)
     try:
         return validated(Story, document, "key")
     except BadInput as error:
@@ -155,7 +153,7 @@ def resolved_story(given: object) -> str | Story:
         raise BadInput("give a built-in story's name, a TOML file's path, or a story as a table")
     if isinstance(given, str) and (name := find_name(given, BUILT_IN_STORIES)):
         return name
-    path = Path(given).expanduser()
+    path = user_path(given)
     if isinstance(given, str) and not path.suffix and len(path.parts) < 2 and not os.path.isfile(path):
         raise unknown_name(given, BUILT_IN_STORIES, "story")
     return _story_from(read_toml(path), path)

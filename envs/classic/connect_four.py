@@ -160,7 +160,7 @@ class ConnectFour(Game[ConnectFourRules, State, Tables]):
         }
 
     def read_position(self, written: Mapping[str, Any]) -> State:
-        rows, state = written.get("rows"), State()
+        rows, state = {str(key).lower(): value for key, value in written.items()}.get("rows"), State()
         if len(written) != 1 or not isinstance(rows, list) or len(rows) > ROWS:
             raise BadInput(f'the state is {{"rows": [...]}}: up to {ROWS} rows, the bottom one last')
         for row, given in enumerate(reversed(rows)):

@@ -4,12 +4,13 @@ import difflib
 import operator
 import re
 from collections.abc import Collection, Iterable, Mapping
-from typing import Any, TypeVar, get_args, get_origin
+from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 MOST_CHOICES_LISTED = 16
+_MOST_QUOTED, _MOST_COMPLAINTS = 120, 8
 
 
 class BadInput(ValueError):
@@ -39,8 +40,25 @@ def match_name(name: object, choices: Iterable[str], what: str) -> str:
     return found
 
 
+def match_keys(given: Mapping[Any, Any], choices: Iterable[str], what: str) -> dict[str, Any]:
+    """The same entries, each under the choice that its key spells."""
+    known, found = list(choices), {}
+    for key, value in given.items():
+        name = match_name(key, known, what)
+        if name in found:
+            raise BadInput(f"{what} {name!r} is given twice")
+        found[name] = value
+    return found
+
+
+def quoted(value: object) -> str:
+    """As a message shows it: a whole table would bury the cause."""
+    text = repr(value)
+    return text if len(text) <= _MOST_QUOTED else f"{text[:_MOST_QUOTED]}..."
+
+
 def unknown_name(name: object, known: Collection[str], what: str) -> BadInput:
-    message = f"unknown {what} {name!r}."
+    message = f"unknown {what} {quoted(name)}."
     by_folded = {fold(choice): choice for choice in known}
     listed = len(known) <= MOST_CHOICES_LISTED
     for near in difflib.get_close_matches(fold(str(name)), by_folded, n=1, cutoff=0.5 if listed else 0.0):
@@ -65,16 +83,19 @@ def validated(model: type[ModelT], values: Mapping[str, Any], what: str) -> Mode
     try:
         return model.model_validate(_respelled(model, values, what))
     except ValidationError as error:
-        raise BadInput("; ".join(_complaint(problem, what) for problem in error.errors())) from None
+        raise explained(error, what) from None
+
+
+def explained(error: ValidationError, what: str) -> BadInput:
+    return BadInput("; ".join(_complaint(problem, what) for problem in error.errors()[:_MOST_COMPLAINTS]))
 
 
 def _respelled(model: type[BaseModel], values: Mapping[str, Any], what: str) -> dict[str, Any]:
     respelled: dict[str, Any] = {}
-    for key, value in values.items():
-        name = match_name(key, model.model_fields, what)
-        if name in respelled:
-            raise BadInput(f"{what} {name!r} is given twice")
+    for name, value in match_keys(values, model.model_fields, what).items():
         annotation = model.model_fields[name].annotation
+        if _holds_a_switch(value) and _only_numbers(annotation):  # which would pass for 0 or 1
+            raise BadInput(f"{what} {name}={quoted(value)}: this takes a number, not true or false")
         choices = _word_choices(annotation)
         if choices and isinstance(value, str):
             value = match_name(value, choices, name)
@@ -84,6 +105,20 @@ def _respelled(model: type[BaseModel], values: Mapping[str, Any], what: str) -> 
                     value = _respelled(part, value, f"{name} {what}")
         respelled[name] = value
     return respelled
+
+
+def _holds_a_switch(value: object) -> bool:
+    items = value.values() if isinstance(value, Mapping) else value if isinstance(value, list | tuple) else [value]
+    return any(isinstance(item, bool) for item in items)
+
+
+def _only_numbers(annotation: object) -> bool:
+    """Whether it is `int` or `float`: optional, constrained, or in a collection."""
+    origin, parts = get_origin(annotation), get_args(annotation)
+    if origin is None:
+        return annotation in (int, float)
+    parts = parts[:1] if origin is Annotated else parts[1:] if origin is dict else parts
+    return bool(parts) and all(part in (..., type(None)) or _only_numbers(part) for part in parts)
 
 
 def _word_choices(annotation: object) -> list[str]:
@@ -104,4 +139,4 @@ def _complaint(problem: Mapping[str, Any], what: str) -> str:
     name = ".".join(str(part) for part in problem["loc"])
     if problem["type"] == "missing":
         return f"{what} {name!r} is missing"
-    return f"{what} {name}={problem['input']!r}: {reason[0].lower()}{reason[1:]}"
+    return f"{what} {name}={quoted(problem['input'])}: {reason[:1].lower()}{reason[1:]}"

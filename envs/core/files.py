@@ -5,22 +5,38 @@ import csv
 import io
 import json
 import os
+import re
 import tomllib
 import uuid
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from meeplegym.envs.core.errors import BadInput, ModelT, find_name, validated
+from meeplegym.envs.core.errors import BadInput, ModelT, find_name, quoted, validated
 
 MOST_TEXT_BYTES = 16 * 2**20
+_HALF_CHARACTER = re.compile(r"\\u[dD][89a-fA-F]")
 PathLike = str | os.PathLike[str]
+
+
+def user_path(given: PathLike) -> Path:
+    """With `~` expanded. A path that the system cannot even look up is refused here, and not wherever it is used."""
+    path = Path(os.path.expanduser(given))
+    try:
+        path.exists()
+        if "\0" in str(path):
+            raise ValueError
+    except (OSError, ValueError) as error:
+        raise BadInput(
+            f"{quoted(str(path))} is no usable path: {getattr(error, 'strerror', 'it is not text')}"
+        ) from None
+    return path
 
 
 def read_text(path: PathLike, most_bytes: int = MOST_TEXT_BYTES) -> str:
     """UTF-8 with or without a BOM, UTF-16 with one, or Windows-1252; any line ending."""
     try:
-        with Path(path).open("rb") as file:
+        with user_path(path).open("rb") as file:
             raw = file.read(most_bytes + 1)
     except OSError as error:
         raise BadInput(f"cannot read {path}: {error.strerror}") from None
@@ -37,9 +53,11 @@ def read_text(path: PathLike, most_bytes: int = MOST_TEXT_BYTES) -> str:
     raise BadInput(f"{path} is not a text file")
 
 
-def parse_json(text: str, source: object) -> dict[str, Any]:
+def parse_json(text: str, source: object, kind: type[dict[str, Any]] = dict) -> dict[str, Any]:
+    """`kind` is the class of every object in the document."""
+
     def no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        found: dict[str, Any] = {}
+        found = kind()
         for key, value in pairs:
             if key in found:
                 raise ValueError(f"the key {key!r} is given twice")
@@ -48,6 +66,9 @@ def parse_json(text: str, source: object) -> dict[str, Any]:
 
     try:
         document = json.loads(text.removeprefix("\ufeff"), object_pairs_hook=no_repeats)
+        if _HALF_CHARACTER.search(text):  # JSON can spell one alone, but no terminal or page can show it
+            whole = json.dumps(document, ensure_ascii=False).encode(errors="replace")
+            document = json.loads(whole, object_pairs_hook=no_repeats)
     except (ValueError, RecursionError) as error:
         raise BadInput(f"{source} is not valid JSON: {error}") from None
     if not isinstance(document, dict):
@@ -100,11 +121,20 @@ def read_table(path: PathLike, row_model: type[ModelT]) -> list[ModelT]:
 
 def check_format(document: Mapping[str, Any], kind: str, newest: int, source: object) -> int:
     """The version of a stored document, which must be ours, of this kind, and not from a later release."""
-    if document.get("format") != f"meeplegym.{kind}":
+    if not find_name(document.get(find_name("format", document) or "format"), [f"meeplegym.{kind}"]):
         raise BadInput(f'{source} is not a meeplegym {kind} (its "format" should be "meeplegym.{kind}")')
-    version = document.get("version")
-    if type(version) is not int or version < 1:
-        raise BadInput(f'{source} has no valid "version"')
+    if not find_name("version", document):
+        raise BadInput(f'{source} has no "version"')
+    return check_version(document, kind, newest, source)
+
+
+def check_version(document: Mapping[str, Any], kind: str, newest: int, source: object) -> int:
+    """The same for a config, which names no format. One that states no version is of the first, in any release."""
+    stated = document.get(find_name("version", document) or "version", 1)
+    whole = re.fullmatch(r"([1-9][0-9]{0,8})(?:\.0+)?", str(stated).strip())  # people also type "1" and 1.0
+    if whole is None:
+        raise BadInput(f'{source} has no valid "version": it is a whole number such as {newest}, not {quoted(stated)}')
+    version = int(whole[1])
     if version > newest:
         raise BadInput(f"{source} has {kind} format {version}, and this meeplegym reads up to {newest}: upgrade it")
     return version

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from meeplegym.envs.core import forward
 from meeplegym.envs.core.chance import MOST_BRANCHES, MOST_DRAWS, Chance, Draw, Mode
 from meeplegym.envs.core.engine import Engine, start_engine
-from meeplegym.envs.core.errors import BadInput, find_name, fold, match_name, validated, whole_number
+from meeplegym.envs.core.errors import BadInput, find_name, fold, match_keys, validated, whole_number
 from meeplegym.envs.core.files import check_format, parse_json, read_json
 from meeplegym.envs.core.game import CHANCE, MOST_SEATS, NO_ACTION, OVER, AnyGame
 from meeplegym.envs.core.native import library
@@ -46,9 +46,9 @@ def position_document(position: Position) -> Mapping[str, Any]:
         document, source = read_json(position), str(position)
     else:
         raise BadInput(f"a position is JSON text, a dict or a file's path, not {type(position).__name__}")
-    check_format({fold(str(key)): value for key, value in document.items()}, "position", POSITION_VERSION, source)
+    check_format(document, "position", POSITION_VERSION, source)
     keys = ("format", "version", "game", "revision", "rules", "state", "note")
-    document = {match_name(key, keys, f"key in {source}:"): value for key, value in document.items()}
+    document = match_keys(document, keys, f"key in {source}:")
     if not isinstance(document.get("game"), str) or not isinstance(document.get("state"), Mapping):
         raise BadInput(f'{source} needs a "game" and a "state"')
     if not isinstance(document.get("rules", {}), Mapping):

@@ -2,10 +2,10 @@
 
 import ctypes
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from meeplegym.envs.core.errors import BadInput, match_name, whole_number
+from meeplegym.envs.core.errors import BadInput, match_keys, match_name, quoted, whole_number
 from meeplegym.envs.core.native.records import Named, Record, Shape, shape_of
 
 Names = Callable[[str], Sequence[str]]
@@ -53,11 +53,11 @@ def _scalar(given: Any, shape: Shape, names: Names, path: str) -> Any:
         return next(number for number, candidate in words.items() if candidate == word)
     if shape.ctype is ctypes.c_bool:
         if not isinstance(given, bool):
-            raise BadInput(f"{path} must be true or false, not {given!r}")
+            raise BadInput(f"{path} must be true or false, not {quoted(given)}")
         return given
     if shape.ctype in (ctypes.c_float, ctypes.c_double):
-        if not isinstance(given, int | float) or not abs(given) < math.ldexp(1, 127):
-            raise BadInput(f"{path} must be a number, not {given!r}")
+        if isinstance(given, bool) or not isinstance(given, int | float) or not abs(given) < math.ldexp(1, 127):
+            raise BadInput(f"{path} must be a number, not {quoted(given)}")
         return given
     count = 256 ** ctypes.sizeof(shape.ctype)
     least = 0 if shape.ctype is ctypes.c_uint8 else -count // 2
@@ -65,13 +65,10 @@ def _scalar(given: Any, shape: Shape, names: Names, path: str) -> Any:
     return whole_number(whole, path, least, least + count - 1)
 
 
-def keyed(given: Any, keys: Sequence[str], path: str) -> dict[str, Any]:
+def keyed(given: Any, keys: Iterable[str], path: str) -> dict[str, Any]:
     if not isinstance(given, Mapping):
-        raise BadInput(f"{path} must be an object, not {given!r}")
-    found = {match_name(key, keys, f"key in {path}:"): value for key, value in given.items()}
-    if len(found) < len(given):
-        raise BadInput(f"{path} gives a key twice")
-    return found
+        raise BadInput(f"{path} must be an object, not {quoted(given)}")
+    return match_keys(given, keys, f"key in {path}:")
 
 
 def _read(given: Any, shape: Shape, names: Names, path: str) -> Any:

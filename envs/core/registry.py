@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from meeplegym.envs.core.errors import BadInput, match_name, validated
+from meeplegym.envs.core.files import user_path
 from meeplegym.envs.core.game import AnyGame, Game
 from meeplegym.envs.core.model import Model
 
@@ -80,7 +81,7 @@ def import_object(spec: str) -> Any:
     """The object that `package.module:name` or `file.py:name` names. This runs the user's code."""
     place, _, name = spec.rpartition(":")
     if place.endswith(".py"):
-        module = _import_file(Path(place).expanduser())
+        module = _import_file(user_path(place))
     else:
         if not all(word.isidentifier() for word in place.split(".")):
             raise BadInput(f"{spec!r} is neither package.module:name nor file.py:name")

@@ -126,7 +126,7 @@ class FightGame(Game[FightRulesT, StateT, TablesT]):
     def read_position(self, written: Mapping[str, Any]) -> StateT:
         inner = [name for name in Combat._shapes_ if name not in (*_FROM_RULES, "units")]
         outer = [name for name in self.state_type()._shapes_ if name != "combat"]
-        given = {match_name(key, [*outer, *_SIDES, *inner], "key in state:"): value for key, value in written.items()}
+        given = positions.keyed(written, [*outer, *_SIDES, *inner], "state")
         units = []
         for side in _SIDES:
             listed = given.get(side, [])

@@ -10,7 +10,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_valida
 
 from meeplegym.envs.core.arena import MOST_SEED
 from meeplegym.envs.core.errors import BadInput, find_name, fold, match_name, validated
-from meeplegym.envs.core.files import check_format, read_toml
+from meeplegym.envs.core.files import check_version, read_toml, user_path
 from meeplegym.envs.core.options import Options, Split
 from meeplegym.envs.core.workers import MOST_THREADS
 
@@ -95,7 +95,7 @@ def config_file(source: object) -> Path | None:
     """The TOML file that `source` names: a path, or the name of a config that ships with the package."""
     if not isinstance(source, str | os.PathLike):
         return None
-    path = Path(source).expanduser()
+    path = user_path(source)
     if os.path.isfile(path):
         return path
     for folder in _SHIPPED:
@@ -111,8 +111,7 @@ def load_settings(kind: type[SettingsT], source: Any, key: str, changes: Mapping
     if path is None:
         return validated(kind, {key: source, **changes}, "setting")
     document, label = read_toml(path), f"{kind.__name__.lower()} config"
-    stated = document.get(find_name("version", document) or "version", 1)
-    check_format({"format": f"meeplegym.{label}", "version": stated}, label, CONFIG_VERSION, path)
+    check_version(document, label, CONFIG_VERSION, path)
     try:
         written = document.get(find_name("rules", document) or "")
         for name, value in list(changes.items()):

@@ -57,15 +57,9 @@ def write(state: State, tables: Tables) -> dict[str, Any]:
     return {"complete": True} | written | {"fields": {name: change for name, change in changes.items() if change}}
 
 
-def _entries(given: Any, keys: Any, what: str) -> dict[str, Any]:
-    if not isinstance(given, Mapping):
-        raise BadInput(f"{what} must be an object, not {given!r}")
-    return {match_name(key, keys, f"key in {what}:"): value for key, value in given.items()}
-
-
 def _overlay(record: Record, given: Any, what: str) -> None:
     """Replace the fields that are given, and no others."""
-    entries = _entries(given, type(record)._shapes_, what)
+    entries = positions.keyed(given, type(record)._shapes_, what)
     read = positions.read(type(record), entries, names)
     for name in entries:
         setattr(record, name, getattr(read, name))
@@ -82,7 +76,7 @@ def _fresh_game(tables: Tables, players: list[Any]) -> State:
     """Round 1 with no starting bonus, empty hands and no card turned up. Seats take the factions that they name."""
     state, seated = State(round=1), record_from(Tables, tables)
     for seat, player in enumerate(players):
-        faction = _entries(player, Player._shapes_, "a player").get("faction")
+        faction = positions.keyed(player, Player._shapes_, "a player").get("faction")
         if faction is not None:
             seated.seated[seat] = FACTIONS.index(match_name(faction, FACTIONS, "faction"))
     taken = [*list(seated.seated)[: tables.players], tables.enemy]
@@ -105,11 +99,13 @@ def _sort_piles(hero: Hero) -> None:
 
 
 def read(written: Mapping[str, Any], tables: Tables) -> State:
-    given = _entries(written, ["complete", *(name for name in State._shapes_ if name != "depth")], "state")
+    given = positions.keyed(written, ["complete", *(name for name in State._shapes_ if name != "depth")], "state")
     players, heroes = _listed(given, "players", tables.players), _listed(given, "heroes", tables.players)
-    laid = _entries(given.pop("tiles", {}), list(TILE_NAMES[: tables.map.tiles]), "tiles")
-    fields = _entries(given.pop("fields", {}), FIELD_NAMES[: tables.map.tiles * SPOTS], "fields")
-    state = State() if given.pop("complete", False) else _fresh_game(tables, players)
+    laid = positions.keyed(given.pop("tiles", {}), list(TILE_NAMES[: tables.map.tiles]), "tiles")
+    fields = positions.keyed(given.pop("fields", {}), FIELD_NAMES[: tables.map.tiles * SPOTS], "fields")
+    if not isinstance(complete := given.pop("complete", False), bool):
+        raise BadInput(f"state.complete must be true or false, not {complete!r}")
+    state = State() if complete else _fresh_game(tables, players)
     _overlay(state, given, "state")
     state.depth = max((index + 1 for index, task in enumerate(state.agenda) if bytes_of(task).any()), default=0)
     for seat, player in enumerate(players):

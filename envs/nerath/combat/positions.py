@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from meeplegym.envs.core import positions
-from meeplegym.envs.core.errors import match_name
 from meeplegym.envs.kit import BadInput, Record
 from meeplegym.envs.nerath.combat.state import Combat
 from meeplegym.envs.nerath.notation import army_text, read_army
@@ -23,10 +22,7 @@ def respelled(
     written: Mapping[str, Any], kind: type[Record], armies: Sequence[str], derived: Sequence[str]
 ) -> dict[str, Any]:
     keys = dict.fromkeys(key for key in (*kind._shapes_, *_COMBAT_KEYS, *armies) if key not in ("combat", *derived))
-    given = {match_name(key, keys, "key in state:"): value for key, value in written.items()}
-    if len(given) < len(written):
-        raise BadInput("state gives a key twice")
-    return given
+    return positions.keyed(written, keys, "state")
 
 
 def nested(given: Mapping[str, Any], armies: Sequence[str]) -> dict[str, Any]:
