@@ -26,6 +26,7 @@ from meeplegym.envs.core.model import Model
 POLICY_VERSION = 1
 POLICY_FILE = "policy.safetensors"
 MOST_FILE_BYTES = 2**32
+_CHECK = ".crc32"
 Tensors = dict[str, NDArray[Any]]
 
 
@@ -36,9 +37,14 @@ def checksum(tensors: Mapping[str, NDArray[Any]]) -> int:
     return total
 
 
+def _text_checksum(text: str) -> str:
+    return str(zlib.crc32(text.encode()))
+
+
 def write_tensors(path: Path, tensors: Mapping[str, NDArray[Any]], **notes: str) -> None:
     plain = {name: np.array(values, order="C") for name, values in tensors.items()}
-    write_atomically(path, safetensors.numpy.save(plain, notes | {"crc32": str(checksum(plain))}))
+    checks = {"crc32": str(checksum(plain))} | {f"{name}{_CHECK}": _text_checksum(text) for name, text in notes.items()}
+    write_atomically(path, safetensors.numpy.save(plain, notes | checks))
 
 
 def read_tensors(path: Path) -> tuple[Tensors, dict[str, str]]:
@@ -57,6 +63,9 @@ def read_tensors(path: Path) -> tuple[Tensors, dict[str, str]]:
         raise BadInput(f"{path} was not written by meeplegym")
     if notes["crc32"] != str(checksum(tensors)):
         raise BadInput(f"{path} is damaged: its arrays do not match its checksum")
+    for name, text in notes.items():
+        if name + _CHECK in notes and notes[name + _CHECK] != _text_checksum(text):
+            raise BadInput(f"{path} is damaged: its {name} does not match its checksum")
     return tensors, notes
 
 

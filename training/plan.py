@@ -1,9 +1,12 @@
 """A config with all that it names loaded and checked, so that a mistake shows before any file is written."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from meeplegym.agents.learned_shape import MOST_WEIGHTS, Shape
 from meeplegym.agents.specs import resolve_agent
 from meeplegym.envs.core.arena import MOST_BYTES
-from meeplegym.envs.core.errors import BadInput, match_name, whole_number
+from meeplegym.envs.core.errors import BadInput, find_name, match_name, validated, whole_number
 from meeplegym.envs.core.model import Model
 from meeplegym.envs.core.options import Options
 from meeplegym.envs.core.registry import GameSpec, game_class, load_model
@@ -14,14 +17,29 @@ from meeplegym.training.teacher import check_teacher
 _MOST_USEFUL_THREADS = 8  # networks this small get slower on more
 
 
+def spelled_out(config: Config, game: GameSpec) -> Config:
+    """With the game and all rules as the game itself spells them, so that a stored run depends on no rule's file."""
+    kind = game_class(game)
+
+    def rules_with(changes: Mapping[str, Any]) -> dict[str, Any]:
+        given = overlaid(config.rules, changes)
+        return validated(kind.rules_type(), given, f"{kind.name()} rule").model_dump(mode="json")
+
+    rules, stages = rules_with({}), []
+    for stage in config.curriculum:
+        stated = {name: value for name, value in rules_with(stage.rules).items() if find_name(name, stage.rules)}
+        stages.append(stage.model_copy(update={"rules": stated}))
+    name = config.game if ":" in config.game else kind.name()
+    return config.model_copy(update={"game": name, "rules": rules, "curriculum": tuple(stages)})
+
+
 class Plan:
     """Imitation and the curriculum are shares of `planned_steps`, so lengthening a run does not reopen them."""
 
     def __init__(self, config: Config, game: GameSpec, planned_steps: int | None = None) -> None:
         kind = game_class(game)
         self.game = load_model(kind, config.rules)
-        name = config.game if ":" in config.game else self.game.name
-        self.config = config.model_copy(update={"game": name, "rules": self.game.rules.model_dump(mode="json")})
+        self.config = spelled_out(config, kind)
         self.planned_steps = planned_steps or config.steps
         self.threads = config.threads or min(core_count(), _MOST_USEFUL_THREADS)
         self._stages = [(one.until, load_model(kind, overlaid(config.rules, one.rules))) for one in config.curriculum]

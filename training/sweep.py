@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from meeplegym.envs.core.errors import BadInput, find_name
-from meeplegym.envs.core.files import write_atomically
+from meeplegym.envs.core.files import check_format, read_json, write_atomically
 from meeplegym.envs.core.registry import GameSpec, game_class
 from meeplegym.evaluation.evaluate import load_with_position
 from meeplegym.evaluation.lab import store as stored
@@ -18,10 +18,11 @@ from meeplegym.evaluation.lab.jobs import Job, Player, against
 from meeplegym.evaluation.lab.results import Results
 from meeplegym.evaluation.lab.runner import Progress
 from meeplegym.training import runs
-from meeplegym.training.config import Config, changed, load_config
-from meeplegym.training.plan import Plan
+from meeplegym.training.config import Config, changed, config_from, load_config
+from meeplegym.training.plan import Plan, spelled_out
 from meeplegym.training.train import train
 
+SWEEP_VERSION = 1
 _TRAINING_FILE = "training.json"
 _MOST_DEATHS = 3
 Files = dict[str, bytes]
@@ -91,12 +92,22 @@ def _train_all(settings: Sweep, game: GameSpec, configs: dict[Path, Config], pro
                     left.append((folder, deaths + 1))
 
 
-def _pin(path: Path, configs: list[Config]) -> None:
+def _pin(path: Path, game: GameSpec, configs: list[Config]) -> None:
     """A resumed sweep must train what the first one did."""
-    document = stored.as_data({"runs": [config.model_dump(mode="json") for config in configs]})
+    wanted = [config.model_dump(mode="json") for config in configs]
     if not path.exists():
-        stored.write_document(path, {"format": "meeplegym.training sweep", "version": 1, **document})
-    elif difference := first_difference(stored.read_document(path).get("runs"), document.runs, "runs"):
+        stored.write_document(path, {"format": "meeplegym.training sweep", "version": SWEEP_VERSION, "runs": wanted})
+        return
+    document = read_json(path)
+    check_format(document, "training sweep", SWEEP_VERSION, path)
+    listed = document.get("runs")
+    if not isinstance(listed, list) or not all(isinstance(one, dict) for one in listed):
+        raise BadInput(f'{path} is damaged: its "runs" must be a list of configs')
+    # Read as configs, so that a setting or a rule that is newer than the file counts as having had its default.
+    pinned = [config_from(one, path) for one in listed]
+    pinned = [spelled_out(one, game) if one.game == configs[0].game else one for one in pinned]
+    before = [one.model_dump(mode="json") for one in pinned]
+    if difference := first_difference(before, wanted, "runs"):
         raise BadInput(f"the sweep in {path.parent} has {difference}: resume with the same settings, or start afresh")
 
 
@@ -114,14 +125,16 @@ def sweep_training(settings: Sweep, progress: Progress | None) -> Results:
 
     def job(config: Config, cell: Cell, agent: Any, name: str) -> Job:
         model, position = load_with_position(game, config.rules, settings.position)
-        players = against(Player(agent, model, name), settings.opponent)
+        policy = Player(agent, model, name)
+        policy.spec = name  # its place within the results, which may move
+        players = against(policy, settings.opponent)
         return Job(model, players, options, settings.seed, position, grid.labels(cell))
 
     for config, cell in zip(configs, cells, strict=True):
         job(config, cell, "random", "")  # a mistake in the test's settings must show before any training
     home = prepare_folder(settings, _TRAINING_FILE).resolve()
     with stored.claimed(home):
-        _pin(home / _TRAINING_FILE, configs)
+        _pin(home / _TRAINING_FILE, game, configs)
         names = [f"runs/{number:03}" for number in range(len(cells))]
         folders = {home / name: config for name, config in zip(names, configs, strict=True)}
         if todo := {

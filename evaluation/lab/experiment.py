@@ -1,5 +1,6 @@
 """Running a planned experiment in a new folder, or carrying one on."""
 
+import json
 import shutil
 import tempfile
 import weakref
@@ -9,8 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from meeplegym.envs.core.data import Data
-from meeplegym.envs.core.errors import BadInput
-from meeplegym.envs.core.files import check_folder_is_free, new_folder
+from meeplegym.envs.core.errors import BadInput, validated
+from meeplegym.envs.core.files import check_folder_is_free, new_folder, user_path
+from meeplegym.envs.core.options import Options
 from meeplegym.evaluation.lab import store as stored
 from meeplegym.evaluation.lab.jobs import Job
 from meeplegym.evaluation.lab.results import Results, summary_of
@@ -39,8 +41,22 @@ def first_difference(was: Any, now: Any, path: str = "") -> str | None:
     return next(filter(None, inner), None)
 
 
-def _continued(folder: Path, plan: Data) -> Data:
+def _as_written_today(match: Data, job: Job) -> Data:
+    """A rule or an option that is newer than the results had its default in them."""
+    game = job.game
+    if (match.game, match.game_revision) != (game.name, game.revision):
+        return match
+    rules = validated(type(game.rules), match.rules, f"stored {game.name} rule")
+    today = Data(match, options=validated(Options, match.options, "stored option").model_dump())
+    today["rules"] = rules.model_dump(mode="json")
+    if match.position is not None and rules == game.rules:
+        today["position"] = json.loads(game.to_json(game.from_json(match.position)))
+    return Data(stored.as_data(today))
+
+
+def _continued(folder: Path, plan: Data, jobs: Sequence[Job]) -> Data:
     before = stored.read_plan(folder)
+    before.matches[: len(jobs)] = map(_as_written_today, before.matches, jobs)
     was, now = ({key: one[key] for key in ("kind", "matches", "design")} for one in (before, plan))
     if difference := first_difference(was, now):
         raise BadInput(f"the results in {folder} have {difference}: resume with the same settings, or start afresh")
@@ -52,7 +68,7 @@ def _continued(folder: Path, plan: Data) -> Data:
 def prepare_folder(settings: Settings, marker: str) -> Path:
     """The folder in `out`, made if need be. `marker` is the file that shows it to hold this kind of run."""
     assert settings.out is not None
-    folder = settings.out.expanduser()
+    folder = user_path(settings.out)
     if (folder / marker).is_file():
         if not settings.resume:
             raise BadInput(f"{folder} holds results, and nothing is overwritten: add --resume, or choose another")
@@ -86,7 +102,7 @@ def run_in(
 ) -> Results:
     """The caller holds the folder's lock."""
     plan = stored.new_plan(kind, settings.title, settings.episodes, design, [job.record() for job in jobs])
-    store = Store(folder, _continued(folder, plan) if (folder / PLAN_FILE).exists() else plan)
+    store = Store(folder, _continued(folder, plan, jobs) if (folder / PLAN_FILE).exists() else plan)
     store.reopen()
     stored.write_document(folder / PLAN_FILE, store.plan)
     with Runner(jobs, settings, store, progress).working() as runner:

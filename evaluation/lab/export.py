@@ -13,6 +13,7 @@ import pyarrow.csv as csv
 import pyarrow.parquet as pq
 
 from meeplegym.envs.core.errors import BadInput, match_name
+from meeplegym.evaluation.lab.parts import read_schema
 from meeplegym.evaluation.lab.store import Store
 
 _FORMULA = r"^(\s*[=+@\t\r]|\s*-\s*[^\d.]|\s*-.*[^\d.])"  # a negative number is harmless
@@ -28,14 +29,12 @@ def check_file_is_free(path: Path) -> None:
 
 def _alike(store: Store) -> Iterator[pa.Table]:
     """The blocks, each with the columns of every game."""
-    samples = {path.parent.name: path for path in store.parts()}
-    try:
-        schema = pa.unify_schemas([pq.read_schema(samples[home]) for home in sorted(samples)] or [pa.schema([])])
-    except pa.ArrowException as error:
-        raise BadInput(f"a file of episodes in {store.folder} is damaged ({error})") from None
-    yield schema.empty_table()
+    paths = sorted(store.parts(), key=lambda path: path.parent.name)
+    heads = [read_schema(path).empty_table() for path in paths]  # of each, as a later release may have added a column
+    head = store.joined(heads or [pa.table({})]).schema.empty_table()
+    yield head
     for _, table in store.tables():
-        yield pa.concat_tables([schema.empty_table(), table], promote_options="default")
+        yield store.joined([head, table])
 
 
 def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -38,7 +38,7 @@ def interval_plot(entries: Sequence[Data], figure_name: str, axis: str, *, perce
         figure = Figure(figsize=(7.5, 0.9 + 0.36 * len(entries)), layout="constrained")
         axes = figure.subplots()
         for row, entry in enumerate(entries):
-            axes.plot(entry[f"{figure_name}_ci"] or [entry[figure_name]] * 2, [row, row], "|-", color="C0")
+            axes.plot(entry.get(f"{figure_name}_ci") or [entry[figure_name]] * 2, [row, row], "|-", color="C0")
             axes.plot(entry[figure_name], row, "o", color="C0")
         axes.set_yticks(range(len(entries)), [_printable(entry.name) for entry in entries])
         axes.set(xlabel=axis, ylim=(len(entries) - 0.5, -0.5))

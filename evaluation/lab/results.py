@@ -1,6 +1,7 @@
 """`meeplegym.load_results`, and what every experiment gives back."""
 
 import importlib
+import os
 import shutil
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -12,14 +13,16 @@ import numpy as np
 import pyarrow as pa
 
 from meeplegym.envs.core.data import Data
-from meeplegym.envs.core.errors import BadInput, match_name, validated, whole_number
-from meeplegym.envs.core.files import PathLike, check_format, new_folder
+from meeplegym.envs.core.errors import BadInput, validated, whole_number
+from meeplegym.envs.core.files import PathLike, check_format, new_folder, user_path
 from meeplegym.envs.core.options import Options
 from meeplegym.envs.core.registry import GameSpec
 from meeplegym.evaluation.evaluate import load_with_position
+from meeplegym.evaluation.lab import schemas
 from meeplegym.evaluation.lab import store as stored
 from meeplegym.evaluation.lab.export import export_rows
 from meeplegym.evaluation.lab.jobs import Job, Player
+from meeplegym.evaluation.lab.parts import read_steps
 from meeplegym.evaluation.lab.store import Store
 from meeplegym.evaluation.matches import Columns
 
@@ -40,8 +43,7 @@ def error_counts(store: Store) -> Counter[int]:
 
 
 def summary_of(store: Store, *, finished: bool) -> Data:
-    plan = store.plan
-    kind = match_name(plan.kind, _SUMMARISERS, f"kind of results in {store.folder}:")
+    plan, kind = store.plan, store.plan.kind
     figures = importlib.import_module(f"meeplegym.evaluation.lab.{_SUMMARISERS[kind]}").summarise(store)
     causes = Counter((error.agent, error.error) for error in store.errors())
     commonest = sorted(causes.items(), key=lambda cause: (-cause[1], str(cause[0])))[:_EXAMPLE_ERRORS]
@@ -56,7 +58,7 @@ class Results:
     """A results folder. `summary` has the figures, which also read as attributes, as in `results.games`."""
 
     def __init__(self, folder: PathLike) -> None:
-        self.folder = Path(folder).expanduser()
+        self.folder = user_path(folder)
         self._store = Store(self.folder, stored.read_plan(self.folder))
         self.kind: str = self._store.plan.kind
         self.matches: list[Data] = self._store.plan.matches
@@ -69,6 +71,8 @@ class Results:
             return summary_of(self._store, finished=False)
         summary = stored.read_document(path)
         check_format(summary, self.kind, SUMMARY_VERSION, path)
+        remedy = ". Delete it, and the figures are worked out from the episodes"
+        schemas.check(schemas.SUMMARIES[self.kind], summary, path, remedy)
         return summary
 
     def __getattr__(self, name: str) -> Any:
@@ -84,9 +88,7 @@ class Results:
         tables = [table for _, table in self._store.tables()]
         if not tables:
             return pa.table({})
-        return pa.concat_tables(tables, promote_options="default").sort_by(
-            [("match", "ascending"), ("episode_index", "ascending")]
-        )
+        return self._store.joined(tables).sort_by([("match", "ascending"), ("episode_index", "ascending")])
 
     @property
     def rows(self) -> list[Data]:
@@ -102,16 +104,15 @@ class Results:
 
         if self.kind != "dataset":
             raise BadInput(f"{self.folder} holds no decisions: `collect` makes a dataset")
-        paths = (self.folder / "steps" / part.name for part in self._store.parts())
-        return (step_arrays(stored.read_part(path)) for path in paths)
+        return (step_arrays(read_steps(self.folder / "steps" / part.name, part)) for part in self._store.parts())
 
     def export(self, path: PathLike) -> Path:
         """Write every row to one new .csv, .json, .jsonl or .parquet file."""
-        return export_rows(self._store, Path(path).expanduser())
+        return export_rows(self._store, user_path(path))
 
     def save(self, folder: PathLike) -> Path:
         """Copy the results to a new or empty folder."""
-        place = new_folder(Path(folder).expanduser())
+        place = new_folder(user_path(folder))
         shutil.copytree(self.folder, place, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".*"))
         return place
 
@@ -133,7 +134,12 @@ class Results:
                 f"these results are for revision {record.game_revision} of {record.game}, not revision "
                 f"{model.revision} of {model.name}: meeplegym {self._store.plan.meeplegym} made them"
             )
-        players = [_player_again(agent, model, agents or {}) for agent in record.agents]
+        if len(record.agents) != model.num_players:
+            raise BadInput(f"match {match} has {len(record.agents)} agents, and its rules {model.num_players} seats")
+        runs = self._store.plan.design.get("runs", ()) if self.kind == "sweep" else ()
+        own_runs = {run.run: str(self.folder / run.run) for run in runs}
+        seated = (Data(agent, spec=own_runs.get(agent.spec, agent.spec)) for agent in record.agents)
+        players = [_player_again(agent, model, agents or {}) for agent in seated]
         job = Job(model, players, validated(Options, record.options, "option"), record.seed, position)
         played = job.table([player.agent for player in players], 1)(np.array([index]))
         return Data({"match": match} | {name: values.item() for name, values in played.columns.items()})
@@ -148,10 +154,9 @@ def _player_again(record: Data, model: Any, given: Mapping[str, Any]) -> Player:
     if record.name in given:
         return Player(given[record.name], model)
     head = split_spec(record.spec or "")[0]
-    if head not in BUILT_IN_AGENTS and not (head and Path(head).expanduser().exists()):
-        raise BadInput(
-            f"pass the agent {record.name!r} again, as in agents={{{record.name!r}: {record.spec or ...!r}}}"
-        )
+    if head not in BUILT_IN_AGENTS and not (head and os.path.exists(os.path.expanduser(head))):
+        example = repr(record.spec) if record.spec else "your_agent"
+        raise BadInput(f"pass the agent {record.name!r} again, as in agents={{{record.name!r}: {example}}}")
     player = Player(record.spec, model)
     if player.record().revision != record.revision:
         raise BadInput(f"the agent {record.name} played as revision {record.revision}, and has changed since")

@@ -5,32 +5,33 @@ killed at any moment can neither lose nor repeat an episode.
 """
 
 import json
+import re
 import uuid
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 
 from meeplegym.envs.core.data import Data
-from meeplegym.envs.core.errors import BadInput
-from meeplegym.envs.core.files import PathLike, check_format, read_text, write_atomically
+from meeplegym.envs.core.errors import BadInput, match_name
+from meeplegym.envs.core.files import PathLike, check_format, parse_json, read_text, write_atomically
+from meeplegym.evaluation.lab import schemas
 from meeplegym.evaluation.lab.jobs import prefix
+from meeplegym.evaluation.lab.parts import block_of, read_episodes, write_part
 from meeplegym.evaluation.matches import Columns
 
 RESULTS_VERSION = 1
 PLAN_FILE, SUMMARY_FILE, ERRORS_FILE, LOCK_FILE = "results.json", "summary.json", "errors.jsonl", ".lock"
-_BLOCK_ROWS, _LEAST_BLOCK = 2**16, 64
+_LEAST_BLOCK = 64
 _MOST_JSON_BYTES = 512 * 2**20
-_PLAN_TYPES = {"kind": str, "episodes": int, "block": int, "design": dict, "matches": list}
-_MATCH_TYPES = {"game": str, "rules": dict, "agents": list, "seed": int, "options": dict, "labels": dict}
+_PART_NAME = re.compile(r"[0-9]{6,12}-.*")
 
 
 def as_data(document: object) -> Any:
@@ -39,13 +40,7 @@ def as_data(document: object) -> Any:
 
 
 def read_document(path: Path) -> Data:
-    try:
-        document = json.loads(read_text(path, _MOST_JSON_BYTES), object_hook=Data)
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise BadInput(f"{path} is not valid JSON: {error}") from None
-    if not isinstance(document, Data):
-        raise BadInput(f"{path} must hold a JSON object")
-    return document
+    return cast(Data, parse_json(read_text(path, _MOST_JSON_BYTES), path, Data))
 
 
 def write_document(path: Path, document: object) -> None:
@@ -55,7 +50,7 @@ def write_document(path: Path, document: object) -> None:
 def new_plan(kind: str, title: str | None, episodes: int, design: object, matches: Sequence[Data]) -> Data:
     """A block is a stretch of episode indexes whose rows, for all the matches together, fit in memory."""
     head = {"format": "meeplegym.results", "version": RESULTS_VERSION, "meeplegym": version("meeplegym")}
-    sizes = {"episodes": episodes, "block": max(_BLOCK_ROWS // len(matches), _LEAST_BLOCK)}
+    sizes = {"episodes": episodes, "block": max(schemas.BLOCK_ROWS // len(matches), _LEAST_BLOCK)}
     plan: Data = as_data({**head, "kind": kind, "title": title, **sizes, "design": design, "matches": matches})
     return plan
 
@@ -66,17 +61,8 @@ def read_plan(folder: PathLike) -> Data:
         raise BadInput(f"there are no results in {folder}: it has no {PLAN_FILE}")
     plan = read_document(path)
     check_format(plan, "results", RESULTS_VERSION, path)
-
-    def require(document: object, types: Mapping[str, type]) -> None:
-        for key, kind in types.items():
-            if not isinstance(document, dict) or not isinstance(document.get(key), kind):
-                raise BadInput(f"{path} is damaged: {key!r} is missing or wrong")
-
-    require(plan, _PLAN_TYPES)
-    for match in plan.matches:
-        require(match, _MATCH_TYPES)
-    if plan.block < 1 or not all(match.game.isidentifier() for match in plan.matches):
-        raise BadInput(f"{path} is damaged: a game's name or the block's size is wrong")
+    plan["kind"] = match_name(plan.get("kind"), schemas.PLANS, f"kind of results in {path}:")
+    schemas.check(schemas.PLANS[plan.kind], plan, path)
     return plan
 
 
@@ -94,21 +80,6 @@ def claimed(folder: Path) -> Iterator[None]:
         yield
     finally:
         lock.release()
-
-
-def read_part(path: Path, columns: list[str] | None = None) -> pa.Table:
-    try:
-        with pq.ParquetFile(path) as file:
-            return file.read(columns, use_threads=False)
-    except (pa.ArrowException, OSError) as error:
-        raise BadInput(f"{path} is damaged ({error}): delete it, and resume to play its episodes again") from None
-
-
-def _write_part(path: Path, tables: list[pa.Table]) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    sink = pa.BufferOutputStream()
-    pq.write_table(pa.concat_tables(tables, promote_options="default"), sink, compression="zstd")
-    write_atomically(path, sink.getvalue().to_pybytes())
 
 
 class Store:
@@ -141,8 +112,8 @@ class Store:
             (home, block), parts = self._waiting.popitem()
             name = f"{block:06}-{uuid.uuid4().hex[:12]}.parquet"
             if steps := [steps for _, steps in parts if steps is not None]:
-                _write_part(self.folder / "steps" / name, steps)  # it counts only once its episodes are written too
-            _write_part(self.folder / "episodes" / home / name, [table for table, _ in parts])
+                write_part(self.folder / "steps" / name, steps)  # it counts only once its episodes are written too
+            write_part(self.folder / "episodes" / home / name, [table for table, _ in parts])
 
     def add_errors(self, errors: Sequence[Data]) -> None:
         if errors:
@@ -152,9 +123,18 @@ class Store:
     def errors(self) -> Iterator[Data]:
         if (self.folder / ERRORS_FILE).exists():
             with (self.folder / ERRORS_FILE).open(encoding="utf-8-sig", errors="replace") as file:
-                for line in file:
-                    with suppress(json.JSONDecodeError):  # a kill may have cut the last line short
-                        yield json.loads(line, object_hook=Data)
+                for number, line in enumerate(file, 1):
+                    if not line.strip():
+                        continue
+                    source = f"{file.name}, line {number},"
+                    try:
+                        failure = cast(Data, parse_json(line, source, Data))
+                    except BadInput:
+                        if line.endswith("\n"):
+                            raise
+                        return  # a kill has cut the last line short
+                    schemas.check(schemas.Failure, failure, source)
+                    yield failure
 
     def reopen(self) -> None:
         """Clear away what a killed run left half done, and what playing on will outdate."""
@@ -166,24 +146,31 @@ class Store:
 
     def parts(self, block: int | None = None) -> list[Path]:
         start = "[0-9]*" if block is None else f"{block:06}"
-        return sorted(self.folder.glob(f"episodes/*/{start}-*.parquet"), key=lambda path: path.name)
+        found = self.folder.glob(f"episodes/*/{start}-*.parquet")
+        return sorted((path for path in found if _PART_NAME.fullmatch(path.name)), key=lambda path: path.name)
 
     def done(self, block: int) -> NDArray[np.bool_]:
         """By match and by place in the block, whether the episode is stored."""
         stored = np.zeros((len(self.plan.matches), self.plan.block), bool)
         for path in self.parts(block):
-            part = read_part(path, ["match", "episode_index"])
+            part = read_episodes(path, self.plan)
             stored[part["match"].to_numpy(), part["episode_index"].to_numpy() % self.plan.block] = True
         return stored
+
+    def joined(self, tables: list[pa.Table]) -> pa.Table:
+        try:
+            return pa.concat_tables(tables, promote_options="default")
+        except pa.ArrowException as error:
+            raise BadInput(f"the files of episodes in {self.folder} do not belong together ({error})") from None
 
     def tables(self) -> Iterator[tuple[int, pa.Table]]:
         """Each block's rows for each game, in an order that does not depend on how they were played."""
         groups = defaultdict(list)
         for path in self.parts():
-            groups[int(path.name.partition("-")[0]), path.parent.name].append(path)
+            groups[block_of(path), path.parent.name].append(path)
         for (block, _), paths in sorted(groups.items()):
             pa.default_memory_pool().release_unused()  # or the allocator's hoard grows with the run
-            table = pa.concat_tables([read_part(path) for path in paths], promote_options="default")
+            table = self.joined([read_episodes(path, self.plan) for path in paths])
             keys = table["match"].to_numpy().astype(np.int64) * self.plan.block
             keys += table["episode_index"].to_numpy() % self.plan.block
             yield block, table.take(np.unique(keys, return_index=True)[1])  # a file that was copied counts once

@@ -88,7 +88,7 @@ def test_results_do_not_depend_on_workers_threads_or_blocks(monkeypatch):
     reference = duel(spec("steady"), episodes=80, threads=1)
     same_results(duel(spec("steady"), episodes=80, workers=2), reference)
     same_results(duel(lambda view: steady(view), episodes=80, threads=5), reference)
-    monkeypatch.setattr("meeplegym.evaluation.lab.store._BLOCK_ROWS", 1)
+    monkeypatch.setattr("meeplegym.evaluation.lab.schemas.BLOCK_ROWS", 1)
     same_results(duel(steady, episodes=80, threads=1), reference)
 
 
