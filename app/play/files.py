@@ -1,20 +1,19 @@
 """Saving one new file."""
 
 import os
-from pathlib import Path
 
 from meeplegym.envs.core.errors import BadInput
-from meeplegym.envs.core.files import PathLike, write_atomically
+from meeplegym.envs.core.files import PathLike, user_path, write_atomically
 
 
 def check_file_is_free(path: PathLike) -> None:
-    if os.path.lexists(Path(path).expanduser()):
+    if os.path.lexists(user_path(path)):
         raise BadInput(f"{path} exists, and nothing is overwritten: choose another name")
 
 
 def write_new_file(path: PathLike, content: str | bytes) -> None:
     check_file_is_free(path)
-    target = Path(path).expanduser()
+    target = user_path(path)
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(target, content)

@@ -2,15 +2,15 @@
 
 import re
 from functools import cache
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from meeplegym.envs.battlelore.figures import DATA, Table
-from meeplegym.envs.battlelore.state import MOST_LEVEL, Effect, Leader, Phase
+from meeplegym.envs.battlelore.state import MOST_LEVEL, TACTICS, Effect, Leader, Phase
 from meeplegym.envs.battlelore.tables import Fight, Tactic
-from meeplegym.envs.core.errors import validated
-from meeplegym.envs.core.files import read_toml
+from meeplegym.envs.core.errors import BadInput, match_keys, validated
+from meeplegym.envs.core.files import read_data
 
 Amount = Annotated[int, Field(ge=0, le=6)]
 
@@ -66,6 +66,11 @@ class Card(BaseModel):
     fight: Literal["any", "melee", "ranged"] = "any"
     effects: dict[str, Amount | tuple[Amount, Amount, Amount]]
 
+    @field_validator("effects")
+    @classmethod
+    def _spell_effects(cls, given: dict[str, Any]) -> dict[str, Any]:
+        return match_keys(given, [effect.name.lower() for effect in _EFFECT_WORDS], "effect")
+
     @property
     def reaction(self) -> bool:
         return self.moment.startswith("answer")
@@ -109,13 +114,23 @@ class Card(BaseModel):
         return text.replace(" 1 more flags", " 1 more flag")
 
 
+class _Decks(BaseModel):
+    commander: dict[str, dict[str, Any]]
+    infantry: dict[str, dict[str, Any]]
+    cavalry: dict[str, dict[str, Any]]
+    artillery: dict[str, dict[str, Any]]
+
+
 @cache
 def tactics() -> dict[str, Card]:
-    return {
+    cards = {
         name: validated(Card, {"name": name, "leader": leader, **card}, f"{name}'s")
-        for leader, cards in read_toml(DATA / "tactics.toml").items()
-        for name, card in cards.items()
+        for leader, own in read_data(DATA / "tactics.toml", _Decks)
+        for name, card in own.items()
     }
+    if len(cards) != TACTICS:
+        raise BadInput(f"tactics.toml must have {TACTICS} cards, each with its own name")
+    return cards
 
 
 def tactic_table() -> Table:

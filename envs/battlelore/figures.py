@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import BaseModel, Field
 
 from meeplegym.envs.battlelore.board import MOST_RANGE
-from meeplegym.envs.battlelore.state import ARMY_SIZE, Branch
+from meeplegym.envs.battlelore.state import ARMY_SIZE, COMMANDS, Branch
 from meeplegym.envs.battlelore.tables import (
     EQUAL_TO_COMMAND,
+    KINDS,
     MOST_FIGURES,
     NO_CAP,
     Command,
@@ -23,11 +24,13 @@ from meeplegym.envs.battlelore.tables import (
     Weapon,
     Weight,
 )
-from meeplegym.envs.core.files import read_table
+from meeplegym.envs.core.errors import BadInput, ModelT
+from meeplegym.envs.core.files import laying_out, read_table
 from meeplegym.envs.kit import fill
 
 DATA = Path(__file__).parent / "data"
 Table = tuple[Sequence[str], list[Sequence[object]]]
+TerrainName = Literal["open", "woods", "hill", "river", "ford", "bridge", "rampart"]
 Quota = Literal["0", "1", "2", "3", "command", "all"]
 
 _GROUP_WORDS = {
@@ -73,7 +76,7 @@ class UnitRow(BaseModel):
 
 
 class TerrainRow(BaseModel):
-    name: str
+    name: TerrainName
     symbol: str = Field(min_length=1, max_length=1)
     entering: Literal["free", "stop", "climb", "impassable"]
     cap_out: int | None = Field(None, ge=1, le=4)
@@ -103,6 +106,7 @@ class CommandRow(BaseModel):
     dice: int = Field(0, ge=0, le=1)
     style: Literal["plain", "scout", "onslaught", "volley", "counter", "rolled"] = "plain"
 
+    @laying_out("commands.csv")
     def record(self) -> Command:
         rest, _, wing = self.name.rpartition("_")
         mirrored = {"left": f"{rest}_right", "right": f"{rest}_left"}.get(wing, self.name)
@@ -121,20 +125,28 @@ class CommandRow(BaseModel):
         return "; ".join(filter(None, [*parts, f"+{self.dice} die" if self.dice else ""]))
 
 
+def _by_name(file: str, model: type[ModelT], count: int) -> dict[str, ModelT]:
+    rows = read_table(DATA / file, model)
+    named = {vars(row)["name"]: row for row in rows}
+    if not len(rows) == len(named) == count:
+        raise BadInput(f"{file} must have {count} rows, each with its own name")
+    return named
+
+
 @cache
 def kinds() -> dict[str, UnitRow]:
-    return {row.name: row for row in read_table(DATA / "units.csv", UnitRow)}
+    return _by_name("units.csv", UnitRow, KINDS)
 
 
 @cache
 def terrains() -> dict[str, TerrainRow]:
-    return {row.name: row for row in read_table(DATA / "terrain.csv", TerrainRow)}
+    return _by_name("terrain.csv", TerrainRow, len(get_args(TerrainName)))
 
 
 @cache
 def commands() -> dict[str, CommandRow]:
     """The counter attack comes first, so that a fresh state's latest command is one with nothing to repeat."""
-    return {row.name: row for row in read_table(DATA / "commands.csv", CommandRow)}
+    return _by_name("commands.csv", CommandRow, COMMANDS)
 
 
 def unit_table() -> Table:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import Any, cast
+from typing import Any
 
 from meeplegym.envs.battlelore.board import HEX_NAMES, SIDE_NAMES, SIDES
 from meeplegym.envs.battlelore.cards import tactics
@@ -12,7 +12,7 @@ from meeplegym.envs.battlelore.state import ARMY_SIZE, HAND_SIZE, Hand, Phase, P
 from meeplegym.envs.battlelore.tables import Tables
 from meeplegym.envs.core import positions
 from meeplegym.envs.core.errors import BadInput, match_name
-from meeplegym.envs.core.native.records import RecordT, bytes_of
+from meeplegym.envs.core.native.records import bytes_of
 from meeplegym.envs.kit import fill
 
 UNIT_NAMES = tuple(f"{side[0].upper()}{number + 1}" for side in SIDE_NAMES for number in range(ARMY_SIZE))
@@ -80,23 +80,16 @@ def _read_unit(given: object, tables: Tables, name: str) -> Unit:
     fields = positions.keyed(given, list(Unit._shapes_), name)
     if fields and not {"kind", "hex"} <= fields.keys():
         raise BadInput(f'{name} needs a "kind" and a "hex"')
-    unit = _record(Unit, fields, name)
+    unit = positions.read(Unit, fields, names, name)
     if fields and "figures" not in fields:
         unit.figures = tables.kinds[unit.kind].figures
     return unit
 
 
-def _record(kind: type[RecordT], fields: Mapping[str, Any], where: str) -> RecordT:
-    try:
-        return cast(RecordT, positions.read(kind, fields, names))
-    except BadInput as error:
-        raise BadInput(str(error).replace("state.", f"{where}.")) from None
-
-
 def _read_side(state: State, tables: Tables, seat: int, given: object) -> None:
     fields = positions.keyed(given, _SIDE_KEYS, SIDE_NAMES[seat])
     stored = {key: value for key, value in fields.items() if key in _SIDE_STORED}
-    state.sides[seat] = _record(Side, stored, SIDE_NAMES[seat])
+    state.sides[seat] = positions.read(Side, stored, names, SIDE_NAMES[seat])
     side = state.sides[seat]
     for card in _take(fields, "commands", HAND_SIZE, state.commands, "command"):
         add_card(side.commands, card)
@@ -112,7 +105,7 @@ def _read_side(state: State, tables: Tables, seat: int, given: object) -> None:
 def read_position(written: Mapping[str, Any], tables: Tables) -> State:
     """Every card that the position does not place is in its deck."""
     given = positions.keyed(written, _KEYS, "state")
-    state = _record(State, {key: value for key, value in given.items() if key in _STORED}, "state")
+    state = positions.read(State, {key: value for key, value in given.items() if key in _STORED}, names)
     if state.phase == Phase.MUSTER:
         if any(bytes_of(state)) or given.keys() - set(_STORED):
             raise BadInput('the position needs a "phase", such as "command"')

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from meeplegym.envs.city_of_kings.engine import tables as records
 from meeplegym.envs.city_of_kings.engine import terms
@@ -25,8 +25,8 @@ from meeplegym.envs.city_of_kings.engine.terms import (
     Terrain,
 )
 from meeplegym.envs.core.errors import match_name
-from meeplegym.envs.core.files import read_table, read_toml
-from meeplegym.envs.kit import Array, fill
+from meeplegym.envs.core.files import laying_out, read_data, read_table
+from meeplegym.envs.kit import Array, BadInput, fill
 
 DATA = Path(__file__).parent / "data"
 EnumT = TypeVar("EnumT", bound=IntEnum)
@@ -113,9 +113,23 @@ class Figures(Entry):
     bosses: dict[str, BossEntry] = Field(min_length=records.BOSSES, max_length=records.BOSSES)
 
 
+def _one_city(rows: tuple[str, ...]) -> tuple[str, ...]:
+    if [len(row) for row in rows] != [SIDE] * SIDE or "".join(rows).replace(".", "").replace("?", "") != "C":
+        raise BadInput(f"an outline is {SIDE} rows of {SIDE} marks: one C, and otherwise ? or a dot")
+    return rows
+
+
+DrawnOutline = Annotated[tuple[str, ...], AfterValidator(_one_city)]
+
+
+class Maps(Entry):
+    standard: tuple[DrawnOutline, ...] = Field(min_length=1)
+    held_out: tuple[DrawnOutline, ...] = Field(min_length=1)
+
+
 @cache
 def figures() -> Figures:
-    return Figures.model_validate(read_toml(DATA / "figures.toml"))
+    return read_data(DATA / "figures.toml", Figures)
 
 
 @cache
@@ -140,7 +154,7 @@ def boss_names() -> list[str]:
 def outlines(family: str) -> list[tuple[int, int]]:
     """The land and the City's tile of each outline, in all its turns and mirror images."""
     found = set()
-    for drawn in read_toml(DATA / "maps.toml")[family]:
+    for drawn in getattr(read_data(DATA / "maps.toml", Maps), family):
         rows = list(drawn)
         for _ in range(4):
             rows = ["".join(column) for column in zip(*reversed(rows), strict=True)]
@@ -159,7 +173,7 @@ def _fill_sheet(sheet: records.Sheet, character: Character) -> None:
         skill.absorbs = NOBODY if row.absorbs is None else member(Element, row.absorbs)
         skill.resource = NOBODY if row.resource is None else member(Resource, row.resource)
         sheet.piercing |= (skill.effect == Effect.PIERCE) << index
-        for other in map(names.index, row.follows):
+        for other in (names.index(match_name(name, names, "skill in skills.csv:")) for name in row.follows):
             skill.links |= 1 << other
             sheet.skills[other].links |= 1 << index
 
@@ -195,6 +209,7 @@ def _fill_creatures(tables: Tables, extra_health: int) -> None:
     fill(tables.position_cards, [records.PositionCard(south=south, east=east) for south, east in given.position_cards])
 
 
+@laying_out("figures.toml, skills.csv or bars.csv")
 def figure_tables(characters: tuple[Character, ...], family: str, extra_health: int) -> Tables:
     """All of the tables but the stories and the plain parameters."""
     tables = Tables(outline_count=len(outlines(family)))

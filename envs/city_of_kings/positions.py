@@ -1,7 +1,7 @@
 """Positions in readable form: the map as rows of letters, areas as tile names, and skills by name."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, cast
+from typing import Any
 
 from meeplegym.envs.city_of_kings.engine import flow
 from meeplegym.envs.city_of_kings.engine.creatures import bars_in_play
@@ -20,7 +20,7 @@ from meeplegym.envs.city_of_kings.engine.terms import (
 )
 from meeplegym.envs.city_of_kings.figures import bits_of, member, skill_names, words_of
 from meeplegym.envs.core import positions
-from meeplegym.envs.core.errors import match_name, whole_number
+from meeplegym.envs.core.errors import match_name
 from meeplegym.envs.core.positions import Names, keyed
 from meeplegym.envs.kit import BadInput
 
@@ -123,15 +123,15 @@ def _read_creatures(given: dict[str, Any]) -> None:
         for creature in filter(None, listed):
             if "tile" not in creature:
                 raise BadInput('a creature needs a "tile"')
-            whole_number(creature.get("bar"), "a creature's bar", 1, BARS)
+            positions.whole(creature.get("bar"), "a creature's bar", 1, BARS)
         slots += listed + [{}] * (most - len(listed))
     taken = _listed(given.get("bars_taken", []), BARS, "bars_taken")
-    given |= {"creatures": slots, "bars_taken": bits_of(whole_number(bar, "a bar", 1, BARS) for bar in taken)}
+    given |= {"creatures": slots, "bars_taken": bits_of(positions.whole(bar, "a bar", 1, BARS) for bar in taken)}
 
 
 def _read_turn(given: dict[str, Any], tables: Tables) -> None:
     turn = given["turn"] = keyed(given.get("turn", {}), list(Turn._shapes_), "turn")
-    seat = whole_number(turn.get("seat", 0), "the turn's seat", 0, tables.heroes - 1)
+    seat = positions.whole(turn.get("seat", 0), "the turn's seat", 0, tables.heroes - 1)
     turn["placed"] = _area(turn.get("placed", []))
     if "skill" in turn:
         names = skill_names(Character(tables.sheets[seat].character))
@@ -158,12 +158,12 @@ def read(written: Mapping[str, Any], tables: Tables, names: Names) -> State:
     if "story" not in given and tables.plot_count > 1:
         raise BadInput(f'the position must name its "story": {", ".join(names("story"))}')
     given["terrain"] = _terrain(given.pop("map"))
-    given["chapter"] = whole_number(given.get("chapter", 1), "the chapter", 1, 100) - 1
+    given["chapter"] = positions.whole(given.get("chapter", 1), "the chapter", 1, 100) - 1
     _read_heroes(given, tables, tile_names(given["terrain"]["city"])[0])
     _read_creatures(given)
     _read_turn(given, tables)
     _read_areas(given)
-    state = cast(State, positions.read(State, given, names))
+    state = positions.read(State, given, names)
     plot = tables.plots[state.story]
     state.hope = state.hope if "hope" in given else plot.hope
     state.morale = state.morale if "morale" in given else plot.morale

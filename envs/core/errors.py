@@ -2,7 +2,9 @@
 
 import difflib
 import operator
+import os
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from typing import Annotated, Any, TypeVar, get_args, get_origin
 
@@ -11,6 +13,7 @@ from pydantic import BaseModel, ValidationError
 ModelT = TypeVar("ModelT", bound=BaseModel)
 MOST_CHOICES_LISTED = 16
 _MOST_QUOTED, _MOST_COMPLAINTS = 120, 8
+_TYPOGRAPHY = str.maketrans("\u2018\u2019\u2010\u2013\u2014", "''---")
 
 
 class BadInput(ValueError):
@@ -18,7 +21,9 @@ class BadInput(ValueError):
 
 
 def fold(name: str) -> str:
-    """The form in which names are compared: no letter case, `-`, `_` or spaces."""
+    """The form in which names are compared: no letter case, `-`, `_` or spaces, and no typography."""
+    if not name.isascii():
+        name = unicodedata.normalize("NFKC", name).translate(_TYPOGRAPHY)
     return re.sub(r"[-_\s]", "", name).casefold()
 
 
@@ -53,7 +58,7 @@ def match_keys(given: Mapping[Any, Any], choices: Iterable[str], what: str) -> d
 
 def quoted(value: object) -> str:
     """As a message shows it: a whole table would bury the cause."""
-    text = repr(value)
+    text = repr(os.fspath(value) if isinstance(value, os.PathLike) else value)
     return text if len(text) <= _MOST_QUOTED else f"{text[:_MOST_QUOTED]}..."
 
 
@@ -72,14 +77,16 @@ def whole_number(value: object, what: str, least: int, most: int) -> int:
     try:
         number = operator.index(None if isinstance(value, bool) else value)  # type: ignore[arg-type]
     except TypeError:
-        raise BadInput(f"{what} must be a whole number from {least:,} to {most:,}, not {value!r}") from None
+        raise BadInput(f"{what} must be a whole number from {least:,} to {most:,}, not {quoted(value)}") from None
     if not least <= number <= most:
-        raise BadInput(f"{what} must be from {least:,} to {most:,}, not {number}")
+        raise BadInput(f"{what} must be from {least:,} to {most:,}, not {quoted(number)}")
     return number
 
 
 def validated(model: type[ModelT], values: Mapping[str, Any], what: str) -> ModelT:
     """Build a pydantic model from loosely spelled keys and choices. `what` names one key, as in "rule"."""
+    if not isinstance(values, Mapping):
+        raise BadInput(f"give a table with a value for each {what}, not {quoted(values)}")
     try:
         return model.model_validate(_respelled(model, values, what))
     except ValidationError as error:

@@ -8,7 +8,8 @@ import os
 import re
 import tomllib
 import uuid
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,13 @@ from meeplegym.envs.core.errors import BadInput, ModelT, find_name, quoted, vali
 
 MOST_TEXT_BYTES = 16 * 2**20
 _HALF_CHARACTER = re.compile(r"\\u[dD][89a-fA-F]")
+_FENCED = re.compile(r"\A(\s*)```\w*(?=[^\S\n]*\n)(.*\n)```\s*\Z", re.DOTALL)
+# Common slips, which a parser only places. Each is looked for in the line that it names, and in the one before.
+_SLIPS = {
+    "[\u201c\u201d\u2018\u2019]": "use straight quotation marks",
+    r'"[^"\n]*(?<!\\)\\[A-Za-z][^"\n]*"': "write a path with / or with each \\ doubled",
+}
+_JSON_SLIPS = {r"(?m)(^|\s)(//|/\*|#)": "JSON has no comments", r",\s*[\]}]": "no comma may follow the last item"}
 PathLike = str | os.PathLike[str]
 
 
@@ -53,6 +61,25 @@ def read_text(path: PathLike, most_bytes: int = MOST_TEXT_BYTES) -> str:
     raise BadInput(f"{path} is not a text file")
 
 
+def _as_typed(text: str) -> str:
+    """Without what copying from a page or a chat adds: a code fence and no-break spaces. Lines keep their numbers."""
+    return _FENCED.sub(r"\1\2", text).replace("\u00a0", " ")
+
+
+def _parsed(parse: Callable[[str], Any], text: str, source: object, language: str) -> Any:
+    with suppress(ValueError, RecursionError):
+        return parse(text)
+    text = _as_typed(text)
+    try:
+        return parse(text)
+    except (ValueError, RecursionError) as error:
+        line = int(found[1]) if (found := re.search(r"line ([0-9]+),? column", str(error))) else 0
+        near = "\n".join(one[:2000] for one in text.split("\n")[max(line - 2, 0) : line])
+        slips = _SLIPS | (_JSON_SLIPS if language == "JSON" else {})
+        hints = "".join(f"; {hint}" for pattern, hint in slips.items() if re.search(pattern, near))
+        raise BadInput(f"{source} is not valid {language}: {error}{hints}") from None
+
+
 def parse_json(text: str, source: object, kind: type[dict[str, Any]] = dict) -> dict[str, Any]:
     """`kind` is the class of every object in the document."""
 
@@ -64,13 +91,14 @@ def parse_json(text: str, source: object, kind: type[dict[str, Any]] = dict) -> 
             found[key] = value
         return found
 
-    try:
-        document = json.loads(text.removeprefix("\ufeff"), object_pairs_hook=no_repeats)
+    def parse(text: str) -> Any:
+        document = json.loads(text, object_pairs_hook=no_repeats)
         if _HALF_CHARACTER.search(text):  # JSON can spell one alone, but no terminal or page can show it
             whole = json.dumps(document, ensure_ascii=False).encode(errors="replace")
-            document = json.loads(whole, object_pairs_hook=no_repeats)
-    except (ValueError, RecursionError) as error:
-        raise BadInput(f"{source} is not valid JSON: {error}") from None
+            return json.loads(whole, object_pairs_hook=no_repeats)
+        return document
+
+    document = _parsed(parse, text.removeprefix("\ufeff"), source, "JSON")
     if not isinstance(document, dict):
         raise BadInput(f"{source} must hold a JSON object")
     return document
@@ -81,16 +109,22 @@ def read_json(path: PathLike) -> dict[str, Any]:
 
 
 def read_toml(path: PathLike) -> dict[str, Any]:
-    text = read_text(path)
+    document: dict[str, Any] = _parsed(tomllib.loads, read_text(path), path, "TOML")
+    return document
+
+
+def read_data(path: PathLike, model: type[ModelT]) -> ModelT:
+    """A TOML file, validated."""
+    document = read_toml(path)
     try:
-        return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise BadInput(f"{path} is not valid TOML: {error}") from None
+        return validated(model, document, "key")
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
 
 
 def read_table(path: PathLike, row_model: type[ModelT]) -> list[ModelT]:
     """A CSV file's rows, validated. An empty cell takes its column's default; rows above the header are skipped."""
-    text = read_text(path)
+    text = _as_typed(read_text(path))
     try:
         readings = [list(csv.reader(io.StringIO(text), delimiter=mark, skipinitialspace=True)) for mark in ",;\t|"]
     except csv.Error as error:
@@ -116,7 +150,22 @@ def read_table(path: PathLike, row_model: type[ModelT]) -> list[ModelT]:
             table.append(validated(row_model, dict(filled), "column"))
         except BadInput as error:
             raise BadInput(f"{path}, line {line}: {error}") from None
+    if not table:
+        raise BadInput(f"{path} has no rows below its header")
     return table
+
+
+@contextmanager
+def laying_out(files: str) -> Iterator[None]:
+    """Names the data files when their rows, each valid alone, do not fit each other or the game's tables."""
+    try:
+        yield
+    except BadInput:
+        raise
+    except (LookupError, ValueError) as error:
+        reason = f"there is no {error}" if isinstance(error, KeyError) else str(error)
+        reason = "a list is too long, or a number too large" if isinstance(error, IndexError) else reason
+        raise BadInput(f"{files} has an entry that the game cannot use: {reason}") from error
 
 
 def check_format(document: Mapping[str, Any], kind: str, newest: int, source: object) -> int:

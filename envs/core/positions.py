@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from meeplegym.envs.core.errors import BadInput, match_keys, match_name, quoted, whole_number
-from meeplegym.envs.core.native.records import Named, Record, Shape, shape_of
+from meeplegym.envs.core.native.records import Named, Record, RecordT, Shape, shape_of
 
 Names = Callable[[str], Sequence[str]]
 
@@ -61,8 +61,12 @@ def _scalar(given: Any, shape: Shape, names: Names, path: str) -> Any:
         return given
     count = 256 ** ctypes.sizeof(shape.ctype)
     least = 0 if shape.ctype is ctypes.c_uint8 else -count // 2
-    whole = int(given) if isinstance(given, float) and given.is_integer() else given
-    return whole_number(whole, path, least, least + count - 1)
+    return whole(given, path, least, least + count - 1)
+
+
+def whole(given: Any, what: str, least: int, most: int) -> int:
+    """Other programs write 12 as 12.0."""
+    return whole_number(int(given) if isinstance(given, float) and given.is_integer() else given, what, least, most)
 
 
 def keyed(given: Any, keys: Iterable[str], path: str) -> dict[str, Any]:
@@ -91,6 +95,7 @@ def _read(given: Any, shape: Shape, names: Names, path: str) -> Any:
     return array
 
 
-def read(kind: type[Record], written: Mapping[str, Any], names: Names) -> Record:
-    state: Record = _read(written, shape_of(kind), names, "state")
+def read(kind: type[RecordT], written: Mapping[str, Any], names: Names, path: str = "state") -> RecordT:
+    """`path` is the record's place in the file, for messages."""
+    state: RecordT = _read(written, shape_of(kind), names, path)
     return state

@@ -5,9 +5,10 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator
 
-from meeplegym.envs.core.files import read_table
+from meeplegym.envs.core.errors import match_name
+from meeplegym.envs.core.files import laying_out, read_table
 from meeplegym.envs.homm3.abilities import Ability, Printed, parse_abilities
 from meeplegym.envs.kit import Array, BadInput, Int8, Int16, Record
 
@@ -15,6 +16,7 @@ DATA = Path(__file__).parent / "data"
 MOST_CARDS = 128
 NO_CARD = 0
 FACTIONS = ("castle", "dungeon", "necropolis", "stronghold", "rampart")
+FactionName = Annotated[str, AfterValidator(lambda name: match_name(name, FACTIONS, "faction"))]
 UNITS_PER_FACTION = 7
 GOLD_PER_VALUABLE = 6  # the Trading Post's price
 
@@ -118,6 +120,7 @@ def _price(row: CardRow) -> int:
 
 
 @cache
+@laying_out("units.csv")
 def card_table() -> Cards:
     table, rows, numbers = Cards(), card_rows(), card_numbers()
     for number, row in rows.items():

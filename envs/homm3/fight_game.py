@@ -15,7 +15,7 @@ from meeplegym.envs.homm3.combat import words
 from meeplegym.envs.homm3.combat.board import SPACE_NAMES
 from meeplegym.envs.homm3.combat.drawing import draw_fight
 from meeplegym.envs.homm3.combat.features import fresh_rows
-from meeplegym.envs.homm3.combat.state import SIDE_SIZE, Combat, CombatTables, Stack
+from meeplegym.envs.homm3.combat.state import SIDE_SIZE, Combat, CombatTables, Stack, Standing, Unit
 from meeplegym.envs.homm3.heroes import words as card_words
 from meeplegym.envs.homm3.heroes.catalogue import LEVELS, card_names, catalogue, hero_rows
 from meeplegym.envs.homm3.heroes.piles import Hero, new_hero
@@ -132,11 +132,14 @@ class FightGame(Game[FightRulesT, StateT, TablesT]):
             listed = given.get(side, [])
             if not isinstance(listed, list) or len(listed) > SIDE_SIZE:
                 raise BadInput(f"{side} must be a list of at most {SIDE_SIZE} units")
-            for unit in listed:
-                if isinstance(unit, Mapping) and unit and not (find_name("space", unit) or find_name("standing", unit)):
-                    raise BadInput(f'each of the {side} needs a "space", or a "standing" of "waiting" or "reserve"')
+            for index, unit in enumerate(listed):
+                fighting = positions.read(Unit, unit, self.names, f"{side}[{index}]").standing == Standing.FIGHTING
+                if unit and fighting != bool(find_name("space", unit)):
+                    raise BadInput(f'{side}[{index}] needs a "space", or else a "standing" of "waiting" or "reserve"')
             units += listed + [{}] * (SIDE_SIZE - len(listed))
-        combat = {"phase": "next", "units": units} | {name: given[name] for name in inner if name in given}
+        stated = {name: given[name] for name in inner if name in given}
+        positions.read(Combat, stated, self.names)  # so that a message names the key as the file has it
+        combat = {"phase": "next", "units": units} | stated
         state = {name: given[name] for name in outer if name in given}
         if isinstance(state.get("heroes"), list):
             combat.setdefault("cards", {"heroes": len(state["heroes"]), "opened": True})

@@ -9,7 +9,7 @@ from typing import Annotated, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from meeplegym.envs.core.errors import match_name, snake_case
-from meeplegym.envs.core.files import read_table
+from meeplegym.envs.core.files import laying_out, read_table
 from meeplegym.envs.kit import Array, BadInput, Int8, Int32, Record, rule
 
 HEROES, TROOPS = 8, 25
@@ -135,6 +135,7 @@ class FigureRow(BaseModel):
 
 
 @cache
+@laying_out("figures.csv")
 def figure_rows() -> dict[int, FigureRow]:
     """Each figure by its number: the heroes, then the troops."""
     rows = read_table(Path(__file__).parent / "data" / "figures.csv", FigureRow)

@@ -8,7 +8,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-from meeplegym.envs.core.errors import ModelT
+from meeplegym.envs.core.errors import ModelT, match_name
 from meeplegym.envs.core.files import read_table
 from meeplegym.envs.kit import BadInput
 
@@ -98,7 +98,10 @@ def _rows(name: str, model: type[ModelT], count: int) -> list[ModelT]:
 
 @cache
 def piece_rows() -> dict[Piece, PieceRow]:
-    return {Piece[row.piece.upper()]: row for row in _rows("pieces.csv", PieceRow, len(Piece))}
+    return {
+        Piece[match_name(row.piece, Piece.__members__, "piece in pieces.csv:")]: row
+        for row in _rows("pieces.csv", PieceRow, len(Piece))
+    }
 
 
 @cache

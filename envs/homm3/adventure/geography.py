@@ -10,10 +10,10 @@ from pydantic import BaseModel, ConfigDict
 
 from meeplegym.envs.core import hexes
 from meeplegym.envs.core.errors import match_name
-from meeplegym.envs.core.files import read_table, read_toml
+from meeplegym.envs.core.files import laying_out, read_table, read_toml
 from meeplegym.envs.homm3.adventure.state import MOST_FIELDS, MOST_TILES, SIDES, SPOTS, Field, Location
 from meeplegym.envs.homm3.armies import entries
-from meeplegym.envs.homm3.cards import DATA
+from meeplegym.envs.homm3.cards import DATA, FactionName
 from meeplegym.envs.kit import Array, BadInput, Int8, Int32, Record, fill
 
 MOST_FACES, MOST_COORDINATE = 24, 30
@@ -37,7 +37,7 @@ class TileRow(BaseModel):
 
     tile: str
     kind: Literal["starting", "far", "near"]
-    faction: str = ""
+    faction: FactionName = ""
     c: str
     e: str
     se: str
@@ -91,9 +91,10 @@ def face_names() -> list[str]:
 
 
 def faces_named(*names: str) -> int:
-    return sum(1 << face_names().index(name) for name in names)
+    return sum(1 << face_names().index(match_name(name, face_names(), "tile in tiles.csv:")) for name in names)
 
 
+@laying_out("tiles.csv")
 def _face(row: TileRow) -> Face:
     face = Face()
     for spot, name in enumerate(SPOT_NAMES):
@@ -126,7 +127,10 @@ def read_layout(given: object) -> list[Placement]:
 
 
 def default_layout(scenario: str, players: int) -> list[Placement]:
-    return read_layout(read_toml(DATA / "maps.toml")[scenario][str(players)])
+    layouts = read_toml(DATA / "maps.toml").get(scenario)
+    if not isinstance(layouts, dict) or str(players) not in layouts:
+        raise BadInput(f"maps.toml needs a layout named {players} under [{scenario}]")
+    return read_layout(layouts[str(players)])
 
 
 def places(layout: list[Placement]) -> list[hexes.Hex]:

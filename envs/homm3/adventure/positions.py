@@ -60,7 +60,7 @@ def write(state: State, tables: Tables) -> dict[str, Any]:
 def _overlay(record: Record, given: Any, what: str) -> None:
     """Replace the fields that are given, and no others."""
     entries = positions.keyed(given, type(record)._shapes_, what)
-    read = positions.read(type(record), entries, names)
+    read = positions.read(type(record), entries, names, what)
     for name in entries:
         setattr(record, name, getattr(read, name))
 
@@ -109,18 +109,18 @@ def read(written: Mapping[str, Any], tables: Tables) -> State:
     _overlay(state, given, "state")
     state.depth = max((index + 1 for index, task in enumerate(state.agenda) if bytes_of(task).any()), default=0)
     for seat, player in enumerate(players):
-        _overlay(state.players[seat], player, "a player")
+        _overlay(state.players[seat], player, f"players[{seat}]")
         if find_name("footing", player) is None:
             state.players[seat].footing = state.players[seat].field
     for seat, hero in enumerate(heroes):
-        _overlay(state.heroes[seat], hero, "a hero")
+        _overlay(state.heroes[seat], hero, f"heroes[{seat}]")
         _sort_piles(state.heroes[seat])
     owners = [field.owner for field in state.fields]
     for name, tile in laid.items():
-        copy_into(state.tiles[TILE_NAMES.index(name)], positions.read(Tile, tile, names))
+        copy_into(state.tiles[TILE_NAMES.index(name)], positions.read(Tile, tile, names, f"tiles.{name}"))
     _lay_tiles(state, tables)
     for field, owner in zip(state.fields, owners, strict=True):
         field.owner = owner
     for name, field_entry in fields.items():
-        _overlay(state.fields[FIELD_NAMES.index(name)], field_entry, name)
+        _overlay(state.fields[FIELD_NAMES.index(name)], field_entry, f"fields.{name}")
     return state

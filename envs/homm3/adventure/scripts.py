@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from meeplegym.envs.core.errors import match_name, validated
-from meeplegym.envs.core.files import read_toml
+from meeplegym.envs.core.files import laying_out, read_toml
 from meeplegym.envs.homm3.adventure.state import Bet, Deck, Do, Keyword, Price, Resource, Task
 from meeplegym.envs.homm3.banks import BankRow, bank_rows, loot_text
 from meeplegym.envs.homm3.cards import DATA, Tier, card_rows
@@ -121,6 +121,7 @@ def _write_choice(script: Script, choice: ChoiceRow, numbers: dict[str, int]) ->
 
 
 @cache
+@laying_out("scripts.toml or story.toml")
 def library(stacks: int) -> Library:
     written = read_toml(DATA / "story.toml") | read_toml(DATA / "scripts.toml")
     for name, bank in bank_rows().items():

@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field
 
 from meeplegym.envs.core.errors import match_name
-from meeplegym.envs.core.files import read_table
+from meeplegym.envs.core.files import laying_out, read_table
 from meeplegym.envs.core.game import MOST_SEATS
 from meeplegym.envs.homm3.adventure.geography import Geography, TileKind, tile_rows
 from meeplegym.envs.homm3.adventure.scripts import PARAGRAPHS, Scripts, library
@@ -21,11 +21,11 @@ from meeplegym.envs.homm3.adventure.state import (
     SharedDeck,
 )
 from meeplegym.envs.homm3.banks import BANKS, DIFFICULTIES, Banks, bank_rows, bank_table
-from meeplegym.envs.homm3.cards import DATA, FACTIONS, MOST_CARDS, Tier, card_rows
+from meeplegym.envs.homm3.cards import DATA, FACTIONS, MOST_CARDS, FactionName, Tier, card_rows
 from meeplegym.envs.homm3.combat.state import SIDE_SIZE, CombatTables
 from meeplegym.envs.homm3.heroes.catalogue import SPECIALTIES, card_number, catalogue, hero_rows, way_rows
 from meeplegym.envs.homm3.heroes.piles import Hero, new_hero
-from meeplegym.envs.kit import Array, Int8, Int16, Int32, Record, fill
+from meeplegym.envs.kit import Array, BadInput, Int8, Int16, Int32, Record, fill
 
 DRAWN = -1
 # The tiers of a field's guards, by level and then by difficulty. No tile in use is above level V.
@@ -48,7 +48,7 @@ class Scenario(IntEnum):
 class BuildingRow(BaseModel):
     model_config = ConfigDict(frozen=True)
 
-    faction: str
+    faction: FactionName
     building: str
     gold: int = Field(ge=0, le=99)
     materials: int = Field(ge=0, le=99)
@@ -122,8 +122,11 @@ def building_rows() -> list[BuildingRow]:
 
 
 def _faction(name: str, numbers: dict[str, int]) -> Faction:
-    key, row = next((key, row) for key, row in hero_rows().items() if row.faction == name)
-    face = next(number for number, tile in tile_rows().items() if tile.faction == name)
+    key = next((key for key, row in hero_rows().items() if row.faction == name), None)
+    face = next((number for number, tile in tile_rows().items() if tile.faction == name), None)
+    if key is None or face is None:
+        raise BadInput(f"the faction {name} needs a hero in heroes.csv and a starting tile in tiles.csv")
+    row = hero_rows()[key]
     faction = Faction(hero=new_hero(key, 1), ability=card_number(row.ability), face=face, hall=numbers[f"{name}_hall"])
     faction.hero.to_draw = 0
     for level, numeral in SPECIALTIES.items():
@@ -150,6 +153,7 @@ def _fill_units(tables: Tables) -> None:
 
 
 @cache
+@laying_out("one of the HoMM3 data files")
 def common_tables(difficulty: str) -> Tables:
     """All that does not depend on the scenario. Copy it before filling in the rest."""
     stacks = DIFFICULTIES.index(difficulty) + 1

@@ -2,13 +2,13 @@
 
 from enum import IntEnum, auto
 from functools import cache, cached_property
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
-from meeplegym.envs.core.errors import match_name
-from meeplegym.envs.core.files import read_table
-from meeplegym.envs.homm3.cards import DATA, MOST_CARDS, card_rows
+from meeplegym.envs.core.errors import fold, match_name
+from meeplegym.envs.core.files import laying_out, read_table
+from meeplegym.envs.homm3.cards import DATA, MOST_CARDS, FactionName, card_rows
 from meeplegym.envs.homm3.heroes import effects
 from meeplegym.envs.homm3.heroes.effects import (
     AGAINST_ENEMY,
@@ -55,6 +55,11 @@ class WayRow(BaseModel):
     power: int = Field(0, ge=0, le=9)
     effect: str
 
+    @model_validator(mode="after")
+    def _has_known_effects(self) -> Self:
+        assert self.amounts  # read now, so that a mistake gets its line's number
+        return self
+
     @cached_property
     def amounts(self) -> dict[Effect, int]:
         found = {}
@@ -76,12 +81,17 @@ class HeroRow(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     name: str
-    faction: str
+    faction: FactionName
     attack: int = Field(ge=0, le=6)
     defense: int = Field(ge=0, le=6)
     power: int = Field(ge=0, le=6)
     knowledge: int = Field(ge=0, le=6)
     ability: str
+
+    @field_validator("ability")
+    @classmethod
+    def _spell_ability(cls, given: str) -> str:
+        return match_name(given, way_rows(), "hero card")
 
 
 class Way(Record):
@@ -120,11 +130,12 @@ class Catalogue(Record):
 def way_rows() -> dict[str, list[WayRow]]:
     """Each card's ways, in the order of `Entry.ways`."""
     cards: dict[str, list[WayRow]] = {}
+    spellings: dict[str, str] = {}
     for row in read_table(DATA / "hero_cards.csv", WayRow):
-        ways = cards.setdefault(row.card, [])
+        ways = cards.setdefault(spellings.setdefault(fold(row.card), row.card), [])
         ways.append(row)
         if row.kind == "spell" and len(ways) == 1:
-            ways.append(row.model_copy(update={"effect": "power:1"}))
+            ways.append(WayRow(**row.model_dump() | {"effect": "power:1"}))
     if len(cards) >= MOST_HERO_CARDS or max(map(len, cards.values())) > MOST_WAYS:
         raise BadInput(f"hero_cards.csv must have fewer than {MOST_HERO_CARDS} cards, of at most three rows each")
     return cards
@@ -136,7 +147,7 @@ def card_names() -> tuple[str, ...]:
 
 
 def card_number(name: str) -> int:
-    return card_names().index(name)
+    return card_names().index(name if name in way_rows() else match_name(name, card_names(), "card in hero_cards.csv:"))
 
 
 def card_text(number: int) -> str:
@@ -182,6 +193,7 @@ def _features(number: int, rows: list[WayRow]) -> CardFeatures:
 
 
 @cache
+@laying_out("hero_cards.csv")
 def catalogue() -> Catalogue:
     table = Catalogue(magic_arrow=card_number("Magic Arrow"))
     for number, (name, rows) in enumerate(way_rows().items(), 1):

@@ -1,0 +1,107 @@
+"""Files as people really type, paste and save them."""
+
+import json
+import re
+
+import pytest
+
+import meeplegym
+from formats.data_files import tables_with
+from formats.readers import V1
+from meeplegym.envs.core.errors import BadInput, match_name
+from meeplegym.envs.core.files import check_version, read_json, read_toml
+from support import ROOT, position
+
+
+def saved(tmp_path, text):
+    (tmp_path / "file").write_bytes(text.encode())
+    return tmp_path / "file"
+
+
+@pytest.mark.parametrize(
+    ("read", "text"),
+    [
+        (read_toml, "```toml\r\ngoal = 20\r\n```\r\n"),
+        (read_toml, "goal\u00a0=\u00a020"),
+        (read_json, '\n```\n{"goal":\u00a020}\n```'),
+    ],
+)
+def test_text_pasted_from_a_page_reads_like_a_clean_file(read, text, tmp_path):
+    assert read(saved(tmp_path, text)) == {"goal": 20}
+
+
+def test_a_valid_files_text_is_left_as_it_is(tmp_path):
+    assert read_toml(saved(tmp_path, 'title = "Pig\u00a0cup"')) == {"title": "Pig\u00a0cup"}
+
+
+@pytest.mark.parametrize(
+    ("read", "text", "ending"),
+    [
+        (read_json, '// mine\n{"goal": 20}', "; JSON has no comments"),
+        (read_json, '{\n"goal": 20,\n}', "; no comma may follow the last item"),
+        (read_toml, "game = \u201cPig\u201d", "; use straight quotation marks"),
+        (read_toml, r'out = "C:\Users\ann"', r"; write a path with / or with each \ doubled"),
+        (read_toml, '```toml\ngame = "Pig"\ngoal = twenty\n```', "(at line 3, column 8)"),
+    ],
+)
+def test_a_common_slip_is_named(read, text, ending, tmp_path):
+    with pytest.raises(BadInput, match=f"{re.escape(ending)}$"):
+        read(saved(tmp_path, text))
+
+
+@pytest.mark.parametrize("typed", ["sentinel\u2019s\u00a0shield", "\uff33entinel's\u2013Shield"])
+def test_a_name_matches_whatever_its_typography(typed):
+    assert match_name(typed, ["Shield", "Sentinel's Shield"], "card") == "Sentinel's Shield"
+
+
+def test_a_version_may_be_text_or_a_decimal_and_none_means_the_first():
+    assert [check_version(one, "story", 3, "f") for one in ({}, {"Version": "2"}, {"version": 3.0})] == [1, 2, 3]
+    for wrong in (True, 0, 1.5, 4):
+        with pytest.raises(BadInput):
+            check_version({"version": wrong}, "story", 3, "f")
+
+
+@pytest.mark.parametrize("path", sorted(V1.glob("positions/*")), ids=lambda path: path.stem)
+def test_a_position_reads_alike_with_decimal_points(path):
+    game = meeplegym.load_game(path.stem)
+    assert game.from_json(json.loads(path.read_text(), parse_int=float)) == game.from_json(path)
+
+
+@pytest.mark.parametrize(
+    ("game", "state", "message"),
+    [
+        ("NavalCombat", {"defenders": [{"space": "r9c9"}]}, r"defenders\[0\]\.space"),
+        ("NavalCombat", {"turn": {"origin": []}}, r"state\.turn\.origin"),
+        ("NavalCombat", {"attackers": [{"standing": "reserve", "space": "r0c1"}]}, r'attackers\[0\] needs a "space"'),
+        ("NavalCombat", {"attackers": [{"standing": "fighting"}]}, r'attackers\[0\] needs a "space"'),
+        ("IslandOfFire", {"heroes": [{"hand": ["Wisdum"]}]}, r"heroes\[0\]\.hand\[0\]"),
+        ("IslandOfFire", {"complete": "no"}, "must be true or false"),
+        ("Pig", {"scores": [1, 2], "Scores": [3, 4]}, "'scores' is given twice"),
+    ],
+)
+def test_a_mistake_in_a_position_is_named_by_its_place_in_the_file(game, state, message):
+    with pytest.raises(BadInput, match=message):
+        meeplegym.load_game(game).from_json(position(game, state))
+
+
+def test_true_is_no_number_and_an_impossible_path_is_named():
+    with pytest.raises(BadInput, match="not true or false"):
+        meeplegym.load_game("Pig", goal=True)
+    for path in ("x" * 5000, "a\0b"):
+        with pytest.raises(BadInput, match="no usable path"):
+            meeplegym.load_results(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("homm3/data/buildings.csv", "\ncastle", "\nCastle"),
+        ("homm3/data/heroes.csv", "castle,2,2,1,1,Leadership", "CASTLE,2,2,1,1,leadership"),
+        ("homm3/data/hero_cards.csv", "Sentinel's", "Sentinel\u2019s"),
+        ("nerath/data/pieces.csv", "siege_engine", "Siege Engine"),
+    ],
+)
+def test_a_name_in_a_data_file_may_be_spelled_loosely(name, old, new, tmp_path):
+    text = (ROOT / "envs" / name).read_text("utf-8")
+    assert old in text
+    assert tables_with(name, saved(tmp_path, text.replace(old, new, 1))) == tables_with(name, ROOT / "envs" / name)
