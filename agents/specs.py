@@ -4,11 +4,11 @@ import importlib
 import json
 import os
 import re
-from pathlib import Path
 from typing import Any
 
 from meeplegym.agents.base import BuiltInAgent
 from meeplegym.envs.core.errors import BadInput, find_name, unknown_name, validated
+from meeplegym.envs.core.files import user_path
 from meeplegym.envs.core.model import Model
 from meeplegym.envs.core.policy import Agent, CompiledAgent, PythonAgent
 from meeplegym.envs.core.registry import import_object
@@ -79,7 +79,7 @@ def resolve_agent(spec: Any, game: Model) -> Agent:
     if name and os.path.exists(os.path.expanduser(name)):
         from meeplegym.agents.learned import load_policy
 
-        return load_policy(Path(name).expanduser(), options, game)
+        return load_policy(user_path(name), options, game)
     if re.search(r":[^\W\d]\w*$", name):
         if find_name(name.partition(":")[0], BUILT_IN_AGENTS):
             raise BadInput(f"in the agent {text!r}, give each option as name=value")

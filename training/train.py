@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from meeplegym.envs.core.errors import BadInput, find_name, fold, match_name
-from meeplegym.envs.core.files import PathLike, check_folder_is_free, new_folder
+from meeplegym.envs.core.files import PathLike, check_folder_is_free, new_folder, user_path
 from meeplegym.envs.core.model import Model
 from meeplegym.envs.core.registry import GameSpec, game_class
 from meeplegym.training import runs
@@ -20,7 +20,7 @@ _FREE_ON_RESUME = ("steps", "device", "threads", "checkpoint_seconds")
 
 
 def _run_folder(source: Source) -> Path | None:
-    folder = Path(source).expanduser() if isinstance(source, str | os.PathLike) else None
+    folder = user_path(source) if isinstance(source, str | os.PathLike) else None
     return folder if folder and os.path.isfile(folder / runs.RUN_FILE) else None
 
 
@@ -87,7 +87,7 @@ def train(
     """
     if find_name("game", settings):
         raise BadInput("give the game first, not as a setting")
-    folder = None if out is None else Path(out).expanduser()
+    folder = None if out is None else user_path(out)
     if resume:
         plan, folder, overridden = _resumed_plan(game_or_config, folder, settings)
     else:

@@ -1,8 +1,8 @@
 """What the page may ask of the table, and all that it is told."""
 
 import json
+import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, StrictStr
@@ -80,7 +80,7 @@ class Room:
             return spec
         try:
             name, options = split_spec(spec)
-            policy = bool(name) and not name.endswith(".py") and Path(name).expanduser().exists()
+            policy = bool(name) and not name.endswith(".py") and os.path.exists(os.path.expanduser(name))
         except (OSError, RuntimeError):
             raise BadInput(f"{spec[:80]!r} is not an agent") from None
         if (policy or find_name(name, BUILT_IN_AGENTS)) and not any(":" in value for value in options.values()):

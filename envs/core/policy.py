@@ -18,10 +18,10 @@ from meeplegym.envs.core.game import Mask
 from meeplegym.envs.core.native import library
 from meeplegym.envs.core.native.primitives import call, copy_into, require, rule
 from meeplegym.envs.core.native.records import Array, Bytes, Record, bytes_of, point
+from meeplegym.envs.core.view import View
 
 if TYPE_CHECKING:
     from meeplegym.envs.core.model import Model
-    from meeplegym.envs.core.view import View
 
 Values = Array[float]
 UNIFORM = 0  # the address of no rating at all: any legal action will do
@@ -118,7 +118,11 @@ class CompiledAgent(ABC):
     def load(self, model: "Model") -> LoadedRating:
         """This agent's rating for one game. It may be called again in another process."""
 
-    def _consult(self, view: "View") -> tuple[int, NDArray[np.float64]]:
+    def _consult(self, view: View) -> tuple[int, NDArray[np.float64]]:
+        if not isinstance(view, View):
+            raise BadInput(
+                f"an agent takes a view, such as env.unwrapped.view(), and was given the type {type(view).__name__}"
+            )
         model, state = view._model, view._state
         if not view.mask.any():
             raise BadInput("it is not this seat's move")
@@ -131,11 +135,11 @@ class CompiledAgent(ABC):
         action = model._drivers[choose](model._engine, self._loaded.rating, state, view.mask, chance, desk)
         return action, np.array(desk.values)
 
-    def act(self, view: "View") -> Action:
+    def act(self, view: View) -> Action:
         chosen, _ = self._consult(view)
         return next(action for action in view.legal if action.id == chosen)
 
-    def analyse(self, view: "View") -> list[tuple[Action, float]]:
+    def analyse(self, view: View) -> list[tuple[Action, float]]:
         """The legal actions with this agent's values for them, its own choice first."""
         chosen, values = self._consult(view)
         ranked = sorted(view.legal, key=lambda action: (action.id != chosen, -values[action.id]))
@@ -176,10 +180,10 @@ class PythonAgent:
         if self.remembers:
             self.agent.reset()
 
-    def act(self, view: "View") -> Any:
+    def act(self, view: View) -> Any:
         return self.act_batch([view])[0]
 
-    def act_batch(self, views: Sequence["View"]) -> list[Any]:
+    def act_batch(self, views: Sequence[View]) -> list[Any]:
         if not hasattr(self.agent, "act_batch"):
             return [getattr(self.agent, "act", self.agent)(view) for view in views]
         replies = list(self.agent.act_batch(views))

@@ -122,3 +122,9 @@ def test_greedy_averages_over_the_dice():
 def test_hold_at_20_wins_its_known_share_from_the_first_seat():
     low, high = meeplegym.evaluate("Pig", "heuristic", "heuristic", 100_000, seat=0).win_rate_ci
     assert low < 0.5347 < high
+
+
+def test_an_agent_given_an_observation_asks_for_a_view():
+    game = meeplegym.load_game("Pig")
+    with pytest.raises(ValueError, match=r"takes a view.*ndarray"):
+        meeplegym.make_agent("heuristic", game).act(game.observe(game.initial(0), 0))
