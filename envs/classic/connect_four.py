@@ -15,13 +15,13 @@ from meeplegym.envs.kit import (
     Float32,
     Game,
     Grid,
-    Int8,
     Mask,
     Picture,
     Record,
     Rules,
     announce,
     count_bits,
+    fill,
     ratio,
     require,
     rule,
@@ -43,7 +43,7 @@ class ConnectFourRules(Rules):
 
 
 class Tables(Record):
-    unused: Int8
+    bits: Annotated[Array[int], ROWS * COLUMNS]  # each cell's, row by row
 
 
 class State(Record):
@@ -108,10 +108,9 @@ def apply(state: State, tables: Tables, action: int, chance: Chance) -> None:
 @rule
 def observe(state: State, tables: Tables, seat: int, seen: Observation) -> None:
     own, other = state.discs[seat], state.discs[1 - seat]
-    for row in range(ROWS):
-        for column in range(COLUMNS):
-            seen.board.own[row * COLUMNS + column] = own >> column * HEIGHT + row & 1
-            seen.board.other[row * COLUMNS + column] = other >> column * HEIGHT + row & 1
+    for cell in range(ROWS * COLUMNS):
+        seen.board.own[cell] = 1.0 if own & tables.bits[cell] else 0.0
+        seen.board.other[cell] = 1.0 if other & tables.bits[cell] else 0.0
 
 
 @rule
@@ -146,7 +145,9 @@ class ConnectFour(Game[ConnectFourRules, State, Tables]):
         return 2
 
     def build_tables(self) -> Tables:
-        return Tables()
+        tables = Tables()
+        fill(tables.bits, (1 << column * HEIGHT + row for row in range(ROWS) for column in range(COLUMNS)))
+        return tables
 
     def rules_text(self) -> str:
         return "Take turns to drop a disc into a column, x first. Four in a line win, and a full board is a draw."

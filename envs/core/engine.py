@@ -143,15 +143,16 @@ def count_legal(mask: Mask) -> int:
 
 @rule
 def nth_legal(mask: Mask, place: int) -> int:
-    action = -1
+    start = 0
     for eight in items_in(mask, _Eight):
         if count_bits(eight.entries) > place:
             break
         place -= count_bits(eight.entries)
-        action += 8
-    while place >= 0:
-        action += 1
-        place -= mask[action]
+        start += 8
+    action = start
+    for index in range(start, min(start + 8, len(mask))):  # stopping early would cost a mispredicted branch
+        place -= mask[index]
+        action += place >= 0
     return action
 
 
