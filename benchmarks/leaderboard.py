@@ -26,12 +26,12 @@ SUITE = "suite"
 AGENTS = ("random", "greedy", "heuristic", "mcts", "ppo")
 USUAL_EPISODES, REGRET_EPISODES = 2000, 20
 LONG_GAMES = ("HeroCaptains", "IslandOfFire", "BarbarianBreakout", "TentacleSwampland")
-EPISODES = dict.fromkeys(LONG_GAMES, 1000) | {"NerathBattle": 20_000}  # its agents are close together
+EPISODES = dict.fromkeys(LONG_GAMES, 1000) | {"NerathBattle": 100_000}  # its agents are close together
 # Search costs thousands of times more than the rest, so it plays fewer episodes.
 SEARCH = {
     "CreatureBank": ("mcts:sims=100", 300),
     "NavalCombat": ("mcts:sims=50", 150),
-    "NerathBattle": ("mcts:sims=200", 5000),
+    "NerathBattle": ("mcts:sims=200", 20_000),
     "NerathDelve": ("mcts:sims=100", 150),
     "LoreBattle": ("mcts:sims=100", 100),
     "HeroCaptains": ("mcts:sims=24", 100),

@@ -5,7 +5,7 @@ from typing import Annotated
 from meeplegym.envs.battlelore.board import COLUMNS, MOST_RANGE, ROWS, SIDES, Section
 from meeplegym.envs.battlelore.decisions import offers_hexes
 from meeplegym.envs.battlelore.movement import SETTING_UP, Reach, destinations, may_fight_from
-from meeplegym.envs.battlelore.orders import carried_out, issue
+from meeplegym.envs.battlelore.orders import carried_out, issue, orderable
 from meeplegym.envs.battlelore.prospects import Openings, best_openings, danger, opening, threat
 from meeplegym.envs.battlelore.scoring import pending_harm
 from meeplegym.envs.battlelore.state import (
@@ -218,10 +218,12 @@ def _footing(state: State, tables: Tables, slot: int) -> float:
 def _describe_prospects(state: State, tables: Tables, seen: Observation, openings: Openings) -> None:
     """Of the active side's units that a card, an order or a selection may be about."""
     phase = state.phase
-    picking = phase == Phase.PICK_MOVER or phase == Phase.PICK_FIGHTER
+    idle = orderable(state, tables) if phase == Phase.ORDER else 0  # as bits, those that have a part without an order
+    if phase in (Phase.COMMAND, Phase.PICK_FRIEND):
+        idle = -1
     for slot in slots_of(state, state.active):
         unit, row = state.units[slot], seen.allies[slot % ARMY_SIZE]
-        if unit.figures > 0 and (unit.duty != Duty.IDLE or not picking):
+        if unit.figures > 0 and (unit.duty != Duty.IDLE or (idle >> slot) & 1 == 1):
             best = opening(state, tables, slot, nearest_enemy(state, tables, state.active, unit.hex))
             openings.of[slot % ARMY_SIZE] = best
             row.footing, row.danger = _footing(state, tables, slot), danger(state, tables, slot, unit.hex)
