@@ -85,12 +85,16 @@ def test_resuming_from_a_file_takes_its_new_steps_and_refuses_its_new_rules(tmp_
         meeplegym.train(config, out=folder, resume=True)
 
 
-@pytest.mark.parametrize("name", [name for name in BUILT_IN if learned.shipped_file(name).exists()])
+@pytest.mark.parametrize("name", [name for name, module in BUILT_IN.items() if not module.startswith("classic.")])
 def test_a_shipped_policy_is_small_recorded_and_beats_random(name):
     assert sum(path.stat().st_size for path in learned.SHIPPED.glob(f"{snake_case(name)}.*")) <= 10**6
     record = json.loads(learned.shipped_file(name).with_suffix(".json").read_text())["training"]
-    assert record["steps"] >= config_from(record["config"], name).steps and record["seconds"] > 0
-    trained, untrained = (meeplegym.evaluate(name, agent, "random", 300) for agent in ("ppo", "random"))
+    config, wanted = config_from(record["config"], name), load_config(name)[0]
+    assert record["steps"] >= config.steps and 0 < record["seconds"] <= 20 * 60
+    free = {"rules", "curriculum", "threads", "checkpoint_seconds"}  # a run spells its rules out
+    assert config.model_dump(exclude=free) == wanted.model_dump(exclude=free)
+    assert config.rules == meeplegym.load_game(name, **wanted.rules).rules.model_dump(mode="json")
+    trained, untrained = (meeplegym.evaluate(name, agent, "random", 100) for agent in ("ppo", "random"))
     assert trained.mean_return_ci[0] > untrained.mean_return_ci[1]
 
 
