@@ -120,9 +120,7 @@ class CompiledAgent(ABC):
 
     def _consult(self, view: View) -> tuple[int, NDArray[np.float64]]:
         if not isinstance(view, View):
-            raise BadInput(
-                f"an agent takes a view, such as env.unwrapped.view(), and not this {type(view).__name__}"
-            )
+            raise BadInput(f"an agent takes a view, such as env.unwrapped.view(), and not this {type(view).__name__}")
         model, state = view._model, view._state
         if not view.mask.any():
             raise BadInput("it is not this seat's move")
