@@ -45,19 +45,29 @@ def used_members(module: ModuleType, function: Callable[..., Any]) -> dict[str, 
     return {name: members[name] for name in names if name in members and not isinstance(members[name], ModuleType)}
 
 
+@cache
+def _class_digest(kind: Any) -> str:
+    """Of an enum or a record, which cannot change once it is made, and which hundreds of rules may name."""
+    if isinstance(kind, EnumType):
+        text = repr([(name, member.value) for name, member in typing.cast(Any, kind).__members__.items()])
+    else:
+        text = shape_of(kind).signature()
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
 def digest(functions: Iterable[Callable[..., Any]]) -> str:
     hasher = hashlib.sha256()
     order: dict[Callable[..., Any], int] = {}
 
     def text_of(value: Any, user: Callable[..., Any]) -> str:
+        if type(value) in (int, float):  # most values are
+            return repr(value)
         if is_rule(value):
             return f"rule {visit(value)}"
         if isinstance(value, ModuleType):
             return repr([(name, text_of(member, user)) for name, member in used_members(value, user).items()])
-        if isinstance(value, EnumType):
-            return repr([(name, member.value) for name, member in typing.cast(Any, value).__members__.items()])
-        if isinstance(value, type) and issubclass(value, Record):
-            return shape_of(value).signature()
+        if isinstance(value, EnumType) or (isinstance(value, type) and issubclass(value, Record)):
+            return _class_digest(value)
         if isinstance(value, tuple):
             return repr([getattr(value, "_fields", ()), *(text_of(item, user) for item in value)])
         if isinstance(value, frozenset):
