@@ -1,4 +1,6 @@
+import gc
 import json
+import os
 from dataclasses import dataclass
 
 import pytest
@@ -8,6 +10,13 @@ from meeplegym.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # every core has a test of its own, and torch's idle threads spin
+
+
+def pytest_collection_finish():
+    """Spare each collection of garbage a walk over every module and test."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @dataclass

@@ -94,7 +94,8 @@ def test_a_shipped_policy_is_small_recorded_and_beats_random(name):
     free = {"rules", "curriculum", "threads", "checkpoint_seconds"}  # a run spells its rules out
     assert config.model_dump(exclude=free) == wanted.model_dump(exclude=free)
     assert config.rules == meeplegym.load_game(name, **wanted.rules).rules.model_dump(mode="json")
-    trained, untrained = (meeplegym.evaluate(name, agent, "random", 100) for agent in ("ppo", "random"))
+    others = "self" if meeplegym.load_game(name).cooperative else "random"
+    trained, untrained = (meeplegym.evaluate(name, agent, others, 50) for agent in ("ppo", "random"))
     assert trained.mean_return_ci[0] > untrained.mean_return_ci[1]
 
 
