@@ -26,14 +26,14 @@ SUITE = "suite"
 AGENTS = ("random", "greedy", "heuristic", "mcts", "ppo")
 USUAL_EPISODES, REGRET_EPISODES = 2000, 20
 LONG_GAMES = ("HeroCaptains", "IslandOfFire", "BarbarianBreakout", "TentacleSwampland")
-EPISODES = dict.fromkeys(LONG_GAMES, 1000) | {"NerathBattle": 100_000}  # its agents are close together
+EPISODES = dict.fromkeys(LONG_GAMES, 1000) | {"LoreBattle": 6000, "NerathBattle": 100_000}  # the agents are close
 # Search costs thousands of times more than the rest, so it plays fewer episodes.
 SEARCH = {
     "CreatureBank": ("mcts:sims=100", 300),
     "NavalCombat": ("mcts:sims=50", 150),
     "NerathBattle": ("mcts:sims=200", 20_000),
     "NerathDelve": ("mcts:sims=100", 150),
-    "LoreBattle": ("mcts:sims=100", 100),
+    "LoreBattle": ("mcts:sims=250,depth=20,exploration=0.4", 400),
     "HeroCaptains": ("mcts:sims=24", 100),
     **dict.fromkeys(("IslandOfFire", "BarbarianBreakout", "TentacleSwampland"), ("mcts:sims=16", 40)),
     SUITE: ("mcts:sims=100", REGRET_EPISODES),

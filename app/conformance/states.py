@@ -11,6 +11,8 @@ from meeplegym.envs.core.options import Options
 from meeplegym.envs.core.view import View
 from meeplegym.evaluation.evaluate import evaluate
 
+_SHARE_DRAWN = 0.2  # of the views in play, which have events: a picture costs more than all the rest
+
 
 def check_invariants(trial: Trial, state: State) -> None:
     game = trial.model._game
@@ -29,6 +31,9 @@ def _check_view(trial: Trial, view: View) -> None:
     trial.expect(view.text.strip(), "the text view is empty", view._opaque)
     json.dumps([view.data, view.events, [action.arguments for action in view.legal]], allow_nan=False)
     trial.expect(all(event.kind and event.text for event in view.events), "an event lacks its kind or its text")
+
+
+def _check_picture(trial: Trial, view: View) -> None:
     picture = view.picture
     trial.expect((picture.width, picture.height) == trial.picture_size, "the picture changes its size", view._opaque)
 
@@ -65,10 +70,13 @@ def check_states(trial: Trial) -> None:
         check_invariants(trial, state)
     for state in (*trial.some(shown, 8), *states[movers == model.OVER]):
         for seat in range(model.num_players):
-            _check_view(trial, model.view(state, seat))
+            _check_view(trial, view := model.view(state, seat))
+            _check_picture(trial, view)
 
     def reader(view: View) -> int:
         _check_view(trial, view)
+        if view.rng.random() < _SHARE_DRAWN:
+            _check_picture(trial, view)
         return int(view.rng.choice(np.flatnonzero(view.mask)))
 
     evaluate(model, reader, episodes=2, seed=trial.seed, split="validation", illegal="raise", max_steps=150)

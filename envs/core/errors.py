@@ -6,6 +6,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping
+from functools import lru_cache
 from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
@@ -20,6 +21,7 @@ class BadInput(ValueError):
     """A mistake in what the user gave. The command line prints it without a traceback."""
 
 
+@lru_cache(maxsize=2**14)  # reading one position compares thousands of names
 def fold(name: str) -> str:
     """The form in which names are compared: no letter case, `-`, `_` or spaces, and no typography."""
     if not name.isascii():

@@ -1,5 +1,7 @@
 """The colours that all drawings share, as "#rrggbb" or "#rrggbbaa". The strong ones suit colour-blind readers."""
 
+from functools import lru_cache
+
 __all__ = [
     "BLUE",
     "FADED",
@@ -51,6 +53,7 @@ def _channels(colour: str) -> bytes:
     return bytes.fromhex(colour[1:7])
 
 
+@lru_cache(maxsize=1024)
 def mix(colour: str, other: str, share: float) -> str:
     """The colour, moved this share of the way to the other: `mix(RED, WHITE, 0.8)` is a pale red."""
     pairs = zip(_channels(colour), _channels(other), strict=True)

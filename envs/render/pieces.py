@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any, Literal
 
 from meeplegym.envs.render import fonts
@@ -66,10 +67,15 @@ def hex_centre(q: float, r: float, radius: float, *, pointy: bool = True) -> Poi
     return radius * 1.5 * q, radius * math.sqrt(3) * (r + q / 2)
 
 
+@cache
+def _unit_corners(pointy: bool) -> list[Point]:
+    angles = (math.radians(60 * corner - 30 * pointy) for corner in range(6))
+    return [(math.cos(angle), math.sin(angle)) for angle in angles]
+
+
 def hex_corners(x: float, y: float, radius: float, *, pointy: bool = True) -> list[Point]:
     """Clockwise. Corners 0 and 1 bound the east side of a pointy hex, and the south-east side of a flat one."""
-    angles = (math.radians(60 * corner - 30 * pointy) for corner in range(6))
-    return [(x + radius * math.cos(angle), y + radius * math.sin(angle)) for angle in angles]
+    return [(x + radius * across, y + radius * down) for across, down in _unit_corners(pointy)]
 
 
 def hexagon(

@@ -50,18 +50,25 @@ def commands(page):
 
 def cheaply(words):
     """The same command on a small budget. Of a repeated flag, the last counts."""
-    command, words = words[0], [re.sub(r"^steps=\d+$", "steps=1", word) for word in words]
+    command, words = words[0], [re.sub(r"^(steps|seed)=[\d,]+$", r"\1=1", word) for word in words]
     if command == "replay":
         words[1] = str(min(Path(words[1]).parent.glob("*.json")))
     if "--backend" in words:  # tests/lab/test_cluster.py starts Ray, and the docs' cluster does not exist
         return [*words, "--help"]
     extra = {"train": ["--steps", "1", "--threads", "1"], "play": ["--terminal"]}.get(command, [])
+    if words[:2] == ["solve", "Pig"]:  # test_solver.py solves the whole game
+        extra += ["--set", "goal=20"]
+    if "--train" in words:  # each worker imports torch
+        extra += ["--workers", "1"]
     if "--episodes" in FLAGS[command] and "--losses-only" not in words:
         extra += ["--episodes", "2"]
     return [*words, *extra]
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.stem)
+# tests/lab/test_experiments.py runs the studies.
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if commands(page) and page.stem != "studies"], ids=lambda page: page.stem
+)
 def test_a_pages_commands_run_in_order(page, away, cli, monkeypatch):
     for words in commands(page):
         if "runs/pig" in words:

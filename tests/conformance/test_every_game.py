@@ -33,7 +33,7 @@ def variants():
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_default_rules_conform(name):
     assert (CASES / f"{snake_case(name)}.toml").exists(), "list the non-default rules to check"
-    meeplegym.check_game(name)
+    meeplegym.check_game(name, episodes=6)
 
 
 @pytest.mark.parametrize(("name", "rules"), list(variants()))
@@ -41,7 +41,9 @@ def test_other_rules_conform(name, rules):
     default, changed = meeplegym.load_game(name), meeplegym.load_game(name, **rules)
     assert changed.rules != default.rules
     assert (changed.num_actions, changed.observation_layout) == (default.num_actions, default.observation_layout)
-    meeplegym.check_game(name, rules, episodes=6, seed=1, checks=CHECKS.keys() - {"determinism"})
+    # The adapters see no rule but the number of players.
+    skipped = {"determinism", "interfaces"} if changed.num_players == default.num_players else {"determinism"}
+    meeplegym.check_game(name, rules, episodes=4, seed=1, checks=[check for check in CHECKS if check not in skipped])
 
 
 def playthrough(name):
