@@ -31,7 +31,7 @@ EPISODES = dict.fromkeys(LONG_GAMES, 1000) | {"LoreBattle": 6000, "NerathBattle"
 SEARCH = {
     "CreatureBank": ("mcts:sims=100", 300),
     "NavalCombat": ("mcts:sims=50", 150),
-    "NerathBattle": ("mcts:sims=200", 20_000),
+    "NerathBattle": ("mcts:sims=1500", 5000),
     "NerathDelve": ("mcts:sims=100", 150),
     "LoreBattle": ("mcts:sims=250,depth=20,exploration=0.4", 400),
     "HeroCaptains": ("mcts:sims=24", 100),
@@ -108,7 +108,10 @@ def policy_table() -> str:
         files = shipped_file(game), shipped_file(game).with_suffix(".json")
         run = read_json(files[1])["training"]
         config = config_from(run["config"], files[1])
-        pool, rivals = config.opponents, meeplegym.load_game(game).num_players > 1
+        pool = config.opponents
+        own = (
+            pool.self_play / (pool.self_play + sum(pool.agents.values())) * (meeplegym.load_game(game).num_players > 1)
+        )
         text += _line(
             game,
             run["seed"],
@@ -118,7 +121,7 @@ def policy_table() -> str:
             config.network.kind,
             f"first {config.imitation.share:.0%}" if config.imitation.share else "no",
             config.reward,
-            f"{pool.self_play / (pool.self_play + sum(pool.agents.values())):.0%} of games" if rivals else "no",
+            f"{own:.0%} of games" if own else "no",
             "yes" if config.curriculum else "no",
         )
     return text

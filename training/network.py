@@ -72,8 +72,8 @@ class Network(nn.Module):
         places = aimed.index_select(0, rows) + games[:, None] * masks.shape[1]
         return places.flatten(), self._layer(f"target_{index}", mixed).flatten()
 
-    def forward(self, observations: Tensor, masks: Tensor | None = None) -> tuple[Tensor, Tensor]:
-        """With `masks`, only the legal actions' logits are complete."""
+    def _trunk(self, observations: Tensor) -> tuple[Tensor, dict[int, Tensor]]:
+        """The last hidden layer, and the codes of the blocks that it read."""
         shape, hidden = self.shape, observations
         codes = {index: self._codes(index, one, observations) for index, one in enumerate(shape.encoders) if one.pooled}
         if codes or shape.architecture.targets_only:
@@ -81,9 +81,14 @@ class Network(nn.Module):
             hidden = torch.cat([*(observations[:, block.slice] for block in shape.direct), *pooled], 1)
         for index in range(len(shape.architecture.hidden)):
             hidden = self._layer(f"trunk_{index}", hidden).relu_()
+        return hidden, codes
+
+    def forward(self, observations: Tensor, masks: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        """With `masks`, only the legal actions' logits are complete."""
+        hidden, codes = self._trunk(observations)
         logits = self._layer("logits", hidden)
         masks = torch.ones_like(logits, dtype=torch.bool) if masks is None else masks
-        aiming = [index for index, encoder in enumerate(shape.encoders) if encoder.targets]
+        aiming = [index for index, encoder in enumerate(self.shape.encoders) if encoder.targets]
         if rated := [self._rate_targets(index, observations, codes.get(index), hidden, masks) for index in aiming]:
             places, terms = map(torch.cat, zip(*rated, strict=True))
             logits = logits.flatten().index_add(0, places, terms).view_as(logits)
@@ -93,7 +98,7 @@ class Network(nn.Module):
         return self.forward(observations)[0]
 
     def forward_critic(self, observations: Tensor) -> Tensor:
-        return self.forward(observations)[1]
+        return self._layer("value", self._trunk(observations)[0])
 
     def exported(self) -> Tensors:
         state = self.state_dict()

@@ -8,7 +8,6 @@ from meeplegym.envs.nerath.pitched_battle import BUY, Stage, State, Tables, retr
 from meeplegym.envs.nerath.troops import FOR_SALE, FRESH
 
 REVISION = 1
-PLAYOUT_DEPTH = 8  # the estimate of a battle is good, and far less noisy than its dice
 _SPARE_HIT_POINT = 1.6  # worth more than a piece's last, because losing it costs no dice
 
 
