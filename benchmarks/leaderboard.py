@@ -108,10 +108,8 @@ def policy_table() -> str:
         files = shipped_file(game), shipped_file(game).with_suffix(".json")
         run = read_json(files[1])["training"]
         config = config_from(run["config"], files[1])
-        pool = config.opponents
-        own = (
-            pool.self_play / (pool.self_play + sum(pool.agents.values())) * (meeplegym.load_game(game).num_players > 1)
-        )
+        pool, solo = config.opponents, meeplegym.load_game(game).num_players == 1
+        own = 0 if solo else pool.self_play / (pool.self_play + sum(pool.agents.values()))
         text += _line(
             game,
             run["seed"],
