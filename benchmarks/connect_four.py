@@ -1,13 +1,13 @@
-"""The part of peers.py that plays the same game, Connect Four, in PettingZoo and OpenSpiel."""
+"""The part of peers.py that plays the same game, Connect Four, in OpenSpiel."""
 
 from collections.abc import Callable
 
 import numpy as np
-import pettingzoo
 import pyspiel
+from open_spiel.python import rl_environment
 
 import meeplegym
-from meeplegym.cli.common import percent_text, print_table
+from meeplegym.cli.common import percent_text
 from meeplegym.envs.core.view import View
 from meeplegym.evaluation import speed
 
@@ -33,23 +33,21 @@ def disagreements(games: int) -> int:
     return len(differ)
 
 
-def aec_steps(env: pettingzoo.AECEnv) -> Callable[[], int]:
-    """The standard loop over twenty recorded random games, counting moves."""
-    rng, games = np.random.default_rng(0), []
-    for _ in range(20):
-        state = SPIEL.new_initial_state()
-        while not state.is_terminal():
-            state.apply_action(rng.choice(state.legal_actions()))
-        games.append(state.history())
+def spiel_steps(steps: int = 2000) -> Callable[[], int]:
+    """Recorded random play in OpenSpiel's environment for learners, which gives observations and legal actions."""
+    env, rng, actions = rl_environment.Environment("connect_four"), np.random.default_rng(0), []
+    seen = env.reset()
+    for _ in range(steps):
+        actions.append(int(rng.choice(seen.observations["legal_actions"][seen.current_player()])))
+        if (seen := env.step(actions[-1:])).last():
+            seen = env.reset()
 
     def work() -> int:
-        for moves in games:
-            env.reset()
-            coming = iter(moves)
-            for _ in env.agent_iter():
-                _, _, terminated, truncated, _ = env.last()
-                env.step(None if terminated or truncated else next(coming))
-        return sum(map(len, games))
+        env.reset()
+        for action in actions:
+            if env.step([action]).last():
+                env.reset()
+        return steps
 
     return work
 
@@ -85,15 +83,8 @@ class SpielAgent:
 
 
 def compare(seconds: float, match_games: int) -> None:
-    peer_aec = pettingzoo.make("aec", "classic/connect_four_v3")
-    rates = {
-        "AEC steps/s, against PettingZoo": speed.side_by_side(
-            seconds, aec_steps(meeplegym.make_aec("ConnectFour")), aec_steps(peer_aec)
-        ),
-        "simulations/s on one thread, against OpenSpiel": speed.side_by_side(seconds, *simulations()),
-    }
-    rows = [(name, f"{ours:,.0f}", f"{peer:,.0f}", f"{ours / peer:.1f}") for name, (ours, peer) in rates.items()]
-    print_table("Connect Four", ("", "meeplegym", "peer", "ratio"), rows)
+    ours, peer = speed.side_by_side(seconds, *simulations())
+    print(f"Simulations/s on one thread: {ours:,.0f}, or {ours / peer:.1f} times OpenSpiel's {peer:,.0f}")
     print(f"Games that differ from OpenSpiel's: {disagreements(AGREEMENT_GAMES)} of {AGREEMENT_GAMES:,}")
     for playout in ("heuristic", "random"):
         result = meeplegym.evaluate(

@@ -1,6 +1,6 @@
 """meeplegym beside Pgx, PettingZoo and OpenSpiel, in one run on one machine: `make peers`.
 
-    python benchmarks/peers.py [--seconds S] [--stock-pgx] [GAME ...]
+    python benchmarks/peers.py [--seconds S] [GAME ...]
 
 Each figure is the median of five rounds of uniformly random legal play. Ours and the peer's rounds alternate, so
 that a busy moment hurts both.
@@ -13,9 +13,12 @@ import connect_four
 import gymnasium as gym
 import jax
 import jax.numpy as jnp
+import numpy as np
+import pettingzoo
 import pgx
 from pgx.experimental import act_randomly, auto_reset
 
+import meeplegym
 from meeplegym.cli.common import print_table
 from meeplegym.envs.core.registry import game_class, game_names
 from meeplegym.evaluation import speed
@@ -72,33 +75,71 @@ def pgx_steps(name: str) -> Work:
     return _repeated(step, start, key)
 
 
-def batched_table(games: list[str], seconds: float, peer: Callable[[str], Work]) -> None:
-    peers = (peer("connect_four"), peer("backgammon"))
-    cartpole = speed.replayed_steps(gym.make("CartPole-v1"), steps=2000)
-    rows = []
-    for game in games:
-        env_id = f"meeplegym/{game}-v0"
-        # With the default, one step of a scenario can hold a whole fight.
-        settings = {"opponent": "self"} | (
-            {"combat": "play"} if "combat" in game_class(game).rules_type().model_fields else {}
-        )
-        batched = speed.batched_steps(gym.make_vec(env_id, num_envs=BATCH, **settings))
-        single = speed.replayed_steps(gym.make(env_id, **settings), steps=2000)
-        ours, four, backgammon, alone, pole = speed.side_by_side(seconds, batched, *peers, single, cartpole)
-        ratios = (f"{ours / four:.2f} ({four:,.0f})", f"{ours / backgammon:.1f} ({backgammon:,.0f})")
-        rows.append((game, f"{ours:,.0f}", *ratios, f"{alone:,.0f}", f"{alone / pole:.2f} ({pole:,.0f})"))
-    header = ("Game", f"{BATCH:,} envs", "x Pgx Connect Four", "x Pgx backgammon", "One env", "x CartPole-v1")
-    print_table("Steps per second, with each peer's own in brackets", header, rows)
+def aec_steps(env: pettingzoo.AECEnv, steps: int = 500) -> Work:
+    """The standard loop over recorded random games, counting moves."""
+    rng, games = np.random.default_rng(0), []
+    while sum(map(len, games)) < steps:
+        env.reset(seed=len(games))
+        games.append([])
+        for _ in env.agent_iter():
+            seen, _, terminated, truncated, _ = env.last()
+            if not (terminated or truncated):
+                games[-1].append(int(rng.choice(np.flatnonzero(seen["action_mask"]))))
+            env.step(None if terminated or truncated else games[-1][-1])
+
+    def work() -> int:
+        for seed, moves in enumerate(games):
+            env.reset(seed=seed)
+            coming = iter(moves)
+            for _ in env.agent_iter():
+                _, _, terminated, truncated, _ = env.last()
+                env.step(None if terminated or truncated else next(coming))
+        return sum(map(len, games))
+
+    return work
+
+
+def rules_of(game: str) -> dict[str, str]:
+    """With the default, one step of a scenario can hold a whole fight."""
+    return {"combat": "play"} if "combat" in game_class(game).rules_type().model_fields else {}
+
+
+def table(title: str, games: list[str], ours: Callable[[str], Work], peers: dict[str, Work], seconds: float) -> None:
+    rates = np.array([speed.side_by_side(seconds, ours(game), *peers.values()) for game in games])
+    rows = [
+        (game, f"{own:,.0f}", *(f"{own / peer:.{1 + (own < 5 * peer)}f}" for peer in theirs))
+        for game, (own, *theirs) in zip(games, rates, strict=True)
+    ]
+    rows.append(("The peer's steps/s", "", *(f"{peer:,.0f}" for peer in np.median(rates[:, 1:], 0))))
+    print_table(title, ("Game", "Steps/s", *(f"x {name}" for name in peers)), rows)
+
+
+def batched(game: str) -> Work:
+    return speed.batched_steps(gym.make_vec(f"meeplegym/{game}-v0", num_envs=BATCH, opponent="self", **rules_of(game)))
+
+
+def single(game: str) -> Work:
+    return speed.replayed_steps(gym.make(f"meeplegym/{game}-v0", opponent="self", **rules_of(game)), steps=2000)
+
+
+def in_turns(game: str) -> Work:
+    return aec_steps(meeplegym.make_aec(game, **rules_of(game)))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", nargs="*", default=game_names())
     parser.add_argument("--seconds", type=float, default=2.0)
-    parser.add_argument("--stock-pgx", action="store_true", help="time Pgx with its own, slower, helpers")
     parser.add_argument("--match-games", type=int, default=100, help="games against OpenSpiel's search")
     arguments = parser.parse_args()
-    batched_table(arguments.games, arguments.seconds, stock_pgx_steps if arguments.stock_pgx else pgx_steps)
+    games, seconds = arguments.games, arguments.seconds
+    ways = {"stock": stock_pgx_steps, "tuned": pgx_steps}
+    pgx_peers = {f"{name}, {way}": ways[way](name) for name in ("connect_four", "backgammon") for way in ways}
+    table(f"{BATCH:,} envs, beside Pgx", games, batched, pgx_peers, seconds)
+    cartpole = speed.replayed_steps(gym.make("CartPole-v1"), steps=2000)
+    table("One env", games, single, {"OpenSpiel": connect_four.spiel_steps(), "CartPole-v1": cartpole}, seconds / 2)
+    zoo = aec_steps(pettingzoo.make("aec", "classic/connect_four_v3"))
+    table("AEC", games, in_turns, {"PettingZoo": zoo}, seconds / 2)
     if "ConnectFour" in arguments.games:
         connect_four.compare(arguments.seconds, arguments.match_games)
 
