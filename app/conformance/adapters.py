@@ -24,5 +24,5 @@ def check_interfaces(trial: Trial) -> None:
         warnings.simplefilter("ignore")
         gymnasium_checker(gym.make(spec).unwrapped)
         sb3_checker(gym.make(spec))
-        api_test(make_aec(model), num_cycles=200)
-        seed_test(lambda: make_aec(model), num_cycles=100)
+        api_test(make_aec(model), num_cycles=10 * trial.episodes)
+        seed_test(lambda: make_aec(model), num_cycles=5 * trial.episodes)

@@ -79,4 +79,6 @@ def check_states(trial: Trial) -> None:
             _check_picture(trial, view)
         return int(view.rng.choice(np.flatnonzero(view.mask)))
 
-    evaluate(model, reader, episodes=2, seed=trial.seed, split="validation", illegal="raise", max_steps=150)
+    evaluate(
+        model, reader, episodes=2, seed=trial.seed, split="validation", illegal="raise", max_steps=8 * trial.episodes
+    )

@@ -1,12 +1,13 @@
 import re
 import runpy
+import sys
 
 import pytest
 
 import meeplegym
 from meeplegym.envs.core.registry import BUILT_IN
 from pages import PAGES, blocks
-from support import ROOT, python
+from support import ROOT
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 
@@ -31,10 +32,12 @@ def test_links_lead_somewhere(page):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.stem)
-def test_python_examples_run(page, tmp_path):
+def test_python_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path.copy())
     (tmp_path / "examples").symlink_to(ROOT / "examples")
-    done = python("\n".join(blocks(page, "python")), cwd=tmp_path)
-    assert done.returncode == 0, done.stderr
+    (tmp_path / "page.py").write_text("\n".join(blocks(page, "python")), encoding="utf-8")
+    runpy.run_path("page.py", run_name="__main__")
 
 
 @pytest.mark.parametrize(

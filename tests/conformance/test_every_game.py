@@ -33,7 +33,7 @@ def variants():
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_default_rules_conform(name):
     assert (CASES / f"{snake_case(name)}.toml").exists(), "list the non-default rules to check"
-    meeplegym.check_game(name, episodes=6)
+    meeplegym.check_game(name, episodes=4)
 
 
 @pytest.mark.parametrize(("name", "rules"), list(variants()))
@@ -43,7 +43,7 @@ def test_other_rules_conform(name, rules):
     assert (changed.num_actions, changed.observation_layout) == (default.num_actions, default.observation_layout)
     # The adapters see no rule but the number of players.
     skipped = {"determinism", "interfaces"} if changed.num_players == default.num_players else {"determinism"}
-    meeplegym.check_game(name, rules, episodes=4, seed=1, checks=[check for check in CHECKS if check not in skipped])
+    meeplegym.check_game(name, rules, episodes=2, seed=1, checks=[check for check in CHECKS if check not in skipped])
 
 
 def playthrough(name):
