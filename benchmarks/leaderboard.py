@@ -67,6 +67,8 @@ def _line(*cells: object) -> str:
 
 
 def _duration(seconds: float) -> str:
+    if seconds < 1e-7:
+        return "under 0.1 µs"
     return f"{seconds * 1e3:.1f} ms" if seconds >= 1e-3 else f"{seconds * 1e6:.1f} µs"
 
 

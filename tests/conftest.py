@@ -3,6 +3,7 @@ import json
 import os
 from dataclasses import dataclass
 
+import gymnasium as gym
 import pytest
 from hypothesis import settings
 
@@ -17,6 +18,16 @@ def pytest_collection_finish():
     """Spare each collection of garbage a walk over every module and test."""
     gc.freeze()
     gc.set_threshold(20_000)
+
+
+@pytest.fixture
+def own_registry(monkeypatch):
+    """What a test registers is forgotten after it."""
+    monkeypatch.setattr("meeplegym.envs.core.registry._added", {})
+    before = set(gym.registry)
+    yield
+    for name in set(gym.registry) - before:
+        del gym.registry[name]
 
 
 @dataclass

@@ -19,11 +19,10 @@ HighCard, State, Tables, Observation = (
 
 @pytest.mark.parametrize("players", [2, 4])
 def test_it_conforms(players):
-    meeplegym.check_game(SPEC, {"players": players})
+    meeplegym.check_game(SPEC, {"players": players}, episodes=6)
 
 
-def test_it_gets_an_env_id_and_the_commands(cli, monkeypatch):
-    monkeypatch.setattr("meeplegym.envs.core.registry._added", {})
+def test_it_gets_an_env_id_and_the_commands(cli, own_registry):
     assert gym.make_vec(meeplegym.register_game(SPEC), num_envs=2).reset(seed=0)[0].shape == (2, 2)
     assert cli("describe", SPEC, "--json").json()["num_actions"] == 2
     assert cli("eval", SPEC, "--agent", "greedy", "--opponent", "random", "--json").json()["mean_return_ci"][0] > 0

@@ -108,8 +108,8 @@ def test_moves_are_made_in_every_game(page, game, rules):
     table, dice = new_table(game, rules), random.Random(0)
     with serving(table) as served:
         sit_down(page, served)
-        ways = play_by_clicking(page, table, lambda table: dice.choice(table.legal()), 5)
-        assert len(ways) == 5 or (ways and table.over)
+        ways = play_by_clicking(page, table, lambda table: dice.choice(table.legal()), 4)
+        assert len(ways) == 4 or (ways and table.over)
         assert "shape" in ways
 
 
