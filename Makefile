@@ -16,7 +16,9 @@ $(INSTALLED): pyproject.toml constraints.txt
 demo: $(INSTALLED)
 	$(BIN)/python examples/demo.py
 
+# Tests start dozens of processes, and under PYTHONDONTWRITEBYTECODE each would parse the package afresh.
 test: $(INSTALLED)
+	$(BIN)/python -m compileall -q app $(PACKAGES)
 	$(BIN)/pytest -q -n auto --dist worksteal
 
 lint: $(INSTALLED)
