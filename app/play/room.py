@@ -78,11 +78,8 @@ class Room:
     def _vetted(self, spec: str, *also: str) -> str:
         if spec in self._agents or find_name(spec, also):
             return spec
-        try:
-            name, options = split_spec(spec)
-            policy = bool(name) and not name.endswith(".py") and os.path.exists(os.path.expanduser(name))
-        except (OSError, RuntimeError):
-            raise BadInput(f"{spec[:80]!r} is not an agent") from None
+        name, options = split_spec(spec)
+        policy = bool(name) and not name.endswith(".py") and os.path.exists(os.path.expanduser(name))
         if (policy or find_name(name, BUILT_IN_AGENTS)) and not any(":" in value for value in options.values()):
             return spec
         if ":" in spec and not find_name(spec.partition(":")[0], BUILT_IN_AGENTS):
