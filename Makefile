@@ -25,11 +25,12 @@ lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 
-# mypy cannot follow the package-dir table, so it reads links that are shaped like the installed package.
+# mypy and import-linter cannot follow the package-dir table, so they read links that are shaped like the installed package.
 types: $(INSTALLED)
 	rm -rf .typecheck && mkdir -p .typecheck/meeplegym
 	cd .typecheck/meeplegym && ln -s ../../app/* $(addprefix ../../,$(PACKAGES)) .
 	cd .typecheck && ../$(BIN)/mypy --config-file ../pyproject.toml --cache-dir ../.mypy_cache -p meeplegym
+	cd .typecheck && PYTHONPATH=. ../$(BIN)/lint-imports --config ../pyproject.toml --no-cache --no-logo
 
 docs: $(INSTALLED)
 	$(BIN)/python docs/generate.py

@@ -1,17 +1,31 @@
 """What the built-in agents have in common."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import ClassVar, Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
-from meeplegym.envs.core.model import Model
-from meeplegym.envs.core.policy import CompiledAgent
+from meeplegym.envs.runtime.model import Model
+from meeplegym.envs.runtime.policy import CompiledAgent
 
 
 class AgentOptions(BaseModel):
     """What may follow the colon in `name:option=value`."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+@dataclass(frozen=True)
+class RulesOfThumb:
+    """One game's heuristic."""
+
+    rate: Callable[..., None]
+    """A rule (state, tables, mask, values) that rates the legal actions."""
+    options: type[AgentOptions] = AgentOptions
+    """They reach `rate` as its argument `options`, a record with the same fields."""
+    revision: int = 1
+    """Goes up whenever it would play differently."""
 
 
 OptionsT = TypeVar("OptionsT", bound=AgentOptions)

@@ -1,14 +1,14 @@
 """`random` and `greedy`, which know nothing of any one game."""
 
 from meeplegym.agents.base import AgentOptions, BuiltInAgent
-from meeplegym.envs.core import engine as rules
+from meeplegym.envs.compiler.primitives import copy_into, part, rule, scratch
+from meeplegym.envs.compiler.records import Bytes
 from meeplegym.envs.core.chance import Chance, Script, begin_exploring, next_branch
-from meeplegym.envs.core.engine import Engine
-from meeplegym.envs.core.game import Mask
-from meeplegym.envs.core.model import Model
-from meeplegym.envs.core.native.primitives import copy_into, part, rule, scratch
-from meeplegym.envs.core.native.records import Bytes
-from meeplegym.envs.core.policy import UNIFORM, LoadedRating, Rating, Values
+from meeplegym.envs.core.game import Mask, Values
+from meeplegym.envs.runtime import engine as rules
+from meeplegym.envs.runtime.engine import Engine
+from meeplegym.envs.runtime.model import Model
+from meeplegym.envs.runtime.policy import UNIFORM, LoadedRating, Rating
 
 _RESOLUTION = 2**32  # sums that differ only by rounding count as a tie
 
@@ -44,4 +44,4 @@ class Greedy(BuiltInAgent[AgentOptions]):
     """The action with the best score estimate one step ahead, averaged exactly over its dice."""
 
     def load(self, model: Model) -> LoadedRating:
-        return LoadedRating.of("the greedy agent", rate_greedily, workspace_bytes=model._dtype.itemsize)
+        return LoadedRating.of("the greedy agent", rate_greedily, workspace_bytes=model.loaded.dtype.itemsize)

@@ -7,11 +7,11 @@ import re
 from typing import Any
 
 from meeplegym.agents.base import BuiltInAgent
-from meeplegym.envs.core.errors import BadInput, find_name, unknown_name, validated
-from meeplegym.envs.core.files import user_path
-from meeplegym.envs.core.model import Model
-from meeplegym.envs.core.policy import Agent, CompiledAgent, PythonAgent
-from meeplegym.envs.core.registry import import_object
+from meeplegym.envs.io.errors import BadInput, find_name, unknown_name, validated
+from meeplegym.envs.io.files import user_path
+from meeplegym.envs.runtime.model import Model
+from meeplegym.envs.runtime.policy import Agent, CompiledAgent, PythonAgent
+from meeplegym.envs.runtime.registry import import_object
 
 # Each is imported only when it is asked for.
 BUILT_IN_AGENTS = {
@@ -77,7 +77,7 @@ def resolve_agent(spec: Any, game: Model) -> Agent:
     if name.endswith(".py"):
         raise BadInput(f"name the agent inside that file, as in {name}:my_agent")
     if name and os.path.exists(os.path.expanduser(name)):
-        from meeplegym.agents.learned import load_policy
+        from meeplegym.agents.learned.agent import load_policy
 
         return load_policy(user_path(name), options, game)
     if re.search(r":[^\W\d]\w*$", name):

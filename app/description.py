@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from meeplegym.envs.core.data import Data
 from meeplegym.envs.core.layout import Block
-from meeplegym.envs.core.model import Model
+from meeplegym.envs.runtime.model import Model
 
 Table = tuple[Sequence[str], list[Sequence[str]]]
 
@@ -44,7 +44,7 @@ def _block(block: Block) -> Data:
 
 
 def describe(model: Model) -> Data:
-    game = model._game
+    game = model.loaded.game
     return Data(
         name=model.name,
         id=f"meeplegym/{model.name}-v0",

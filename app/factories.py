@@ -9,12 +9,12 @@ from gymnasium.vector import AutoresetMode
 from meeplegym.agents.specs import resolve_agent
 from meeplegym.envs.adapters.single import GameEnv
 from meeplegym.envs.adapters.vector import GameVectorEnv
-from meeplegym.envs.core import registry
-from meeplegym.envs.core.errors import BadInput, find_name, match_name, validated
-from meeplegym.envs.core.model import Model
-from meeplegym.envs.core.options import Options
-from meeplegym.envs.core.policy import Agent
-from meeplegym.envs.core.registry import GameSpec
+from meeplegym.envs.io.errors import BadInput, find_name, match_name, validated
+from meeplegym.envs.runtime import registry
+from meeplegym.envs.runtime.model import Model
+from meeplegym.envs.runtime.options import Options
+from meeplegym.envs.runtime.policy import Agent
+from meeplegym.envs.runtime.registry import GameSpec
 
 if TYPE_CHECKING:
     from meeplegym.envs.adapters.aec import GameAECEnv

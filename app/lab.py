@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from meeplegym.envs.core.errors import BadInput, find_name, validated
-from meeplegym.envs.core.files import PathLike, read_toml, user_path, write_atomically
+from meeplegym.envs.io.errors import BadInput, find_name, validated
+from meeplegym.envs.io.files import PathLike, read_toml, user_path, write_atomically
 from meeplegym.evaluation.lab.export import check_file_is_free
 from meeplegym.evaluation.lab.grid import Sweep
 from meeplegym.evaluation.lab.results import Results

@@ -8,7 +8,7 @@ from open_spiel.python import rl_environment
 
 import meeplegym
 from meeplegym.cli.common import percent_text
-from meeplegym.envs.core.view import View
+from meeplegym.envs.runtime.view import View
 from meeplegym.evaluation import speed
 
 SIMULATIONS, SECONDS_PER_MOVE, AGREEMENT_GAMES = 10_000, 0.02, 10_000

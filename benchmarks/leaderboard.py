@@ -13,9 +13,9 @@ from pathlib import Path
 from filelock import FileLock
 
 import meeplegym
-from meeplegym.agents.learned import shipped_file
-from meeplegym.envs.core.files import read_json, write_atomically
-from meeplegym.envs.core.registry import BUILT_IN
+from meeplegym.agents.learned.agent import shipped_file
+from meeplegym.envs.io.files import read_json, write_atomically
+from meeplegym.envs.runtime.registry import BUILT_IN
 from meeplegym.evaluation.evaluate import shipped_positions
 from meeplegym.training.config import config_from
 

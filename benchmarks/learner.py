@@ -15,9 +15,9 @@ import torch
 from sb3_contrib import MaskablePPO
 
 import meeplegym
-from meeplegym.agents.learned_shape import Shape
+from meeplegym.agents.learned.shape import Shape
 from meeplegym.cli.common import print_table
-from meeplegym.envs.core.workers import core_count
+from meeplegym.envs.runtime.threads import core_count
 from meeplegym.training.algorithms import ppo_settings
 from meeplegym.training.config import Config, changed, load_config
 from meeplegym.training.learner import Learner

@@ -20,7 +20,7 @@ from pgx.experimental import act_randomly, auto_reset
 
 import meeplegym
 from meeplegym.cli.common import print_table
-from meeplegym.envs.core.registry import game_class, game_names
+from meeplegym.envs.runtime.registry import game_class, game_names
 from meeplegym.evaluation import speed
 
 BATCH = 1024

@@ -11,7 +11,7 @@ import sys
 import numpy as np
 
 from meeplegym.conformance.soak import random_rules, soak
-from meeplegym.envs.core.registry import game_class, game_names, load_model
+from meeplegym.envs.runtime.registry import game_class, game_names, load_model
 
 RULE_SETS = 40
 

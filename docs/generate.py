@@ -10,8 +10,8 @@ from pathlib import Path
 
 from meeplegym import description
 from meeplegym.agents.specs import built_in_agent
-from meeplegym.envs.core.options import Options
-from meeplegym.envs.core.registry import import_object, load_model
+from meeplegym.envs.runtime.options import Options
+from meeplegym.envs.runtime.registry import import_object, load_model
 
 DOCS = Path(__file__).parent
 _MARKED = re.compile(r"(<!-- generated: (.+?) -->\n).*?(<!-- end -->)", re.DOTALL)

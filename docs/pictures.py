@@ -6,9 +6,9 @@ from pathlib import Path
 from PIL import Image
 
 import meeplegym
-from meeplegym.envs.core.errors import find_name, snake_case
-from meeplegym.envs.core.registry import BUILT_IN
-from meeplegym.envs.core.view import View
+from meeplegym.envs.io.errors import find_name, snake_case
+from meeplegym.envs.runtime.registry import BUILT_IN
+from meeplegym.envs.runtime.view import View
 from meeplegym.factories import Env
 from meeplegym.play.exports import gif
 from meeplegym.play.table import Table

@@ -3,17 +3,16 @@
 Only the names in `__all__` are public. The others are here for the package's own games.
 """
 
+from meeplegym.envs.compiler.primitives import clear, copy_into, require, rule, scratch
+from meeplegym.envs.compiler.primitives import count_bits as count_bits
+from meeplegym.envs.compiler.primitives import lowest_bit as lowest_bit
+from meeplegym.envs.compiler.primitives import part as part
+from meeplegym.envs.compiler.records import Array, Float32, Int8, Int16, Int32, Named, Record, fill
 from meeplegym.envs.core.chance import Chance, announce, confide, happens, hits, pick, tally, weighted
 from meeplegym.envs.core.data import Action, Data
-from meeplegym.envs.core.errors import BadInput
-from meeplegym.envs.core.game import CHANCE, OVER, SET_UP, Compiled, Game, Mask, Rules
+from meeplegym.envs.core.game import CHANCE, OVER, SET_UP, Compiled, Game, Mask, Rules, Values
 from meeplegym.envs.core.layout import Actions, Grid, ratio
-from meeplegym.envs.core.native.primitives import clear, copy_into, require, rule, scratch
-from meeplegym.envs.core.native.primitives import count_bits as count_bits
-from meeplegym.envs.core.native.primitives import lowest_bit as lowest_bit
-from meeplegym.envs.core.native.primitives import part as part
-from meeplegym.envs.core.native.records import Array, Float32, Int8, Int16, Int32, Named, Record, fill
-from meeplegym.envs.core.policy import Values
+from meeplegym.envs.io.errors import BadInput
 from meeplegym.envs.render import palette, pieces
 from meeplegym.envs.render.picture import Picture
 

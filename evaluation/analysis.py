@@ -8,9 +8,9 @@ import numpy as np
 
 from meeplegym.agents.solver.solver import DEFAULT_MAX_STATES, Appraisal, Progress, Solver, TooLarge, Unsolvable
 from meeplegym.envs.core.data import Data
-from meeplegym.envs.core.errors import whole_number
-from meeplegym.envs.core.model import Model, Position, State
-from meeplegym.envs.core.registry import GameSpec
+from meeplegym.envs.io.errors import whole_number
+from meeplegym.envs.runtime.model import Model, Position, State
+from meeplegym.envs.runtime.registry import GameSpec
 from meeplegym.evaluation.evaluate import load_with_position, make_match
 from meeplegym.evaluation.intervals import outcome_interval, rate_interval
 from meeplegym.evaluation.matches import Match
@@ -21,7 +21,7 @@ MOST_EPISODES = 100_000  # for each move, all played at once
 
 def _first_open_state(model: Model, state: State | None) -> State:
     """Go on past set-up stages and other chance events that have only one result."""
-    current: State = np.zeros(1, model._dtype)[0] if state is None else state
+    current: State = np.zeros(1, model.loaded.dtype)[0] if state is None else state
     seen = set()
     while model.player(current) == model.CHANCE and model.key(current) not in seen:
         seen.add(model.key(current))

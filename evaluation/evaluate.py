@@ -8,13 +8,13 @@ from typing import Any
 
 from meeplegym.agents.solver.solver import DEFAULT_MAX_STATES
 from meeplegym.agents.specs import resolve_agent
-from meeplegym.envs.core.arena import checked_seed
-from meeplegym.envs.core.errors import BadInput, find_name, match_name, snake_case, validated, whole_number
-from meeplegym.envs.core.files import PathLike
-from meeplegym.envs.core.model import Model, Position, State, position_document
-from meeplegym.envs.core.options import Options
-from meeplegym.envs.core.registry import GameSpec, game_class, load_model
-from meeplegym.envs.core.workers import MOST_THREADS
+from meeplegym.envs.io.errors import BadInput, find_name, match_name, snake_case, validated, whole_number
+from meeplegym.envs.io.files import PathLike
+from meeplegym.envs.runtime.batch import checked_seed
+from meeplegym.envs.runtime.model import Model, Position, State, position_document
+from meeplegym.envs.runtime.options import Options
+from meeplegym.envs.runtime.registry import GameSpec, game_class, load_model
+from meeplegym.envs.runtime.threads import MOST_THREADS
 from meeplegym.evaluation.matches import Match, Watcher, joined
 from meeplegym.evaluation.regret import RegretMeter
 from meeplegym.evaluation.replays import Recorder

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from meeplegym.envs.core.arena import Arena
-from meeplegym.envs.core.model import Model, State
-from meeplegym.envs.core.options import Options
-from meeplegym.envs.core.policy import Agent, PythonAgent
-from meeplegym.envs.core.slots import Ending
+from meeplegym.envs.runtime.batch import Arena
+from meeplegym.envs.runtime.episodes import Ending
+from meeplegym.envs.runtime.model import Model, State
+from meeplegym.envs.runtime.options import Options
+from meeplegym.envs.runtime.policy import Agent, PythonAgent
 
 Columns = dict[str, NDArray[Any]]
 # Called after each batch. Row i was played in slot i, whose journal has every move, and it may add columns.

@@ -6,20 +6,20 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from meeplegym.envs.core import forward
+from meeplegym.envs.compiler.records import dtype_of, point
 from meeplegym.envs.core.chance import EVERYONE, Entry
-from meeplegym.envs.core.errors import BadInput
 from meeplegym.envs.core.game import CHANCE, NO_ACTION, OVER
-from meeplegym.envs.core.model import Model, State, _forced
-from meeplegym.envs.core.native.records import dtype_of, point
-from meeplegym.envs.core.slots import JOURNAL_LENGTH
-from meeplegym.envs.core.view import RawEvent, View
+from meeplegym.envs.io.errors import BadInput
 from meeplegym.envs.render.picture import Picture
+from meeplegym.envs.runtime import forward
+from meeplegym.envs.runtime.episodes import JOURNAL_LENGTH
+from meeplegym.envs.runtime.model import Model, State, _forced
+from meeplegym.envs.runtime.view import RawEvent, View
 
 
 def blank_state(model: Model) -> State:
     """The state before set-up."""
-    state: State = np.zeros(1, model._dtype)[0]
+    state: State = np.zeros(1, model.loaded.dtype)[0]
     return state
 
 
@@ -30,7 +30,7 @@ def apply_scripted(
     batch, chance = model._copy(state), _forced(draws)
     if journal is not None:
         point(chance, journal=journal)
-    model._drive(forward.steps, batch.view(np.uint8), np.array([action]), chance)
+    model.loaded.drive(forward.steps, batch.view(np.uint8), np.array([action]), chance)
     if chance.drawn < chance.scripted:
         raise BadInput(f"{chance.scripted} draws were recorded, and the rules make {chance.drawn}")
     return batch[0], chance.written
@@ -90,7 +90,7 @@ class Playback:
         entries = zip(*(self._journal[name][:written].tolist() for name in ("kind", "audience", "values")), strict=True)
         told = [(audience, (kind, values)) for kind, audience, values in entries if kind >= 0]
         mover = model.player(state)
-        drawable = mover != CHANCE or (model._game.animated and before.drawable)
+        drawable = mover != CHANCE or (model.loaded.game.animated and before.drawable)
         self.steps.append(Step(seat, action, choices == 1, draws, told, state, mover, drawable))
 
     def view(self, number: int, seat: int) -> View:
@@ -120,12 +120,12 @@ class Playback:
         return found
 
     def action_name(self, number: int) -> str:
-        before = self.model._record(self.steps[number - 1].state)
-        return self.model._game.describe_action(before, self.steps[number].action).name
+        before = self.model.loaded.record(self.steps[number - 1].state)
+        return self.model.loaded.game.describe_action(before, self.steps[number].action).name
 
     def seen_lines(self, number: int, seat: int) -> list[str]:
         """What a seat was told of a move. Another seat's action is left out, because its name may be a secret."""
-        return [self.model._game.describe_event(*event).text for event in self.steps[number].seen_by(seat)]
+        return [self.model.loaded.game.describe_event(*event).text for event in self.steps[number].seen_by(seat)]
 
     def log(self, numbers: range, seat: int | None = None) -> Iterator[str]:
         """These moves as a seat saw them, or else with everybody's secrets."""
@@ -133,7 +133,7 @@ class Playback:
             step = self.steps[number]
             if seat is None:
                 lines = [
-                    self.model._game.describe_event(*event).text
+                    self.model.loaded.game.describe_event(*event).text
                     + f" (told to seat {audience})" * (audience != EVERYONE)
                     for audience, event in step.told
                 ]

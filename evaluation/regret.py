@@ -6,10 +6,10 @@ import numpy as np
 
 from meeplegym.agents.solver.solver import Solver
 from meeplegym.agents.solver.values import TIE
-from meeplegym.envs.core.arena import Arena
 from meeplegym.envs.core.data import Data
-from meeplegym.envs.core.model import State
-from meeplegym.envs.core.slots import Ending
+from meeplegym.envs.runtime.batch import Arena
+from meeplegym.envs.runtime.episodes import Ending
+from meeplegym.envs.runtime.model import State
 from meeplegym.evaluation.intervals import mean_interval
 from meeplegym.evaluation.matches import Columns, Match
 
@@ -33,7 +33,7 @@ class RegretMeter:
 
     def _losses(self, arena: Arena, index: int, seat: int, episode: int) -> list[float]:
         model, losses = self._match.game, []
-        state = np.zeros(1, model._dtype)[0] if self._match.position is None else self._match.position
+        state = np.zeros(1, model.loaded.dtype)[0] if self._match.position is None else self._match.position
         for mover, action, draws in arena.journal(index).moves:
             values = (
                 {move: one.value for move, one in self._solver.appraise_actions(state).items()} if mover == seat else {}
@@ -61,7 +61,7 @@ class RegretMeter:
             played=names[action],
             best=names[best],
             episode_index=episode,
-            text=model._game.text(view._record, view.seat),
+            text=model.loaded.game.text(view._record, view.seat),
             position=json.loads(model.to_json(state)),
         )
 

@@ -9,14 +9,14 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, ValidationError, model_validator
 
-from meeplegym.envs.core.arena import Arena
 from meeplegym.envs.core.chance import MOST_DRAWS
-from meeplegym.envs.core.errors import BadInput, find_name, match_keys
-from meeplegym.envs.core.files import PathLike, check_format, new_folder, read_json, user_path, write_atomically
 from meeplegym.envs.core.game import CHANCE, MOST_SEATS, NO_ACTION, OVER
-from meeplegym.envs.core.model import POSITION_VERSION, Model, State
-from meeplegym.envs.core.registry import GameSpec, game_class, game_names, load_model
-from meeplegym.envs.core.slots import Ending
+from meeplegym.envs.io.errors import BadInput, find_name, match_keys
+from meeplegym.envs.io.files import PathLike, check_format, new_folder, read_json, user_path, write_atomically
+from meeplegym.envs.runtime.batch import Arena
+from meeplegym.envs.runtime.episodes import Ending
+from meeplegym.envs.runtime.model import POSITION_VERSION, Model, State
+from meeplegym.envs.runtime.registry import GameSpec, game_class, game_names, load_model
 from meeplegym.evaluation.matches import Columns, Match
 from meeplegym.evaluation.playback import Playback, apply_scripted, blank_state
 
@@ -80,7 +80,7 @@ class Mismatch(BadInput):
 
 def _trace(model: Model, states: Sequence[State]) -> list[str]:
     """A short checksum of each state, from the observations: unlike its bytes, they last from release to release."""
-    batch = np.array(states, model._dtype)
+    batch = np.array(states, model.loaded.dtype)
     decisions = np.flatnonzero(model.player(batch) != CHANCE)
     seen = np.hstack([model.observe(batch[decisions], seat) for seat in range(model.num_players)])
     marks = ["-" * _MARK] * len(states)
@@ -90,7 +90,7 @@ def _trace(model: Model, states: Sequence[State]) -> list[str]:
 
 
 def _written(model: Model, state: State) -> dict[str, Any]:
-    written: dict[str, Any] = json.loads(json.dumps(model._game.write_position(model._record(state))))
+    written: dict[str, Any] = json.loads(json.dumps(model.loaded.game.write_position(model.loaded.record(state))))
     return written
 
 

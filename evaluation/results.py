@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from meeplegym.envs.core.data import Data
-from meeplegym.envs.core.files import PathLike, new_folder
+from meeplegym.envs.io.files import PathLike, new_folder
 from meeplegym.evaluation.matches import Columns, Match
 from meeplegym.evaluation.totals import Totals
 
@@ -29,7 +29,7 @@ def provenance(match: Match) -> Data:
         opponent=None if solo else match.opponent.name,
         opponent_revision=None if solo else match.opponent.revision,
         seed=match.seed,
-        options=match.options.model_dump() | {"max_steps": match.options.max_steps or game._game.max_steps},
+        options=match.options.model_dump() | {"max_steps": match.options.max_steps or game.loaded.game.max_steps},
         position=None if match.position is None else json.loads(game.to_json(match.position)),
     )
 

@@ -14,7 +14,7 @@ import gymnasium as gym
 import numpy as np
 
 from meeplegym.envs.core.data import Data
-from meeplegym.envs.core.model import Model
+from meeplegym.envs.runtime.model import Model
 from meeplegym.evaluation.evaluate import make_match
 
 ROUNDS = 5

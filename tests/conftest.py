@@ -23,7 +23,7 @@ def pytest_collection_finish():
 @pytest.fixture
 def own_registry(monkeypatch):
     """What a test registers is forgotten after it."""
-    monkeypatch.setattr("meeplegym.envs.core.registry._added", {})
+    monkeypatch.setattr("meeplegym.envs.runtime.registry._added", {})
     before = set(gym.registry)
     yield
     for name in set(gym.registry) - before:

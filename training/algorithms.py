@@ -9,9 +9,9 @@ from stable_baselines3 import DQN, PPO
 from stable_baselines3.common.vec_env import VecEnv
 from torch import nn
 
-from meeplegym.agents.learned_files import Policy, Tensors
-from meeplegym.agents.learned_shape import Shape
-from meeplegym.envs.core.errors import BadInput
+from meeplegym.agents.learned.files import Policy, Tensors
+from meeplegym.agents.learned.shape import Shape
+from meeplegym.envs.io.errors import BadInput
 from meeplegym.training.config import Config
 from meeplegym.training.learner import Learner
 

@@ -8,12 +8,12 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
-from meeplegym.agents.learned_shape import Architecture
-from meeplegym.envs.core.arena import MOST_SEED
-from meeplegym.envs.core.errors import BadInput, find_name, fold, snake_case, validated
-from meeplegym.envs.core.files import check_version, read_toml
-from meeplegym.envs.core.registry import GameSpec, game_class
-from meeplegym.envs.core.workers import MOST_THREADS
+from meeplegym.agents.learned.shape import Architecture
+from meeplegym.envs.io.errors import BadInput, find_name, fold, snake_case, validated
+from meeplegym.envs.io.files import check_version, read_toml
+from meeplegym.envs.runtime.batch import MOST_SEED
+from meeplegym.envs.runtime.registry import GameSpec, game_class
+from meeplegym.envs.runtime.threads import MOST_THREADS
 
 CONFIG_VERSION = 1
 Share = Annotated[float, Field(ge=0, le=1)]

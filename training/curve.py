@@ -4,7 +4,7 @@ import io
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from meeplegym.envs.core.files import write_atomically
+from meeplegym.envs.io.files import write_atomically
 from meeplegym.training.runs import Measurement
 
 

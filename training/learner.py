@@ -14,7 +14,7 @@ from stable_baselines3.common.vec_env import VecEnv
 from torch import Tensor
 
 from meeplegym.envs.adapters.sb3 import GameVecEnv
-from meeplegym.envs.core.arena import Arena
+from meeplegym.envs.runtime.batch import Arena
 from meeplegym.training.network import NetworkPolicy
 
 _ILLEGAL_PENALTY = 1e8

@@ -7,8 +7,8 @@ from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor, nn
 
-from meeplegym.agents.learned_files import Tensors
-from meeplegym.agents.learned_shape import Encoder, Shape
+from meeplegym.agents.learned.files import Tensors
+from meeplegym.agents.learned.shape import Encoder, Shape
 
 _OUTPUT_GAIN = 0.01  # so that the first policy is nearly uniform
 

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from meeplegym.agents.learned_shape import MOST_WEIGHTS, Shape
+from meeplegym.agents.learned.shape import MOST_WEIGHTS, Shape
 from meeplegym.agents.specs import resolve_agent
-from meeplegym.envs.core.arena import MOST_BYTES
-from meeplegym.envs.core.errors import BadInput, find_name, match_name, validated, whole_number
-from meeplegym.envs.core.model import Model
-from meeplegym.envs.core.options import Options
-from meeplegym.envs.core.registry import GameSpec, game_class, load_model
-from meeplegym.envs.core.workers import core_count
+from meeplegym.envs.io.errors import BadInput, find_name, match_name, validated, whole_number
+from meeplegym.envs.runtime.batch import MOST_BYTES
+from meeplegym.envs.runtime.model import Model
+from meeplegym.envs.runtime.options import Options
+from meeplegym.envs.runtime.registry import GameSpec, game_class, load_model
+from meeplegym.envs.runtime.threads import core_count
 from meeplegym.training.config import Config, overlaid
 from meeplegym.training.teacher import check_teacher
 

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from meeplegym.agents.learned import Learned
-from meeplegym.agents.learned_files import Policy
-from meeplegym.envs.core.arena import Arena
-from meeplegym.envs.core.model import Model
-from meeplegym.envs.core.policy import Agent
+from meeplegym.agents.learned.agent import Learned
+from meeplegym.agents.learned.files import Policy
+from meeplegym.envs.runtime.batch import Arena
+from meeplegym.envs.runtime.model import Model
+from meeplegym.envs.runtime.policy import Agent
 from meeplegym.training.config import Opponents
 
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, Field
 
-from meeplegym.agents.learned_files import Tensors, read_tensors, write_tensors
-from meeplegym.envs.core.errors import BadInput, snake_case, validated
-from meeplegym.envs.core.files import check_format, parse_json, read_json, write_atomically
+from meeplegym.agents.learned.files import Tensors, read_tensors, write_tensors
+from meeplegym.envs.io.errors import BadInput, snake_case, validated
+from meeplegym.envs.io.files import check_format, parse_json, read_json, write_atomically
 from meeplegym.training.config import Config
 
 RUN_VERSION = CHECKPOINT_VERSION = 1

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from meeplegym.agents.learned import shipped_file
-from meeplegym.agents.learned_files import POLICY_FILE, Policy, read_policy, write_policy
-from meeplegym.envs.core.errors import BadInput, match_name
-from meeplegym.envs.core.files import read_json
-from meeplegym.envs.core.registry import BUILT_IN, load_model
+from meeplegym.agents.learned.agent import shipped_file
+from meeplegym.agents.learned.files import POLICY_FILE, Policy, read_policy, write_policy
+from meeplegym.envs.io.errors import BadInput, match_name
+from meeplegym.envs.io.files import read_json
+from meeplegym.envs.runtime.registry import BUILT_IN, load_model
 from meeplegym.training.runs import read_settings
 
 MOST_BYTES = 1_000_000

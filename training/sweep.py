@@ -6,9 +6,9 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from meeplegym.envs.core.errors import BadInput, find_name
-from meeplegym.envs.core.files import check_format, read_json, write_atomically
-from meeplegym.envs.core.registry import GameSpec, game_class
+from meeplegym.envs.io.errors import BadInput, find_name
+from meeplegym.envs.io.files import check_format, read_json, write_atomically
+from meeplegym.envs.runtime.registry import GameSpec, game_class
 from meeplegym.evaluation.evaluate import load_with_position
 from meeplegym.evaluation.lab import store as stored
 from meeplegym.evaluation.lab.backends import WorkerDied, open_backend

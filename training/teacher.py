@@ -5,18 +5,18 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from meeplegym.envs.core import engine as rules
-from meeplegym.envs.core.arena import Arena
+from meeplegym.envs.compiler import library
+from meeplegym.envs.compiler.primitives import part, rule, scratch
+from meeplegym.envs.compiler.records import Array, Bytes
 from meeplegym.envs.core.chance import Chance
-from meeplegym.envs.core.engine import Engine
-from meeplegym.envs.core.errors import BadInput
-from meeplegym.envs.core.forward import state_at
 from meeplegym.envs.core.game import Mask
-from meeplegym.envs.core.native import library
-from meeplegym.envs.core.native.primitives import part, rule, scratch
-from meeplegym.envs.core.native.records import Array, Bytes
-from meeplegym.envs.core.policy import Agent, Desk, PythonAgent, Rating, choose, new_desk
-from meeplegym.envs.core.workers import Crew
+from meeplegym.envs.io.errors import BadInput
+from meeplegym.envs.runtime import engine as rules
+from meeplegym.envs.runtime.batch import Arena
+from meeplegym.envs.runtime.engine import Engine
+from meeplegym.envs.runtime.forward import state_at
+from meeplegym.envs.runtime.policy import Agent, Desk, PythonAgent, Rating, choose, new_desk
+from meeplegym.envs.runtime.threads import Crew
 
 
 @rule
@@ -46,7 +46,7 @@ class Teacher:
         self._advice, self._streams = np.zeros((2, arena.size), np.int64)
         if not isinstance(agent, PythonAgent):
             engine, loaded, entry = (
-                arena.model._engine,
+                arena.model.loaded.engine,
                 agent.load(arena.model),
                 library.load("imitation", [advise])[advise],
             )
@@ -65,7 +65,7 @@ class Teacher:
             return self._advice
         views = [self._arena.view(index) for index in range(self._arena.size)]
         for index, (view, reply) in enumerate(zip(views, self._agent.act_batch(views), strict=True)):
-            self._advice[index] = view._action_id(reply)
+            self._advice[index] = view.action_id(reply)
             if not view.mask[self._advice[index]]:
                 raise BadInput(f"the agent to imitate, {self._agent.name}, chose the illegal action {reply!r}")
         return self._advice

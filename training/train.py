@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from meeplegym.envs.core.errors import BadInput, find_name, fold, match_name
-from meeplegym.envs.core.files import PathLike, check_folder_is_free, new_folder, user_path
-from meeplegym.envs.core.model import Model
-from meeplegym.envs.core.registry import GameSpec, game_class
+from meeplegym.envs.io.errors import BadInput, find_name, fold, match_name
+from meeplegym.envs.io.files import PathLike, check_folder_is_free, new_folder, user_path
+from meeplegym.envs.runtime.model import Model
+from meeplegym.envs.runtime.registry import GameSpec, game_class
 from meeplegym.training import runs
 from meeplegym.training.config import Config, changed, load_config, names_a_file
 from meeplegym.training.plan import Plan

@@ -15,10 +15,10 @@ from stable_baselines3 import DQN
 from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
 from stable_baselines3.common.utils import set_random_seed
 
-from meeplegym.agents.learned import Learned
-from meeplegym.agents.learned_files import POLICY_FILE, Policy, write_policy
+from meeplegym.agents.learned.agent import Learned
+from meeplegym.agents.learned.files import POLICY_FILE, Policy, write_policy
 from meeplegym.envs.adapters.sb3 import GameVecEnv
-from meeplegym.envs.core.errors import BadInput
+from meeplegym.envs.io.errors import BadInput
 from meeplegym.evaluation.evaluate import evaluate
 from meeplegym.training import algorithms, curve, runs
 from meeplegym.training.learner import Learner

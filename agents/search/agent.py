@@ -8,9 +8,9 @@ from meeplegym.agents.base import AgentOptions, BuiltInAgent
 from meeplegym.agents.heuristic import Heuristic
 from meeplegym.agents.search.simulation import Settings, rate_by_search, room_needed
 from meeplegym.agents.search.tree import size_for
-from meeplegym.envs.core.clock import clock_address
-from meeplegym.envs.core.model import Model
-from meeplegym.envs.core.policy import UNIFORM, LoadedRating, Rating
+from meeplegym.envs.compiler.clock import clock_address
+from meeplegym.envs.runtime.model import Model
+from meeplegym.envs.runtime.policy import UNIFORM, LoadedRating, Rating
 
 DEFAULT_SIMULATIONS, MOST_SIMULATIONS = 400, 10**9
 MOST_NODES = 2**19  # past this, simulations go on without adding to the tree
@@ -56,4 +56,4 @@ class Mcts(BuiltInAgent[MctsOptions]):
             size=size_for(nodes, model.num_actions),
         )
         vars(settings)["owner"] = playout  # the copy of its rating points into memory that it owns
-        return LoadedRating.of("the search", rate_by_search, settings, room_needed(model._engine, settings))
+        return LoadedRating.of("the search", rate_by_search, settings, room_needed(model.loaded.engine, settings))

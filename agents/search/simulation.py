@@ -7,13 +7,13 @@ its own result, which covers allies, rivals and several decisions in a row alike
 from typing import Annotated
 
 from meeplegym.agents.search.tree import ABSENT, Size, Tree, bucket_of, bytes_for, edges_of, favour, grow, plant, select
-from meeplegym.envs.core import engine as rules
+from meeplegym.envs.compiler.primitives import call, copy_into, part, rule, scratch
+from meeplegym.envs.compiler.records import Array, Bytes, Int8, Int32, Record
 from meeplegym.envs.core.chance import Chance, random_below, substream
-from meeplegym.envs.core.engine import Engine
-from meeplegym.envs.core.game import MOST_SEATS, NO_ACTION, OVER, Mask
-from meeplegym.envs.core.native.primitives import call, copy_into, part, rule, scratch
-from meeplegym.envs.core.native.records import Array, Bytes, Int8, Int32, Record
-from meeplegym.envs.core.policy import UNIFORM, Rating, Values, best_rated, rate
+from meeplegym.envs.core.game import MOST_SEATS, NO_ACTION, OVER, Mask, Values
+from meeplegym.envs.runtime import engine as rules
+from meeplegym.envs.runtime.engine import Engine
+from meeplegym.envs.runtime.policy import UNIFORM, Rating, best_rated, rate
 
 _DEEPEST = 256  # decisions in the tree, which may have cycles
 _MOST_APPLIES = 200_000  # in one simulation

@@ -2,10 +2,9 @@
 
 import math
 
-from meeplegym.envs.core.game import Mask
-from meeplegym.envs.core.native.primitives import clear, items_in, part, rule
-from meeplegym.envs.core.native.records import Array, Bytes, Float32, Int32, Record, size_of
-from meeplegym.envs.core.policy import Values
+from meeplegym.envs.compiler.primitives import clear, items_in, part, rule
+from meeplegym.envs.compiler.records import Array, Bytes, Float32, Int32, Record, size_of
+from meeplegym.envs.core.game import Mask, Values
 
 ABSENT = -1
 

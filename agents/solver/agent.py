@@ -10,10 +10,10 @@ from meeplegym.agents.base import AgentOptions
 from meeplegym.agents.solver.solver import DEFAULT_MAX_STATES, MOST_STATES, Solver
 from meeplegym.agents.solver.values import TIE
 from meeplegym.envs.core.data import Action
-from meeplegym.envs.core.errors import BadInput
-from meeplegym.envs.core.model import Model
-from meeplegym.envs.core.policy import PythonAgent
-from meeplegym.envs.core.view import View
+from meeplegym.envs.io.errors import BadInput
+from meeplegym.envs.runtime.model import Model
+from meeplegym.envs.runtime.policy import PythonAgent
+from meeplegym.envs.runtime.view import View
 
 _solving = threading.Lock()
 

@@ -2,13 +2,13 @@
 
 from enum import IntEnum
 
-from meeplegym.envs.core import engine as rules
+from meeplegym.envs.compiler.primitives import copy_into, part, require, rule, scratch
+from meeplegym.envs.compiler.records import Array, Bytes, Int8, Int16, Int32, Record
 from meeplegym.envs.core.chance import MOST_BRANCHES, Chance, Script, begin_exploring, next_branch
-from meeplegym.envs.core.engine import Engine
-from meeplegym.envs.core.forward import state_at
 from meeplegym.envs.core.game import NO_ACTION, OVER, Mask
-from meeplegym.envs.core.native.primitives import copy_into, part, require, rule, scratch
-from meeplegym.envs.core.native.records import Array, Bytes, Int8, Int16, Int32, Record
+from meeplegym.envs.runtime import engine as rules
+from meeplegym.envs.runtime.engine import Engine
+from meeplegym.envs.runtime.forward import state_at
 
 LOSS, DRAW, WIN = 0, 1, 2  # the first three nodes stand for all finished games, by seat 0's outcome
 ENDINGS = 3

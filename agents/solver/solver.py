@@ -9,11 +9,11 @@ import numpy as np
 from meeplegym.agents.solver import graph as graphs
 from meeplegym.agents.solver import values
 from meeplegym.agents.solver.graph import ENDINGS, LOSS, UNKNOWN, WIN, Branch, Choice, Graph, Node, Stop
+from meeplegym.envs.compiler import library
+from meeplegym.envs.compiler.records import dtype_of, point
 from meeplegym.envs.core.chance import MOST_BRANCHES
-from meeplegym.envs.core.errors import BadInput, whole_number
-from meeplegym.envs.core.model import Model, State
-from meeplegym.envs.core.native import library
-from meeplegym.envs.core.native.records import dtype_of, point
+from meeplegym.envs.io.errors import BadInput, whole_number
+from meeplegym.envs.runtime.model import Model, State
 
 DEFAULT_MAX_STATES, MOST_STATES = 2_000_000, 500_000_000
 _CHUNK = 20_000  # nodes between looks at the limit, the progress bar and Ctrl-C
@@ -57,7 +57,7 @@ class Solver:
         model, room = self.model, 4 * MOST_BRANCHES
         self._arrays: dict[str, Any] = {
             "nodes": np.zeros(room, dtype_of(Node)),
-            "states": np.zeros(room * model._dtype.itemsize, np.uint8),
+            "states": np.zeros(room * model.loaded.dtype.itemsize, np.uint8),
             "choices": np.zeros(room + model.num_actions, dtype_of(Choice)),
             "branches": np.zeros(room, dtype_of(Branch)),
             "buckets": np.zeros(1 << (2 * room).bit_length(), np.int32),
@@ -66,7 +66,7 @@ class Solver:
         point(
             graph,
             **self._arrays,
-            after=np.zeros(model._dtype.itemsize, np.uint8),
+            after=np.zeros(model.loaded.dtype.itemsize, np.uint8),
             mask=np.zeros(model.num_actions, bool),
         )
         graph.nodes[LOSS], graph.nodes[WIN] = Node(value=-1, loss=1), Node(value=1, win=1)
@@ -91,12 +91,12 @@ class Solver:
             arrays["buckets"] = np.zeros(2 * len(arrays["buckets"]), np.int32)
         point(graph, **arrays)
         if "nodes" in short:
-            _rules()[graphs.rehash](self.model._engine, graph)
+            _rules()[graphs.rehash](self.model.loaded.engine, graph)
 
     def _explore(self) -> None:
         graph, name = self._graph, self.model.name
         while True:
-            stop = _rules()[graphs.explore](self.model._engine, graph, min(_CHUNK, self.max_states))
+            stop = _rules()[graphs.explore](self.model.loaded.engine, graph, min(_CHUNK, self.max_states))
             self._progress("finding states", self.states)
             if stop == Stop.SECRETS:
                 raise Unsolvable(f"{name} has secrets here, so it cannot be solved exactly; `analyse` gives estimates")
@@ -127,7 +127,9 @@ class Solver:
         first = self._graph.node_count
         if first == len(self._arrays["nodes"]):
             self._enlarge()
-        node: int = _rules()[graphs.node_of](self.model._engine, self._graph, self.model._copy(state).view(np.uint8))
+        node: int = _rules()[graphs.node_of](
+            self.model.loaded.engine, self._graph, self.model._copy(state).view(np.uint8)
+        )
         if node == UNKNOWN:
             raise Unsolvable(f"{self.model.name} is not zero-sum: in this ending the two outcomes do not cancel")
         if node < first:

@@ -5,8 +5,8 @@ meeting proves them exact. They stay apart only where play can go on for ever, w
 """
 
 from meeplegym.agents.solver.graph import Choice, Graph, Node, branches_of, choices_of
-from meeplegym.envs.core.native.primitives import part, rule
-from meeplegym.envs.core.native.records import Array, Int32, Record
+from meeplegym.envs.compiler.primitives import part, rule
+from meeplegym.envs.compiler.records import Array, Int32, Record
 
 TIE = 1e-11  # choices that are this close are equally good
 _SETTLED, _APART = 1e-14, 1e-10

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from meeplegym.cli import analysis, bench, catalogue, evaluate, flags, lab, play, train
-from meeplegym.envs.core.errors import BadInput, find_name
+from meeplegym.envs.io.errors import BadInput, find_name
 
 BAD_INPUT, INTERRUPTED = 2, 130
 COMMANDS: dict[str, Callable[..., None]] = {

@@ -7,10 +7,10 @@ import typer
 
 from meeplegym.cli import common
 from meeplegym.cli.common import JsonOption, SetOption
-from meeplegym.envs.core.arena import MOST_SLOTS
 from meeplegym.envs.core.data import Data
-from meeplegym.envs.core.errors import BadInput, whole_number
-from meeplegym.envs.core.registry import game_names, load_model
+from meeplegym.envs.io.errors import BadInput, whole_number
+from meeplegym.envs.runtime.batch import MOST_SLOTS
+from meeplegym.envs.runtime.registry import game_names, load_model
 from meeplegym.evaluation import speed
 from meeplegym.factories import VectorEnv, register_game
 
@@ -49,7 +49,7 @@ def bench_command(
                 num_envs=num_envs,
                 batched_steps_per_second=speed.rate(speed.batched_steps(envs), seconds),
                 playouts_per_second=speed.rate(speed.playouts(model, threads), seconds),
-                state_bytes=model._dtype.itemsize,
+                state_bytes=model.loaded.dtype.itemsize,
                 memory_envs=memory_envs,
                 peak_memory_bytes=speed.peak_memory(game, rules, memory_envs),
             )

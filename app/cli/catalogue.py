@@ -7,13 +7,18 @@ from meeplegym.agents.specs import BUILT_IN_AGENTS, built_in_agent
 from meeplegym.cli import common
 from meeplegym.cli.common import GameArgument, JsonOption, SetOption
 from meeplegym.envs.core.data import Data
-from meeplegym.envs.core.registry import game_names, load_model
+from meeplegym.envs.runtime.registry import game_names, load_model
 
 
 def list_command(as_json: JsonOption = False) -> None:
     """List the games and the built-in agents."""
     games = [
-        Data(name=model.name, id=f"meeplegym/{model.name}-v0", players=model.num_players, summary=model._game.summary())
+        Data(
+            name=model.name,
+            id=f"meeplegym/{model.name}-v0",
+            players=model.num_players,
+            summary=model.loaded.game.summary(),
+        )
         for model in map(load_model, game_names())
     ]
     kinds = {name: built_in_agent(name) for name in BUILT_IN_AGENTS}

@@ -13,7 +13,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 from rich.text import Text
 
-from meeplegym.envs.core.errors import BadInput, find_name
+from meeplegym.envs.io.errors import BadInput, find_name
 
 GameArgument = Annotated[str, typer.Argument(metavar="GAME", help="A game's name, or file.py:Class for your own.")]
 SetOption = Annotated[

@@ -10,8 +10,8 @@ from meeplegym.agents.solver.solver import DEFAULT_MAX_STATES
 from meeplegym.cli import common
 from meeplegym.cli.common import GameArgument, JsonOption, PositionOption, SeedOption, SetOption, WorkersOption
 from meeplegym.envs.core.data import Data
-from meeplegym.envs.core.errors import BadInput
-from meeplegym.envs.core.files import check_folder_is_free
+from meeplegym.envs.io.errors import BadInput
+from meeplegym.envs.io.files import check_folder_is_free
 from meeplegym.evaluation.evaluate import evaluate
 
 AGENT_HELP = "A built-in name with options after a colon, a run folder, a policy file, module:name or file.py:name."

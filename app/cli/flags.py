@@ -5,8 +5,8 @@ from typing import Any
 
 import typer
 
-from meeplegym.envs.core.errors import BadInput, find_name
-from meeplegym.envs.core.registry import BUILT_IN, game_class
+from meeplegym.envs.io.errors import BadInput, find_name
+from meeplegym.envs.runtime.registry import BUILT_IN, game_class
 
 
 def flags_of(app: typer.Typer) -> dict[str, list[str]]:

@@ -10,7 +10,7 @@ import meeplegym
 from meeplegym.cli import common
 from meeplegym.cli.common import JsonOption
 from meeplegym.cli.lab_common import AgentOption, OpponentOption, SeatOption, SourceArgument, experiment_command
-from meeplegym.envs.core.errors import BadInput, find_name
+from meeplegym.envs.io.errors import BadInput, find_name
 
 if TYPE_CHECKING:
     from meeplegym.evaluation.lab.results import Results

@@ -10,7 +10,7 @@ import typer
 
 from meeplegym.cli import common
 from meeplegym.cli.common import GameArgument, PositionOption, SetOption
-from meeplegym.envs.core.errors import BadInput, whole_number
+from meeplegym.envs.io.errors import BadInput, whole_number
 from meeplegym.evaluation.evaluate import load_with_position
 from meeplegym.play.files import check_file_is_free, write_new_file
 

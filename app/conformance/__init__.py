@@ -5,9 +5,9 @@ from typing import Any
 
 from meeplegym.conformance import adapters, chance, repeats, secrecy, states
 from meeplegym.conformance.trial import Trial
-from meeplegym.envs.core.arena import checked_seed
-from meeplegym.envs.core.errors import match_name, whole_number
-from meeplegym.envs.core.registry import GameSpec, load_model
+from meeplegym.envs.io.errors import match_name, whole_number
+from meeplegym.envs.runtime.batch import checked_seed
+from meeplegym.envs.runtime.registry import GameSpec, load_model
 
 CHECKS: dict[str, Callable[[Trial], None]] = {
     "states": states.check_states,

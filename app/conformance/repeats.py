@@ -14,7 +14,7 @@ from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import AutoresetMode
 
 from meeplegym.conformance.trial import Trial
-from meeplegym.envs.core.model import Model
+from meeplegym.envs.runtime.model import Model
 from meeplegym.evaluation.evaluate import evaluate
 from meeplegym.factories import Env, VectorEnv
 
@@ -76,9 +76,9 @@ def check_determinism(trial: Trial) -> None:
     model, seed = trial.model, trial.seed
     expected = fingerprint(model, seed)
     trial.expect(
-        fingerprint(Model(model._game, interpret=True), seed) == expected, "interpreted rules play differently"
+        fingerprint(Model(model.loaded.game, interpret=True), seed) == expected, "interpreted rules play differently"
     )
-    kind = type(model._game)
+    kind = type(model.loaded.game)
     if kind.__module__ != "__main__" and "<locals>" not in kind.__qualname__:  # else no other process can import it
         elsewhere = _fingerprint_elsewhere(model, seed)
         trial.expect(elsewhere == expected, f"another process plays differently: {elsewhere}")
@@ -99,7 +99,7 @@ def check_copies(trial: Trial) -> None:
     before = _play(env, env.reset(seed=trial.seed)[1]["action_mask"], 7, trial.seed)
     kept, mask = copy.deepcopy(before), before[-1][-1]["action_mask"]
     copies = [copy.deepcopy(env)]
-    if "<locals>" not in type(model._game).__qualname__:
+    if "<locals>" not in type(model.loaded.game).__qualname__:
         copies.append(pickle.loads(pickle.dumps(env)))
     expected = _play(env, mask, _STEPS, trial.seed)
     for twin in copies:

@@ -7,7 +7,7 @@ import numpy as np
 from meeplegym.agents.specs import resolve_agent
 from meeplegym.conformance.states import check_invariants
 from meeplegym.conformance.trial import Trial
-from meeplegym.envs.core.model import Model, State
+from meeplegym.envs.runtime.model import Model, State
 
 AGENTS = ("greedy", "heuristic")
 
@@ -37,9 +37,9 @@ def _check_seat(trial: Trial, state: State, seat: int) -> bool:
         trial.expect(ours[name] == theirs[name], f"seat {seat}'s {name} depends on what it cannot know", state)
     same_guess = model.resample(state, seat, seed) == model.resample(twin, seat, seed)
     trial.expect(same_guess, f"resampling for seat {seat} depends on the secrets that it replaces", state)
-    public = model._game.compiled.choices_are_public
+    public = model.loaded.game.compiled.choices_are_public
     if public is not None and model.player(state) >= 0:
-        here, there = (public(model._record(one), model._game.tables) for one in (state, twin))
+        here, there = (public(model.loaded.record(one), model.loaded.game.tables) for one in (state, twin))
         alike = here == there and (not here or np.array_equal(model.mask(state), model.mask(twin)))
         trial.expect(alike, f"skipping a forced move here would tell seat {seat} a secret", state)
     return True
@@ -47,7 +47,7 @@ def _check_seat(trial: Trial, state: State, seat: int) -> bool:
 
 def check_secrecy(trial: Trial) -> None:
     model = trial.model
-    if not model._game.keeps_secrets:
+    if not model.loaded.game.keeps_secrets:
         return
     states = trial.some(trial.states[model.player(trial.states) >= 0], 8)
     changed = [_check_seat(trial, state, seat) for state in states for seat in range(model.num_players)]

@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 
 from meeplegym.agents.heuristic import Heuristic
-from meeplegym.envs.core import engine as rules
+from meeplegym.envs.compiler import library
+from meeplegym.envs.compiler.primitives import call, clear, copy_into, require, rule, scratch
+from meeplegym.envs.compiler.records import Array, Bytes, Float32, Record, point
 from meeplegym.envs.core.chance import Chance, random_below
-from meeplegym.envs.core.engine import Engine
-from meeplegym.envs.core.errors import BadInput
 from meeplegym.envs.core.game import NO_ACTION, OVER, AnyGame, Mask
-from meeplegym.envs.core.model import Model
-from meeplegym.envs.core.native import library
-from meeplegym.envs.core.native.primitives import call, clear, copy_into, require, rule, scratch
-from meeplegym.envs.core.native.records import Array, Bytes, Float32, Record, point
-from meeplegym.envs.core.policy import Desk, Rating, choose, new_desk
-from meeplegym.envs.core.registry import load_model
+from meeplegym.envs.io.errors import BadInput
+from meeplegym.envs.runtime import engine as rules
+from meeplegym.envs.runtime.engine import Engine
+from meeplegym.envs.runtime.model import Model
+from meeplegym.envs.runtime.policy import Desk, Rating, choose, new_desk
+from meeplegym.envs.runtime.registry import load_model
 
 _LONGEST_GAME = 200_000  # applies
 _STYLES = 4
@@ -77,10 +77,10 @@ def _play(engine: Engine, bench: _Bench, desk: Desk, decisions: int, seed: int) 
 
 def soak(model: Model, decisions: int, seed: int) -> int:
     """Play at least this many decisions and return how many. A fault raises an AssertionError with its position."""
-    invariants, engine = model._game.compiled.invariants, model._engine
+    invariants, engine = model.loaded.game.compiled.invariants, model.loaded.engine
     heuristic = Heuristic("heuristic", Heuristic.options_for(model)(), model).load(model)
     checker = library.load(f"{invariants.__module__} invariants", [invariants])[invariants]
-    bench, before = _Bench(invariants=checker.address, heuristic=heuristic.rating), np.zeros(1, model._dtype)
+    bench, before = _Bench(invariants=checker.address, heuristic=heuristic.rating), np.zeros(1, model.loaded.dtype)
     point(bench, state=np.zeros(engine.state_size, np.uint8), before=before.view(np.uint8))
     point(bench, mask=np.zeros(engine.actions, bool), observation=np.zeros(engine.observation_size, np.float32))
     try:

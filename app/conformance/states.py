@@ -5,19 +5,19 @@ import json
 import numpy as np
 
 from meeplegym.conformance.trial import Trial
-from meeplegym.envs.core.errors import find_name
-from meeplegym.envs.core.model import State
-from meeplegym.envs.core.options import Options
-from meeplegym.envs.core.view import View
+from meeplegym.envs.io.errors import find_name
+from meeplegym.envs.runtime.model import State
+from meeplegym.envs.runtime.options import Options
+from meeplegym.envs.runtime.view import View
 from meeplegym.evaluation.evaluate import evaluate
 
 _SHARE_DRAWN = 0.2  # of the views in play, which have events: a picture costs more than all the rest
 
 
 def check_invariants(trial: Trial, state: State) -> None:
-    game = trial.model._game
+    game = trial.model.loaded.game
     try:
-        game.compiled.invariants(trial.model._record(state), game.tables)
+        game.compiled.invariants(trial.model.loaded.record(state), game.tables)
     except ValueError as error:
         trial.expect(False, f"an invariant is broken: {error}", state)
 

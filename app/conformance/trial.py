@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from meeplegym.envs.core.model import Model, State, States
+from meeplegym.envs.runtime.model import Model, State, States
 from meeplegym.evaluation.evaluate import make_match
 
 Move = tuple[State, int | None, State]  # the state before, the action, and the state after
@@ -17,7 +17,7 @@ def moves_of(model: Model, agent: str, seed: int, episode: int) -> Iterator[Move
     match = make_match(model, agent, agent, seed, split="validation")
     arena = match.arena(1, keep_journals=True)
     match.play_in(arena, np.array([episode]))
-    state = np.zeros(1, model._dtype)[0]
+    state = np.zeros(1, model.loaded.dtype)[0]
     for mover, action, draws in arena.journal(0).moves:
         chosen = action if mover >= 0 else None
         after = model.step(state, chosen, script=draws)

@@ -2,8 +2,8 @@
 
 import os
 
-from meeplegym.envs.core.errors import BadInput
-from meeplegym.envs.core.files import PathLike, user_path, write_atomically
+from meeplegym.envs.io.errors import BadInput
+from meeplegym.envs.io.files import PathLike, user_path, write_atomically
 
 
 def check_file_is_free(path: PathLike) -> None:

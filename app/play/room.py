@@ -10,11 +10,11 @@ from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, Strict
 from meeplegym import description
 from meeplegym.agents.specs import BUILT_IN_AGENTS, split_spec
 from meeplegym.cli.common import parse_settings
-from meeplegym.envs.core.errors import BadInput, find_name, match_name, unknown_name
 from meeplegym.envs.core.game import MOST_SEATS
-from meeplegym.envs.core.model import Model
-from meeplegym.envs.core.registry import GameSpec, game_names, load_model
+from meeplegym.envs.io.errors import BadInput, find_name, match_name, unknown_name
 from meeplegym.envs.render import svg
+from meeplegym.envs.runtime.model import Model
+from meeplegym.envs.runtime.registry import GameSpec, game_names, load_model
 from meeplegym.play.table import HUMAN, Table
 
 _LOG_LINES = 400
@@ -66,7 +66,7 @@ class Room:
     def __init__(self, table: Table, agents: Sequence[str] = ()) -> None:
         self.table, self._version = table, 0
         self._games: dict[str, GameSpec] = {name: name for name in game_names()}
-        self._games[table.model.name] = type(table.model._game)
+        self._games[table.model.name] = type(table.model.loaded.game)
         self._agents = [
             one for one in dict.fromkeys([*BUILT_IN_AGENTS, *agents]) if not find_name(one, [HUMAN, "self"])
         ]
@@ -116,7 +116,7 @@ class Room:
             "can_hint": table.can_hint,
             "can_save": table.can_save,
             "picture": svg.document(table.playback.picture(table.shown, table.viewer), {action.id for action in legal}),
-            "text": model._game.text(view._record, view.seat),
+            "text": model.loaded.game.text(view._record, view.seat),
             "legal": [{"id": action.id, "name": action.name} for action in legal],
             "log": table.log()[-_LOG_LINES:],
         }
@@ -124,7 +124,7 @@ class Room:
     def describe(self, choice: Choice) -> dict[str, Any]:
         model = self._model(choice)
         parameters = [one | {"default": _typed(one.default)} for one in description.parameters(type(model.rules))]
-        return {"summary": model._game.summary(), "players": model.num_players, "parameters": parameters}
+        return {"summary": model.loaded.game.summary(), "players": model.num_players, "parameters": parameters}
 
     def new(self, game: NewGame) -> dict[str, Any]:
         opponents = [self._vetted(spec, HUMAN, "self") for spec in game.opponents] or [HUMAN]

@@ -18,8 +18,8 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
-from meeplegym.envs.core.errors import BadInput, snake_case, validated
-from meeplegym.envs.core.files import parse_json
+from meeplegym.envs.io.errors import BadInput, snake_case, validated
+from meeplegym.envs.io.files import parse_json
 from meeplegym.envs.render import fonts
 from meeplegym.play import room as asks
 from meeplegym.play.room import Room, Stale

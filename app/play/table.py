@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 
 from meeplegym.agents.specs import resolve_agent
-from meeplegym.envs.core.arena import Arena, checked_seed
 from meeplegym.envs.core.data import Action
-from meeplegym.envs.core.errors import BadInput, find_name, validated
 from meeplegym.envs.core.game import CHANCE
-from meeplegym.envs.core.model import Model, State
-from meeplegym.envs.core.options import Options
-from meeplegym.envs.core.policy import Agent, PythonAgent
-from meeplegym.envs.core.slots import Ending
-from meeplegym.envs.core.view import View
+from meeplegym.envs.io.errors import BadInput, find_name, validated
+from meeplegym.envs.runtime.batch import Arena, checked_seed
+from meeplegym.envs.runtime.episodes import Ending
+from meeplegym.envs.runtime.model import Model, State
+from meeplegym.envs.runtime.options import Options
+from meeplegym.envs.runtime.policy import Agent, PythonAgent
+from meeplegym.envs.runtime.view import View
 from meeplegym.evaluation.playback import Playback
 from meeplegym.evaluation.replays import Replay, record
 
@@ -122,7 +122,7 @@ class Table:
     @property
     def can_save(self) -> bool:
         """A replay holds every hand, so it waits until that spoils nothing."""
-        return self.over or not self.model._game.keeps_secrets or len({one is None for one in self._agents}) == 1
+        return self.over or not self.model.loaded.game.keeps_secrets or len({one is None for one in self._agents}) == 1
 
     def view(self) -> View:
         return self.playback.view(self.shown, self.viewer)
@@ -146,7 +146,7 @@ class Table:
         return [line for number in numbers for line in self.playback.seen_lines(number, self.viewer)]
 
     def _legal_action(self, view: View, reply: Any) -> Action:
-        chosen = view._action_id(reply)
+        chosen = view.action_id(reply)
         for action in view.legal:
             if action.id == chosen:
                 return action

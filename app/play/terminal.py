@@ -1,6 +1,6 @@
 """Playing by numbered menu."""
 
-from meeplegym.envs.core.errors import BadInput, find_name
+from meeplegym.envs.io.errors import BadInput, find_name
 from meeplegym.play.files import write_new_file
 from meeplegym.play.table import HUMAN, Table
 
@@ -20,7 +20,7 @@ def _catch_up(table: Table, since: int) -> None:
 
 def _show(table: Table) -> None:
     view = table.view()
-    print(f"\n{table.model._game.text(view._record, view.seat)}\n\n{table.status()}")
+    print(f"\n{table.model.loaded.game.text(view._record, view.seat)}\n\n{table.status()}")
     for number, action in enumerate(table.legal(), 1):
         print(f"{number:4}. {action.name}")
 

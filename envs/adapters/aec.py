@@ -6,13 +6,12 @@ import gymnasium as gym
 import numpy as np
 from pettingzoo import AECEnv
 
-from meeplegym.envs.adapters import common
-from meeplegym.envs.core.arena import Arena, checked_seed
-from meeplegym.envs.core.errors import find_name
-from meeplegym.envs.core.model import Model
-from meeplegym.envs.core.options import Options
-from meeplegym.envs.core.view import View
-from meeplegym.envs.render import modes
+from meeplegym.envs.adapters import common, render_modes
+from meeplegym.envs.io.errors import find_name
+from meeplegym.envs.runtime.batch import Arena, checked_seed
+from meeplegym.envs.runtime.model import Model
+from meeplegym.envs.runtime.options import Options
+from meeplegym.envs.runtime.view import View
 
 
 class GameAECEnv(common.Described, AECEnv):
@@ -20,8 +19,8 @@ class GameAECEnv(common.Described, AECEnv):
 
     def __init__(self, model: Model, options: Options, render_mode: str | None) -> None:
         super().__init__()
-        self.metadata = modes.metadata() | {"name": f"{model.name}_v0", "is_parallelizable": False}
-        self.render_mode = modes.checked(render_mode)
+        self.metadata = render_modes.metadata() | {"name": f"{model.name}_v0", "is_parallelizable": False}
+        self.render_mode = render_modes.checked(render_mode)
         self._arena = Arena(model, 1, options, keep_journals=True)
         self._paths = common.statistic_paths(self._arena)
         self.possible_agents = [f"player_{seat}" for seat in range(model.num_players)]
@@ -116,7 +115,7 @@ class GameAECEnv(common.Described, AECEnv):
         return self._arena.view(0, self.possible_agents.index(agent or self.agent_selection))
 
     def render(self) -> Any:
-        return modes.render(self.render_mode, self.view)
+        return render_modes.render(self.render_mode, self.view)
 
     def close(self) -> None:
         """There is nothing to release."""

@@ -8,10 +8,10 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from meeplegym.envs.core.arena import MOST_EPISODE_INDEX, Arena
-from meeplegym.envs.core.errors import BadInput, match_name, whole_number
 from meeplegym.envs.core.layout import Layout
-from meeplegym.envs.core.model import Model
+from meeplegym.envs.io.errors import BadInput, match_name, whole_number
+from meeplegym.envs.runtime.batch import MOST_EPISODE_INDEX, Arena
+from meeplegym.envs.runtime.model import Model
 
 RESET_OPTIONS = ("position", "episode_index")
 # Reads a `Report` several times faster than its fields can be read one by one.
@@ -35,7 +35,7 @@ def prepare_reset(arena: Arena, where: Any, seeds: Any, options: Mapping[str, An
 def one_action(arena: Arena, action: Any) -> int:
     """The id of an action, an id or a name."""
     if isinstance(action, str):
-        return arena.view(0)._action_id(action)
+        return arena.view(0).action_id(action)
     return whole_number(action, "an action", 0, arena.model.num_actions - 1)
 
 
@@ -51,7 +51,7 @@ def load_actions(arena: Arena, actions: Any) -> None:
 
 def statistic_paths(arena: Arena) -> list[tuple[str, str]]:
     """Where each of the game's statistics goes in the final `info`: a group and a key."""
-    groups = sorted(arena.model._game.statistic_groups, key=len, reverse=True)
+    groups = sorted(arena.model.loaded.game.statistic_groups, key=len, reverse=True)
     paths = []
     for name in arena.statistics:
         group = next((group for group in groups if name.startswith(f"{group}_")), None)

@@ -9,14 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
-from meeplegym.envs.adapters import common
-from meeplegym.envs.core.arena import Arena, checked_seed
-from meeplegym.envs.core.errors import BadInput
-from meeplegym.envs.core.model import Model
-from meeplegym.envs.core.options import Options
-from meeplegym.envs.core.policy import Agent
-from meeplegym.envs.core.slots import Autoreset
-from meeplegym.envs.render import modes
+from meeplegym.envs.adapters import common, render_modes
+from meeplegym.envs.io.errors import BadInput
+from meeplegym.envs.runtime.batch import Arena, checked_seed
+from meeplegym.envs.runtime.episodes import Autoreset
+from meeplegym.envs.runtime.model import Model
+from meeplegym.envs.runtime.options import Options
+from meeplegym.envs.runtime.policy import Agent
 
 
 class GameVecEnv(common.Described, VecEnv):
@@ -31,7 +30,7 @@ class GameVecEnv(common.Described, VecEnv):
         num_envs: int,
         threads: int | None,
     ) -> None:
-        self.render_mode = modes.checked(render_mode)
+        self.render_mode = render_modes.checked(render_mode)
         self._arena = Arena(
             model,
             num_envs,
@@ -43,7 +42,7 @@ class GameVecEnv(common.Described, VecEnv):
         )
         self._paths = common.statistic_paths(self._arena)
         super().__init__(self._arena.size, common.observation_space(model), gym.spaces.Discrete(model.num_actions))
-        self.metadata = modes.metadata()
+        self.metadata = render_modes.metadata()
 
     def reset(self) -> NDArray[np.float32]:
         for index, (seed, options) in enumerate(zip(self._seeds, self._options, strict=True)):
@@ -99,7 +98,7 @@ class GameVecEnv(common.Described, VecEnv):
         if method_name == "action_masks":
             return list(self.action_masks()[self._chosen(indices)] if indices is not None else self.action_masks())
         if method_name == "render":
-            return [modes.render(self.render_mode, partial(self._arena.view, i)) for i in self._chosen(indices)]
+            return [render_modes.render(self.render_mode, partial(self._arena.view, i)) for i in self._chosen(indices)]
         if method_name == "rules_text":
             return [self.rules_text()] * len(self._chosen(indices))
         raise AttributeError(f"the batched environments have action_masks, render and rules_text, not {method_name!r}")

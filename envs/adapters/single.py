@@ -7,22 +7,21 @@ import gymnasium as gym
 import numpy as np
 from numpy.typing import NDArray
 
-from meeplegym.envs.adapters import common
-from meeplegym.envs.core.arena import Arena, checked_seed
-from meeplegym.envs.core.model import Model
-from meeplegym.envs.core.options import Options
-from meeplegym.envs.core.policy import Agent
-from meeplegym.envs.core.view import View
-from meeplegym.envs.render import modes
+from meeplegym.envs.adapters import common, render_modes
+from meeplegym.envs.runtime.batch import Arena, checked_seed
+from meeplegym.envs.runtime.model import Model
+from meeplegym.envs.runtime.options import Options
+from meeplegym.envs.runtime.policy import Agent
+from meeplegym.envs.runtime.view import View
 
 Observation = NDArray[np.float32]
 
 
 class GameEnv(common.Described, gym.Env[Observation, Any]):
-    metadata: dict[str, Any] = modes.metadata()
+    metadata: dict[str, Any] = render_modes.metadata()
 
     def __init__(self, model: Model, options: Options, opponents: Sequence[Agent], render_mode: str | None) -> None:
-        self.render_mode = modes.checked(render_mode)
+        self.render_mode = render_modes.checked(render_mode)
         self.observation_space = common.observation_space(model)
         self.action_space = gym.spaces.Discrete(model.num_actions)
         self._arena = Arena(model, 1, options, opponents, keep_journals=True)
@@ -99,4 +98,4 @@ class GameEnv(common.Described, gym.Env[Observation, Any]):
         return str(self.game.to_json(self._started().state(0)))
 
     def render(self) -> Any:
-        return modes.render(self.render_mode, self.view)
+        return render_modes.render(self.render_mode, self.view)

@@ -9,17 +9,17 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from numpy.typing import NDArray
 
-from meeplegym.envs.adapters import common
-from meeplegym.envs.core import forward
-from meeplegym.envs.core.arena import MOST_SEED, Arena, checked_seed
+from meeplegym.envs.adapters import common, render_modes
+from meeplegym.envs.compiler.records import dtype_of
 from meeplegym.envs.core.chance import Chance
-from meeplegym.envs.core.errors import BadInput, match_name, whole_number
-from meeplegym.envs.core.model import Model, drivers
-from meeplegym.envs.core.native.records import dtype_of
-from meeplegym.envs.core.options import Options
-from meeplegym.envs.core.policy import Agent
-from meeplegym.envs.core.slots import Autoreset, Wait
-from meeplegym.envs.render import modes
+from meeplegym.envs.io.errors import BadInput, match_name, whole_number
+from meeplegym.envs.runtime import forward
+from meeplegym.envs.runtime.batch import MOST_SEED, Arena, checked_seed
+from meeplegym.envs.runtime.episodes import Autoreset, Wait
+from meeplegym.envs.runtime.loaded import drivers
+from meeplegym.envs.runtime.model import Model
+from meeplegym.envs.runtime.options import Options
+from meeplegym.envs.runtime.policy import Agent
 
 _AUTORESET = {
     AutoresetMode.NEXT_STEP: Autoreset.NEXT_STEP,
@@ -40,7 +40,7 @@ def _with_presence(columns: Info, present: NDArray[np.bool_]) -> Info:
 
 
 class GameVectorEnv(common.Described, VectorEnv[Any, Any, Any]):
-    metadata: dict[str, Any] = modes.metadata() | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+    metadata: dict[str, Any] = render_modes.metadata() | {"autoreset_mode": AutoresetMode.NEXT_STEP}
 
     def __init__(
         self,
@@ -56,7 +56,7 @@ class GameVectorEnv(common.Described, VectorEnv[Any, Any, Any]):
             autoreset_mode = AutoresetMode(
                 match_name(autoreset_mode, [mode.value for mode in _AUTORESET], "autoreset mode")
             )
-        self.render_mode = modes.checked(render_mode)
+        self.render_mode = render_modes.checked(render_mode)
         self._arena = Arena(
             model,
             num_envs,
@@ -118,7 +118,7 @@ class GameVectorEnv(common.Described, VectorEnv[Any, Any, Any]):
         return np.array([-1 if one is None else checked_seed(one) for one in seed])
 
     def _current_observations(self, where: NDArray[np.bool_]) -> NDArray[np.float32]:
-        states = self._arena.states[where].view(self.game._dtype)[:, 0]
+        states = self._arena.states[where].view(self.game.loaded.dtype)[:, 0]
         return self.game.observe(states, self._arena.reports["player"][where])
 
     def _fresh_observations(self) -> NDArray[np.float32]:
@@ -194,5 +194,7 @@ class GameVectorEnv(common.Described, VectorEnv[Any, Any, Any]):
         return vars(self) | {"_sample": None}  # it holds addresses
 
     def render(self) -> tuple[Any, ...] | None:
-        frames = tuple(modes.render(self.render_mode, partial(self._arena.view, i)) for i in range(self.num_envs))
+        frames = tuple(
+            render_modes.render(self.render_mode, partial(self._arena.view, i)) for i in range(self.num_envs)
+        )
         return None if self.render_mode is None else frames

@@ -1,1 +1,1 @@
-"""What all games share: the contract, chance, compilation and the drivers."""
+"""The game contract: records, chance, events, layouts and positions."""

@@ -7,8 +7,8 @@ force dice, and how the outcomes of an `apply` are listed with exact probabiliti
 from enum import IntEnum
 from typing import Annotated
 
-from meeplegym.envs.core.native.primitives import require, rule, wrapping_add, wrapping_multiply
-from meeplegym.envs.core.native.records import Array, Int8, Int16, Int32, Record
+from meeplegym.envs.compiler.primitives import require, rule, wrapping_add, wrapping_multiply
+from meeplegym.envs.compiler.records import Array, Int8, Int16, Int32, Record
 
 MOST_DRAWS = 256  # in one apply
 MOST_BRANCHES = 10_000  # of one apply

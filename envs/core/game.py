@@ -9,10 +9,10 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
+from meeplegym.envs.compiler.records import Array, Record
 from meeplegym.envs.core import positions
 from meeplegym.envs.core.data import Action, Data
 from meeplegym.envs.core.layout import Actions, Layout, observation_layout
-from meeplegym.envs.core.native.records import Array, Record
 from meeplegym.envs.render.picture import Picture
 from meeplegym.envs.render.plain import text_picture
 
@@ -24,6 +24,7 @@ OVER = -3
 NO_ACTION = -1  # what `apply` is given for chance
 MOST_SEATS = 4
 Mask = Array[bool]
+Values = Array[float]  # what a heuristic thinks of each action
 
 
 class Rules(BaseModel):

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from meeplegym.envs.core.native.primitives import rule
-from meeplegym.envs.core.native.records import Record, Shape
+from meeplegym.envs.compiler.primitives import rule
+from meeplegym.envs.compiler.records import Record, Shape
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from meeplegym.envs.core.errors import BadInput, match_keys, match_name, quoted, whole_number
-from meeplegym.envs.core.native.records import Named, Record, RecordT, Shape, shape_of
+from meeplegym.envs.compiler.records import Named, Record, RecordT, Shape, shape_of
+from meeplegym.envs.io.errors import BadInput, match_keys, match_name, quoted, whole_number
 
 Names = Callable[[str], Sequence[str]]
 

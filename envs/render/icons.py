@@ -1,6 +1,6 @@
 """Small signs, so that nothing need be told by colour alone."""
 
-from meeplegym.envs.core.errors import match_name
+from meeplegym.envs.io.errors import match_name
 from meeplegym.envs.render import palette
 from meeplegym.envs.render.picture import Picture
 

@@ -1,16 +1,16 @@
 """The picture of a game that has no drawing of its own: its text view."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from meeplegym.envs.core.data import Data
 from meeplegym.envs.render import fonts, pieces
 from meeplegym.envs.render.picture import LEADING, Picture
 
 _WIDTH, _HEIGHT, _SHEET = 960, 640, 680
 
 
-def text_picture(title: str, text: str, events: Sequence[Data]) -> Picture:
+def text_picture(title: str, text: str, events: Sequence[Mapping[str, Any]]) -> Picture:
     picture, height = Picture(_WIDTH, _HEIGHT), _HEIGHT - pieces.HEADING - 24
     pieces.heading(picture, title)
     top = pieces.panel(picture, 12, pieces.HEADING + 12, _SHEET, height)

@@ -16,8 +16,8 @@ from typing import Any
 
 import cloudpickle
 
-from meeplegym.envs.core.errors import BadInput
-from meeplegym.envs.core.workers import core_count
+from meeplegym.envs.io.errors import BadInput
+from meeplegym.envs.runtime.threads import core_count
 from meeplegym.evaluation.lab.settings import Settings
 
 Task = Callable[..., Any]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from meeplegym.envs.core.data import Data
-from meeplegym.envs.core.errors import find_name
+from meeplegym.envs.io.errors import find_name
 from meeplegym.evaluation.lab.groups import Sums, interquartile_mean
 from meeplegym.evaluation.lab.results import error_counts
 from meeplegym.evaluation.lab.single import setting_of

@@ -10,8 +10,8 @@ from contextlib import ExitStack, contextmanager, redirect_stdout
 from typing import Any
 from unittest import mock
 
-from meeplegym.envs.core.errors import BadInput
-from meeplegym.envs.core.workers import core_count
+from meeplegym.envs.io.errors import BadInput
+from meeplegym.envs.runtime.threads import core_count
 from meeplegym.evaluation.lab.backends import Backend, Parcel, Task, WorkerDied
 
 LOOPBACK = "127.0.0.1"

@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import Field
 
-from meeplegym.envs.core.options import Split
+from meeplegym.envs.runtime.options import Split
 from meeplegym.evaluation.evaluate import load_with_position
 from meeplegym.evaluation.lab.experiment import run_experiment
 from meeplegym.evaluation.lab.jobs import Player, against, is_self

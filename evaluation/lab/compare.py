@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 from pydantic import Field, model_validator
 
 from meeplegym.envs.core.data import Data
-from meeplegym.envs.core.errors import BadInput, find_name
+from meeplegym.envs.io.errors import BadInput, find_name
 from meeplegym.evaluation.evaluate import load_with_position
 from meeplegym.evaluation.intervals import Interval
 from meeplegym.evaluation.lab import sequential

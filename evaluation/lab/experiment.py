@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from meeplegym.envs.core.data import Data
-from meeplegym.envs.core.errors import BadInput, validated
-from meeplegym.envs.core.files import check_folder_is_free, new_folder, user_path
-from meeplegym.envs.core.options import Options
+from meeplegym.envs.io.errors import BadInput, validated
+from meeplegym.envs.io.files import check_folder_is_free, new_folder, user_path
+from meeplegym.envs.runtime.options import Options
 from meeplegym.evaluation.lab import store as stored
 from meeplegym.evaluation.lab.jobs import Job
 from meeplegym.evaluation.lab.results import Results, summary_of

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 import pyarrow.csv as csv
 import pyarrow.parquet as pq
 
-from meeplegym.envs.core.errors import BadInput, match_name
+from meeplegym.envs.io.errors import BadInput, match_name
 from meeplegym.evaluation.lab.parts import read_schema
 from meeplegym.evaluation.lab.store import Store
 

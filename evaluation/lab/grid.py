@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import Field, field_validator
 
-from meeplegym.envs.core.errors import BadInput, find_name, fold, match_name
+from meeplegym.envs.io.errors import BadInput, find_name, fold, match_name
 from meeplegym.evaluation.lab.experiment import check_match_count
 from meeplegym.evaluation.lab.settings import OneGame
 

@@ -12,9 +12,9 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from meeplegym.envs.core.errors import BadInput
-from meeplegym.envs.core.policy import PythonAgent
-from meeplegym.envs.core.view import View
+from meeplegym.envs.io.errors import BadInput
+from meeplegym.envs.runtime.policy import PythonAgent
+from meeplegym.envs.runtime.view import View
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 30.0  # seconds before another try, doubling, as a rate limit wants
 _POLL = 0.2
@@ -119,7 +119,7 @@ class Guarded(PythonAgent):
     def _checked_replies(self, views: Sequence[View]) -> list[Any]:
         replies = super().act_batch(views)
         for view, reply in zip(views, replies, strict=True):
-            view._action_id(reply, lenient=True)  # a reply that is no action at all earns another try
+            view.action_id(reply, lenient=True)  # a reply that is no action at all earns another try
         return replies
 
     def reset(self) -> None:

@@ -11,12 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from meeplegym.agents.specs import resolve_agent
-from meeplegym.envs.core.arena import Arena
 from meeplegym.envs.core.data import Data
-from meeplegym.envs.core.errors import find_name, match_name, whole_number
-from meeplegym.envs.core.model import Model, State
-from meeplegym.envs.core.options import Options
-from meeplegym.envs.core.policy import Agent, CompiledAgent, LoadedRating, PythonAgent
+from meeplegym.envs.io.errors import find_name, match_name, whole_number
+from meeplegym.envs.runtime.batch import Arena
+from meeplegym.envs.runtime.model import Model, State
+from meeplegym.envs.runtime.options import Options
+from meeplegym.envs.runtime.policy import Agent, CompiledAgent, LoadedRating, PythonAgent
 from meeplegym.evaluation.lab.guard import Guarded, Patience
 from meeplegym.evaluation.matches import Columns, Match
 
@@ -100,7 +100,7 @@ class Job:
     labels: dict[str, str] = field(default_factory=dict)  # more columns, the same in each row
 
     def __post_init__(self) -> None:
-        match_name(self.options.reward, ["outcome", "shaped", *self.game._game.rewards], "reward")
+        match_name(self.options.reward, ["outcome", "shaped", *self.game.loaded.game.rewards], "reward")
         if self.options.seat is not None:
             whole_number(self.options.seat, f"a seat of {self.game.name}", 0, self.game.num_players - 1)
 
@@ -117,7 +117,7 @@ class Job:
     def record(self) -> Data:
         """All that it takes to play any of its episodes again."""
         game = self.game
-        kind = type(game._game)
+        kind = type(game.loaded.game)
         return Data(
             game=game.name,
             game_class=None if kind.__module__.startswith("meeplegym.") else f"{kind.__module__}:{kind.__name__}",
@@ -126,7 +126,7 @@ class Job:
             cooperative=game.cooperative,
             agents=[player.record() for player in self.players],
             seed=self.seed,
-            options=self.options.model_dump() | {"max_steps": self.options.max_steps or game._game.max_steps},
+            options=self.options.model_dump() | {"max_steps": self.options.max_steps or game.loaded.game.max_steps},
             position=None if self.position is None else json.loads(game.to_json(self.position)),
             labels=self.labels,
         )

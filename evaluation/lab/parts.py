@@ -10,8 +10,8 @@ import pyarrow.parquet as pq
 from pyarrow import types
 
 from meeplegym.envs.core.data import Data
-from meeplegym.envs.core.errors import BadInput
-from meeplegym.envs.core.files import write_atomically
+from meeplegym.envs.io.errors import BadInput
+from meeplegym.envs.io.files import write_atomically
 from meeplegym.evaluation.lab.jobs import prefix
 from meeplegym.evaluation.totals import STATS
 

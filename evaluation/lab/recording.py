@@ -9,17 +9,17 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from meeplegym.envs.core import engine as rules
-from meeplegym.envs.core.arena import Arena
+from meeplegym.envs.compiler import library
+from meeplegym.envs.compiler.primitives import part, rule, scratch
+from meeplegym.envs.compiler.records import Array, Bytes
 from meeplegym.envs.core.chance import Chance, random_fraction, substream
-from meeplegym.envs.core.engine import Engine
-from meeplegym.envs.core.forward import state_at
 from meeplegym.envs.core.game import MOST_SEATS, Mask
-from meeplegym.envs.core.native import library
-from meeplegym.envs.core.native.primitives import part, rule, scratch
-from meeplegym.envs.core.native.records import Array, Bytes
-from meeplegym.envs.core.policy import Agent, CompiledAgent, Desk, PythonAgent, Rating, choose, new_desk
-from meeplegym.envs.core.slots import Ending, Slot, Stream, Wait
+from meeplegym.envs.runtime import engine as rules
+from meeplegym.envs.runtime.batch import Arena
+from meeplegym.envs.runtime.engine import Engine
+from meeplegym.envs.runtime.episodes import Ending, Slot, Stream, Wait
+from meeplegym.envs.runtime.forward import state_at
+from meeplegym.envs.runtime.policy import Agent, CompiledAgent, Desk, PythonAgent, Rating, choose, new_desk
 from meeplegym.evaluation.lab.guard import AgentFailed
 from meeplegym.evaluation.lab.jobs import Episodes, Job, Played
 from meeplegym.evaluation.matches import ENDINGS, Columns, joined
@@ -97,7 +97,7 @@ class _Recorder:
         self._arena = Arena(job.game, size, job.options, opponents, threads=1, keep_journals=in_python)
         if isinstance(self._agent, CompiledAgent):
             self._loaded = self._agent.load(job.game)
-            self._desk = new_desk(job.game._engine, self._loaded.workspace_bytes)
+            self._desk = new_desk(job.game.loaded.engine, self._loaded.workspace_bytes)
         self._seated: dict[int, PythonAgent] = {}
 
     def _python_agent(self, seat: int) -> PythonAgent:
@@ -113,11 +113,11 @@ class _Recorder:
         arena = self._arena
         if isinstance(self._agent, CompiledAgent):
             shared = (arena.slots, arena.states, arena.masks, live, arena.actions, self._desk)
-            _compiled()[_choose](arena.model._engine, self._loaded.rating, *shared)
+            _compiled()[_choose](arena.model.loaded.engine, self._loaded.rating, *shared)
             return
         views = [arena.view(index) for index in live.tolist()]
         for index, view, reply in zip(live, views, self._python_agent(views[0].seat).act_batch(views), strict=True):
-            arena.actions[index] = action = view._action_id(reply, lenient=True)
+            arena.actions[index] = action = view.action_id(reply, lenient=True)
             if action < 0 or not view.mask[action]:
                 raise AgentFailed(self._agent.name, f"it chose the illegal action {reply!r}")
 
@@ -128,7 +128,7 @@ class _Recorder:
         self._decide(live)
         step["agent_action"] = arena.actions[live].astype(np.int32)
         _compiled()[_explore](
-            arena.model._engine, arena.slots, arena.masks, live, arena.actions, explored, self._job.noise
+            arena.model.loaded.engine, arena.slots, arena.masks, live, arena.actions, explored, self._job.noise
         )
         step |= {"action": arena.actions[live].astype(np.int32), "explored": explored[live]}
         waits = arena.slots["wait"]
@@ -184,7 +184,7 @@ class _Recorder:
             reward += np.bincount(latest[owed], steps["rewards"][owed, seat], len(rows))
             last[latest[owed & (np.diff(slots, append=-1) != 0)]] = True
         endings, final = arena.slots["episode"]["ending"][slots], np.zeros_like(steps["obs"])
-        final[last] = game.observe(arena.states.view(game._dtype)[slots[last], 0], seats[last])
+        final[last] = game.observe(arena.states.view(game.loaded.dtype)[slots[last], 0], seats[last])
         return pa.table(
             {
                 "episode_index": episodes[slots],

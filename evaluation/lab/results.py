@@ -13,10 +13,10 @@ import numpy as np
 import pyarrow as pa
 
 from meeplegym.envs.core.data import Data
-from meeplegym.envs.core.errors import BadInput, validated, whole_number
-from meeplegym.envs.core.files import PathLike, check_format, new_folder, user_path
-from meeplegym.envs.core.options import Options
-from meeplegym.envs.core.registry import GameSpec
+from meeplegym.envs.io.errors import BadInput, validated, whole_number
+from meeplegym.envs.io.files import PathLike, check_format, new_folder, user_path
+from meeplegym.envs.runtime.options import Options
+from meeplegym.envs.runtime.registry import GameSpec
 from meeplegym.evaluation.evaluate import load_with_position
 from meeplegym.evaluation.lab import schemas
 from meeplegym.evaluation.lab import store as stored

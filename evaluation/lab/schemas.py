@@ -9,9 +9,9 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from meeplegym.envs.core.arena import MOST_SEED
-from meeplegym.envs.core.errors import BadInput, explained
 from meeplegym.envs.core.game import MOST_SEATS
+from meeplegym.envs.io.errors import BadInput, explained
+from meeplegym.envs.runtime.batch import MOST_SEED
 from meeplegym.evaluation.lab.settings import MOST_EPISODES, MOST_MATCHES
 
 BLOCK_ROWS = 2**16

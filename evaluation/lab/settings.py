@@ -8,11 +8,11 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
-from meeplegym.envs.core.arena import MOST_SEED
-from meeplegym.envs.core.errors import BadInput, find_name, fold, match_name, validated
-from meeplegym.envs.core.files import check_version, read_toml, user_path
-from meeplegym.envs.core.options import Options, Split
-from meeplegym.envs.core.workers import MOST_THREADS
+from meeplegym.envs.io.errors import BadInput, find_name, fold, match_name, validated
+from meeplegym.envs.io.files import check_version, read_toml, user_path
+from meeplegym.envs.runtime.batch import MOST_SEED
+from meeplegym.envs.runtime.options import Options, Split
+from meeplegym.envs.runtime.threads import MOST_THREADS
 
 CONFIG_VERSION = 1
 MOST_EPISODES = 10**10

@@ -20,8 +20,8 @@ from filelock import FileLock, Timeout
 from numpy.typing import NDArray
 
 from meeplegym.envs.core.data import Data
-from meeplegym.envs.core.errors import BadInput, match_name
-from meeplegym.envs.core.files import PathLike, check_format, parse_json, read_text, write_atomically
+from meeplegym.envs.io.errors import BadInput, match_name
+from meeplegym.envs.io.files import PathLike, check_format, parse_json, read_text, write_atomically
 from meeplegym.evaluation.lab import schemas
 from meeplegym.evaluation.lab.jobs import prefix
 from meeplegym.evaluation.lab.parts import block_of, read_episodes, write_part

@@ -4,9 +4,9 @@ import os
 from typing import Any
 
 from meeplegym.agents.specs import split_spec
-from meeplegym.envs.core.errors import BadInput, find_name, match_name
-from meeplegym.envs.core.model import Model, State
-from meeplegym.envs.core.registry import game_class
+from meeplegym.envs.io.errors import BadInput, find_name, match_name
+from meeplegym.envs.runtime.model import Model, State
+from meeplegym.envs.runtime.registry import game_class
 from meeplegym.evaluation.evaluate import load_with_position
 from meeplegym.evaluation.lab.experiment import run_experiment
 from meeplegym.evaluation.lab.grid import Cell, Grid, Sweep, in_cell, label

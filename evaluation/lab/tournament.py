@@ -10,9 +10,9 @@ from typing import Any
 
 from pydantic import Field, field_validator
 
-from meeplegym.envs.core.errors import BadInput, find_name, snake_case, unknown_name, validated
-from meeplegym.envs.core.model import Model
-from meeplegym.envs.core.registry import game_class
+from meeplegym.envs.io.errors import BadInput, find_name, snake_case, unknown_name, validated
+from meeplegym.envs.runtime.model import Model
+from meeplegym.envs.runtime.registry import game_class
 from meeplegym.evaluation.evaluate import load_with_position
 from meeplegym.evaluation.lab.experiment import check_match_count, run_experiment
 from meeplegym.evaluation.lab.jobs import Job, Player

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, BinaryIO
 
-from meeplegym.envs.core.errors import BadInput
+from meeplegym.envs.io.errors import BadInput
 
 
 def _answer(channel: BinaryIO, call: Callable[[], Any]) -> None:

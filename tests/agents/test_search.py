@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import meeplegym
-from meeplegym.envs.core.registry import BUILT_IN
-from support import ROOT, position
+from meeplegym.envs.runtime.registry import BUILT_IN
+from tests.support import ROOT, position
 
 HIGH_CARD = f"{ROOT}/examples/own_game.py:HighCard"
 

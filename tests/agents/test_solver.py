@@ -7,14 +7,14 @@ from pytest import approx
 from scipy.stats import binomtest
 
 import meeplegym
-from fights import unit
 from meeplegym.agents.solver.solver import Solver
-from meeplegym.envs.classic import pig
-from meeplegym.envs.core.errors import BadInput
-from meeplegym.envs.core.model import Model
+from meeplegym.envs.games.classic import pig
+from meeplegym.envs.io.errors import BadInput
 from meeplegym.envs.kit import Chance, pick, rule
+from meeplegym.envs.runtime.model import Model
 from meeplegym.evaluation.evaluate import shipped_positions
-from support import ROOT, position
+from tests.envs.games.homm3.fights import unit
+from tests.support import ROOT, position
 
 
 def pig_by_value_iteration(goal):

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import meeplegym
-from meeplegym.envs.core.registry import BUILT_IN
+from meeplegym.envs.runtime.registry import BUILT_IN
 
 
 def test_list_names_every_game_and_agent(cli):

@@ -5,9 +5,9 @@ import sys
 import pytest
 
 import meeplegym
-from meeplegym.envs.core.registry import BUILT_IN
-from pages import PAGES, blocks
-from support import ROOT
+from meeplegym.envs.runtime.registry import BUILT_IN
+from tests.app.pages import PAGES, blocks
+from tests.support import ROOT
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 

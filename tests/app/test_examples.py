@@ -11,9 +11,9 @@ import pytest
 
 from meeplegym.cli import app
 from meeplegym.cli.flags import flags_of
-from meeplegym.envs.core.registry import import_object
-from pages import PAGES, blocks
-from support import ROOT, position
+from meeplegym.envs.runtime.registry import import_object
+from tests.app.pages import PAGES, blocks
+from tests.support import ROOT, position
 
 FLAGS = flags_of(app)
 SCRIPTS = {

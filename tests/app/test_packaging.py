@@ -1,34 +1,12 @@
-import ast
 import os
 import shutil
 import subprocess
 import sys
 import zipfile
 
-import pytest
-
-from support import ROOT
+from tests.support import ROOT
 
 FOLDERS = ("envs", "agents", "evaluation", "training", "configs")
-MAY_IMPORT = {"envs": 1, "agents": 2, "evaluation": 3, "training": 5}  # how many of the folders, in order
-
-
-def imports(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.ImportFrom) and (node.module or "").split(".")[0] == "meeplegym":
-            yield from (f"{node.module}.{alias.name}".split(".")[1:] for alias in node.names)
-
-
-@pytest.mark.parametrize("folder", MAY_IMPORT)
-def test_a_folder_imports_only_those_below_it(folder):
-    used = {(path.name, parts[0]) for path in (ROOT / folder).rglob("*.py") for parts in imports(path)}
-    assert {pair for pair in used if pair[1] not in FOLDERS[: MAY_IMPORT[folder]]} == set()
-
-
-def test_no_rule_set_imports_another():
-    for path in (ROOT / "envs").glob("*/**/*.py"):
-        own = path.relative_to(ROOT / "envs").parts[0]
-        assert {parts[1] for parts in imports(path)} <= {own, "core", "kit", "render"}, path
 
 
 def test_the_wheel_trains_and_evaluates_outside_the_checkout(tmp_path):

@@ -8,8 +8,8 @@ import pytest
 
 import meeplegym
 from meeplegym.envs import kit
-from pages import PAGES, blocks
-from support import ROOT
+from tests.app.pages import PAGES, blocks
+from tests.support import ROOT
 
 MODULES = {
     "meeplegym": meeplegym,

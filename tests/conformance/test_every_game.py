@@ -14,8 +14,8 @@ import pytest
 import meeplegym
 from meeplegym.conformance import CHECKS
 from meeplegym.conformance.trial import moves_of
-from meeplegym.envs.core.errors import snake_case
-from meeplegym.envs.core.registry import BUILT_IN
+from meeplegym.envs.io.errors import snake_case
+from meeplegym.envs.runtime.registry import BUILT_IN
 from meeplegym.evaluation.evaluate import make_match
 
 CASES = Path(__file__).parent / "cases"

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from meeplegym.conformance.soak import random_rules, soak
-from meeplegym.envs.classic import pig
-from meeplegym.envs.core.model import Model
+from meeplegym.envs.games.classic import pig
 from meeplegym.envs.kit import require, rule
+from meeplegym.envs.runtime.model import Model
 
 
 @rule

@@ -5,7 +5,7 @@ from scipy.stats import multinomial
 
 import meeplegym
 from meeplegym.evaluation.intervals import mean_interval, outcome_interval, rate_interval
-from support import ROOT
+from tests.support import ROOT
 
 
 def test_wilsons_interval():

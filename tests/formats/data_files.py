@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from unittest import mock
 
-from meeplegym.envs.core import files
-from meeplegym.envs.core.registry import game_class, load_model
-from support import ROOT
+from meeplegym.envs.io import files
+from meeplegym.envs.runtime.registry import game_class, load_model
+from tests.support import ROOT
 
 GAMES = {
     "battlelore": "LoreBattle",
@@ -16,13 +16,13 @@ GAMES = {
     "mage_knight": "HeroCaptains",
     "nerath": "NerathDelve",
 }
-DATA_FILES = [f"{path.parent.parent.name}/data/{path.name}" for path in sorted(ROOT.glob("envs/*/data/*.*"))]
+DATA_FILES = [f"{path.parent.parent.name}/data/{path.name}" for path in sorted(ROOT.glob("envs/games/*/data/*.*"))]
 _NO_DATA = ("_odds", "geometry", "councils_of")  # caches that are slow to fill, and read no file
 
 
 def _forget(rule_set):
     for name, module in list(sys.modules.items()):
-        for key, value in vars(module).items() if name.startswith(f"meeplegym.envs.{rule_set}.") else ():
+        for key, value in vars(module).items() if name.startswith(f"meeplegym.envs.games.{rule_set}.") else ():
             if hasattr(value, "cache_clear") and value.__module__ == name and key not in _NO_DATA:
                 value.cache_clear()
 
@@ -47,4 +47,4 @@ def tables_with(name, path):
     game = GAMES[name.partition("/")[0]]
     game_class(game)  # some modules read figures as they are imported
     with _replaced(name, path):
-        return bytes(load_model(game)._game.tables)
+        return bytes(load_model(game).loaded.game.tables)

@@ -8,9 +8,9 @@ from unittest import mock
 import numpy as np
 
 import meeplegym
-from meeplegym.envs.core.files import read_json
-from meeplegym.envs.core.model import Model
-from meeplegym.envs.core.registry import BUILT_IN, load_model
+from meeplegym.envs.io.files import read_json
+from meeplegym.envs.runtime.model import Model
+from meeplegym.envs.runtime.registry import BUILT_IN, load_model
 from meeplegym.evaluation.lab import report, schemas, store
 from meeplegym.evaluation.replays import play_back, read_replay
 from meeplegym.training import runs
@@ -22,7 +22,7 @@ V1 = Path(__file__).parent / "v1"
 
 def interpreted(name, rules):
     """Where compiled rules would read past an array in silence, these raise."""
-    return Model(load_model(name, rules)._game, interpret=True)
+    return Model(load_model(name, rules).loaded.game, interpret=True)
 
 
 def play_on(game, state):
@@ -47,7 +47,7 @@ def position(name, path):
 
 def rules(name, path):
     game = interpreted(name, read_json(path))
-    assert game.rules_text() and game._game.tables is not None
+    assert game.rules_text() and game.loaded.game.tables is not None
     assert load_model(name, json.loads(json.dumps(game.rules.model_dump(mode="json")))).rules == game.rules
 
 

@@ -8,13 +8,13 @@ from hypothesis import HealthCheck, given, note, settings
 from hypothesis import strategies as st
 
 import meeplegym
-from formats.damage import damaged
-from formats.data_files import DATA_FILES, tables_with
-from formats.readers import READERS, V1, rules
-from meeplegym.envs.core.errors import BadInput
-from meeplegym.envs.core.registry import BUILT_IN
+from meeplegym.envs.io.errors import BadInput
+from meeplegym.envs.runtime.registry import BUILT_IN
 from meeplegym.training import runs
-from support import ROOT
+from tests.formats.damage import damaged
+from tests.formats.data_files import DATA_FILES, tables_with
+from tests.formats.readers import READERS, V1, rules
+from tests.support import ROOT
 
 LONGEST_MESSAGE = 2500
 

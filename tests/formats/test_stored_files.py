@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import meeplegym
-from meeplegym.envs.core.registry import BUILT_IN
+from meeplegym.envs.runtime.registry import BUILT_IN
 from meeplegym.evaluation.replays import play_back, read_replay
 from meeplegym.training import runs
 from meeplegym.training.config import Config, load_config

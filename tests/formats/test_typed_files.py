@@ -6,11 +6,11 @@ import re
 import pytest
 
 import meeplegym
-from formats.data_files import tables_with
-from formats.readers import V1
-from meeplegym.envs.core.errors import BadInput, match_name
-from meeplegym.envs.core.files import check_version, read_json, read_toml
-from support import ROOT, position
+from meeplegym.envs.io.errors import BadInput, match_name
+from meeplegym.envs.io.files import check_version, read_json, read_toml
+from tests.formats.data_files import tables_with
+from tests.formats.readers import V1
+from tests.support import ROOT, position
 
 
 def saved(tmp_path, text):

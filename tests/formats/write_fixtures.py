@@ -13,8 +13,8 @@ from pathlib import Path
 import numpy as np
 
 import meeplegym
-from meeplegym.envs.core.model import Model
-from meeplegym.envs.core.registry import BUILT_IN
+from meeplegym.envs.runtime.model import Model
+from meeplegym.envs.runtime.registry import BUILT_IN
 
 PIG = {"rules": {"goal": 20}, "workers": 1}
 OPENING = {"format": "meeplegym.position", "version": 1, "game": "Pig", "state": {"scores": [5, 12], "turn_total": 4}}
@@ -40,7 +40,7 @@ def some_way_in(game):
 def write_positions():
     """Each one's note lists the moves that are legal there."""
     for name in BUILT_IN:
-        game = Model(meeplegym.load_game(name)._game, interpret=True)
+        game = Model(meeplegym.load_game(name).loaded.game, interpret=True)
         state = some_way_in(game)
         note = "; ".join(action.name for action in game.view(state).legal)
         write_lines(f"positions/{name}.json", json.loads(game.to_json(state)) | {"note": note})

@@ -11,9 +11,9 @@ import torch
 from scipy.stats import chisquare
 
 import meeplegym
-from meeplegym.agents.learned_files import Policy, read_tensors, write_policy, write_tensors
-from meeplegym.agents.learned_shape import Architecture, Shape
-from meeplegym.envs.core.errors import BadInput
+from meeplegym.agents.learned.files import Policy, read_tensors, write_policy, write_tensors
+from meeplegym.agents.learned.shape import Architecture, Shape
+from meeplegym.envs.io.errors import BadInput
 from meeplegym.training.network import Network
 
 

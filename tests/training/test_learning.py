@@ -7,13 +7,13 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
 
 import meeplegym
-from meeplegym.envs.core.errors import BadInput
+from meeplegym.envs.io.errors import BadInput
 from meeplegym.training.config import Config, changed
 from meeplegym.training.learner import Learner
 from meeplegym.training.network import NetworkPolicy
 from meeplegym.training.plan import Plan
 from meeplegym.training.trainer import Trainer, borrowed_globals
-from support import ROOT
+from tests.support import ROOT
 
 FILE = ROOT / "tests" / "training" / "take_away.py"
 TAKE_AWAY = f"{FILE}:TakeAway"

@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 
 import meeplegym
-from meeplegym.agents import learned
-from meeplegym.envs.core.errors import BadInput, snake_case
-from meeplegym.envs.core.registry import BUILT_IN
+from meeplegym.agents.learned import agent as learned
+from meeplegym.envs.io.errors import BadInput, snake_case
+from meeplegym.envs.runtime.registry import BUILT_IN
 from meeplegym.training.algorithms import learning_rate
 from meeplegym.training.config import config_from, load_config
 from meeplegym.training.plan import Plan
 from meeplegym.training.ship import ship
-from support import ROOT
+from tests.support import ROOT
 
 BRIEF = {"steps": 1, "envs": 8, "threads": 1, "validation": {"episodes": 2}, "progress": False}
 

@@ -11,7 +11,7 @@ import torch
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 import meeplegym
-from meeplegym.envs.core.errors import BadInput
+from meeplegym.envs.io.errors import BadInput
 from meeplegym.training import runs
 from meeplegym.training.algorithms import state_of
 from meeplegym.training.config import Config, changed

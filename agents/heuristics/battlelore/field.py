@@ -1,0 +1,142 @@
+"""How the LoreBattle heuristic judges places and attacks. Every value is in banners."""
+
+from typing import Annotated
+
+from meeplegym.envs.games.battlelore.board import OFF_BOARD
+from meeplegym.envs.games.battlelore.movement import Reach, explore, may_fight_from
+from meeplegym.envs.games.battlelore.orders import Groups, count_ordered, group_of, overflow
+from meeplegym.envs.games.battlelore.prospects import threat
+from meeplegym.envs.games.battlelore.state import SLOTS, Duty, Effect, Orders, State
+from meeplegym.envs.games.battlelore.tables import Command, Tables
+from meeplegym.envs.games.battlelore.targeting import (
+    attacks_left,
+    expected_harm,
+    targets_from,
+)
+from meeplegym.envs.games.battlelore.units import (
+    SUPPORT,
+    boldness,
+    bonus,
+    can_fall_back,
+    distance,
+    friends_around,
+    side_of,
+    slots_of,
+)
+from meeplegym.envs.kit import Array, Record, lowest_bit, rule, scratch
+
+DRIVING_BACK = 0.03  # an attack's flags and lore
+CORNERED = 1.4  # flags kill too
+BATTLE_BACK_ODDS = 0.7
+DANGER_NEXT_DOOR, DANGER_FARTHER = 0.35, 0.22  # roughly how likely an enemy in reach is to be ordered against it
+CLOSING_IN = 0.025  # for each hex
+SUPPORTED = 0.04
+OBJECTIVE = 0.5
+SLOW_GUN = 0.06
+AN_ORDER = 0.005
+
+
+class Gains(Record):
+    """What an order is worth to each unit."""
+
+    of: Annotated[Array[float], SLOTS]
+
+
+@rule
+def attack_value(state: State, tables: Tables, slot: int, spot: int, target: int) -> float:
+    harm, bold = expected_harm(state, tables, slot, spot, target), boldness(state, tables, target) > 0
+    if not bold and not can_fall_back(state, tables, target):
+        harm *= CORNERED
+    if bold and distance(tables, spot, state.units[target].hex) == 1 and not bonus(state, slot, Effect.UNANSWERED):
+        harm -= BATTLE_BACK_ODDS * max(1 - harm, 0.0) * threat(state, tables, target, slot, spot)
+    return harm + DRIVING_BACK
+
+
+@rule
+def best_attack(state: State, tables: Tables, slot: int, spot: int) -> float:
+    targets, best = targets_from(state, tables, slot, spot), 0.0
+    while targets != 0:
+        best = max(best, attack_value(state, tables, slot, spot, lowest_bit(targets)))
+        targets &= targets - 1
+    return best * attacks_left(state, tables, slot)
+
+
+@rule
+def standing(state: State, tables: Tables, slot: int, spot: int) -> float:
+    """How good a hex is to wait on: safe, supported, and near enough to the enemy."""
+    kind = tables.kinds[state.units[slot].kind]
+    nearest, danger, worst = OFF_BOARD, 0.0, 0.0
+    for enemy in slots_of(state, 1 - side_of(slot)):
+        unit = state.units[enemy]
+        gap, armed = distance(tables, spot, unit.hex), tables.kinds[unit.kind]
+        if unit.figures == 0:
+            continue
+        nearest = min(nearest, gap)
+        if gap <= max(armed.move + 1, armed.range):
+            risk = threat(state, tables, enemy, slot, spot) * (DANGER_NEXT_DOOR if gap == 1 else DANGER_FARTHER)
+            danger, worst = danger + risk, max(worst, risk)
+    vigour = state.units[slot].figures / kind.figures
+    value = -(danger + worst) / 2 - CLOSING_IN * vigour * max(nearest - max(kind.range - 1, 1), 0)
+    if friends_around(state, tables, slot, spot) >= SUPPORT or tables.ground[spot].bold:
+        value += SUPPORTED
+    for index in range(tables.objective_count):
+        gap = distance(tables, spot, tables.objectives[index])
+        value += OBJECTIVE if gap == 0 else -CLOSING_IN / 4 * gap
+    return value
+
+
+@rule
+def place_value(state: State, tables: Tables, slot: int, reach: Reach, spot: int) -> float:
+    unit, value = state.units[slot], standing(state, tables, slot, spot)
+    if spot != unit.hex and tables.kinds[unit.kind].sets_up and not bonus(state, slot, Effect.MOBILE):
+        value -= SLOW_GUN if best_attack(state, tables, slot, unit.hex) > 0 else 0.0
+    return value + (best_attack(state, tables, slot, spot) if may_fight_from(reach, spot) else 0.0)
+
+
+@rule
+def order_gain(state: State, tables: Tables, slot: int) -> float:
+    """What a unit gains by its best move and attack, over standing idle."""
+    reach = scratch(Reach)
+    explore(state, tables, slot, reach)
+    best = idle = standing(state, tables, slot, state.units[slot].hex)
+    for index in range(reach.count):
+        best = max(best, place_value(state, tables, slot, reach, reach.hexes[index]))
+    return best - idle + AN_ORDER
+
+
+@rule
+def weigh_orders(state: State, tables: Tables, commanded: bool, gains: Gains) -> None:
+    """With `commanded`, each idle unit is weighed with the bonuses and limits of the command card in play."""
+    for slot in slots_of(state, state.active):
+        unit = state.units[slot]
+        if unit.figures > 0:
+            duty = unit.duty
+            unit.duty = Duty.TO_MOVE if commanded else duty
+            gains.of[slot] = order_gain(state, tables, slot)
+            unit.duty = duty
+
+
+@rule
+def best_orders(state: State, tables: Tables, command: Command, orders: Orders, gains: Gains) -> float:
+    """The worth of the orders given so far, and of the best units that the card can still order."""
+    groups, total, tried = scratch(Groups), 0.0, 0
+    count_ordered(state, tables, groups)
+    while True:
+        best = -1
+        for slot in slots_of(state, state.active):
+            if (
+                state.units[slot].figures > 0
+                and (tried >> slot) & 1 == 0
+                and (best < 0 or gains.of[slot] > gains.of[best])
+            ):
+                best = slot
+        if best < 0:
+            return total
+        tried |= 1 << best
+        if state.units[best].duty == Duty.IDLE:
+            group = group_of(state, tables, command, best)
+            groups.units[group] += 1
+            if overflow(groups, orders) > orders.free + orders.lore_faces:
+                groups.units[group] -= 1
+                continue
+        total += gains.of[best]

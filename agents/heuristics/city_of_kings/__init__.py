@@ -1,0 +1,1 @@
+"""The heuristic for The City of Kings."""

@@ -1,0 +1,89 @@
+"""How strong an army is: the damage that it deals in a round, times the damage that it can take."""
+
+from meeplegym.envs.games.homm3.abilities import Ability
+from meeplegym.envs.games.homm3.adventure.state import ARMY_SLOTS, Field, Location, Player
+from meeplegym.envs.games.homm3.adventure.tables import Tables
+from meeplegym.envs.games.homm3.cards import NO_CARD, Kind
+from meeplegym.envs.games.homm3.combat.board import holds
+from meeplegym.envs.games.homm3.combat.state import SIDE_SIZE
+from meeplegym.envs.kit import Record, rule
+
+# The mean Attack, Defense and HP of the bronze, silver and gold neutral decks.
+_ATTACK, _DEFENSE, _LIFE = (2.1, 3.1, 4.2), (0.2, 0.9, 1.6), (3.4, 4.6, 6.3)
+
+
+class Force(Record):
+    """Sums over the units."""
+
+    units: float
+    attack: float
+    defense: float
+    life: float
+    worth: float
+
+
+@rule
+def enlist(force: Force, tables: Tables, number: int, stacked: bool) -> None:
+    card = tables.combat.units.cards[number]
+    twice = card.powers[Ability.DOUBLE_SHOT].amount + card.powers[Ability.DOUBLE_STRIKE].amount
+    force.units += 1
+    force.attack += card.attack + 0.4 * (card.kind == Kind.RANGED) + twice
+    force.attack += 0.7 * card.powers[Ability.IGNORE_RETALIATION].amount
+    force.defense += card.defense
+    force.life += card.hp * (2 if stacked else 1) + tables.combat.units.cards[card.few].hp
+    force.worth += card.worth
+
+
+@rule
+def muster(force: Force, player: Player, tables: Tables, changed: int, bought: int) -> None:
+    """The five dearest units, after buying a card in one slot (or in none, for -1)."""
+    taken = 0
+    for _ in range(SIDE_SIZE):
+        best, best_card, dearest = 0, NO_CARD, 0
+        for slot in range(ARMY_SLOTS):
+            card = bought if slot == changed else player.army[slot].card
+            worth = tables.combat.units.cards[card].worth * (2 if player.army[slot].stacked else 1)
+            if worth > dearest and not holds(taken, slot):
+                best, best_card, dearest = slot, card, worth
+        if best_card != NO_CARD:
+            taken |= 1 << best
+            enlist(force, tables, best_card, player.army[best].stacked)
+
+
+@rule
+def guards_of(force: Force, tables: Tables, field: Field) -> None:
+    if field.location == Location.BANK:
+        for place in range(SIDE_SIZE - 1):
+            enlist(force, tables, tables.banks.banks[field.bank - 1].guards.units[place].card, place < tables.stacks)
+    elif field.location == Location.ENEMY_TOWN:
+        for card in tables.garrison:
+            enlist(force, tables, card, False)
+    for tier in range(len(_LIFE)):
+        count = tables.guards[field.guard][tier]
+        force.units += count
+        force.attack += count * _ATTACK[tier]
+        force.defense += count * _DEFENSE[tier]
+        force.life += count * _LIFE[tier]
+
+
+@rule
+def damage(force: Force, foe: Force) -> float:
+    return max(force.attack - force.units * foe.defense / foe.units, 0.4 * force.units)
+
+
+@rule
+def advantage(force: Force, foe: Force, cards: int) -> float:
+    """1 for an even fight. Each card is worth about one point of damage, dealt or saved."""
+    ours = damage(force, foe) * (force.life + 0.5 * cards)
+    return ours / (damage(foe, force) * max(foe.life - 0.7 * cards, 1.0))
+
+
+@rule
+def odds(edge: float) -> float:
+    return edge * edge * edge / (1 + edge * edge * edge)
+
+
+@rule
+def might(force: Force) -> float:
+    """Against a typical strong enemy, with Attack 4.5 and Defense 1.2."""
+    return max(force.attack - 1.2 * force.units, 0.5) * force.life / (4.5 - force.defense / force.units)

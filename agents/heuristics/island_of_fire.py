@@ -1,8 +1,0 @@
-"""The heuristic for IslandOfFire."""
-
-from meeplegym.agents.heuristics.homm3.adventure import rate
-from meeplegym.agents.heuristics.homm3.weights import Weights
-
-__all__ = ["REVISION", "Options", "rate"]
-REVISION = 1
-Options = Weights

@@ -1,0 +1,1 @@
+"""Heuristics for Conquest of Nerath."""

@@ -1,0 +1,68 @@
+"""Rules of thumb for the battles of both Nerath games."""
+
+from meeplegym.envs.games.nerath.combat.casualties import wounds_of
+from meeplegym.envs.games.nerath.combat.dice import healing_dice
+from meeplegym.envs.games.nerath.combat.state import (
+    DROWN,
+    HEAL,
+    HIT,
+    MEND,
+    STRIKE,
+    Combat,
+    CombatTables,
+    Ground,
+    Phase,
+    Volley,
+    figures,
+    first_strikers,
+)
+from meeplegym.envs.games.nerath.troops import BERTHS, FRESH, HEROES, LEVELS, WARSHIP, spare_berths
+from meeplegym.envs.kit import Values, lowest_bit, rule
+
+_HERO_ABOARD, _HIT_POINT = 0.6, 0.4  # about what each is worth, in hits a round
+
+
+@rule
+def _rate_losses(combat: Combat, tables: CombatTables, values: Values, thrift: float) -> None:
+    """Wounds first, then whoever rolls worst. A laden warship takes its heroes down with it."""
+    side, army = combat.side, combat.armies[combat.side]
+    troops, first, bits = figures(combat, tables, side).troops, first_strikers(combat, tables, side), army.present
+    if combat.phase == Phase.DROWN:
+        bits &= HEROES
+    while bits:
+        number = lowest_bit(bits)
+        troop = troops[number]
+        loss = troop.fire[0] + thrift * troop.worth
+        if first >> number & 1:
+            loss += -0.1 if combat.volley == Volley.FIRST_STRIKE else 0.1  # it has just rolled, or rolls next
+        if combat.phase == Phase.DROWN:
+            values[DROWN + number] = -loss - _HIT_POINT * troop.health
+        elif troop.health > 1:
+            values[HIT + number] = troop.health
+        elif number == WARSHIP and combat.ground == Ground.SEA:
+            values[HIT + number] = -loss - _HERO_ABOARD * min(max(BERTHS - spare_berths(army), 0), BERTHS)
+        else:
+            values[HIT + number] = -loss
+        bits &= bits - 1
+
+
+@rule
+def rate_fight(combat: Combat, tables: CombatTables, values: Values, thrift: float) -> None:
+    """All but the choice to retreat. `thrift` is what a gold's worth of troops matters after the battle."""
+    if combat.phase == Phase.CASUALTIES or combat.phase == Phase.DROWN:
+        _rate_losses(combat, tables, values, thrift)
+    elif combat.phase == Phase.STRIKE:
+        # High rolls are scarce, so they go to thick armor. Then the most dangerous dice go first.
+        for slot, guard in enumerate(combat.guards):
+            guardian = tables.guardians[guard.kind]
+            values[STRIKE + slot] = guardian.armor + guardian.hit_chance + 0.1 * guardian.first_strike
+            values[STRIKE + slot] -= 0.01 * guard.dice
+    elif combat.phase == Phase.DECLARE:
+        # A wound healed is as good as a hit dealt, and a priest has more dice for healing.
+        unmet = wounds_of(combat, tables, combat.side) - 0.5 * healing_dice(combat, combat.side)
+        for index in range(LEVELS):
+            values[HEAL + index] = index + 1 if unmet >= 1 and (index > 0 or thrift > 0) else -1
+    elif combat.phase == Phase.MEND:
+        troops = figures(combat, tables, combat.side).troops
+        for number in range(FRESH):
+            values[MEND + number] = 0.1 * troops[number].level - troops[number].health

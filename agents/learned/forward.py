@@ -1,0 +1,214 @@
+"""A policy network's forward pass as a rule: one observation at a time, so no batch size can change a result."""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from meeplegym.agents.learned.shape import OFF_BOARD, Shape
+from meeplegym.envs.compiler.primitives import add_scaled, clear, copy_into, part, rule
+from meeplegym.envs.compiler.records import Array, Bytes, Float32, Record, dtype_of, point
+from meeplegym.envs.core.chance import Chance, random_fraction
+from meeplegym.envs.core.game import Mask, Values
+from meeplegym.envs.runtime import engine as rules
+from meeplegym.envs.runtime.engine import Engine
+from meeplegym.envs.runtime.policy import LoadedRating
+
+Floats = Array[Float32]
+_TINY = 1e-300  # keeps a logarithm finite
+
+
+class Span(Record):
+    start: int
+    length: int
+
+
+class Dense(Record):
+    """A linear layer. Its weights are stored input by input, so that a zero input is skipped whole."""
+
+    weights: int
+    bias: Span
+    output: Span
+
+
+class Rows(Record):
+    """One encoder, with the head that rates the actions about its rows."""
+
+    count: int
+    inputs: int
+    cells: int
+    places: int
+    codes: int
+    width: int
+    pooled: Span  # empty if the trunk does not read these rows
+    pooling: float
+    targets: Span
+    encode: Dense
+    row: Dense
+    context: Dense
+    target: Dense
+
+
+class Net(Record):
+    """Offsets of weights are in `weights`, of cells and targets in `indexes`, and all others in the workspace."""
+
+    sample: bool
+    features: Span
+    logits: Dense
+    trunk: Array[Dense]
+    encoders: Array[Rows]
+    direct: Array[Span]
+    indexes: Array[int]
+    weights: Floats
+
+
+@rule
+def _at(values: Floats, span: Span) -> Floats:
+    return part(values, span.start, span.length)
+
+
+@rule
+def _rectify(values: Floats) -> None:
+    for index in range(len(values)):
+        values[index] = max(values[index], 0.0)
+
+
+@rule
+def _dense(net: Net, layer: Dense, inputs: Floats, room: Floats) -> Floats:
+    output, size = _at(room, layer.output), layer.output.length
+    copy_into(output, _at(net.weights, layer.bias))
+    for index in range(len(inputs)):
+        if inputs[index] != 0:
+            add_scaled(output, part(net.weights, layer.weights + index * size, size), inputs[index])
+    return output
+
+
+@rule
+def _encode(net: Net, rows: Rows, row: int, room: Floats) -> Floats:
+    width, observation = rows.width, room
+    code = part(room, rows.codes + row * width, width)
+    copy_into(code, part(net.weights, rows.places + row * width, width))
+    cells = part(net.indexes, rows.cells + row * rows.inputs, rows.inputs)
+    for index in range(rows.inputs):
+        if cells[index] != OFF_BOARD and observation[cells[index]] != 0:
+            add_scaled(code, part(net.weights, rows.encode.weights + index * width, width), observation[cells[index]])
+    _rectify(code)
+    return code
+
+
+@rule
+def _pool(net: Net, rows: Rows, room: Floats) -> None:
+    pooled = _at(room, rows.pooled)
+    clear(pooled)
+    for row in range(rows.count):
+        add_scaled(pooled, _encode(net, rows, row, room), rows.pooling)
+
+
+@rule
+def _rate_targets(net: Net, rows: Rows, hidden: Floats, mask: Mask, values: Values, room: Floats) -> None:
+    firsts, width = part(net.indexes, rows.targets.start, rows.targets.length), rows.width
+    context = _dense(net, rows.context, hidden, room)
+    for row in range(rows.count):
+        legal = 0
+        for first in firsts:
+            legal += mask[first + row]
+        if legal > 0:
+            code = part(room, rows.codes + row * width, width) if rows.pooled.length else _encode(net, rows, row, room)
+            mixed = _dense(net, rows.row, code, room)
+            add_scaled(mixed, context, 1.0)
+            _rectify(mixed)
+            logits = _dense(net, rows.target, mixed, room)
+            for kind in range(len(firsts)):
+                values[firsts[kind] + row] += logits[kind]
+
+
+@rule
+def rate_by_network(
+    state: Bytes, tables: Bytes, mask: Mask, values: Values, net: Net, chance: Chance, engine: Engine, memory: Floats
+) -> None:
+    room = part(memory, 0, len(memory) // 4)  # the workspace's length is given in bytes
+    observation, hidden = part(room, 0, engine.observation_size), _at(room, net.features)
+    rules.observe(engine, state, rules.player(engine, state), observation)
+    filled = 0
+    for block in net.direct:
+        copy_into(part(hidden, filled, block.length), _at(observation, block))
+        filled += block.length
+    for rows in net.encoders:
+        if rows.pooled.length > 0:
+            _pool(net, rows, room)
+    for layer in net.trunk:
+        hidden = _dense(net, layer, hidden, room)
+        _rectify(hidden)
+    logits = _dense(net, net.logits, hidden, room)
+    for rows in net.encoders:
+        if rows.targets.length > 0:
+            _rate_targets(net, rows, hidden, mask, values, room)
+    for action in range(len(mask)):
+        values[action] += logits[action]
+        if net.sample and mask[action]:  # the highest logit after Gumbel noise is a draw from the softmax
+            values[action] -= math.log(_TINY - math.log(_TINY + random_fraction(chance)))
+
+
+class _Heap:
+    """Arrays laid end to end."""
+
+    def __init__(self, dtype: Any) -> None:
+        self._parts, self.size = [np.zeros(0, dtype)], 0
+
+    def add(self, values: Any) -> Span:
+        flat = np.asarray(values, self._parts[0].dtype).reshape(-1)
+        self._parts.append(flat)
+        self.size += flat.size
+        return Span(start=self.size - flat.size, length=flat.size)
+
+    def reserve(self, length: int) -> Span:
+        return self.add(np.zeros(length))
+
+    def joined(self) -> NDArray[Any]:
+        return np.concatenate(self._parts)
+
+
+def _records(kind: type[Record], records: Iterable[Any]) -> NDArray[np.void]:
+    return np.frombuffer(bytearray().join(map(bytes, records)), dtype_of(kind))
+
+
+def network_rating(shape: Shape, tensors: Mapping[str, NDArray[np.float32]], sample: bool) -> LoadedRating:
+    weights, indexes, room = _Heap(np.float32), _Heap(np.int64), _Heap(np.float32)
+
+    def dense(name: str) -> Dense:
+        if name not in shape.layers:
+            return Dense()
+        start, bias = weights.add(tensors[f"{name}.weight"].T).start, weights.add(tensors[f"{name}.bias"])
+        return Dense(weights=start, bias=bias, output=room.reserve(bias.length))
+
+    room.reserve(shape.observation.size)
+    features, width = room.reserve(shape.layers["trunk_0"][0]), shape.architecture.width
+    first_pooled = features.start + sum(block.size for block in shape.direct)
+    encoders = [
+        Rows(
+            count=encoder.rows,
+            inputs=encoder.cells.shape[1],
+            cells=indexes.add(
+                np.where(encoder.cells == OFF_BOARD, OFF_BOARD, encoder.cells + encoder.block.start)
+            ).start,
+            places=weights.add(tensors[f"place_{index}"] + tensors[f"encode_{index}.bias"]).start,
+            codes=room.reserve(encoder.rows * width).start,
+            width=width,
+            pooled=Span(
+                start=first_pooled + width * sum(one.pooled for one in shape.encoders[:index]),
+                length=width * encoder.pooled,
+            ),
+            pooling=encoder.pooling,
+            targets=indexes.add([kind.start for kind in encoder.targets]),
+            **{name: dense(f"{name}_{index}") for name in ("encode", "row", "context", "target")},
+        )
+        for index, encoder in enumerate(shape.encoders)
+    ]
+    net = Net(sample=sample, features=features, logits=dense("logits"))
+    trunk = _records(Dense, (dense(f"trunk_{index}") for index in range(len(shape.architecture.hidden))))
+    direct = _records(Span, (Span(start=block.start, length=block.size) for block in shape.direct))
+    point(net, trunk=trunk, encoders=_records(Rows, encoders), direct=direct)
+    point(net, indexes=indexes.joined(), weights=weights.joined())
+    return LoadedRating.of("learned policies", rate_by_network, net, workspace_bytes=4 * room.size)

@@ -1,0 +1,118 @@
+"""The few operations that rules need beyond plain Python. `lowering.py` has the compiled form of each."""
+
+import ctypes
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+from meeplegym.envs.compiler import calling
+from meeplegym.envs.compiler.records import Array, Float32, Record, RecordT
+
+T = TypeVar("T")
+FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
+Memory = Record | Array[Any]
+
+
+def rule(function: FunctionT) -> FunctionT:
+    """Marks a function as compilable. It stays an ordinary Python function as well."""
+    function.__dict__["is_rule"] = True
+    return function
+
+
+def is_rule(value: object) -> bool:
+    return callable(value) and getattr(value, "__dict__", {}).get("is_rule") is True
+
+
+def require(condition: bool, message: str) -> None:
+    """Raise a ValueError unless the condition holds. The message must be a literal."""
+    if not condition:
+        raise ValueError(message)
+
+
+def scratch(kind: type[RecordT]) -> RecordT:
+    """A zeroed record on the stack. It ends with the calling rule, and is the same one on each pass of a loop."""
+    return kind()
+
+
+def clear(memory: Memory) -> None:
+    """Zero a record or an array."""
+    raw = cast(Any, memory)
+    ctypes.memset(ctypes.addressof(raw), 0, ctypes.sizeof(raw))
+
+
+def copy_into(target: Memory, source: Memory) -> None:
+    """Overwrite a record or an array with another of the same size."""
+    to, origin = cast(Any, target), cast(Any, source)
+    require(ctypes.sizeof(to) == ctypes.sizeof(origin), "copy_into needs two things of one size")
+    ctypes.memmove(ctypes.addressof(to), ctypes.addressof(origin), ctypes.sizeof(to))
+
+
+def part(array: Array[T], start: int, length: int) -> Array[T]:
+    """A stretch of an array, sharing its memory."""
+    whole = cast(Any, array)
+    if start < 0 or length < 0 or start + length > len(whole):
+        raise IndexError("part of an array is out of range")
+    return cast(Array[T], (whole._type_ * length).from_buffer(whole, start * ctypes.sizeof(whole._type_)))
+
+
+def items_in(memory: Array[Any], kind: type[RecordT]) -> Array[RecordT]:
+    """An array's memory, seen as records: as many as fit."""
+    record = cast(Any, kind)
+    return cast(
+        Array[RecordT], (record * (ctypes.sizeof(cast(Any, memory)) // ctypes.sizeof(record))).from_buffer(memory)
+    )
+
+
+def add_scaled(total: Array[Float32], source: Array[Float32], scale: float) -> None:
+    """`total += scale * source` in single precision, which the compiler vectorises without reordering sums."""
+    require(len(total) == len(source), "add_scaled needs two arrays of one length")
+    target = np.frombuffer(cast(Any, total), np.float32)
+    target += np.float32(scale) * np.frombuffer(cast(Any, source), np.float32)
+
+
+def _wrapped(value: int) -> int:
+    return (value + 2**63) % 2**64 - 2**63
+
+
+def wrapping_add(left: int, right: int) -> int:
+    return _wrapped(left + right)
+
+
+def wrapping_multiply(left: int, right: int) -> int:
+    return _wrapped(left * right)
+
+
+def count_bits(bits: int) -> int:
+    return (bits % 2**64).bit_count()
+
+
+def lowest_bit(bits: int) -> int:
+    """The position of the lowest set bit; 64 if there is none."""
+    return (bits & -bits).bit_length() - 1 if bits else 64
+
+
+def call(address: int, *arguments: Any) -> int:
+    """Call a function of another library, which is how one compiled driver serves every game."""
+    return calling.Call(address, arguments, float_result=False)()  # type: ignore[no-any-return]
+
+
+def call_for_float(address: int, *arguments: Any) -> float:
+    return calling.Call(address, arguments, float_result=True)()  # type: ignore[no-any-return]
+
+
+PRIMITIVES: tuple[Callable[..., Any], ...] = (
+    require,
+    scratch,
+    clear,
+    copy_into,
+    part,
+    items_in,
+    add_scaled,
+    wrapping_add,
+    wrapping_multiply,
+    count_bits,
+    lowest_bit,
+    call,
+    call_for_float,
+)

@@ -1,0 +1,1 @@
+"""The rule sets. Each imports the kit and nothing else."""

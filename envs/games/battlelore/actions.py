@@ -1,0 +1,22 @@
+"""The action space. Units go by their slot in their army, and hexes are as the mover sees the board."""
+
+from meeplegym.envs.games.battlelore.board import HEXES
+from meeplegym.envs.games.battlelore.cards import tactics
+from meeplegym.envs.games.battlelore.figures import commands
+from meeplegym.envs.games.battlelore.state import ARMY_SIZE
+from meeplegym.envs.kit import Actions
+
+_ARMY = range(ARMY_SIZE)
+
+ACTIONS = Actions()
+PASS = ACTIONS.add("pass", "Decline what is offered, stay put, stand firm, or end this part of the turn.")
+COMMAND = ACTIONS.add("command", "Play this command card.", list(commands()), about="commands")
+ORDER = ACTIONS.add("order", "Order this unit.", _ARMY, about="allies")
+SELECT = ACTIONS.add("select", "Move, fight with or rally this unit next.", _ARMY, about="allies")
+MOVE = ACTIONS.add("move", "Move, retreat, gain ground or pursue to this hex.", range(HEXES), about="board")
+ATTACK = ACTIONS.add("attack", "Attack this enemy, or aim a barrage at it.", _ARMY, about="enemies")
+PLAY = ACTIONS.add("play", "Pay for and play this tactical card.", list(tactics()))
+BUY = ACTIONS.add("buy", "Pay to draw a tactical card.")
+DISCARD = ACTIONS.add("discard", "Discard this tactical card, or remove it before the battle.", list(tactics()))
+KEEP = ACTIONS.add("keep", "Keep this one of the two command cards scouted.", list(commands()), about="commands")
+DECLARE = ACTIONS.add("declare", "Count a unit on a shared hex for its wing or for the centre.", ("wing", "centre"))

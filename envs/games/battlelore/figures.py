@@ -1,0 +1,177 @@
+"""Units, terrain and command cards: their data files, and their tables in the docs."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Literal, get_args
+
+from pydantic import BaseModel, Field
+
+from meeplegym.envs.games.battlelore.board import MOST_RANGE
+from meeplegym.envs.games.battlelore.state import ARMY_SIZE, COMMANDS, Branch
+from meeplegym.envs.games.battlelore.tables import (
+    EQUAL_TO_COMMAND,
+    KINDS,
+    MOST_FIGURES,
+    NO_CAP,
+    Command,
+    Entering,
+    Ground,
+    Kind,
+    KindFeatures,
+    Sorting,
+    Style,
+    Weapon,
+    Weight,
+)
+from meeplegym.envs.io.errors import BadInput, ModelT
+from meeplegym.envs.io.files import laying_out, read_table
+from meeplegym.envs.kit import fill
+
+DATA = Path(__file__).parent / "data"
+Table = tuple[Sequence[str], list[Sequence[object]]]
+TerrainName = Literal["open", "woods", "hill", "river", "ford", "bridge", "rampart"]
+Quota = Literal["0", "1", "2", "3", "command", "all"]
+
+_GROUP_WORDS = {
+    "section": ("on the left", "in the centre", "on the right"),
+    "weight": ("light", "medium", "heavy"),
+    "branch": ("infantry", "cavalry", "artillery"),
+    "reach": ("ranged", "", ""),
+}
+_STYLE_WORDS = {
+    "scout": "then draw 2 and keep 1",
+    "onslaught": "one connected group only, which may move 2 and fight in melee, but not shoot",
+    "volley": "they do not move, and shoot twice but not at an adjacent enemy",
+    "counter": "but if the enemy has played a card, repeat that instead, with left and right exchanged",
+    "rolled": "roll as many dice as you hold cards: a helmet orders a unit of its weight and a lore face any unit; "
+    "then reshuffle the deck",
+}
+
+
+class UnitRow(BaseModel):
+    name: str
+    symbol: str = Field(min_length=2, max_length=2)
+    branch: Literal["infantry", "cavalry", "artillery"]
+    weight: Literal["light", "medium", "heavy"]
+    figures: int = Field(ge=1, le=MOST_FIGURES)
+    dice: int = Field(ge=2, le=4)
+    move: int = Field(ge=0, le=4)
+    march: int = Field(ge=1, le=4)
+    range: int = Field(ge=1, le=MOST_RANGE)
+    weapon: Literal["short_sword", "long_sword", "bow", "crossbow", "gun"]
+    sets_up: bool = False
+
+    def record(self) -> Kind:
+        branch, weight = Branch[self.branch.upper()], Weight[self.weight.upper()]
+        return Kind(
+            **self.model_dump(include={"figures", "dice", "move", "march", "range", "sets_up"}),
+            branch=branch,
+            weight=weight,
+            weapon=Weapon[self.weapon.upper()],
+            features=KindFeatures(
+                branch=branch - 1, weight=weight - 1, speed=self.move / 4, range=self.range / MOST_RANGE
+            ),
+        )
+
+
+class TerrainRow(BaseModel):
+    name: TerrainName
+    symbol: str = Field(min_length=1, max_length=1)
+    entering: Literal["free", "stop", "climb", "impassable"]
+    cap_out: int | None = Field(None, ge=1, le=4)
+    cap_in: int | None = Field(None, ge=1, le=4)
+    blocks_sight: bool = False
+    bold: bool = False
+
+    def record(self) -> Ground:
+        return Ground(
+            terrain=list(terrains()).index(self.name),
+            entering=Entering[self.entering.upper()],
+            cap_out=self.cap_out or NO_CAP,
+            cap_in=self.cap_in or NO_CAP,
+            blocks_sight=self.blocks_sight,
+            bold=self.bold,
+        )
+
+
+class CommandRow(BaseModel):
+    name: str
+    copies: int = Field(ge=1, le=9)
+    sorting: Literal["section", "weight", "branch", "reach"]
+    first: Quota = "0"
+    second: Quota = "0"
+    third: Quota = "0"
+    any: int = Field(0, ge=0, le=3)
+    dice: int = Field(0, ge=0, le=1)
+    style: Literal["plain", "scout", "onslaught", "volley", "counter", "rolled"] = "plain"
+
+    @laying_out("commands.csv")
+    def record(self) -> Command:
+        rest, _, wing = self.name.rpartition("_")
+        mirrored = {"left": f"{rest}_right", "right": f"{rest}_left"}.get(wing, self.name)
+        command = Command(copies=self.copies, free=self.any, dice=self.dice, mirrored=list(commands()).index(mirrored))
+        command.sorting, command.style = Sorting[self.sorting.upper()], Style[self.style.upper()]
+        words = {"command": EQUAL_TO_COMMAND, "all": ARMY_SIZE}
+        fill(command.quotas, (words.get(quota) or int(quota) for quota in (self.first, self.second, self.third)))
+        return command
+
+    @property
+    def text(self) -> str:
+        quotas = zip((self.first, self.second, self.third), _GROUP_WORDS[self.sorting], strict=True)
+        orders = [f"{quota.replace('command', 'N')} {group}" for quota, group in quotas if quota != "0"]
+        orders += [f"any {self.any}"] if self.any else []
+        parts = [f"order {', '.join(orders)}" if orders else "", _STYLE_WORDS.get(self.style, "")]
+        return "; ".join(filter(None, [*parts, f"+{self.dice} die" if self.dice else ""]))
+
+
+def _by_name(file: str, model: type[ModelT], count: int) -> dict[str, ModelT]:
+    rows = read_table(DATA / file, model)
+    named = {vars(row)["name"]: row for row in rows}
+    if not len(rows) == len(named) == count:
+        raise BadInput(f"{file} must have {count} rows, each with its own name")
+    return named
+
+
+@cache
+def kinds() -> dict[str, UnitRow]:
+    return _by_name("units.csv", UnitRow, KINDS)
+
+
+@cache
+def terrains() -> dict[str, TerrainRow]:
+    return _by_name("terrain.csv", TerrainRow, len(get_args(TerrainName)))
+
+
+@cache
+def commands() -> dict[str, CommandRow]:
+    """The counter attack comes first, so that a fresh state's latest command is one with nothing to repeat."""
+    return _by_name("commands.csv", CommandRow, COMMANDS)
+
+
+def unit_table() -> Table:
+    header = ("Unit", "Symbol", "Weight", "Figures", "Dice", "Move and fight", "Move only", "Range", "Weapon")
+    return header, [
+        (row.name, row.symbol, row.weight, row.figures, row.dice, row.move, row.march, row.range, row.weapon)
+        for row in kinds().values()
+    ]
+
+
+def terrain_table() -> Table:
+    header = ("Terrain", "Symbol", "Entering", "Most dice out", "Most dice in", "Sight", "Bold")
+    return header, [
+        (
+            row.name,
+            f"`{row.symbol}`",
+            row.entering.replace("climb", "stop, and no fighting"),
+            row.cap_out or "any",
+            row.cap_in or "any",
+            "blocked" if row.blocks_sight else "clear",
+            "yes" if row.bold else "no",
+        )
+        for row in terrains().values()
+    ]
+
+
+def command_table() -> Table:
+    return ("Card", "Copies", "Effect"), [(row.name, row.copies, row.text) for row in commands().values()]

@@ -1,0 +1,247 @@
+"""All that can change in a battle."""
+
+from enum import IntEnum
+from typing import Annotated
+
+from meeplegym.envs.games.battlelore.board import HEXES, SIDES
+from meeplegym.envs.kit import Array, Int8, Int16, Named, Record
+
+ARMY_SIZE = 16
+SLOTS = SIDES * ARMY_SIZE
+COMMANDS, TACTICS = 24, 44  # different cards
+HAND_SIZE = 10
+MOST_LEVEL = 3
+MOST_LORE = 30_000  # the field's room; no battle earns as much
+VACANT = 0
+
+Slot = Annotated[Int8, Named("unit")]
+Spot = Annotated[Int8, Named("hex")]
+Seat = Annotated[Int8, Named("side")]
+
+
+class Phase(IntEnum):
+    """Grouped by who acts: set-up, chance, nobody, the active side, a unit's owner, and the waiting side."""
+
+    MUSTER = 0
+    COUNCIL = 1
+    DEAL = 2
+    ROLL = 3
+    DRAW = 4
+    OVER = 5
+    REMOVE = 6
+    COMMAND = 7
+    ORDER = 8
+    PICK_MOVER = 9
+    MOVE = 10
+    PICK_FIGHTER = 11
+    ATTACK = 12
+    GAIN_GROUND = 13
+    PURSUE = 14
+    PICK_FRIEND = 15
+    PICK_ENEMY = 16
+    BUY = 17
+    DISCARD = 18
+    KEEP = 19
+    RETREAT = 20
+    DECLARE = 21
+    ANSWER_COMMAND = 22
+    ANSWER_TACTIC = 23
+    ANSWER_ATTACK = 24
+    ANSWER_ROLL = 25
+
+
+class Branch(IntEnum):
+    INFANTRY = 0
+    CAVALRY = 1
+    ARTILLERY = 2
+
+
+class Leader(IntEnum):
+    """A general has the number of his branch."""
+
+    INFANTRY = 0
+    CAVALRY = 1
+    ARTILLERY = 2
+    COMMANDER = 3
+
+
+class Effect(IntEnum):
+    """What a tactical card does. `cards.py` puts each into words."""
+
+    MOVE = 0
+    MOBILE = 1
+    SUREFOOTED = 2
+    DICE = 3
+    RANGE = 4
+    INDIRECT = 5
+    IGNORE_COVER = 6
+    LORE_HITS = 7
+    FLAG_HITS = 8
+    EXTRA_ATTACK = 9
+    UNANSWERED = 10
+    BOLD = 11
+    GUARD = 12
+    ARMOUR = 13
+    ORDER_CAP = 14
+    DELAY = 15
+    ORDERS = 16
+    RALLY = 17
+    BARRAGE = 18
+    GAIN_LORE = 19
+    TAKE_LORE = 20
+    FIRST_STRIKE = 21
+    EVADE = 22
+    REROLL = 23
+    CANCEL = 24
+
+
+Effects = Annotated[Array[Int8], Effect]
+Council = Annotated[Array[Int8], Leader]
+
+
+class Duty(IntEnum):
+    IDLE = 0
+    TO_MOVE = 1
+    TO_FIGHT = 2
+    DONE = 3
+
+
+class Declared(IntEnum):
+    """The section for which a unit on a shared hex counts in this turn's superiority."""
+
+    NOT_YET = 0
+    WING = 1
+    CENTRE = 2
+
+
+class Unit(Record):
+    kind: Annotated[Int8, Named("kind")]
+    hex: Spot
+    figures: Int8
+    setting_up: Int8  # its side's turns, this one included, that must end before a heavy gun fires again
+    # The rest lasts for one turn.
+    duty: Duty
+    detached: bool  # ordered by a tactical card, so the command card neither counts nor helps it
+    inspired: bool  # under its side's tactical card
+    moved: bool
+    barred: bool  # from fighting
+    attacks: Int8
+    declared: Declared
+
+
+class Hand(Record):
+    size: Int8
+    cards: Annotated[Array[Int8], HAND_SIZE]  # in rising order, so that equal hands have equal bytes
+
+
+class Pile(Record):
+    """Copies of each card. The command cards fill only the start of these arrays."""
+
+    deck: Annotated[Array[Int8], TACTICS]
+    discards: Annotated[Array[Int8], TACTICS]
+
+
+class Side(Record):
+    council: Council
+    lore: Int16
+    banners: Int8  # for units destroyed; objectives are counted from the board
+    played: bool  # a tactical card, in this turn
+    in_force: Effects
+    to_remove: Annotated[Array[Int8], Branch]
+    slots: Int8
+    commands: Hand
+    tactics: Hand
+
+
+class Orders(Record):
+    """What the command card allows: units of three groups, units of any kind, and one more for each lore face."""
+
+    quotas: Annotated[Array[Int8], 3]
+    free: Int8
+    lore_faces: Int8
+    fallback: bool  # the card matched no unit, so it orders any one and has no other effect on it
+
+
+class Turn(Record):
+    orders: Orders
+    unit: Slot  # that is moving, fighting or being declared
+    tactic: Annotated[Int8, Named("tactic")]  # that is being answered or aimed
+    pursued: bool
+
+
+class Blow(IntEnum):
+    NONE = 0
+    ATTACK = 1
+    BATTLE_BACK = 2
+    FIRST_STRIKE = 3
+    BARRAGE = 4
+    EVASION = 5
+
+
+class Strike(Record):
+    blow: Blow
+    attacker: Slot
+    target: Slot
+    hex: Spot  # where the target stood
+    melee: bool
+    answered: bool  # by a first strike, which takes the place of the battle back
+    hits: Int8
+    flags: Int8
+    lore: Int8
+    may_ignore: Int8
+
+
+class State(Record):
+    phase: Phase
+    active: Seat
+    turns: Int16  # finished, by both sides together
+    command: Annotated[Int8, Named("command")]  # the latest carried out, which a counter attack repeats
+    turn: Turn
+    strike: Strike
+    removed: Annotated[Array[Int8], TACTICS, Named("tactic")]
+    sides: Annotated[Array[Side], SIDES]
+    units: Annotated[Array[Unit], SLOTS]
+    occupants: Annotated[Array[Int8], HEXES]  # a slot plus 1, or VACANT
+    scouted: Hand
+    commands: Pile
+    tactics: Pile
+
+
+class Event(IntEnum):
+    TURN = 0
+    COMMAND = 1
+    COMMAND_DICE = 2
+    ORDER = 3
+    MOVE = 4
+    STRIKE = 5
+    ROLL = 6
+    LOSS = 7
+    RALLY = 8
+    TACTIC = 9
+    LORE = 10
+    BUY = 11
+    DRAW = 12
+    DISCARD = 13
+    RESHUFFLE = 14
+    REMOVE = 15
+    DECLARE = 16
+    SUPERIORITY = 17
+
+
+class Deck(IntEnum):
+    COMMAND = 0
+    TACTIC = 1
+
+
+class Statistic(IntEnum):
+    TURNS = 0
+    ATTACKS = 1
+    UNITS_DESTROYED = 2
+    LORE_FROM_DICE = 3
+    LORE_FROM_SUPERIORITY = 4
+    LORE_FROM_CARDS = 5
+    LORE_SPENT = 6
+    CARDS_BOUGHT = 7
+    CARDS_PLAYED = 8
+    REACTIONS_PLAYED = 9
+    CARDS_DISCARDED = 10

@@ -1,0 +1,190 @@
+"""The figures and parameters, as compiled rules read them."""
+
+from enum import IntEnum
+from typing import Annotated
+
+from meeplegym.envs.games.battlelore.board import HEXES, SIDES, Geometry
+from meeplegym.envs.games.battlelore.state import (
+    ARMY_SIZE,
+    COMMANDS,
+    MOST_LEVEL,
+    SLOTS,
+    TACTICS,
+    Branch,
+    Council,
+    Effects,
+    Leader,
+    Phase,
+    Unit,
+)
+from meeplegym.envs.kit import Array, Float32, Int8, Int16, Record
+
+KINDS = 11
+MOST_FIGURES = 4
+MOST_DICE = 10
+MOST_OBJECTIVES = 6
+MOST_COUNCILS = 64
+MOST_AT_ONE_MOMENT = 16
+NO_CAP = MOST_DICE
+EQUAL_TO_COMMAND = -1
+DRAWN_SIDE = -1
+KILL_WORTH = 2  # in estimates, finishing a unit counts as this many more figures
+Plane = Annotated[Array[Float32], HEXES]
+
+
+class Weight(IntEnum):
+    """The colour of a unit's banner: green, blue or red."""
+
+    LIGHT = 0
+    MEDIUM = 1
+    HEAVY = 2
+
+
+class Weapon(IntEnum):
+    SHORT_SWORD = 0
+    LONG_SWORD = 1
+    BOW = 2
+    CROSSBOW = 3
+    GUN = 4
+
+
+class KindFeatures(Record):
+    """A kind of unit in an observation."""
+
+    branch: Float32  # -1 for infantry, 0 for cavalry, 1 for artillery
+    weight: Float32
+    speed: Float32
+    range: Float32
+
+
+class Kind(Record):
+    branch: Branch
+    weight: Weight
+    figures: Int8
+    dice: Int8
+    move: Int8  # and still fight
+    march: Int8
+    range: Int8
+    weapon: Weapon
+    sets_up: bool
+    features: KindFeatures
+
+
+class Entering(IntEnum):
+    FREE = 0
+    STOP = 1
+    CLIMB = 2  # stop and do not fight, unless coming from a hex of the same kind
+    IMPASSABLE = 3
+
+
+class Ground(Record):
+    terrain: Int8
+    entering: Entering
+    cap_out: Int8
+    cap_in: Int8
+    blocks_sight: bool
+    bold: bool
+    hill: Int8  # the number of the connected hill, or 0
+    objective: bool
+
+
+class Sorting(IntEnum):
+    """How a command card divides an army into its three groups."""
+
+    SECTION = 0
+    WEIGHT = 1
+    BRANCH = 2
+    REACH = 3  # ranged units, and the rest
+
+
+class Style(IntEnum):
+    PLAIN = 0
+    SCOUT = 1
+    ONSLAUGHT = 2
+    VOLLEY = 3
+    COUNTER = 4
+    ROLLED = 5
+
+
+class Command(Record):
+    copies: Int8
+    sorting: Sorting
+    quotas: Annotated[Array[Int8], 3]
+    free: Int8
+    dice: Int8
+    style: Style
+    mirrored: Int8
+
+
+class Fight(IntEnum):
+    ANY = 0
+    MELEE = 1
+    RANGED = 2
+
+
+class Tactic(Record):
+    leader: Leader
+    copies: Int8
+    cost: Int8
+    moment: Phase
+    fight: Fight
+    levels: Annotated[Array[Effects], MOST_LEVEL]
+
+
+class Moment(Record):
+    """The cards that name one moment."""
+
+    count: Int8
+    cards: Annotated[Array[Int8], MOST_AT_ONE_MOMENT]
+
+
+class Councils(Record):
+    """Those from which a side's is drawn."""
+
+    count: Int8
+    choices: Annotated[Array[Council], MOST_COUNCILS]
+
+
+class Landscape(Record):
+    """The scenario's fixed planes of an observation."""
+
+    going: Plane
+    cover: Plane
+    objective: Plane
+
+
+class Odds(Record):
+    """By the target's figures, the worth in figures that it can expect to lose."""
+
+    plain: Annotated[Array[Float32], MOST_FIGURES + 1]
+    parried: Annotated[Array[Float32], MOST_FIGURES + 1]  # when it cancels one shield
+
+
+class Economy(Record):
+    starting_lore: Int16
+    draw_price: Int16
+    hand_limit_base: Int8
+    lore_per_face: Int8
+    superiority_lore: Int8
+    surcharge: Int16
+    card_removal: bool
+    superior: Annotated[Array[Int16], ARMY_SIZE + 1]  # the units needed for superiority over so many
+
+
+class Tables(Record):
+    economy: Economy
+    banners: Int8
+    most_turns: Int16
+    first: Int8
+    objective_count: Int8
+    objectives: Annotated[Array[Int8], MOST_OBJECTIVES]
+    kinds: Annotated[Array[Kind], KINDS]
+    commands: Annotated[Array[Command], COMMANDS]
+    tactics: Annotated[Array[Tactic], TACTICS]
+    moments: Annotated[Array[Moment], Phase]
+    ground: Annotated[Array[Ground], HEXES]
+    armies: Annotated[Array[Unit], SLOTS]
+    councils: Annotated[Array[Councils], SIDES]
+    odds: Annotated[Array[Annotated[Array[Odds], 6]], MOST_DICE + 1]  # by dice, then by the faces that hit
+    landscapes: Annotated[Array[Landscape], SIDES]
+    geometry: Geometry

@@ -1,0 +1,133 @@
+"""Units on the board: where they stand, what helps them, and their losses."""
+
+from meeplegym.envs.games.battlelore.state import ARMY_SIZE, VACANT, Duty, Effect, Event, State, Statistic, Unit
+from meeplegym.envs.games.battlelore.tables import Entering, Style, Tables
+from meeplegym.envs.kit import Chance, announce, clear, rule, tally
+
+SUPPORT = 2  # adjacent friends
+
+
+@rule
+def side_of(slot: int) -> int:
+    return slot // ARMY_SIZE
+
+
+@rule
+def slots_of(state: State, side: int) -> range:
+    """Destroyed units keep their slots, with no figures."""
+    return range(side * ARMY_SIZE, side * ARMY_SIZE + state.sides[side].slots)
+
+
+@rule
+def distance(tables: Tables, start: int, end: int) -> int:
+    return tables.geometry.sites[start].distances[end]
+
+
+@rule
+def zone_of(tables: Tables, side: int, spot: int) -> int:
+    return tables.geometry.sites[spot].outlooks[side].zone
+
+
+@rule
+def seen_as(tables: Tables, side: int, spot: int) -> int:
+    """A hex on the board turned towards a side, or the other way round: the turn undoes itself."""
+    return tables.geometry.sites[spot].outlooks[side].seen_as
+
+
+@rule
+def is_free(state: State, tables: Tables, spot: int) -> bool:
+    return state.occupants[spot] == VACANT and tables.ground[spot].entering != Entering.IMPASSABLE
+
+
+@rule
+def bonus(state: State, slot: int, effect: int) -> int:
+    """What its side's tactical card gives a unit."""
+    return state.sides[side_of(slot)].in_force[effect] if state.units[slot].inspired else 0
+
+
+@rule
+def under_command(state: State, unit: Unit) -> bool:
+    """Whether the command card's bonuses and limits apply to a unit."""
+    return unit.duty != Duty.IDLE and not unit.detached and not state.turn.orders.fallback
+
+
+@rule
+def style_of(state: State, tables: Tables, unit: Unit) -> int:
+    return tables.commands[state.command].style if under_command(state, unit) else Style.PLAIN
+
+
+@rule
+def nearest_enemy(state: State, tables: Tables, side: int, spot: int) -> int:
+    nearest, distances = len(state.occupants), tables.geometry.sites[spot].distances
+    for slot in slots_of(state, 1 - side):
+        if state.units[slot].figures > 0:
+            nearest = min(nearest, distances[state.units[slot].hex])
+    return nearest
+
+
+@rule
+def friends_around(state: State, tables: Tables, slot: int, spot: int) -> int:
+    friends = 0
+    for near in tables.geometry.sites[spot].neighbours:
+        other = state.occupants[near] - 1
+        friends += other >= 0 and other != slot and side_of(other) == side_of(slot)
+    return friends
+
+
+@rule
+def boldness(state: State, tables: Tables, slot: int) -> int:
+    """How many flags a unit may ignore. With any, it is bold."""
+    spot = state.units[slot].hex
+    supported = friends_around(state, tables, slot, spot) >= SUPPORT
+    return int(supported) + int(tables.ground[spot].bold) + bonus(state, slot, Effect.BOLD)
+
+
+@rule
+def can_fall_back(state: State, tables: Tables, slot: int) -> bool:
+    behind = tables.geometry.sites[state.units[slot].hex].outlooks[side_of(slot)].behind
+    return is_free(state, tables, behind[0]) or is_free(state, tables, behind[1])
+
+
+@rule
+def relocate(state: State, slot: int, spot: int, chance: Chance) -> None:
+    unit = state.units[slot]
+    announce(chance, Event.MOVE, slot, unit.hex, spot, state.phase)
+    state.occupants[unit.hex] = VACANT
+    state.occupants[spot] = slot + 1
+    unit.hex = spot
+
+
+@rule
+def lose_figures(state: State, slot: int, count: int, chance: Chance) -> None:
+    """Surplus hits are wasted, and the last figure is a banner for the enemy."""
+    unit, enemy = state.units[slot], 1 - side_of(slot)
+    lost = min(count, unit.figures)
+    if lost <= 0:
+        return
+    unit.figures -= lost
+    announce(chance, Event.LOSS, slot, lost, unit.figures)
+    if unit.figures == 0:
+        state.occupants[unit.hex] = VACANT
+        clear(unit)
+        state.sides[enemy].banners += 1
+        tally(chance, Statistic.UNITS_DESTROYED, enemy)
+
+
+@rule
+def banners_of(state: State, tables: Tables, side: int) -> int:
+    """An objective is a banner for as long as one of the side's units stands on it."""
+    banners = state.sides[side].banners
+    for index in range(tables.objective_count):
+        holder = state.occupants[tables.objectives[index]] - 1
+        banners += holder >= 0 and side_of(holder) == side
+    return banners
+
+
+@rule
+def has_won(state: State, tables: Tables, side: int) -> bool:
+    if banners_of(state, tables, side) >= tables.banners:
+        return True
+    for slot in slots_of(state, 1 - side):
+        if state.units[slot].figures > 0:
+            return False
+    return True

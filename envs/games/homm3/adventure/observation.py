@@ -1,0 +1,333 @@
+"""An adventure as numbers, and the estimate of its outcome."""
+
+from typing import Annotated
+
+from meeplegym.envs.core.game import MOST_SEATS
+from meeplegym.envs.games.homm3.adventure import goals, questions, tiles, town, travel
+from meeplegym.envs.games.homm3.adventure.agenda import are_rivals, level_of, pending
+from meeplegym.envs.games.homm3.adventure.auto import troop_worth
+from meeplegym.envs.games.homm3.adventure.engine import is_fighting
+from meeplegym.envs.games.homm3.adventure.geography import MOST_FACES
+from meeplegym.envs.games.homm3.adventure.lookout import Lookout, Lookouts, look_out
+from meeplegym.envs.games.homm3.adventure.map_cards import PAIR
+from meeplegym.envs.games.homm3.adventure.scripts import MOST_SCRIPTS
+from meeplegym.envs.games.homm3.adventure.state import (
+    ARMY_SLOTS,
+    FIRST_PRIVATE,
+    FIRST_QUESTION,
+    MOST_FIELDS,
+    MOST_OPTIONS,
+    NO_OWNER,
+    QUESTIONS,
+    SIDES,
+    SPOTS,
+    Building,
+    Do,
+    Field,
+    Foe,
+    Keyword,
+    Location,
+    Offer,
+    Player,
+    Resource,
+    State,
+    Task,
+)
+from meeplegym.envs.games.homm3.adventure.tables import Tables
+from meeplegym.envs.games.homm3.cards import FACTIONS, MOST_CARDS, NO_CARD, UNITS_PER_FACTION
+from meeplegym.envs.games.homm3.combat import observation as fight_view
+from meeplegym.envs.games.homm3.combat.board import holds
+from meeplegym.envs.games.homm3.combat.state import ATTACKER, DEFENDER
+from meeplegym.envs.games.homm3.heroes import hand_view, piles
+from meeplegym.envs.games.homm3.heroes.policy import card_worth
+from meeplegym.envs.kit import Array, Float32, Record, copy_into, part, ratio, rule, scratch
+
+Amounts = Annotated[Array[Float32], Resource]
+_SCALES = (1 / 64, 1 / 16, 1 / 8)  # by resource
+_CODES = 64  # the locations, and then the banks
+_LOCATIONS = len(Location)
+
+
+class FieldFeatures(Record):
+    location: Float32  # its number in `Location`, or 32 and its bank's, over 64; negative under a black cube
+    holder: Float32  # its guards' level over 8; or 1 for your flag or cube, and -1 for another's
+
+
+class Neighbour(Record):
+    location: Float32
+    hidden: Float32
+    quiet: Float32
+    guard: Float32  # less your level, plus a half
+    bank: Float32  # the gold that an army for it costs
+    flaggable: Float32
+    occupied: Float32
+    beyond: Lookout  # while you are choosing a step
+
+
+class Purchase(Record):
+    held: Float32
+    shortfall: Float32  # in gold
+
+
+class Option(Record):
+    present: Float32
+    value: Float32
+    gold: Float32  # the gain of all resources, at the Trading Post's prices
+    worth: Float32  # of a card or a unit; for a rotation, 1 if the blocked field would touch your hero's
+    prizes: Float32  # for a rotation, the fields by your hero's to visit, less those with higher guards
+
+
+class PlayerFeatures(Record):
+    faction: Float32
+    field: Float32
+    moves: Float32
+    experience: Float32
+    resources: Amounts
+    income: Amounts
+    dwellings: Float32
+    citadel: Float32
+    army_worth: Float32
+    hand: Float32
+    morale: Float32
+    tokens: Float32
+
+
+class Realm(Record):
+    round: Float32
+    income_next: Float32
+    final_round: Float32
+    flood: Float32
+    stacks: Float32
+    your_turn: Float32
+    foe: Float32
+    faction: Annotated[Array[Float32], len(FACTIONS)]
+    other_units: Annotated[Array[Float32], ARMY_SLOTS - UNITS_PER_FACTION]  # negative if Stacked
+    built: Float32
+    recruited: Float32
+    studied: Float32
+    flying: Float32
+    discount: Float32
+    deck: Float32
+    keywords: Annotated[Array[Float32], Keyword]
+    question: Annotated[Array[Float32], QUESTIONS]
+    subject: Float32  # the script, card, deck or tile face that the question is about
+
+
+class Observation(Record):
+    allies: fight_view.Allies
+    enemies: fight_view.Enemies
+    board: fight_view.BoardPlanes
+    fight: fight_view.Fight
+    hand: hand_view.Hand
+    hero: hand_view.Situation
+    realm: Annotated[Realm, "The round, your town and story, and the pending question."]
+    players: Annotated[Array[PlayerFeatures], MOST_SEATS, "You, and then the seats that follow you."]
+    neighbours: Annotated[Array[Neighbour], SIDES, "The fields round your hero, clockwise from the east."]
+    buildings: Annotated[Array[Purchase], Building, "Your town."]
+    recruits: Annotated[Array[Purchase], UNITS_PER_FACTION, "Your faction's units: a half for a Few, 1 for a Pack."]
+    options: Annotated[Array[Option], MOST_OPTIONS, "The options of the question put to you."]
+    fields: Annotated[Array[FieldFeatures], MOST_FIELDS, "Seven fields for each tile; zeros until it is revealed."]
+
+
+@rule
+def _code(field: Field) -> float:
+    return (_LOCATIONS + field.bank if field.bank > 0 else int(field.location)) * (1 - 2 * field.used) / _CODES
+
+
+@rule
+def _observe_map(state: State, tables: Tables, seat: int, rows: Array[FieldFeatures]) -> None:
+    for tile in range(tables.map.tiles):
+        if state.tiles[tile].face == tiles.HIDDEN:
+            continue
+        fields, shown = part(state.fields, tile * SPOTS, SPOTS), part(rows, tile * SPOTS, SPOTS)
+        for spot in range(SPOTS):
+            field, row = fields[spot], shown[spot]
+            row.location = _code(field)
+            row.holder = field.guard / 8
+            if field.owner | field.cubes != NO_OWNER:
+                row.holder = 1 if field.owner == seat + 1 or holds(field.cubes, seat) else -1
+
+
+@rule
+def _observe_neighbours(state: State, tables: Tables, seat: int, rows: Array[Neighbour]) -> None:
+    player, lookouts = state.players[seat], scratch(Lookouts)
+    if state.depth == 0 and state.turn == seat and player.moves > 0:
+        look_out(state, tables, seat, lookouts)
+    for side, number in enumerate(tables.map.neighbours[player.field]):
+        if number >= 0:
+            field, row = state.fields[number], rows[side]
+            row.location = _code(field)
+            row.hidden = field.location == Location.UNKNOWN
+            row.quiet = travel.is_quiet(field, tables, seat)
+            row.guard = (field.guard - level_of(player) + 0.5) / 8 * (field.guard > 0)
+            if field.bank > 0 and not field.used:
+                row.bank = ratio(tables.banks.banks[field.bank - 1].budget, 128)
+            row.flaggable = Location.ENEMY_TOWN <= field.location < Location.STABLES
+            row.occupied = travel.occupant(state, tables, seat, number) >= 0
+            copy_into(row.beyond, lookouts.across[side])
+
+
+@rule
+def army_worth(player: Player, tables: Tables) -> int:
+    total = 0
+    for slot in range(ARMY_SLOTS):
+        total += troop_worth(player, tables, slot)
+    return total
+
+
+@rule
+def _observe_player(state: State, tables: Tables, seat: int, row: PlayerFeatures) -> None:
+    player, hero = state.players[seat], state.heroes[seat]
+    row.faction = (player.faction + 1) / 8
+    row.field = player.field / 128
+    row.moves = min(player.moves, 8) / 8
+    row.experience = player.experience / 16
+    for resource in range(Resource.VALUABLES + 1):
+        row.resources[resource] = min(player.resources[resource] * _SCALES[resource], 1.0)
+        row.income[resource] = min(player.income[resource], 8) / 8
+    row.dwellings = (player.buildings[Building.SILVER_DWELLING] + player.buildings[Building.GOLD_DWELLING]) / 2
+    row.citadel = player.buildings[Building.CITADEL]
+    row.army_worth = min(army_worth(player, tables), 256) / 256
+    row.hand = piles.size(hero.hand) / 16
+    row.morale = hero.morale
+    row.tokens = player.tokens / 16
+
+
+@rule
+def in_gold(gold: int, materials: int, valuables: int) -> int:
+    return gold + 2 * materials + 6 * valuables
+
+
+@rule
+def _shortfall(player: Player, cost: Array[int]) -> float:
+    held = player.resources
+    return min(in_gold(max(cost[0] - held[0], 0), max(cost[1] - held[1], 0), max(cost[2] - held[2], 0)), 64) / 64
+
+
+@rule
+def _observe_town(player: Player, tables: Tables, shopping: bool, seen: Observation) -> None:
+    for building, row in enumerate(seen.buildings):
+        row.held = player.buildings[building]
+        if shopping and not player.buildings[building]:
+            row.shortfall = _shortfall(player, tables.factions[player.faction].costs[building])
+    for slot, row in enumerate(seen.recruits):
+        card = town.next_card(player, tables, slot)
+        row.held = ((player.army[slot].card != NO_CARD) + (card == NO_CARD)) / 2
+        if shopping:
+            row.shortfall = _shortfall(player, tables.terms[card].cost)
+
+
+@rule
+def _observe_rotation(state: State, tables: Tables, task: Task, turn: int, row: Option) -> None:
+    player = state.players[task.seat]
+    for spot in range(1, SPOTS):
+        field = tables.map.faces[state.tiles[task.a].face].fields[spot]
+        for number in tables.map.neighbours[player.field]:
+            if number == task.a * SPOTS + tiles.turned(spot, turn):
+                row.worth += field.location == Location.BLOCKED
+                row.prizes += -0.25 if field.guard > level_of(player) else 0.25 * (field.location > Location.SANCTUARY)
+
+
+@rule
+def _observe_option(state: State, tables: Tables, task: Task, value: int, row: Option) -> None:
+    do = task.do
+    row.present = 1
+    row.value = min(value / 512, 1.0)
+    if do <= Do.KEEP_DIE and value < MOST_SCRIPTS:
+        gains = tables.scripts.scripts[value].gains
+        row.gold = ratio(in_gold(gains[0], gains[1], gains[2]), 16)
+    elif Do.SEARCH <= do <= Do.RECOVER or do >= FIRST_PRIVATE:
+        row.worth = ratio(card_worth(tables.combat.catalogue, value % PAIR), 8)
+    elif do in (Do.REINFORCE, Do.WEAKEN, Do.HIRE, Do.BENCH):
+        row.worth = ratio(tables.combat.units.cards[value % PAIR].worth, 64)
+    elif do == Do.ROTATE:
+        _observe_rotation(state, tables, task, value, row)
+
+
+@rule
+def _observe_question(state: State, tables: Tables, seat: int, seen: Observation) -> None:
+    task, offer = state.agenda[state.depth - 1], scratch(Offer)
+    seen.realm.question[task.do - FIRST_QUESTION] = 1
+    about_tile = task.do in (Do.ROTATE, Do.PLACE_BANK)
+    seen.realm.subject = state.tiles[task.a].face / MOST_FACES if about_tile else ratio(task.a, MOST_SCRIPTS)
+    if task.seat == seat:
+        questions.fill_offer(state, tables, task, offer)
+        for index in range(offer.count):
+            _observe_option(state, tables, task, offer.values[index], seen.options[index])
+
+
+@rule
+def _observe_realm(state: State, tables: Tables, seat: int, realm: Realm) -> None:
+    player = state.players[seat]
+    realm.round = state.round / (tables.rounds + 1)
+    realm.income_next = 1 - (state.round & 1)
+    realm.final_round = state.final_round
+    realm.flood = holds(tables.flood_rounds, state.round)
+    realm.stacks = tables.stacks / 4
+    realm.your_turn = state.turn == seat
+    realm.foe = state.battle.foe / 8
+    realm.faction[player.faction] = 1
+    for slot in range(UNITS_PER_FACTION, ARMY_SLOTS):
+        troop = player.army[slot]
+        realm.other_units[slot - UNITS_PER_FACTION] = troop.card / (-MOST_CARDS if troop.stacked else MOST_CARDS)
+    realm.built = player.built
+    realm.recruited = player.recruited and not player.recruiting
+    realm.studied = player.studied
+    realm.flying = player.flying
+    realm.discount = min(player.discount, 16) / 16
+    realm.deck = piles.size(state.heroes[seat].deck) / 64
+    for keyword, noted in enumerate(state.story.keywords):
+        realm.keywords[keyword] = noted
+
+
+@rule
+def side_of_seat(state: State, tables: Tables, seat: int) -> int:
+    """Allies watch a fight from the attacker's side."""
+    return DEFENDER if are_rivals(tables) and seat != state.combat.attacker_seat else ATTACKER
+
+
+@rule
+def observe(state: State, tables: Tables, seat: int, seen: Observation) -> None:
+    if state.battle.foe != Foe.NONE:
+        side = side_of_seat(state, tables, seat)
+        fight_view.observe(state.combat, tables.combat, side, seen.allies, seen.enemies, seen.board, seen.fight)
+        hand_view.observe(state.combat, state.heroes, tables.combat, side, seen.hand, seen.hero)
+    else:
+        hand_view.observe_hand(state.heroes[seat], tables.combat.catalogue, seen.hand, seen.hero)
+        _observe_neighbours(state, tables, seat, seen.neighbours)
+    if pending(state) >= FIRST_QUESTION and not is_fighting(state):
+        _observe_question(state, tables, seat, seen)
+    _observe_realm(state, tables, seat, seen.realm)
+    _observe_town(state.players[seat], tables, state.battle.foe == Foe.NONE, seen)
+    _observe_map(state, tables, seat, seen.fields)
+    for later in range(tables.players):
+        _observe_player(state, tables, (seat + later) % tables.players, seen.players[later])
+
+
+@rule
+def _wealth(state: State, tables: Tables, seat: int) -> float:
+    """A player's means, in gold. What is spent on the army and the town counts for more than what is hoarded."""
+    player = state.players[seat]
+    held, steps, paydays = player.resources, player.income, max(tables.rounds - state.round, 0) / 2
+    total = army_worth(player, tables) + 4.0 * player.experience + 0.5 * in_gold(held[0], held[1], held[2])
+    total += 0.5 * paydays * in_gold(5 * steps[0], 2 * steps[1], steps[2])
+    for building in range(Building.SILVER_DWELLING, Building.MAGE_GUILD + 1):
+        cost = tables.factions[player.faction].costs[building]
+        total += 0.6 * player.buildings[building] * in_gold(cost[0], cost[1], cost[2])
+    if state.battle.foe != Foe.NONE and seat == state.combat.attacker_seat:
+        total += state.combat.worth_lost[DEFENDER] - state.combat.worth_lost[ATTACKER]
+    return total
+
+
+@rule
+def score(state: State, tables: Tables, seat: int) -> float:
+    if are_rivals(tables):
+        mines = goals.mines_of(state, tables, seat) - goals.mines_of(state, tables, 1 - seat)
+        return ratio(0.12 * mines + (_wealth(state, tables, seat) - _wealth(state, tables, 1 - seat)) / 400, 1)
+    done, needed = goals.progress(state, tables)
+    wealth = revealed = 0.0
+    for other in range(tables.players):
+        wealth += _wealth(state, tables, other) / tables.players
+    for tile in state.tiles:
+        revealed += (tile.face != tiles.HIDDEN) / tables.map.tiles
+    return ratio(done / needed + 0.2 * revealed + min(wealth / 400, 0.7) - 1, 1)

@@ -1,0 +1,126 @@
+"""An adventure's position. It names tiles and fields, and leaves out what a fresh tile or a fresh game would have."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from meeplegym.envs.compiler.records import bytes_of, record_from
+from meeplegym.envs.core import positions
+from meeplegym.envs.core.chance import Chance
+from meeplegym.envs.games.homm3.adventure import rounds, tiles
+from meeplegym.envs.games.homm3.adventure.geography import FIELD_NAMES, TILE_NAMES, face_names
+from meeplegym.envs.games.homm3.adventure.state import SPOTS, Do, Field, Player, State, Tile
+from meeplegym.envs.games.homm3.adventure.tables import Tables
+from meeplegym.envs.games.homm3.banks import bank_rows
+from meeplegym.envs.games.homm3.cards import FACTIONS
+from meeplegym.envs.games.homm3.fight_game import fight_names
+from meeplegym.envs.games.homm3.heroes import piles
+from meeplegym.envs.games.homm3.heroes.piles import Hero
+from meeplegym.envs.io.errors import find_name, match_name
+from meeplegym.envs.kit import BadInput, Record, clear, copy_into
+
+
+@cache
+def names(kind: str) -> list[str]:
+    known = {
+        "field": FIELD_NAMES,
+        "faction": FACTIONS,
+        "owner": ("nobody", "seat_0", "seat_1", "seat_2", "seat_3"),
+        "yield": ("nothing", "gold", "materials", "valuables"),
+        "bank": ("none", *bank_rows()),
+    }
+    return face_names() if kind == "tile" else list(known.get(kind) or fight_names(kind))
+
+
+def _lay_tiles(state: State, tables: Tables) -> None:
+    for tile in range(tables.map.tiles):
+        waiting = any(task.do == Do.ROTATE and task.a == tile for task in state.agenda)
+        if state.tiles[tile].face != tiles.HIDDEN and not waiting:
+            tiles.lay(state, tables, tile, state.tiles[tile].face, state.tiles[tile].turn)
+
+
+def _changes(field: Field, fresh: Field) -> dict[str, Any]:
+    changed = [name for name in Field._shapes_ if getattr(field, name) != getattr(fresh, name)]
+    written = positions.write(field, names) if changed else {}
+    return {name: written.get(name, getattr(field, name)) for name in changed}
+
+
+def write(state: State, tables: Tables) -> dict[str, Any]:
+    """A `complete` position takes nothing from a fresh game."""
+    rest, fresh = record_from(State, state), State(agenda=state.agenda, tiles=state.tiles)
+    clear(rest.fields)
+    written = positions.write(rest, names)
+    _lay_tiles(fresh, tables)
+    changes = {name: _changes(*pair) for name, *pair in zip(FIELD_NAMES, state.fields, fresh.fields, strict=True)}
+    written.pop("depth", None)
+    written["tiles"] = {name: tile for name, tile in zip(TILE_NAMES, written.get("tiles", []), strict=False) if tile}
+    return {"complete": True} | written | {"fields": {name: change for name, change in changes.items() if change}}
+
+
+def _overlay(record: Record, given: Any, what: str) -> None:
+    """Replace the fields that are given, and no others."""
+    entries = positions.keyed(given, type(record)._shapes_, what)
+    read = positions.read(type(record), entries, names, what)
+    for name in entries:
+        setattr(record, name, getattr(read, name))
+
+
+def _listed(given: dict[str, Any], key: str, most: int) -> list[Any]:
+    listed = given.pop(key, [])
+    if not isinstance(listed, list) or len(listed) > most:
+        raise BadInput(f"{key} must be a list of at most {most} items")
+    return listed
+
+
+def _fresh_game(tables: Tables, players: list[Any]) -> State:
+    """Round 1 with no starting bonus, empty hands and no card turned up. Seats take the factions that they name."""
+    state, seated = State(round=1), record_from(Tables, tables)
+    for seat, player in enumerate(players):
+        faction = positions.keyed(player, Player._shapes_, "a player").get("faction")
+        if faction is not None:
+            seated.seated[seat] = FACTIONS.index(match_name(faction, FACTIONS, "faction"))
+    taken = [*list(seated.seated)[: tables.players], tables.enemy]
+    rounds.set_up(state, seated)
+    for seat in range(tables.players):
+        if taken[seat] < 0:
+            taken[seat] = seated.seated[seat] = min(set(range(len(FACTIONS))) - set(taken))
+        if taken.count(taken[seat]) > 1:
+            raise BadInput("no two towns are of one faction")
+        rounds.seat_player(state, seated, seat, Chance())
+        state.players[seat].moves = rounds.MOVES
+    clear(state.agenda)
+    return state
+
+
+def _sort_piles(hero: Hero) -> None:
+    for pile in (hero.hand, hero.deck):
+        for index, card in enumerate(sorted(list(pile)[: piles.size(pile)])):
+            pile[index] = card
+
+
+def read(written: Mapping[str, Any], tables: Tables) -> State:
+    given = positions.keyed(written, ["complete", *(name for name in State._shapes_ if name != "depth")], "state")
+    players, heroes = _listed(given, "players", tables.players), _listed(given, "heroes", tables.players)
+    laid = positions.keyed(given.pop("tiles", {}), list(TILE_NAMES[: tables.map.tiles]), "tiles")
+    fields = positions.keyed(given.pop("fields", {}), FIELD_NAMES[: tables.map.tiles * SPOTS], "fields")
+    if not isinstance(complete := given.pop("complete", False), bool):
+        raise BadInput(f"state.complete must be true or false, not {complete!r}")
+    state = State() if complete else _fresh_game(tables, players)
+    _overlay(state, given, "state")
+    state.depth = max((index + 1 for index, task in enumerate(state.agenda) if bytes_of(task).any()), default=0)
+    for seat, player in enumerate(players):
+        _overlay(state.players[seat], player, f"players[{seat}]")
+        if find_name("footing", player) is None:
+            state.players[seat].footing = state.players[seat].field
+    for seat, hero in enumerate(heroes):
+        _overlay(state.heroes[seat], hero, f"heroes[{seat}]")
+        _sort_piles(state.heroes[seat])
+    owners = [field.owner for field in state.fields]
+    for name, tile in laid.items():
+        copy_into(state.tiles[TILE_NAMES.index(name)], positions.read(Tile, tile, names, f"tiles.{name}"))
+    _lay_tiles(state, tables)
+    for field, owner in zip(state.fields, owners, strict=True):
+        field.owner = owner
+    for name, field_entry in fields.items():
+        _overlay(state.fields[FIELD_NAMES.index(name)], field_entry, f"fields.{name}")
+    return state

@@ -1,0 +1,1 @@
+"""CreatureBank: one fight for a bank's reward."""

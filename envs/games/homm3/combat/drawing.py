@@ -1,0 +1,218 @@
+"""A fight's picture, from `fight_data`. An adventure pastes `fight_board` or `draw_fight` into a picture of its own."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from meeplegym.envs.games.homm3.combat.actions import ACTIONS, seen_by
+from meeplegym.envs.games.homm3.combat.board import COLUMNS, ROWS, SPACE_NAMES
+from meeplegym.envs.games.homm3.combat.hand_drawing import HAND_HEIGHT, draw_hand
+from meeplegym.envs.games.homm3.heroes.actions import CARD_ACTIONS
+from meeplegym.envs.kit import Data, Picture, palette, pieces
+
+CELL_WIDTH, CELL_HEIGHT, MARGIN = 132, 104, 24
+BOARD_WIDTH, BOARD_HEIGHT = COLUMNS * CELL_WIDTH + 2 * MARGIN, ROWS * CELL_HEIGHT + 2 * MARGIN
+WIDTH, HEIGHT = 912, 640
+_TYPE_ICONS = {"ground": "boot", "flying": "wing", "ranged": "arrow"}
+_STACK_TEXTS = {
+    "attack": "+1 attack",
+    "defense": "+1 defense",
+    "hp": "+1 HP",
+    "initiative": "+2 initiative",
+    "undrawn": "? until the fight begins",
+}
+_STACK_ICONS = {"attack": "sword", "defense": "shield", "hp": "heart", "initiative": "bolt"}
+_MARKS = (
+    ("activated", "tick", palette.GREY, "has acted this round"),
+    ("retaliated", "again", palette.GREY, "has retaliated"),
+    ("defending", "shield", palette.GREEN, "is defending"),
+    ("paralysed", "hourglass", palette.PURPLE, "is paralysed"),
+    ("boost_rounds", "sword", palette.RED, "has an Attack token"),
+    ("power_spent", "cross", palette.GREY, "has spent its power"),
+)
+
+
+def _centre(space: str, side: int) -> tuple[float, float]:
+    """Each side sees its own back line at the bottom."""
+    row, column = divmod(seen_by(side, SPACE_NAMES.index(space)), COLUMNS)
+    return MARGIN + (column + 0.5) * CELL_WIDTH, MARGIN + (ROWS - row - 0.5) * CELL_HEIGHT
+
+
+class _Clicks(NamedTuple):
+    """The ids at which a game's action space has the fight's actions, and the cards' if it has them."""
+
+    first_action: int
+    first_card: int | None
+
+    def about(self, subject: str, index: int) -> list[int]:
+        return [
+            first + block.start + index
+            for first, actions in zip(self, (ACTIONS, CARD_ACTIONS), strict=True)
+            for block in actions.values()
+            if first is not None and block.about == subject
+        ]
+
+    def on_unit(self, unit: Data, fight: Data) -> list[int]:
+        return self.about("allies" if unit.side == fight.side else "enemies", int(unit.label[1:]) - 1)
+
+
+def _tip(unit: Data) -> str:
+    figures = f"Attack {unit.attack}, defense {unit.defense}, HP {unit.hp}/{unit.max_hp}, initiative {unit.initiative}"
+    lines = [f"{unit.label} {unit.name} ({unit.tier}, {unit.type})", figures, *unit.abilities]
+    lines += [f"Its next life has {unit.spare_hp} HP."] * bool(unit.spare_hp)
+    lines += [f"Stack token: {_STACK_TEXTS[unit.stack]}."] if unit.stack else []
+    lines += [f"Enchanted: {name}." for name in unit.enchantments]
+    return "\n".join(lines + [f"It {meaning}." for key, _, _, meaning in _MARKS if unit[key]])
+
+
+def _draw_ground(picture: Picture, fight: Data, clicks: _Clicks) -> None:
+    naval = fight.board == "naval"
+    ground, around = (palette.WOOD, palette.WATER) if naval else (palette.GRASS, palette.FOREST)
+    picture.rect(0, 0, BOARD_WIDTH, BOARD_HEIGHT, around, radius=10)
+    for space, name in enumerate(SPACE_NAMES):
+        x, y = _centre(name, fight.side)
+        left, top = x - CELL_WIDTH / 2, y - CELL_HEIGHT / 2
+        if space < COLUMNS:
+            picture.text(x, BOARD_HEIGHT - MARGIN / 2, name[2:], 11, palette.SLATE, align="center")
+        if space % COLUMNS == 0:
+            picture.text(MARGIN / 2, y, name[:2], 11, palette.SLATE, align="center")
+        if name in fight.gaps:
+            for across, down in ((-32, -22), (26, -4), (-14, 24)):
+                pieces.icon(picture, x + across, y + down, "waves", 22, palette.mix(around, palette.BLUE, 0.35))
+            continue
+        fill = palette.mix(ground, palette.WHITE, 0.18 * (sum(divmod(space, COLUMNS)) % 2))
+        picture.rect(left, top, CELL_WIDTH, CELL_HEIGHT, fill)
+        for plank in (1, 2, 3) if naval else ():
+            seam = top + plank * CELL_HEIGHT / 4
+            picture.line([(left, seam), (left + CELL_WIDTH, seam)], palette.mix(fill, palette.BROWN, 0.18))
+        picture.rect(left, top, CELL_WIDTH, CELL_HEIGHT, None, palette.mix(ground, palette.INK, 0.45), 1.2)
+        actions = clicks.about("board", seen_by(fight.side, space))
+        picture.rect(left + 4, top + 4, CELL_WIDTH - 8, CELL_HEIGHT - 8, radius=8, actions=actions)
+
+
+def _draw_unit(picture: Picture, unit: Data, fight: Data, clicks: _Clicks) -> None:
+    (x, y), colour = _centre(unit.space, fight.side), palette.SEATS[unit.side]
+    width, height, corner = CELL_WIDTH - 16, CELL_HEIGHT - 16, 2 if unit.side else 12
+    left, top = x - width / 2, y - height / 2
+    if fight.active and fight.active.label == unit.label:
+        unit = Data(unit, activated=False)  # it is still acting
+        picture.rect(left - 5, top - 5, width + 10, height + 10, palette.GOLD, palette.INK, 1.2, radius=corner + 4)
+    picture.rect(left, top, width, height, palette.PAPER, radius=corner)
+    picture.rect(left, top, width, 32, colour, radius=corner)
+    picture.rect(left, top + 16, width, 16, colour)
+    picture.text(left + 6, top + 11, unit.label, 11, palette.WHITE, face="bold")
+    pieces.icon(picture, left + 14, top + 24, _TYPE_ICONS[unit.type], 11, palette.WHITE)
+    picture.paragraph(left + 28, top + 2, width - 31, unit.name, 11, palette.WHITE, face="bold", height=29)
+    pieces.stat(picture, left + 7, top + 43, "sword", unit.attack)
+    pieces.stat(picture, left + 43, top + 43, "shield", unit.defense)
+    pieces.stat(picture, left + 78, top + 43, "bolt", unit.initiative)
+    health = f"{unit.hp}/{unit.max_hp}" + f"+{unit.spare_hp}" * bool(unit.spare_hp)
+    end = pieces.stat(picture, left + 7, top + 60, "heart", health, 11, palette.RED)
+    pieces.meter(picture, end - 3, top + 56, left + width - 4 - end, 8, unit.hp, unit.max_hp)
+    marks = [(sign, fill) for key, sign, fill, _ in _MARKS if unit[key]]
+    marks += [("flame" if name == "fire shield" else "spark", palette.PURPLE) for name in unit.enchantments]
+    for index, (sign, fill) in enumerate(marks):
+        pieces.token(picture, left + 14 + min(17, 64 / len(marks)) * index, top + 77, 7.5, sign, fill)
+    if unit.stack:
+        picture.rect(left + width - 39, top + 69, 33, 15, palette.GOLD, palette.BROWN, radius=4)
+        picture.text(left + width - 37, top + 76.5, _STACK_TEXTS[unit.stack][:2], 10, face="bold")
+        if unit.stack in _STACK_ICONS:
+            pieces.icon(picture, left + width - 14, top + 76.5, _STACK_ICONS[unit.stack], 10)
+    actions = clicks.on_unit(unit, fight)
+    picture.rect(left, top, width, height, None, colour, 1.5, radius=corner, actions=actions, tip=_tip(unit))
+
+
+def _last_activation(events: Sequence[Data]) -> list[Data]:
+    """The move and the strikes of the unit that acted last, with the answers to them."""
+    shown: list[Data] = []
+    actor = None
+    for event in (event for event in events if event.kind in ("move", "strike") and "unit" in event):
+        if event.get("blow") != "retaliation" and event.unit != actor:
+            actor, shown = event.unit, []
+        shown.append(event)
+    return shown
+
+
+def _draw_strike(picture: Picture, event: Data, start: tuple[float, float], end: tuple[float, float]) -> None:
+    across, down = end[0] - start[0], end[1] - start[1]
+    length = (across**2 + down**2) ** 0.5
+    if length > 0:
+        # From edge to edge and off the centre line, so that a retaliation lies beside the attack.
+        share = min((CELL_WIDTH / 2 - 12) / max(abs(across), 1), (CELL_HEIGHT / 2 - 11) / max(abs(down), 1))
+        aside_x, aside_y = -down / length * 12, across / length * 12
+        ends = [(x + aside_x, y + aside_y) for x, y in (start, end)]
+        pieces.arrow(picture, ends[0], ends[1], palette.INK, 3, margin=share * length)
+    x, y = end[0] + CELL_WIDTH / 2 - 7, end[1] - CELL_HEIGHT / 2 + 1
+    pieces.token(picture, x, y, 12, f"-{event.damage}" if event.damage else "0", palette.INK)
+
+
+def fight_board(
+    fight: Data, events: Sequence[Data] = (), first_action: int = 0, first_card: int | None = None
+) -> Picture:
+    """The board alone. The fight's actions start at the id `first_action`, and the cards' at `first_card`."""
+    picture, clicks = Picture(BOARD_WIDTH, BOARD_HEIGHT, None), _Clicks(first_action, first_card)
+    _draw_ground(picture, fight, clicks)
+    placed = [unit for unit in fight.allies + fight.enemies if unit.space]
+    centres, latest = {unit.label: _centre(unit.space, fight.side) for unit in placed}, _last_activation(events)
+    for event in (event for event in latest if event.kind == "move" and event.get("to") in SPACE_NAMES):
+        start, end = _centre(event.space, fight.side), _centre(event.to, fight.side)
+        picture.circle(*start, 6, palette.SLATE)
+        picture.line([start, end], palette.SLATE, 3, dash=7)
+    for unit in placed:
+        _draw_unit(picture, unit, fight, clicks)
+    for event in (event for event in latest if event.kind == "strike" and event.target in centres):
+        _draw_strike(picture, event, centres.get(event.unit, centres[event.target]), centres[event.target])
+    return picture
+
+
+def _draw_roster(picture: Picture, fight: Data, x: float, y: float, width: float, clicks: _Clicks) -> None:
+    """Every unit, in order of initiative."""
+    top = pieces.panel(picture, x, y, width, 296, "Order of play")
+    units = sorted(fight.allies + fight.enemies, key=lambda unit: (not unit.space, -unit.initiative, unit.side))
+    pitch = min(44, 262 / max(len(units), 1))
+    for index, unit in enumerate(units):
+        row, colour = top + pitch * index, palette.SEATS[unit.side]
+        active = bool(fight.active) and fight.active.label == unit.label
+        fill = palette.mix(palette.GOLD, palette.WHITE, 0.7) if active else None
+        actions = clicks.on_unit(unit, fight)
+        picture.rect(x + 4, row, width - 8, pitch - 1, fill, radius=5, actions=actions, tip=_tip(unit))
+        present = unit.space or unit.standing == "waiting"
+        fill = colour if present else palette.mix(colour, palette.PAPER, 0.65)
+        pieces.token(picture, x + 22, row + pitch / 2, 11, unit.label, fill, shape=pieces.SEAT_SHAPES[unit.side])
+        notes = "; ".join(unit.abilities)
+        name_y = row + (8 + (pitch - 26) / 4 if notes else pitch / 2)
+        picture.text(x + 40, name_y, unit.name, 11, palette.INK if present else palette.FADED, face="bold", fit=180)
+        picture.paragraph(x + 40, name_y + 6, width - 48, notes, 10, palette.FADED, height=row + pitch - name_y - 4)
+        if unit.space:
+            pieces.stat(picture, x + width - 44, name_y, "bolt", unit.initiative, 11)
+        else:
+            picture.text(x + width - 10, name_y, unit.standing, 10, palette.FADED, align="right")
+
+
+def with_dice(events: Sequence[Data]) -> list[Data]:
+    """The events, with each strike's die in the form that `event_log` draws."""
+    return [
+        Data(event, dice=[f"{event.die:+}" if event.die else "0"]) if event.kind == "strike" else event
+        for event in events
+    ]
+
+
+def draw_fight(
+    fight: Data, events: Sequence[Data], title: str, first_action: int = 0, first_card: int | None = None
+) -> Picture:
+    """The board, the units' order and abilities, and the last moves: `WIDTH` by `HEIGHT`.
+
+    With a `first_card`, a hero's hand is added below.
+    """
+    picture, top = Picture(WIDTH, HEIGHT), pieces.HEADING + 14
+    if first_card is not None:
+        picture.height += HAND_HEIGHT + 12
+        if fight.hero:
+            hand = draw_hand(fight.hero, fight.enemy_hero, WIDTH - 24, first_card, palette.SEATS[fight.side])
+            picture.paste(hand, 12, HEIGHT - 2)
+    pieces.heading(picture, title, fight.prompt)
+    picture.paste(fight_board(fight, events, first_action, first_card), 12, top)
+    left, width = BOARD_WIDTH + 24, WIDTH - BOARD_WIDTH - 36
+    _draw_roster(picture, fight, left, top, width, _Clicks(first_action, first_card))
+    quiet = f" (rounds without damage: {fight.quiet_rounds})" * bool(fight.quiet_rounds)
+    pieces.event_log(picture, left, top + 306, width, BOARD_HEIGHT - 306, with_dice(events), f"Last moves{quiet}")
+    return picture

@@ -1,0 +1,1 @@
+"""NavalCombat: two armies on the naval board."""

@@ -1,0 +1,67 @@
+"""The action space. What picking a warrior or a settlement means depends on the phase."""
+
+from meeplegym.envs.core.hexes import DIRECTION_NAMES
+from meeplegym.envs.games.mage_knight.board import LINES
+from meeplegym.envs.games.mage_knight.figures import figure_rows
+from meeplegym.envs.games.mage_knight.state import ARMY_SIZE, MOST_CHESTS, MOST_SETTLEMENTS, SEATS, Special, Tables
+from meeplegym.envs.kit import Actions, rule
+
+ENEMY_ROWS = (SEATS - 1) * ARMY_SIZE
+_CHESTS = range(1, MOST_CHESTS + 1)
+
+ACTIONS = Actions()
+DONE = ACTIONS.add("done", "End the turn, stand a warrior down, stop hiring, or decline a card or a free turn.")
+ALLY = ACTIONS.add(
+    "ally",
+    "Pick a warrior of yours: to act, join a formation, be healed, take a chest, or for a card.",
+    range(1, ARMY_SIZE + 1),
+    about="allies",
+)
+ENEMY = ACTIONS.add("enemy", "Attack this enemy, or sell this captive.", range(1, ENEMY_ROWS + 1), about="enemies")
+STEP = ACTIONS.add("step", "Move one hex, or place a recruit on this side.", DIRECTION_NAMES, about="directions")
+FACE = ACTIONS.add("face", "Face this way, which ends a move; or point a chest.", DIRECTION_NAMES, about="directions")
+DECLARE = ACTIONS.add(
+    "declare",
+    "Declare a capture or an ability. Its target, if it needs one, is picked next.",
+    [special.name.lower() for special in Special if special],
+)
+POST = ACTIONS.add("post", "In a settlement, change between on watch and protected.")
+TRADE = ACTIONS.add("trade", "Accept Day Trading.")
+SETTLEMENT = ACTIONS.add(
+    "settlement",
+    "Pick a settlement: to start in, hire at, or for a card.",
+    range(MOST_SETTLEMENTS),
+    about="settlements",
+)
+RECRUIT = ACTIONS.add("recruit", "Buy this captain or troop.", [row.id for row in figure_rows().values()])
+CASH = ACTIONS.add("cash", "Cash in this chest.", _CHESTS, about="chests")
+GIVE = ACTIONS.add("give", "Give this chest away. Its new holder is picked next.", _CHESTS, about="chests")
+BONUS = ACTIONS.add("bonus", "Decline or resume this chest's bonuses.", _CHESTS, about="chests")
+LINE = ACTIONS.add("line", "The row, and then the column, of a new chest.", range(1, LINES + 1))
+
+
+@rule
+def ally_action(who: int) -> int:
+    return ALLY + (who - 1) % ARMY_SIZE
+
+
+@rule
+def ally_of(seat: int, action: int) -> int:
+    return 1 + seat * ARMY_SIZE + action - ALLY
+
+
+@rule
+def enemy_row(tables: Tables, seat: int, who: int) -> int:
+    """Enemies are listed army by army, from the next seat round."""
+    row = who - 1 - (seat + 1) * ARMY_SIZE
+    return row if row >= 0 else row + tables.players * ARMY_SIZE
+
+
+@rule
+def enemy_of(tables: Tables, seat: int, action: int) -> int:
+    return 1 + ((seat + 1) * ARMY_SIZE + action - ENEMY) % (tables.players * ARMY_SIZE)
+
+
+@rule
+def declaring(special: int) -> int:
+    return DECLARE + special - 1

@@ -1,0 +1,214 @@
+"""Drawing a Conquest card, and the choices that cards offer."""
+
+from typing import Annotated
+
+from meeplegym.envs.games.mage_knight.actions import (
+    DONE,
+    ENEMY,
+    FACE,
+    LINE,
+    SETTLEMENT,
+    TRADE,
+    ally_action,
+    ally_of,
+    enemy_of,
+    enemy_row,
+)
+from meeplegym.envs.games.mage_knight.board import CENTRE, hex_at
+from meeplegym.envs.games.mage_knight.chests import NO_CHEST, has_room_for_chest, unused_chest
+from meeplegym.envs.games.mage_knight.deck import (
+    BANDITS_GOLD,
+    CARD_KINDS,
+    DAY_TRADING_GOLD,
+    LEVEL_PRICE,
+    TRIBUTE_GOLD,
+    Card,
+)
+from meeplegym.envs.games.mage_knight.figures import TOP_LEVEL
+from meeplegym.envs.games.mage_knight.settlements import earn, holder, holdings
+from meeplegym.envs.games.mage_knight.state import ARMY_SIZE, NOBODY, Event, Lid, Phase, State, Statistic, Tables, Walls
+from meeplegym.envs.games.mage_knight.turns import resume
+from meeplegym.envs.games.mage_knight.warriors import army, points
+from meeplegym.envs.games.mage_knight.wounds import HEALING, eliminate, heal
+from meeplegym.envs.kit import (
+    Array,
+    Chance,
+    Int8,
+    Mask,
+    Record,
+    announce,
+    clear,
+    lowest_bit,
+    pick,
+    rule,
+    scratch,
+    tally,
+    weighted,
+)
+
+CARDS_WITH_A_CHOICE = (
+    Card.SOLD_INTO_SLAVERY,
+    Card.DAY_TRADING,
+    Card.GHOST_TOWN,
+    Card.FORTIFY,
+    Card.FIELD_SURGEON,
+    Card.LEVEL_UP,
+    Card.BATON_PASS,
+)
+
+
+class Pile(Record):
+    copies: Annotated[Array[Int8], CARD_KINDS]
+
+
+@rule
+def _top_card(state: State, tables: Tables, chance: Chance) -> int:
+    """The discards are shuffled back when the last card has been drawn."""
+    pile, left = scratch(Pile), 0
+    for card in range(CARD_KINDS):
+        pile.copies[card] = tables.deck[card] - state.discards[card]
+        left += pile.copies[card]
+    drawn = weighted(chance, pile.copies)
+    state.discards[drawn] += 1
+    if left == 1:
+        clear(state.discards)
+    return drawn
+
+
+@rule
+def draw_card(state: State, tables: Tables, chance: Chance) -> None:
+    seat, card = state.turn, _top_card(state, tables, chance)
+    announce(chance, Event.CARD, seat, card)
+    state.card, state.phase = card, Phase.CARD if card in CARDS_WITH_A_CHOICE else Phase.COMMAND
+    if card == Card.TRIBUTE:
+        earn(state, seat, TRIBUTE_GOLD, chance)
+    elif card == Card.DEATH_OF_AN_AUNT:
+        earn(state, seat, pick(chance, 6) + 1, chance)
+    elif card == Card.BANDITS:
+        earn(state, seat, -BANDITS_GOLD, chance)
+    elif card == Card.HARVEST:
+        earn(state, seat, holdings(state, tables, seat), chance)
+    elif card == Card.RALLY:
+        state.actions += 1
+    elif card == Card.NIGHTFALL:
+        state.night = tables.players
+    elif card == Card.SECOND_WIND:
+        for place in range(ARMY_SIZE):
+            state.warriors[1 + seat * ARMY_SIZE + place].fatigue = 0
+    elif card == Card.LOST_TREASURE and unused_chest(state, tables) != NO_CHEST:
+        state.phase, state.pending.chest = Phase.CHEST_ROW, unused_chest(state, tables)
+
+
+@rule
+def _card_suits(state: State, who: int) -> bool:
+    warrior = state.warriors[who]
+    if state.card == Card.FIELD_SURGEON:
+        return warrior.wounds > 0
+    if state.card == Card.BATON_PASS:
+        return warrior.captain == (state.pending.warrior == NOBODY)
+    if state.card != Card.LEVEL_UP or (state.pending.levelled >> (who - 1) % ARMY_SIZE) & 1:
+        return False
+    gains = warrior.level < TOP_LEVEL or warrior.wounds > 0
+    return warrior.level > 0 and gains and state.gold[state.mover] >= LEVEL_PRICE
+
+
+@rule
+def card_choices(state: State, tables: Tables, mask: Mask) -> None:
+    mask[DONE] = True
+    mask[TRADE] = state.card == Card.DAY_TRADING
+    rest = state.index.free & army(state.mover)
+    while rest:
+        who = lowest_bit(rest)
+        rest &= rest - 1
+        mask[ally_action(who)] = _card_suits(state, who)
+        if state.card == Card.SOLD_INTO_SLAVERY and state.index.captive[who] != NOBODY:
+            mask[ENEMY + enemy_row(tables, state.mover, state.index.captive[who])] = True
+    for number in range(tables.settlements):
+        settlement = state.settlements[number]
+        haunts = state.card == Card.GHOST_TOWN and settlement.walls == Walls.TOWN and settlement.token == 0
+        builds = state.card == Card.FORTIFY and settlement.walls < Walls.CASTLE
+        mask[SETTLEMENT + number] = (haunts or builds) and holder(state, number) == state.mover
+
+
+@rule
+def _level_up(state: State, tables: Tables, who: int, chance: Chance) -> None:
+    """It counts from the last level held, whatever the wounds; the top level is only healed."""
+    hero = state.warriors[who]
+    hero.level, hero.wounds = min(hero.level + 1, TOP_LEVEL), 0
+    state.pending.levelled |= 1 << (who - 1) % ARMY_SIZE
+    announce(chance, Event.LEVEL, who, hero.level)
+    earn(state, state.mover, -LEVEL_PRICE, chance)
+    tally(chance, Statistic.LEVELS, state.mover)
+
+
+@rule
+def _offer_levels_to_next_seat(state: State, tables: Tables) -> bool:
+    state.pending.levelled = 0
+    while state.pending.seats_asked < tables.players - 1:
+        state.pending.seats_asked += 1
+        state.mover = (state.turn + state.pending.seats_asked) % tables.players
+        if not state.out[state.mover]:
+            return True
+    return False
+
+
+@rule
+def _sell(state: State, tables: Tables, captive: int, chance: Chance) -> None:
+    announce(chance, Event.SOLD, captive, state.turn)
+    earn(state, state.turn, points(state, tables, captive), chance)
+    tally(chance, Statistic.SLAVES_SOLD, state.turn)
+    eliminate(state, tables, captive, NOBODY, chance)
+
+
+@rule
+def play_card(state: State, tables: Tables, action: int, chance: Chance) -> None:
+    card, who = state.card, ally_of(state.mover, action)
+    if action == DONE:
+        if card == Card.LEVEL_UP and _offer_levels_to_next_seat(state, tables):
+            return
+    elif card == Card.LEVEL_UP:
+        _level_up(state, tables, who, chance)
+        return
+    elif card == Card.BATON_PASS:
+        if state.pending.warrior == NOBODY:
+            state.pending.warrior = who
+            return
+        state.warriors[state.pending.warrior].captain, state.warriors[who].captain = False, True
+        announce(chance, Event.BATON, state.pending.warrior, who)
+    elif card == Card.SOLD_INTO_SLAVERY:
+        _sell(state, tables, enemy_of(tables, state.turn, action), chance)
+    elif card == Card.DAY_TRADING:
+        state.actions = 0
+        earn(state, state.turn, DAY_TRADING_GOLD, chance)
+    elif card == Card.FIELD_SURGEON:
+        heal(state, tables, who, HEALING, chance)
+    elif card == Card.GHOST_TOWN:
+        state.settlements[action - SETTLEMENT].token = state.turn + 1
+        announce(chance, Event.TOKEN, state.turn, state.settlements[action - SETTLEMENT].hex)
+    else:
+        settlement = state.settlements[action - SETTLEMENT]
+        settlement.walls += 1
+        announce(chance, Event.WALLS, settlement.hex, settlement.walls)
+    resume(state, tables, Phase.COMMAND, chance)
+
+
+@rule
+def chest_lines(state: State, tables: Tables, mask: Mask) -> None:
+    for place in range(CENTRE, tables.board.size):
+        spot = tables.board.spots[place]
+        if (state.phase == Phase.CHEST_ROW or spot.row == state.pending.row) and has_room_for_chest(state, place):
+            mask[LINE + (spot.row if state.phase == Phase.CHEST_ROW else spot.column)] = True
+
+
+@rule
+def place_chest(state: State, tables: Tables, action: int, chance: Chance) -> None:
+    chest = state.chests[state.pending.chest]
+    if state.phase == Phase.CHEST_ROW:
+        state.phase, state.pending.row = Phase.CHEST_COLUMN, action - LINE
+    elif state.phase == Phase.CHEST_COLUMN:
+        chest.lid, chest.hex = Lid.CLOSED, hex_at(tables.board, state.pending.row, action - LINE)
+        state.phase, state.pending.row = Phase.CHEST_FACING, 0
+    else:
+        chest.facing = action - FACE
+        announce(chance, Event.CHEST_PLACED, state.pending.chest, chest.hex, chest.facing)
+        resume(state, tables, Phase.COMMAND, chance)

@@ -1,0 +1,163 @@
+"""Whose move it is, what is legal, and which rule an action goes to."""
+
+from meeplegym.envs.games.mage_knight import chests, conquest, orders, set_up, turns
+from meeplegym.envs.games.mage_knight.actions import (
+    BONUS,
+    CASH,
+    DONE,
+    GIVE,
+    RECRUIT,
+    SETTLEMENT,
+    STEP,
+    ally_action,
+    ally_of,
+)
+from meeplegym.envs.games.mage_knight.board import SIDES, beside
+from meeplegym.envs.games.mage_knight.figures import FIGURES, FIRST_HERO, FIRST_TROOP, Ability
+from meeplegym.envs.games.mage_knight.settlements import can_hire_at, enlist, holder, is_for_hire, is_open
+from meeplegym.envs.games.mage_knight.state import NO_SEAT, Phase, State, Statistic, Tables
+from meeplegym.envs.games.mage_knight.warriors import among, army, can_move, has
+from meeplegym.envs.kit import CHANCE, OVER, SET_UP, Chance, Mask, clear, lowest_bit, rule, tally
+
+
+@rule
+def player(state: State, tables: Tables) -> int:
+    if state.phase > Phase.OVER:
+        return state.mover
+    if state.phase == Phase.MAP:
+        return SET_UP
+    return OVER if state.phase == Phase.OVER else CHANCE
+
+
+@rule
+def _command_choices(state: State, tables: Tables, mask: Mask) -> None:
+    mask[DONE] = True
+    own = state.index.free & army(state.turn)
+    rest = own
+    while rest:
+        who = lowest_bit(rest)
+        rest &= rest - 1
+        nimble = not state.warriors[who].done and has(state, tables, who, Ability.NIMBLE)
+        mask[ally_action(who)] = nimble or can_move(state, tables, who)
+    for number in range(tables.settlements):
+        mask[SETTLEMENT + number] = holder(state, number) == state.turn and can_hire_at(state, tables, number)
+    for number in range(tables.chests if state.index.carriers & own else 0):
+        chest = state.chests[number]
+        if among(own, chest.holder):
+            treasure = tables.treasures[chest.treasure]
+            mask[CASH + number] = chests.in_town(state, chest.holder)
+            mask[GIVE + number] = chests.receivers(state, tables, chest.holder) != 0
+            mask[BONUS + number] = not chest.switched and treasure.speed + treasure.attack + treasure.defense > 0
+
+
+@rule
+def _recruiting_choices(state: State, tables: Tables, mask: Mask) -> None:
+    if state.phase == Phase.CLAIM:
+        for number in range(tables.settlements):
+            mask[SETTLEMENT + number] = holder(state, number) == NO_SEAT
+    elif state.phase == Phase.CAPTAIN:
+        for kind in range(FIRST_HERO, FIGURES):
+            mask[RECRUIT + kind - FIRST_HERO] = set_up.can_be_captain(state, tables, kind)
+    elif state.phase == Phase.HIRE:
+        mask[DONE] = state.round == 0
+        for kind in range(FIRST_TROOP, FIGURES):
+            mask[RECRUIT + kind - FIRST_HERO] = is_for_hire(state, tables, kind)
+    else:
+        for direction in range(SIDES):
+            place = beside(tables.board, state.settlements[state.pending.settlement].hex, direction)
+            mask[STEP + direction] = is_open(state, place)
+
+
+@rule
+def legal(state: State, tables: Tables, mask: Mask) -> None:
+    phase = state.phase
+    if phase == Phase.MOVE:
+        orders.move_choices(state, tables, state.pending.steps, mask)
+    elif phase == Phase.ORDER:
+        orders.order_choices(state, tables, mask)
+    elif phase == Phase.COMMAND:
+        _command_choices(state, tables, mask)
+    elif phase <= Phase.PLACE:
+        _recruiting_choices(state, tables, mask)
+    elif phase == Phase.CARD:
+        conquest.card_choices(state, tables, mask)
+    elif phase == Phase.TARGET:
+        orders.offer(state, tables, orders.declared_targets(state, tables), mask)
+    elif phase == Phase.SPIN:
+        orders.spin_choices(state, tables, mask)
+    elif phase == Phase.GIVE:
+        orders.offer(state, tables, chests.receivers(state, tables, state.chests[state.pending.chest].holder), mask)
+    elif phase == Phase.CHEST_FACING:
+        orders.offer_facings(mask)
+    else:
+        conquest.chest_lines(state, tables, mask)
+
+
+@rule
+def _command(state: State, tables: Tables, action: int, chance: Chance) -> None:
+    if action == DONE:
+        turns.end_turn(state, tables, chance)
+    elif action < SETTLEMENT:
+        state.phase, state.pending.warrior = Phase.ORDER, ally_of(state.turn, action)
+    elif action < CASH:
+        state.phase, state.pending.settlement = Phase.HIRE, action - SETTLEMENT
+    elif action < GIVE:
+        chests.cash_in(state, tables, action - CASH, chance)
+    elif action < BONUS:
+        state.phase, state.pending.chest = Phase.GIVE, action - GIVE
+    else:
+        chest = state.chests[action - BONUS]
+        chest.declined, chest.switched = not chest.declined, True
+
+
+@rule
+def _recruit(state: State, tables: Tables, action: int, chance: Chance) -> None:
+    pending = state.pending
+    if state.phase == Phase.CLAIM:
+        state.phase, pending.settlement = Phase.CAPTAIN, action - SETTLEMENT
+    elif state.phase == Phase.CAPTAIN:
+        set_up.appoint_captain(state, tables, action - RECRUIT + FIRST_HERO, chance)
+    elif action == DONE:
+        set_up.next_claim(state, tables, chance)
+    elif state.phase == Phase.HIRE:
+        state.phase, pending.recruit = Phase.PLACE, action - RECRUIT + FIRST_HERO
+    else:
+        place = beside(tables.board, state.settlements[pending.settlement].hex, action - STEP)
+        who = enlist(state, tables, pending.recruit, place, action - STEP, chance)
+        if state.round == 0:
+            set_up.muster(state, tables, chance)
+            return
+        tally(chance, Statistic.HIRES, state.turn)
+        chests.touch_chests(state, tables, who, chance)
+        turns.resume(state, tables, Phase.COMMAND, chance)
+
+
+@rule
+def apply(state: State, tables: Tables, action: int, chance: Chance) -> None:
+    phase = state.phase
+    if phase == Phase.MOVE:
+        orders.move(state, tables, action, chance)
+    elif phase == Phase.ORDER:
+        orders.give_order(state, tables, action, chance)
+    elif phase == Phase.COMMAND:
+        _command(state, tables, action, chance)
+    elif phase == Phase.DAWN:
+        turns.dawn(state, tables, chance)
+    elif phase == Phase.DRAW:
+        conquest.draw_card(state, tables, chance)
+    elif phase == Phase.MAP:
+        set_up.lay_map(state, tables, chance)
+    elif phase <= Phase.PLACE:
+        _recruit(state, tables, action, chance)
+    elif phase == Phase.CARD:
+        conquest.play_card(state, tables, action, chance)
+    elif phase == Phase.TARGET:
+        orders.take_aim(state, tables, action, chance)
+    elif phase == Phase.SPIN:
+        orders.spin(state, tables, action, chance)
+    elif phase == Phase.GIVE:
+        chests.give(state, state.pending.chest, ally_of(state.turn, action), chance)
+        clear(state.pending)
+        state.phase = Phase.COMMAND
+    else:
+        conquest.place_chest(state, tables, action, chance)

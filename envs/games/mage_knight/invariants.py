@@ -1,0 +1,217 @@
+"""What the rules rely on, and rebuilding the index for a position that was written by hand."""
+
+from meeplegym.envs.games.mage_knight.board import HEXES, LINES, NOWHERE, SIDES, Terrain
+from meeplegym.envs.games.mage_knight.chests import note_carriers
+from meeplegym.envs.games.mage_knight.conquest import CARDS_WITH_A_CHOICE
+from meeplegym.envs.games.mage_knight.deck import CARD_KINDS, DECK_SIZE, TRAP, Card
+from meeplegym.envs.games.mage_knight.figures import FIRST_TROOP, TOP_LEVEL
+from meeplegym.envs.games.mage_knight.movement import newcomer_for
+from meeplegym.envs.games.mage_knight.settlements import can_hire_at, holder, is_for_hire
+from meeplegym.envs.games.mage_knight.standing import has_captain
+from meeplegym.envs.games.mage_knight.state import (
+    ARMY_SIZE,
+    MOST_CHESTS,
+    MOST_GOLD,
+    NO_SEAT,
+    NOBODY,
+    SEATS,
+    WARRIORS,
+    Index,
+    Lid,
+    Phase,
+    Special,
+    State,
+    Tables,
+)
+from meeplegym.envs.games.mage_knight.turns import party
+from meeplegym.envs.games.mage_knight.warriors import EXHAUSTED, among, army, can_fight, followers, life, seat_of
+from meeplegym.envs.kit import clear, count_bits, require, rule, scratch
+
+_MOST_ACTIONS, _MOST_STEPS = 20, 12
+
+
+@rule
+def _build_index(state: State, index: Index) -> None:
+    for who in range(1, WARRIORS):
+        warrior = state.warriors[who]
+        if warrior.figure != 0:
+            index.present |= 1 << who
+            if warrior.captor != NOBODY:
+                index.captive[warrior.captor] = who
+            elif warrior.hex != NOWHERE:
+                index.free |= 1 << who
+                index.occupant[warrior.hex] = who
+    for number, settlement in enumerate(state.settlements):
+        if settlement.hex != NOWHERE:
+            index.site[settlement.hex] = number + 1
+
+
+def rebuild_index(state: State) -> None:
+    clear(state.index)
+    _build_index(state, state.index)
+    note_carriers(state)
+
+
+@rule
+def _check_index(state: State) -> None:
+    index = scratch(Index)
+    _build_index(state, index)
+    sound = index.present == state.index.present and index.free == state.index.free
+    for place in range(HEXES):
+        sound = sound and index.occupant[place] == state.index.occupant[place]
+        sound = sound and index.site[place] == state.index.site[place]
+    for who in range(WARRIORS):
+        sound = sound and index.captive[who] == state.index.captive[who]
+    require(sound, "the index is out of step with the warriors and settlements")
+
+
+@rule
+def _check_warrior(state: State, tables: Tables, who: int) -> None:
+    warrior = state.warriors[who]
+    if warrior.figure == 0:
+        require(warrior.hex == NOWHERE and warrior.captor == NOBODY, "every warrior needs a figure")
+        require(warrior.level == 0 and warrior.wounds == 0 and not warrior.captain, "every warrior needs a figure")
+        return
+    require(who != NOBODY and seat_of(who) < tables.players, "a warrior belongs to a seat that is not playing")
+    if warrior.figure < FIRST_TROOP:
+        require(tables.hero_captains and warrior.captain, "heroes serve only as captains, under hero_captains")
+        require(1 <= warrior.level <= TOP_LEVEL, "a hero's level is from 1 to 5")
+    else:
+        require(warrior.level == 0, "only heroes have levels")
+        require(not (warrior.captain and tables.hero_captains), "under hero_captains every captain is a hero")
+    require(warrior.wounds >= 0 and life(state, tables, who) > 0, "a warrior's wounds are off its dial")
+    require(0 <= warrior.fatigue <= EXHAUSTED and 0 <= warrior.facing < SIDES, "fatigue is from 0 to 2")
+    if warrior.captor != NOBODY:
+        require(warrior.hex == NOWHERE, "a captive has no hex of its own")
+        require(among(state.index.free & ~army(seat_of(who)), warrior.captor), "a captor must be a free enemy")
+        require(state.index.captive[warrior.captor] == who, "a captor holds one captive")
+        return
+    require(NOWHERE < warrior.hex < tables.board.size, "a warrior is off the board")
+    require(state.index.occupant[warrior.hex] == who, "two warriors share a hex")
+    require(state.terrain[warrior.hex] != Terrain.BLOCKING, "a warrior is in blocking terrain")
+    require(not warrior.protected or state.index.site[warrior.hex] > 0, "only a settlement protects a warrior")
+
+
+@rule
+def _check_map(state: State, tables: Tables) -> None:
+    founded = min(state.laid, tables.settlements) if state.phase == Phase.MAP else tables.settlements
+    for number, settlement in enumerate(state.settlements):
+        require((settlement.hex != NOWHERE) == (number < founded), "the number of settlements does not suit the rules")
+        if settlement.hex != NOWHERE:
+            require(settlement.hex < tables.board.size, "a settlement is off the board")
+            require(state.index.site[settlement.hex] == number + 1, "two settlements share a hex")
+            require(state.terrain[settlement.hex] == Terrain.CLEAR, "a settlement stands on clear ground")
+            require(settlement.token <= tables.players, "a token belongs to a seat that is not playing")
+    for place in range(HEXES):
+        require(NOWHERE < place < tables.board.size or state.terrain[place] == 0, "there is terrain off the board")
+
+
+@rule
+def _check_chests_and_cards(state: State, tables: Tables) -> None:
+    for number in range(MOST_CHESTS):
+        chest = state.chests[number]
+        require(number < tables.chests or chest.lid == Lid.UNUSED, "there are more chests than the rules set aside")
+        require((chest.treasure != TRAP) == (chest.lid == Lid.OPEN), "an open chest, and no other, has a treasure")
+        if chest.holder != NOBODY:
+            require(chest.lid == Lid.OPEN and chest.hex == NOWHERE, "a held chest is open and has no hex")
+            require(among(state.index.present & state.index.carriers, chest.holder), "a chest's holder is missing")
+        else:
+            require((chest.hex != NOWHERE) == (chest.lid in (Lid.CLOSED, Lid.OPEN)), "a chest in play needs a hex")
+            require(chest.hex < tables.board.size, "a chest is off the board")
+    discards = 0
+    for card in range(CARD_KINDS):
+        require(0 <= state.discards[card] <= tables.deck[card], "more of a card are discarded than the deck holds")
+        discards += state.discards[card]
+    require(discards < DECK_SIZE, "the deck is reshuffled before it is empty")
+    require(state.card == Card.NONE or tables.deck[state.card] > 0, "the card is not in the deck under these rules")
+
+
+@rule
+def _check_players(state: State, tables: Tables) -> None:
+    require(min(state.turn, state.mover, state.first_seat) >= 0, "seats count from 0")
+    require(max(state.turn, state.mover, state.first_seat) < tables.players, "that seat is not playing")
+    require(0 <= state.round <= tables.rounds, "the round is outside the limit")
+    require(0 <= state.actions <= _MOST_ACTIONS and 0 <= state.night <= SEATS, "actions or night is out of range")
+    for seat in range(SEATS):
+        require(0 <= state.gold[seat] <= MOST_GOLD, "gold is from 0 to 9,999")
+        require(not state.winners[seat] or state.phase == Phase.OVER, "nobody has won until the game is over")
+        if seat < tables.players and state.round > 0:
+            require(state.out[seat] != has_captain(state, seat), "a player is out exactly when it has no captain")
+            require(not state.out[seat] or state.index.present & army(seat) == 0, "a player who is out has no army")
+    require(state.phase == Phase.OVER or not (state.out[state.turn] or state.out[state.mover]), "that seat is out")
+    out_of_turn = state.phase in (Phase.SPIN, Phase.OVER) or (state.phase == Phase.CARD and state.card == Card.LEVEL_UP)
+    require(out_of_turn or state.mover == state.turn, "the mover must be the seat whose turn it is")
+
+
+@rule
+def _check_set_up(state: State, tables: Tables) -> None:
+    if state.round > 0:
+        require(state.phase not in (Phase.MAP, Phase.CLAIM, Phase.CAPTAIN), "set-up is round 0")
+        return
+    require(state.card == Card.NONE and state.laid >= 0, "no card is drawn in set-up")
+    if state.phase == Phase.MAP:
+        require(state.index.present == 0, "give a phase and a round, such as command and 1")
+        return
+    require(Phase.CLAIM <= state.phase <= Phase.PLACE, "play starts in round 1")
+    require(state.laid < tables.players * tables.captains, "every captain has been placed")
+    require(state.turn == (state.first_seat + state.laid) % tables.players, "settlements are picked in turns")
+    unheld, waiting = 0, tables.players * tables.captains - state.laid - (1 if state.phase > Phase.CAPTAIN else 0)
+    for number in range(tables.settlements):
+        unheld += 1 if holder(state, number) == NO_SEAT else 0
+    require(unheld >= waiting, "too few settlements are left for the captains to come")
+    for seat in range(tables.players):
+        order = (seat - state.first_seat) % tables.players
+        placed = state.laid + (1 if state.phase > Phase.CAPTAIN else 0)
+        to_come = tables.captains - (placed - order + tables.players - 1) // tables.players
+        require(state.gold[seat] >= to_come * tables.captain_reserve, "a player cannot pay for its captains to come")
+        require(count_bits(state.index.present & army(seat)) + to_come <= ARMY_SIZE, "no room for the captains to come")
+
+
+@rule
+def _check_pending(state: State, tables: Tables) -> None:
+    pending, phase = state.pending, state.phase
+    require(0 <= pending.settlement < tables.settlements, "there is no such settlement")
+    require(0 <= pending.chest < max(tables.chests, 1) and 0 <= pending.row < LINES, "there is no such chest or row")
+    require(0 <= pending.steps <= _MOST_STEPS and 0 <= pending.seats_asked < SEATS, "a pending count is out of range")
+    require(0 <= pending.mustered < ARMY_SIZE, "a pending count is out of range")
+    own, acting = state.index.free & army(state.turn), Phase.ORDER <= phase <= Phase.SPIN
+    if acting or pending.warrior != NOBODY:
+        require(acting or (phase == Phase.CARD and state.card == Card.BATON_PASS), "no warrior is acting in this phase")
+        require(party(state) & ~own == 0, "the acting warriors must be free, and belong to the seat whose turn it is")
+    listed = 0
+    for index, follower in enumerate(pending.followers):
+        listed += 1 if follower != NOBODY else 0
+        require(follower == NOBODY or (acting and listed == index + 1), "followers come in order, behind a warrior")
+    require(listed == count_bits(followers(state) & ~(1 << pending.warrior)), "a warrior is in a formation twice")
+    require((Special.NONE < pending.special < Special.SWEEP) == (phase == Phase.TARGET), "a special needs a target")
+    require(pending.special < Special.SWEEP, "this special is resolved at once")
+    require(phase != Phase.TARGET or can_fight(state, tables, pending.warrior), "that warrior cannot fight")
+    if pending.first_target != NOBODY:
+        enemy = among(state.index.free & ~own, pending.first_target)
+        require(enemy and pending.special == Special.TWO_TARGETS, "a first target is an enemy, and one of two")
+    if phase == Phase.SPIN:
+        require(among(state.index.free & army(state.mover) & ~own, pending.spinner), "the spinner must be the mover's")
+        require(newcomer_for(state, tables, pending.spinner, party(state)) != NOBODY, "the spinner has nobody to face")
+    require(phase != Phase.CARD or state.card in CARDS_WITH_A_CHOICE, "that card offers no choice")
+    require(phase != Phase.CAPTAIN or holder(state, pending.settlement) == NO_SEAT, "that settlement is taken")
+    if phase in (Phase.HIRE, Phase.PLACE):
+        held = holder(state, pending.settlement) == state.turn
+        require(held and can_hire_at(state, tables, pending.settlement), "nobody can be hired there")
+        require(phase == Phase.HIRE or is_for_hire(state, tables, pending.recruit), "that recruit is not for hire")
+    chest = state.chests[pending.chest]
+    require(phase != Phase.GIVE or among(own, chest.holder), "the chest to give is not the mover's")
+    if phase >= Phase.CHEST_ROW:
+        require(tables.chests > 0, "these rules have no chests")
+        require(chest.lid == (Lid.CLOSED if phase == Phase.CHEST_FACING else Lid.UNUSED), "that chest is in use")
+
+
+@rule
+def invariants(state: State, tables: Tables) -> None:
+    _check_index(state)
+    for who in range(WARRIORS):
+        _check_warrior(state, tables, who)
+    _check_players(state, tables)
+    _check_set_up(state, tables)
+    _check_map(state, tables)
+    _check_chests_and_cards(state, tables)
+    _check_pending(state, tables)

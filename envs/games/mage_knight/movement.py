@@ -1,0 +1,196 @@
+"""Moving a hex at a time: terrain, breaking away, columns, and what happens on arrival."""
+
+from meeplegym.envs.games.mage_knight.board import NOWHERE, Terrain, bearing, beside, distance
+from meeplegym.envs.games.mage_knight.chests import touch_chests
+from meeplegym.envs.games.mage_knight.figures import Ability, in_hexes
+from meeplegym.envs.games.mage_knight.settlements import is_open, lift, stand
+from meeplegym.envs.games.mage_knight.state import NOBODY, Event, State, Tables
+from meeplegym.envs.games.mage_knight.warriors import (
+    among,
+    army,
+    around,
+    enemies_touching,
+    faces,
+    has,
+    seat_of,
+    speed_of,
+)
+from meeplegym.envs.games.mage_knight.wounds import harm
+from meeplegym.envs.kit import Chance, announce, lowest_bit, pick, rule
+
+BREAK_AWAY, FLYING_BREAK_AWAY = 4, 2
+
+
+@rule
+def going(state: State, tables: Tables, who: int, place: int) -> int:
+    """The terrain as this warrior feels it underfoot."""
+    terrain = state.terrain[place]
+    if terrain == Terrain.CLEAR or has(state, tables, who, Ability.FLIGHT):
+        return Terrain.CLEAR
+    if terrain in (Terrain.SHALLOW_WATER, Terrain.DEEP_WATER):
+        return Terrain.CLEAR if has(state, tables, who, Ability.AQUATIC) else Terrain.HINDERING
+    return terrain
+
+
+@rule
+def must_stop(state: State, tables: Tables, who: int, start: int, end: int) -> bool:
+    before, after = going(state, tables, who, start), going(state, tables, who, end)
+    return before != after and (after != Terrain.CLEAR or before == Terrain.ELEVATED)
+
+
+@rule
+def _pace(state: State, tables: Tables, who: int, speed: int) -> int:
+    if state.index.captive[who] != NOBODY:
+        speed = min(speed, speed_of(state, tables, state.index.captive[who]))
+    hindered = going(state, tables, who, state.warriors[who].hex) == Terrain.HINDERING
+    return in_hexes((speed + 1) // 2 if hindered else speed)
+
+
+@rule
+def allowance(state: State, tables: Tables, who: int) -> int:
+    """The hexes that it may move with any followers: at the slowest speed, unless one of them has Forced March."""
+    speed = speed_of(state, tables, who)
+    marching = speed if has(state, tables, who, Ability.FORCED_MARCH) else 0
+    for follower in state.pending.followers:
+        if follower != NOBODY:
+            speed = min(speed, speed_of(state, tables, follower))
+            if has(state, tables, follower, Ability.FORCED_MARCH):
+                marching = max(marching, speed_of(state, tables, follower))
+    steps = _pace(state, tables, who, max(speed, marching))
+    for follower in state.pending.followers:
+        if follower != NOBODY:
+            steps = min(steps, _pace(state, tables, follower, max(speed, marching)))
+    return steps
+
+
+@rule
+def _can_march(state: State, tables: Tables, who: int) -> bool:
+    if has(state, tables, who, Ability.FLIGHT) or has(state, tables, who, Ability.QUICKNESS):
+        return False
+    return enemies_touching(state, tables, who) == 0
+
+
+@rule
+def column_can_set_off(state: State, tables: Tables) -> bool:
+    ahead = state.pending.warrior
+    for follower in state.pending.followers:
+        if follower != NOBODY:
+            touching = distance(tables.board, state.warriors[ahead].hex, state.warriors[follower].hex) == 1
+            if not (touching and _can_march(state, tables, ahead) and _can_march(state, tables, follower)):
+                return False
+            ahead = follower
+    return True
+
+
+@rule
+def _dares(state: State, tables: Tables, who: int, place: int) -> bool:
+    return not has(state, tables, who, Ability.DEMORALIZED) or around(state, tables, place) & ~army(seat_of(who)) == 0
+
+
+@rule
+def landing(state: State, tables: Tables, who: int, direction: int, steps: int) -> int:
+    """Where a step ends, or nowhere. A flier carries straight on over what it cannot land on."""
+    place = state.warriors[who].hex
+    for _ in range(steps):
+        place = beside(tables.board, place, direction)
+        swims = state.terrain[place] == Terrain.DEEP_WATER and has(state, tables, who, Ability.AQUATIC)
+        if is_open(state, place) or (swims and state.index.occupant[place] == NOBODY):
+            return place if _dares(state, tables, who, place) else NOWHERE
+        if not has(state, tables, who, Ability.FLIGHT):
+            break
+    return NOWHERE
+
+
+@rule
+def column_can_follow(state: State, tables: Tables) -> bool:
+    ahead = state.pending.warrior
+    for follower in state.pending.followers:
+        if follower != NOBODY:
+            if not _dares(state, tables, follower, state.warriors[ahead].hex):
+                return False
+            ahead = follower
+    return True
+
+
+@rule
+def breaks_away(state: State, tables: Tables, who: int, chance: Chance) -> bool:
+    if enemies_touching(state, tables, who) == 0:
+        return True
+    die = pick(chance, 6) + 1
+    if die >= (FLYING_BREAK_AWAY if has(state, tables, who, Ability.FLIGHT) else BREAK_AWAY):
+        return True
+    announce(chance, Event.HELD, who, die)
+    return False
+
+
+@rule
+def _shift(state: State, tables: Tables, who: int, place: int, chance: Chance) -> int:
+    """Returns the hex that it left."""
+    start = state.warriors[who].hex
+    if must_stop(state, tables, who, start, place):
+        state.pending.steps = 0
+    lift(state, who)
+    stand(state, who, place)
+    state.warriors[who].facing = bearing(tables.board, start, place).direction
+    announce(chance, Event.STEP, who, place)
+    touch_chests(state, tables, who, chance)
+    return start
+
+
+@rule
+def take_step(state: State, tables: Tables, direction: int, chance: Chance) -> None:
+    """Each follower takes the hex of the one ahead, so a column stays connected."""
+    who = state.pending.warrior
+    place = landing(state, tables, who, direction, state.pending.steps)
+    state.pending.stepped = True
+    state.pending.steps -= distance(tables.board, state.warriors[who].hex, place)
+    place = _shift(state, tables, who, place, chance)
+    for follower in state.pending.followers:
+        if follower != NOBODY:
+            place = _shift(state, tables, follower, place, chance)
+
+
+@rule
+def newcomer_for(state: State, tables: Tables, enemy: int, movers: int) -> int:
+    """A mover that this enemy may turn to face for free, or nobody."""
+    rest = around(state, tables, state.warriors[enemy].hex) & movers
+    while rest:
+        who = lowest_bit(rest)
+        rest &= rest - 1
+        if not faces(state, tables, enemy, who) and not has(state, tables, who, Ability.SNEAK_ATTACK):
+            return who
+    return NOBODY
+
+
+@rule
+def next_spinner(state: State, tables: Tables, movers: int) -> int:
+    enemies, rest = 0, movers
+    while rest:
+        enemies |= enemies_touching(state, tables, lowest_bit(rest))
+        rest &= rest - 1
+    while enemies:
+        enemy = lowest_bit(enemies)
+        enemies &= enemies - 1
+        if enemy > state.pending.spinner and newcomer_for(state, tables, enemy, movers) != NOBODY:
+            return enemy
+    return NOBODY
+
+
+@rule
+def arrive(state: State, tables: Tables, who: int, chance: Chance) -> None:
+    """A Pole Arm strikes first and ends the action; only otherwise does a Ram land."""
+    enemies, stopped = enemies_touching(state, tables, who), False
+    rest = enemies
+    while rest and among(state.index.free, who):
+        enemy = lowest_bit(rest)
+        rest &= rest - 1
+        if has(state, tables, enemy, Ability.POLE_ARM) and faces(state, tables, enemy, who):
+            stopped = True
+            harm(state, tables, enemy, who, 1, False, chance)
+    if stopped or not has(state, tables, who, Ability.RAM):
+        return
+    while enemies:
+        enemy = lowest_bit(enemies)
+        enemies &= enemies - 1
+        if faces(state, tables, who, enemy):
+            harm(state, tables, who, enemy, 1, False, chance)

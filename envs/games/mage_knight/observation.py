@@ -1,0 +1,301 @@
+"""A game as numbers, from one seat, with places given from the warrior or settlement under decision."""
+
+from typing import Annotated
+
+from meeplegym.envs.games.mage_knight.actions import ENEMY_ROWS, enemy_row
+from meeplegym.envs.games.mage_knight.board import (
+    CENTRE,
+    LINES,
+    NOWHERE,
+    SAME_HEX,
+    SIDES,
+    Terrain,
+    beside,
+    distance,
+)
+from meeplegym.envs.games.mage_knight.deck import CARD_KINDS, DECK_SIZE, Card
+from meeplegym.envs.games.mage_knight.features import DialFeatures, Offset, Way
+from meeplegym.envs.games.mage_knight.figures import HIRING_FACTIONS, MOST_CLICKS, TOP_LEVEL, Ability
+from meeplegym.envs.games.mage_knight.settlements import holder
+from meeplegym.envs.games.mage_knight.state import (
+    ARMY_SIZE,
+    MOST_CHESTS,
+    MOST_SETTLEMENTS,
+    NEARBY_HEXES,
+    NO_SEAT,
+    NOBODY,
+    SEATS,
+    Lid,
+    Phase,
+    Special,
+    State,
+    Tables,
+    Walls,
+)
+from meeplegym.envs.games.mage_knight.targeting import odds, roll_needed
+from meeplegym.envs.games.mage_knight.turns import party
+from meeplegym.envs.games.mage_knight.warriors import (
+    EXHAUSTED,
+    among,
+    army,
+    click_number,
+    dial,
+    figure_of,
+    seat_of,
+    whereabouts,
+)
+from meeplegym.envs.kit import Array, Float32, Record, copy_into, lowest_bit, ratio, rule
+
+# What scales each figure to at most 1.
+_POINTS, _GOLD, _VALUE, _BONUS, _STEPS, _ACTIONS = 99, 100, 1500, 3, 6, 8
+
+
+class WarriorFeatures(Record):
+    dial: DialFeatures
+    at: Offset
+    facing: Float32  # the cosine of the angle between its facing and the way to the focus
+    captain: Float32  # a half, and a tenth for each level
+    fatigue: Float32  # 1 if it cannot be picked, and negative if it is in the pending action
+    bond: Float32  # 1 for a captor, a half if protected, and -1 for a captive
+    stake: Float32  # for an enemy within reach, the odds of hitting it; for an ally, its wounds
+
+
+class SettlementFeatures(Record):
+    holder: Float32  # 1 for you and -1 for another, halved for a Ghost Town token
+    at: Offset
+    walls: Float32
+    faction: Float32
+
+
+class ChestFeatures(Record):
+    closed: Float32
+    loose: Float32
+    holder: Float32  # 1 for your warrior and -1 for another's
+    at: Offset  # of its holder, or of the hex that it faces
+    value: Float32
+    speed: Float32
+    attack: Float32
+    defense: Float32
+
+
+class DirectionFeatures(Record):
+    facing: Float32
+    terrain: Float32
+    occupant: Float32
+    to_enemy: Float32  # the nearness, after a step this way, of the nearest enemy
+    to_settlement: Float32  # likewise, of the nearest settlement that nobody holds
+    to_chest: Float32
+
+
+class PlayerFeatures(Record):
+    playing: Float32
+    to_play: Float32
+    gold: Float32
+    settlements: Float32
+
+
+class Situation(Record):
+    phase: Annotated[Array[Float32], Phase]
+    card: Annotated[Array[Float32], Card]
+    special: Annotated[Array[Float32], Special]
+    abilities: Annotated[Array[Float32], Ability]
+    round: Float32
+    seats_until_round_ends: Float32
+    actions: Float32
+    steps: Float32
+    night: Float32
+    focus: Offset  # from the centre of the board
+    recruit_points: Float32
+    chest_row: Float32
+    discards: Float32
+    slavery_drawn: Float32
+    level_up_drawn: Float32
+    lost_treasure_drawn: Float32
+
+
+class Observation(Record):
+    allies: Annotated[Array[WarriorFeatures], ARMY_SIZE, "Your warriors, by place in the army."]
+    enemies: Annotated[Array[WarriorFeatures], ENEMY_ROWS, "The other armies, from the next seat round."]
+    settlements: Annotated[Array[SettlementFeatures], MOST_SETTLEMENTS, "The settlements, by number."]
+    chests: Annotated[Array[ChestFeatures], MOST_CHESTS, "The chests in play, with the bonuses in force."]
+    directions: Annotated[Array[DirectionFeatures], SIDES, "The hexes beside the focus, clockwise from the east."]
+    terrain: Annotated[
+        Array[Float32], NEARBY_HEXES, "The hexes two steps from the focus, row by row: 0 clear to 1 barred."
+    ]
+    players: Annotated[Array[PlayerFeatures], SEATS, "You, and then the next seats."]
+    situation: Annotated[Situation, "The pending decision, the deciding warrior's abilities, the turn and the deck."]
+
+
+@rule
+def deciding_warrior(state: State) -> int:
+    if state.phase == Phase.GIVE:
+        return state.chests[state.pending.chest].holder
+    return state.pending.spinner if state.phase == Phase.SPIN else state.pending.warrior
+
+
+@rule
+def _focus(state: State, seat: int, who: int) -> int:
+    """Between decisions about one warrior or place, it is the seat's first warrior: usually a captain."""
+    if who != NOBODY:
+        return state.warriors[who].hex
+    if Phase.CAPTAIN <= state.phase <= Phase.PLACE:
+        return state.settlements[state.pending.settlement].hex
+    if state.phase == Phase.CHEST_FACING:
+        return state.chests[state.pending.chest].hex
+    own = state.index.free & army(seat)
+    return state.warriors[lowest_bit(own)].hex if own else CENTRE
+
+
+@rule
+def _way(tables: Tables, focus: int, place: int) -> Way:
+    return tables.features.ways[SAME_HEX + tables.board.keys[place] - tables.board.keys[focus]]
+
+
+@rule
+def _terrain(state: State, place: int) -> float:
+    return 1.0 if place == NOWHERE else state.terrain[place] * (1 / Terrain.BLOCKING)
+
+
+@rule
+def _describe(state: State, tables: Tables, who: int, way: Way, row: WarriorFeatures) -> None:
+    warrior = state.warriors[who]
+    copy_into(row.dial, tables.features.dials[warrior.figure * MOST_CLICKS + click_number(warrior)])
+    copy_into(row.at, way.offset)
+    row.facing = way.looking_back[warrior.facing]
+    row.fatigue = 1.0 if warrior.done else warrior.fatigue * (1 / EXHAUSTED)
+    if warrior.captain:
+        row.captain = (TOP_LEVEL + warrior.level) * (0.5 / TOP_LEVEL)
+    if warrior.captor != NOBODY:
+        row.bond = -1.0
+    elif state.index.captive[who] != NOBODY:
+        row.bond = 1.0
+    elif warrior.protected:
+        row.bond = 0.5
+
+
+@rule
+def _observe_allies(state: State, tables: Tables, seat: int, focus: int, seen: Observation) -> None:
+    rest, busy = state.index.present & army(seat), party(state)
+    while rest:
+        who = lowest_bit(rest)
+        rest &= rest - 1
+        row = seen.allies[who - 1 - seat * ARMY_SIZE]
+        _describe(state, tables, who, _way(tables, focus, whereabouts(state, who)), row)
+        row.stake = state.warriors[who].wounds * (1 / MOST_CLICKS)
+        if among(busy, who):
+            row.fatigue = -0.5 - 0.5 * state.warriors[who].fatigue / EXHAUSTED
+
+
+@rule
+def _observe_enemies(state: State, tables: Tables, seat: int, focus: int, seen: Observation) -> Way:
+    """Returns the way to the nearest."""
+    active, nearest = state.pending.warrior, tables.features.no_way
+    aiming = state.phase in (Phase.ORDER, Phase.TARGET) and seat == state.turn
+    reach = max(figure_of(state, tables, active).range, 1)
+    rest = state.index.present & ~army(seat)
+    while rest:
+        who = lowest_bit(rest)
+        rest &= rest - 1
+        place, row = whereabouts(state, who), seen.enemies[enemy_row(tables, seat, who)]
+        way = _way(tables, focus, place)
+        _describe(state, tables, who, way, row)
+        if among(state.index.free, who):
+            if aiming and who != state.pending.first_target and distance(tables.board, focus, place) <= reach:
+                row.stake = odds(tables, roll_needed(state, tables, active, who, state.pending.special))
+            if way.offset.nearness > nearest.offset.nearness:
+                nearest = way
+    return nearest
+
+
+@rule
+def _observe_settlements(state: State, tables: Tables, seat: int, focus: int, seen: Observation) -> Way:
+    """Returns the way to the nearest that nobody holds."""
+    nearest = tables.features.no_way
+    for number in range(tables.settlements):
+        settlement, row, owner = state.settlements[number], seen.settlements[number], holder(state, number)
+        way = _way(tables, focus, settlement.hex)
+        copy_into(row.at, way.offset)
+        row.walls = settlement.walls * (1 / Walls.CASTLE)
+        row.faction = (settlement.faction + 1) * (1 / HIRING_FACTIONS)
+        if owner != NO_SEAT:
+            firmness = 0.5 if settlement.token > 0 else 1.0
+            row.holder = firmness if owner == seat else -firmness
+            seen.players[owner - seat if owner >= seat else owner - seat + tables.players].settlements += 1
+        elif way.offset.nearness > nearest.offset.nearness:
+            nearest = way
+    return nearest
+
+
+@rule
+def _observe_chests(state: State, tables: Tables, seat: int, focus: int, seen: Observation) -> Way:
+    """Returns the way to the hex in front of the nearest one on the ground."""
+    nearest = tables.features.no_way
+    for number in range(tables.chests):
+        chest, row = state.chests[number], seen.chests[number]
+        if chest.lid in (Lid.UNUSED, Lid.GONE):
+            continue
+        if chest.holder == NOBODY:
+            place = beside(tables.board, chest.hex, chest.facing)
+            way = _way(tables, focus, chest.hex if place == NOWHERE else place)
+            row.closed, row.loose = 1.0 if chest.lid == Lid.CLOSED else 0.0, 1.0
+            if way.offset.nearness > nearest.offset.nearness:
+                nearest = way
+        else:
+            way = _way(tables, focus, whereabouts(state, chest.holder))
+            row.holder = 1.0 if seat_of(chest.holder) == seat else -1.0
+        copy_into(row.at, way.offset)
+        treasure, scale = tables.treasures[chest.treasure], 0.0 if chest.declined else 1 / _BONUS
+        row.value, row.speed = treasure.value / _VALUE, treasure.speed * scale
+        row.attack, row.defense = treasure.attack * scale, treasure.defense * scale
+    return nearest
+
+
+@rule
+def _observe_situation(state: State, tables: Tables, who: int, focus: int, now: Situation) -> None:
+    now.phase[state.phase], now.card[state.card], now.special[state.pending.special] = 1.0, 1.0, 1.0
+    abilities = dial(state, tables, who).abilities
+    while abilities:
+        now.abilities[lowest_bit(abilities)] = 1.0
+        abilities &= abilities - 1
+    now.round, now.night = state.round / tables.rounds, state.night * (1 / SEATS)
+    after = state.first_seat - state.turn - 1
+    now.seats_until_round_ends = (after if after >= 0 else after + tables.players) * (1 / SEATS)
+    now.actions, now.steps = ratio(state.actions, _ACTIONS), ratio(state.pending.steps, _STEPS)
+    copy_into(now.focus, _way(tables, CENTRE, focus).offset)
+    now.recruit_points = tables.figures[state.pending.recruit].points[0] * (1 / _POINTS)
+    now.chest_row = state.pending.row * (1 / LINES)
+    discards = 0
+    for card in range(CARD_KINDS):
+        discards += state.discards[card]
+    now.discards = discards * (1 / DECK_SIZE)
+    now.slavery_drawn = state.discards[Card.SOLD_INTO_SLAVERY] / tables.deck[Card.SOLD_INTO_SLAVERY]
+    now.level_up_drawn, now.lost_treasure_drawn = state.discards[Card.LEVEL_UP], state.discards[Card.LOST_TREASURE]
+
+
+@rule
+def observe(state: State, tables: Tables, seat: int, seen: Observation) -> None:
+    who = deciding_warrior(state)
+    focus = _focus(state, seat, who)
+    _observe_allies(state, tables, seat, focus, seen)
+    enemy = _observe_enemies(state, tables, seat, focus, seen)
+    settlement = _observe_settlements(state, tables, seat, focus, seen)
+    chest = _observe_chests(state, tables, seat, focus, seen)
+    own = army(seat)
+    for direction in range(SIDES):
+        place, row = beside(tables.board, focus, direction), seen.directions[direction]
+        row.terrain = _terrain(state, place)
+        occupant = state.index.occupant[place]
+        if occupant != NOBODY:
+            row.occupant = 1.0 if among(own, occupant) else -1.0
+        row.to_enemy, row.to_chest = enemy.after_step[direction], chest.after_step[direction]
+        row.to_settlement = settlement.after_step[direction]
+    if who != NOBODY:
+        seen.directions[state.warriors[who].facing].facing = 1.0
+    origin = tables.board.spots[focus].grid
+    for index in range(NEARBY_HEXES):
+        seen.terrain[index] = _terrain(state, tables.board.grid[origin + tables.nearby[index]])
+    for other in range(tables.players):
+        player = seen.players[other - seat if other >= seat else other - seat + tables.players]
+        player.playing, player.to_play = 0.0 if state.out[other] else 1.0, 1.0 if other == state.turn else 0.0
+        player.gold, player.settlements = ratio(state.gold[other], _GOLD), player.settlements / tables.settlements
+    _observe_situation(state, tables, who, focus, seen.situation)

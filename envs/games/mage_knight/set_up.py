@@ -1,0 +1,105 @@
+"""Laying out the map, and the players' picks of settlements, captains and supporting warriors."""
+
+from typing import Annotated
+
+from meeplegym.envs.games.mage_knight.board import CENTRE, HEXES, LATTICES, Terrain, bearing
+from meeplegym.envs.games.mage_knight.figures import FIRST_TROOP, HIRING_FACTIONS
+from meeplegym.envs.games.mage_knight.settlements import can_hire_at, enlist, is_for_hire
+from meeplegym.envs.games.mage_knight.state import Phase, State, Tables
+from meeplegym.envs.games.mage_knight.turns import begin_turn
+from meeplegym.envs.kit import Array, Chance, Int8, Record, clear, lowest_bit, part, pick, rule, scratch, weighted
+
+STARTING_ARMY = 4
+
+
+class HexOdds(Record):
+    of: Annotated[Array[Int8], HEXES]
+
+
+class FactionOdds(Record):
+    of: Annotated[Array[Int8], HIRING_FACTIONS]
+
+
+@rule
+def _found_settlement(state: State, tables: Tables, chance: Chance) -> None:
+    """All share the first one's lattice. No faction repeats until each has had a town."""
+    sites, factions, number = scratch(HexOdds), scratch(FactionOdds), state.laid
+    lattice = pick(chance, LATTICES) if number == 0 else tables.board.spots[state.settlements[0].hex].lattice
+    for place in range(CENTRE, tables.board.size):
+        sites.of[place] = 1 if tables.board.spots[place].lattice == lattice and state.index.site[place] == 0 else 0
+    for faction in range(HIRING_FACTIONS):
+        factions.of[faction] = 1
+    for earlier in range(number - number % HIRING_FACTIONS, number):
+        factions.of[state.settlements[earlier].faction] = 0
+    settlement = state.settlements[number]
+    settlement.hex = weighted(chance, part(sites.of, 0, tables.board.size))
+    settlement.faction = weighted(chance, factions.of)
+    state.index.site[settlement.hex] = number + 1
+
+
+@rule
+def _lay_terrain(state: State, tables: Tables, chance: Chance) -> None:
+    """A piece that falls on a town or on another is lost. Impassable hexes never touch, so none walls a hex in."""
+    place, terrain = CENTRE + pick(chance, tables.board.size - CENTRE), weighted(chance, tables.terrain_odds)
+    for neighbour in tables.board.spots[place].neighbours:
+        if terrain >= Terrain.DEEP_WATER and state.terrain[neighbour] >= Terrain.DEEP_WATER:
+            return
+    if state.index.site[place] == 0 and state.terrain[place] == Terrain.CLEAR:
+        state.terrain[place] = terrain
+
+
+@rule
+def lay_map(state: State, tables: Tables, chance: Chance) -> None:
+    if state.laid < tables.settlements:
+        _found_settlement(state, tables, chance)
+    elif state.laid < tables.settlements + tables.terrain_pieces:
+        _lay_terrain(state, tables, chance)
+    else:
+        state.first_seat = pick(chance, tables.players)
+        for seat in range(tables.players):
+            state.gold[seat] = tables.gold
+        state.phase, state.laid, state.turn, state.mover = Phase.CLAIM, 0, state.first_seat, state.first_seat
+        return
+    state.laid += 1
+
+
+@rule
+def can_be_captain(state: State, tables: Tables, kind: int) -> bool:
+    if not tables.hero_captains:
+        return is_for_hire(state, tables, kind)
+    rest = 0 if tables.heroes_repeat else state.index.present
+    while rest:
+        if state.warriors[lowest_bit(rest)].figure == kind:
+            return False
+        rest &= rest - 1
+    return kind < FIRST_TROOP
+
+
+@rule
+def next_claim(state: State, tables: Tables, chance: Chance) -> None:
+    clear(state.pending)
+    state.laid += 1
+    state.turn = (state.turn + 1) % tables.players
+    state.phase, state.mover = Phase.CLAIM, state.turn
+    if state.laid == tables.players * tables.captains:
+        state.laid, state.round = 0, 1
+        begin_turn(state, tables, state.first_seat, chance)
+
+
+@rule
+def muster(state: State, tables: Tables, chance: Chance) -> None:
+    """After each warrior of a starting army, offer another while there is gold and room."""
+    state.pending.mustered += 1
+    state.pending.recruit = 0
+    if state.pending.mustered < STARTING_ARMY and can_hire_at(state, tables, state.pending.settlement):
+        state.phase = Phase.HIRE
+    else:
+        next_claim(state, tables, chance)
+
+
+@rule
+def appoint_captain(state: State, tables: Tables, kind: int, chance: Chance) -> None:
+    place = state.settlements[state.pending.settlement].hex
+    who = enlist(state, tables, kind, place, bearing(tables.board, place, CENTRE).direction, chance)
+    state.warriors[who].captain = True
+    muster(state, tables, chance)

@@ -1,0 +1,123 @@
+"""Holding settlements, their gold, and hiring at them."""
+
+from meeplegym.envs.games.mage_knight.board import NOWHERE, SIDES, Terrain, beside
+from meeplegym.envs.games.mage_knight.deck import Card
+from meeplegym.envs.games.mage_knight.figures import FIRST_TROOP, HIRING_FACTIONS
+from meeplegym.envs.games.mage_knight.state import ARMY_SIZE, MOST_GOLD, NOBODY, Event, State, Tables
+from meeplegym.envs.games.mage_knight.warriors import army, seat_of
+from meeplegym.envs.kit import Chance, announce, count_bits, lowest_bit, rule
+
+INCOME = 2
+NO_FACTION = -1
+
+
+@rule
+def holder(state: State, number: int) -> int:
+    """The seat whose warrior, or else whose Ghost Town token, is in the settlement; or NO_SEAT."""
+    settlement = state.settlements[number]
+    occupant = state.index.occupant[settlement.hex]
+    return seat_of(occupant) if occupant != NOBODY else settlement.token - 1
+
+
+@rule
+def holdings(state: State, tables: Tables, seat: int) -> int:
+    count = 0
+    for number in range(tables.settlements):
+        if holder(state, number) == seat:
+            count += 1
+    return count
+
+
+@rule
+def earn(state: State, seat: int, amount: int, chance: Chance) -> None:
+    total = min(max(state.gold[seat] + amount, 0), MOST_GOLD)
+    if total != state.gold[seat]:
+        announce(chance, Event.GOLD, seat, total - state.gold[seat], total)
+    state.gold[seat] = total
+
+
+@rule
+def is_open(state: State, place: int) -> bool:
+    """Whether any warrior could stand here."""
+    return place != NOWHERE and state.index.occupant[place] == NOBODY and state.terrain[place] < Terrain.DEEP_WATER
+
+
+@rule
+def open_neighbour(state: State, tables: Tables, place: int) -> int:
+    """The first open hex beside this one, clockwise from the east."""
+    for direction in range(SIDES):
+        if is_open(state, beside(tables.board, place, direction)):
+            return beside(tables.board, place, direction)
+    return NOWHERE
+
+
+@rule
+def lift(state: State, who: int) -> None:
+    warrior = state.warriors[who]
+    state.index.occupant[warrior.hex] = NOBODY
+    state.index.free &= ~(1 << who)
+    warrior.hex, warrior.protected = NOWHERE, False
+
+
+@rule
+def stand(state: State, who: int, place: int) -> None:
+    state.warriors[who].hex = place
+    state.index.occupant[place] = who
+    state.index.free |= 1 << who
+    site = state.index.site[place]
+    if site > 0 and state.settlements[site - 1].token != seat_of(who) + 1:
+        state.settlements[site - 1].token = 0
+
+
+@rule
+def allied_faction(state: State) -> int:
+    faction = state.card - Card.ELEMENTAL_ALLIANCE
+    return faction if 0 <= faction < HIRING_FACTIONS else NO_FACTION
+
+
+@rule
+def captains_to_come(state: State, tables: Tables) -> int:
+    """In set-up, the mover's captains after the one that it is placing."""
+    return tables.captains - 1 - state.laid // tables.players if state.round == 0 else 0
+
+
+@rule
+def budget(state: State, tables: Tables) -> int:
+    return state.gold[state.turn] - captains_to_come(state, tables) * tables.captain_reserve
+
+
+@rule
+def can_hire_at(state: State, tables: Tables, number: int) -> bool:
+    settlement, ally = state.settlements[number], allied_faction(state)
+    price = tables.cheapest[settlement.faction]
+    if ally != NO_FACTION:
+        price = min(price, tables.cheapest[ally])
+    if price > budget(state, tables):
+        return False
+    room = count_bits(state.index.present & army(state.turn)) + captains_to_come(state, tables) < ARMY_SIZE
+    return room and open_neighbour(state, tables, settlement.hex) != NOWHERE
+
+
+@rule
+def is_for_hire(state: State, tables: Tables, kind: int) -> bool:
+    """At the pending settlement. Heroes never are."""
+    figure = tables.figures[kind]
+    if figure.faction != state.settlements[state.pending.settlement].faction and figure.faction != allied_faction(
+        state
+    ):
+        return False
+    return kind >= FIRST_TROOP and figure.points[0] <= budget(state, tables)
+
+
+@rule
+def enlist(state: State, tables: Tables, kind: int, place: int, facing: int, chance: Chance) -> int:
+    """Pay for a warrior and put it on the board. It cannot act on the turn it is hired."""
+    who = lowest_bit(army(state.turn) & ~state.index.present)
+    warrior = state.warriors[who]
+    warrior.figure, warrior.facing, warrior.done = kind, facing, state.round > 0
+    warrior.level = 1 if kind < FIRST_TROOP else 0
+    state.index.present |= 1 << who
+    stand(state, who, place)
+    announce(chance, Event.ENTER, who, kind, place)
+    earn(state, state.turn, -tables.figures[kind].points[warrior.level], chance)
+    return who

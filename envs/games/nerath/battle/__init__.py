@@ -1,0 +1,1 @@
+"""NerathBattle: buy an army, and fight one battle."""

@@ -1,0 +1,1 @@
+"""Errors, names, and reading and writing files."""

@@ -1,0 +1,225 @@
+"""Reading files as people really save them, and writing files whole or not at all."""
+
+import codecs
+import csv
+import io
+import json
+import os
+import re
+import tomllib
+import uuid
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from meeplegym.envs.io.errors import BadInput, ModelT, find_name, quoted, validated
+
+MOST_TEXT_BYTES = 16 * 2**20
+_HALF_CHARACTER = re.compile(r"\\u[dD][89a-fA-F]")
+_FENCED = re.compile(r"\A(\s*)```\w*(?=[^\S\n]*\n)(.*\n)```\s*\Z", re.DOTALL)
+# Common slips, which a parser only places. Each is looked for in the line that it names, and in the one before.
+_SLIPS = {
+    "[\u201c\u201d\u2018\u2019]": "use straight quotation marks",
+    r'"[^"\n]*(?<!\\)\\[A-Za-z][^"\n]*"': "write a path with / or with each \\ doubled",
+}
+_JSON_SLIPS = {r"(?m)(^|\s)(//|/\*|#)": "JSON has no comments", r",\s*[\]}]": "no comma may follow the last item"}
+PathLike = str | os.PathLike[str]
+
+
+def user_path(given: PathLike) -> Path:
+    """With `~` expanded. A path that the system cannot even look up is refused here, and not wherever it is used."""
+    path = Path(os.path.expanduser(given))
+    try:
+        path.exists()
+        if "\0" in str(path):
+            raise ValueError
+    except (OSError, ValueError) as error:
+        raise BadInput(
+            f"{quoted(str(path))} is no usable path: {getattr(error, 'strerror', 'it is not text')}"
+        ) from None
+    return path
+
+
+def read_text(path: PathLike, most_bytes: int = MOST_TEXT_BYTES) -> str:
+    """UTF-8 with or without a BOM, UTF-16 with one, or Windows-1252; any line ending."""
+    try:
+        with user_path(path).open("rb") as file:
+            raw = file.read(most_bytes + 1)
+    except OSError as error:
+        raise BadInput(f"cannot read {path}: {error.strerror}") from None
+    if len(raw) > most_bytes:
+        raise BadInput(f"{path} is larger than the limit of {most_bytes // 2**20} MB")
+    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1252"):
+        try:
+            text = raw.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text.replace("\r\n", "\n").replace("\r", "\n")
+    raise BadInput(f"{path} is not a text file")
+
+
+def _as_typed(text: str) -> str:
+    """Without what copying from a page or a chat adds: a code fence and no-break spaces. Lines keep their numbers."""
+    return _FENCED.sub(r"\1\2", text).replace("\u00a0", " ")
+
+
+def _parsed(parse: Callable[[str], Any], text: str, source: object, language: str) -> Any:
+    with suppress(ValueError, RecursionError):
+        return parse(text)
+    text = _as_typed(text)
+    try:
+        return parse(text)
+    except (ValueError, RecursionError) as error:
+        line = int(found[1]) if (found := re.search(r"line ([0-9]+),? column", str(error))) else 0
+        near = "\n".join(one[:2000] for one in text.split("\n")[max(line - 2, 0) : line])
+        slips = _SLIPS | (_JSON_SLIPS if language == "JSON" else {})
+        hints = "".join(f"; {hint}" for pattern, hint in slips.items() if re.search(pattern, near))
+        raise BadInput(f"{source} is not valid {language}: {error}{hints}") from None
+
+
+def parse_json(text: str, source: object, kind: type[dict[str, Any]] = dict) -> dict[str, Any]:
+    """`kind` is the class of every object in the document."""
+
+    def no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        found = kind()
+        for key, value in pairs:
+            if key in found:
+                raise ValueError(f"the key {key!r} is given twice")
+            found[key] = value
+        return found
+
+    def parse(text: str) -> Any:
+        document = json.loads(text, object_pairs_hook=no_repeats)
+        if _HALF_CHARACTER.search(text):  # JSON can spell one alone, but no terminal or page can show it
+            whole = json.dumps(document, ensure_ascii=False).encode(errors="replace")
+            return json.loads(whole, object_pairs_hook=no_repeats)
+        return document
+
+    document = _parsed(parse, text.removeprefix("\ufeff"), source, "JSON")
+    if not isinstance(document, dict):
+        raise BadInput(f"{source} must hold a JSON object")
+    return document
+
+
+def read_json(path: PathLike) -> dict[str, Any]:
+    return parse_json(read_text(path), path)
+
+
+def read_toml(path: PathLike) -> dict[str, Any]:
+    document: dict[str, Any] = _parsed(tomllib.loads, read_text(path), path, "TOML")
+    return document
+
+
+def read_data(path: PathLike, model: type[ModelT]) -> ModelT:
+    """A TOML file, validated."""
+    document = read_toml(path)
+    try:
+        return validated(model, document, "key")
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
+
+
+def read_table(path: PathLike, row_model: type[ModelT]) -> list[ModelT]:
+    """A CSV file's rows, validated. An empty cell takes its column's default; rows above the header are skipped."""
+    text = _as_typed(read_text(path))
+    try:
+        readings = [list(csv.reader(io.StringIO(text), delimiter=mark, skipinitialspace=True)) for mark in ",;\t|"]
+    except csv.Error as error:
+        raise BadInput(f"{path} is not a CSV table: {error}") from None
+    candidates = [(rows, index) for rows in readings for index in range(min(len(rows), 20))]
+    if not candidates:
+        raise BadInput(f"{path} is empty")
+    rows, start = max(
+        candidates, key=lambda at: sum(find_name(cell, row_model.model_fields) is not None for cell in at[0][at[1]])
+    )
+    header = [cell.strip() for cell in rows[start]]
+    table = []
+    for line, row in enumerate(rows[start + 1 :], start + 2):
+        cells = [cell.strip() for cell in row]
+        if not any(cells) or cells == header:
+            continue
+        try:
+            if any(cells[len(header) :]):
+                raise BadInput("it has more cells than the header")
+            filled = [(name, cell) for name, cell in zip(header, cells, strict=False) if cell]
+            if len(dict(filled)) < len(filled):
+                raise BadInput("two columns have the same name")
+            table.append(validated(row_model, dict(filled), "column"))
+        except BadInput as error:
+            raise BadInput(f"{path}, line {line}: {error}") from None
+    if not table:
+        raise BadInput(f"{path} has no rows below its header")
+    return table
+
+
+@contextmanager
+def laying_out(files: str) -> Iterator[None]:
+    """Names the data files when their rows, each valid alone, do not fit each other or the game's tables."""
+    try:
+        yield
+    except BadInput:
+        raise
+    except (LookupError, ValueError) as error:
+        reason = f"there is no {error}" if isinstance(error, KeyError) else str(error)
+        reason = "a list is too long, or a number too large" if isinstance(error, IndexError) else reason
+        raise BadInput(f"{files} has an entry that the game cannot use: {reason}") from error
+
+
+def check_format(document: Mapping[str, Any], kind: str, newest: int, source: object) -> int:
+    """The version of a stored document, which must be ours, of this kind, and not from a later release."""
+    if not find_name(document.get(find_name("format", document) or "format"), [f"meeplegym.{kind}"]):
+        raise BadInput(f'{source} is not a meeplegym {kind} (its "format" should be "meeplegym.{kind}")')
+    if not find_name("version", document):
+        raise BadInput(f'{source} has no "version"')
+    return check_version(document, kind, newest, source)
+
+
+def check_version(document: Mapping[str, Any], kind: str, newest: int, source: object) -> int:
+    """The same for a config, which names no format. One that states no version is of the first, in any release."""
+    stated = document.get(find_name("version", document) or "version", 1)
+    whole = re.fullmatch(r"([1-9][0-9]{0,8})(?:\.0+)?", str(stated).strip())  # people also type "1" and 1.0
+    if whole is None:
+        raise BadInput(f'{source} has no valid "version": it is a whole number such as {newest}, not {quoted(stated)}')
+    version = int(whole[1])
+    if version > newest:
+        raise BadInput(f"{source} has {kind} format {version}, and this meeplegym reads up to {newest}: upgrade it")
+    return version
+
+
+def write_atomically(path: PathLike, content: str | bytes) -> None:
+    """Readers, and a crash, see the old file or the new one and never a part."""
+    target = Path(path)
+    partial = target.with_name(f".{target.name}.{uuid.uuid4().hex}.partial")
+    try:
+        with partial.open("wb") as file:
+            file.write(content.encode() if isinstance(content, str) else content)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def check_folder_is_free(path: PathLike) -> None:
+    """Refuse, before any work is done, a place for results that holds something or cannot be written."""
+    folder = Path(path)
+    try:
+        nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())
+        if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+            raise BadInput(f"cannot write in {folder}: {nearest} is not a writable folder")
+        if folder.exists() and any(folder.iterdir()):
+            raise BadInput(f"{folder} is not empty, and nothing is overwritten: choose another folder")
+    except OSError as error:
+        raise BadInput(f"cannot use the folder {folder}: {error.strerror}") from None
+
+
+def new_folder(path: PathLike) -> Path:
+    check_folder_is_free(path)
+    try:
+        Path(path).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadInput(f"cannot make the folder {path}: {error.strerror}") from None
+    return Path(path)

@@ -1,0 +1,1 @@
+"""What plays a game: the registry, the forward model, batches and views."""

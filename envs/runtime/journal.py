@@ -1,0 +1,39 @@
+"""What Python agents need that the state does not hold: each seat's recent events and its generator."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from meeplegym.envs.core.chance import EVERYONE, Note, substream
+from meeplegym.envs.runtime.episodes import Stream
+from meeplegym.envs.runtime.view import RawEvent
+
+
+class Journal:
+    """One episode's record, as its slot's entries are read out."""
+
+    def __init__(self, key: int, players: int) -> None:
+        self.key = key
+        self.unread: list[list[RawEvent]] = [[] for _ in range(players)]
+        self.moves: list[tuple[int, int, list[int]]] = []  # each apply's mover, action and draws
+        self.greeted: set[int] = set()  # the seats whose agents have been reset for this episode
+        self._generators: dict[int, np.random.Generator] = {}
+
+    def read(self, entries: NDArray[np.void]) -> None:
+        columns = (entries[name].tolist() for name in ("kind", "audience", "values"))
+        for kind, audience, values in zip(*columns, strict=True):
+            if kind == Note.ACTION:
+                mover, action, chosen = values[:3]
+                self.moves.append((mover, action, []))
+                if chosen:
+                    self.unread[mover].clear()
+            elif kind == Note.DRAW:
+                self.moves[-1][2].append(values[0])
+            else:
+                for seat, unread in enumerate(self.unread):
+                    if audience in (EVERYONE, seat):
+                        unread.append((kind, values))
+
+    def generator(self, seat: int) -> np.random.Generator:
+        if seat not in self._generators:
+            self._generators[seat] = np.random.default_rng(substream(self.key, Stream.AGENT + seat) % 2**64)
+        return self._generators[seat]

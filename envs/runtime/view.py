@@ -1,0 +1,124 @@
+"""What one seat may know, for agents written in Python."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from meeplegym.envs.core.data import Action, Data
+from meeplegym.envs.io.errors import BadInput, find_name, match_name, whole_number
+
+if TYPE_CHECKING:
+    from meeplegym.envs.render.picture import Picture
+    from meeplegym.envs.runtime.model import Model, State
+
+CONTINUE = 0  # the action id offered when a game has ended before the caller's first move
+ILLEGAL = -1
+RawEvent = tuple[int, list[int]]
+
+
+class View:
+    """A seat's view of one moment. Each part is built when it is first read, and later moves do not change it."""
+
+    def __init__(
+        self,
+        model: "Model",
+        state: NDArray[np.uint8],
+        seat: int,
+        rng: Callable[[], np.random.Generator],
+        events: Sequence[RawEvent] = (),
+        mask: NDArray[np.int8] | None = None,
+        only_continue: bool = False,
+    ) -> None:
+        self.seat = seat
+        self._model, self._state = model, state
+        self._rng, self._events, self._mask, self._only_continue = rng, events, mask, only_continue
+
+    @property
+    def game(self) -> "Model":
+        """The forward model, to use with `sample_state`."""
+        return self._model
+
+    @cached_property
+    def _opaque(self) -> "State":
+        state: State = self._state.view(self._model.loaded.dtype)[0]
+        return state
+
+    @cached_property
+    def _record(self) -> Any:
+        return self._model.loaded.record(self._opaque)
+
+    @cached_property
+    def obs(self) -> NDArray[np.float32]:
+        return self._model.observe(self._opaque, self.seat)
+
+    @cached_property
+    def mask(self) -> NDArray[np.int8]:
+        """1 for each legal action; all 0 when it is not this seat's move."""
+        if self._mask is not None:
+            return self._mask
+        mask = self._model.mask(self._opaque)
+        return mask if self._model.player(self._opaque) == self.seat else np.zeros_like(mask)
+
+    @cached_property
+    def legal(self) -> list[Action]:
+        if self._only_continue:
+            return [Action(CONTINUE, "continue", "continue")]
+        describe = self._model.loaded.game.describe_action
+        return [describe(self._record, action) for action in np.flatnonzero(self.mask).tolist()]
+
+    @cached_property
+    def data(self) -> Data:
+        return self._model.loaded.game.data(self._record, self.seat)
+
+    @cached_property
+    def text(self) -> str:
+        """The events, the position and the legal actions, for a person or a language model."""
+        parts = [self._model.loaded.game.text(self._record, self.seat)]
+        if self.events:
+            parts.insert(0, "\n".join(["What happened:", *(f"  {event.text}" for event in self.events)]))
+        if self.legal:
+            parts.append("\n".join(["Legal actions:", *(f"  {action.name}" for action in self.legal)]))
+        return "\n\n".join(parts)
+
+    @cached_property
+    def picture(self) -> "Picture":
+        """The position and the latest events as a drawing, with `svg()`, `rgb()` and `save(path)`."""
+        return self._model.loaded.game.draw(self._record, self.seat, self.events)
+
+    def _repr_svg_(self) -> str:
+        return self.picture.svg()
+
+    @cached_property
+    def events(self) -> list[Data]:
+        """What this seat has seen happen since it last chose an action, that action's effects included."""
+        return [self._model.loaded.game.describe_event(kind, values) for kind, values in self._events]
+
+    @cached_property
+    def rng(self) -> np.random.Generator:
+        """This seat's own generator, seeded by the episode and unrelated to the dice."""
+        return self._rng()
+
+    def sample_state(self) -> "State":
+        """A state that looks just like this one from this seat, with all that it cannot know drawn afresh."""
+        state: State = self._model.resample(self._opaque, self.seat, self.rng)
+        return state
+
+    def action_id(self, reply: Any, *, lenient: bool = False) -> int:
+        """The id that an action, an id or a name stands for. If lenient, an unknown name is merely ILLEGAL."""
+        if not isinstance(reply, str):
+            try:
+                return whole_number(reply, "an action id", 0, self._model.num_actions - 1)
+            except BadInput as error:
+                raise BadInput(f"{error}: give one of view.legal, its id or its name") from None
+        ids = {action.name: action.id for action in self.legal}
+        if reply in ids:
+            return ids[reply]
+        if lenient and find_name(reply, ids) is None:
+            return ILLEGAL
+        return ids[match_name(reply, ids, "action")]
+
+    def __str__(self) -> str:
+        return self.text

@@ -1,0 +1,38 @@
+"""Medium infantry rolls 3 dice, of which 2 faces in 6 hit: one figure on average. A unit is worth its 4, and 2 more."""
+
+import pytest
+
+from tests.envs.games.battlelore.battles import Battle
+
+BLOW = 1 / (4 + 2)
+
+
+def seen(battle, name, label):
+    block = battle.game.observation_layout[name]
+    return battle.game.observe(battle.state, 0)[block.slice].reshape(block.shape)[..., block.labels.index(label)]
+
+
+@pytest.mark.parametrize(
+    ("enemy", "danger", "opening"), [("g5", 0.5 * BLOW, BLOW), ("g6", 0.3 * BLOW, BLOW), ("g7", 0, 0)]
+)
+def test_danger_and_opening_reach_one_move_and_an_attack(enemy, danger, opening):
+    battle = Battle("medium_infantry g4", f"medium_infantry {enemy}")
+    assert seen(battle, "allies", "danger")[0] == pytest.approx(danger)
+    assert seen(battle, "allies", "opening")[0] == pytest.approx(opening)
+
+
+def test_a_command_card_shows_the_openings_of_only_as_many_units_as_it_orders():
+    cards = ("patrol_left", "patrol_centre", "scout_centre")
+    battle = Battle(
+        "medium_infantry f4, medium_infantry g4, medium_infantry h4",
+        "medium_infantry f5, medium_infantry g5, medium_infantry h5",
+        commands=cards,
+    )
+    openings = seen(battle, "commands", "openings")
+    assert [openings[battle.card(card)] for card in cards] == pytest.approx([0, 2 * BLOW, BLOW])
+
+
+def test_staying_is_described_like_any_other_hex():
+    battle = Battle("medium_infantry g4, medium_infantry f4", "medium_infantry g5").order("S1")
+    staying = [seen(battle, "battle", f"staying.{label}") for label in ("closeness", "harm", "danger", "support")]
+    assert staying == pytest.approx([1, BLOW, 0.5 * BLOW, 1 / 2])
