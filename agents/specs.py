@@ -20,7 +20,7 @@ BUILT_IN_AGENTS = {
     "heuristic": "heuristic:Heuristic",
     "mcts": "search.agent:Mcts",
     "optimal": "solver.agent:Optimal",
-    "ppo": "learned:Shipped",
+    "ppo": "learned.agent:Shipped",
 }
 
 
