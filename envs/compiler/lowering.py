@@ -11,6 +11,7 @@ from meeplegym.envs.compiler import primitives
 from meeplegym.envs.compiler.calling import EXCEPTION, FIRST_ARGUMENT, RESULT, WORDS_PER_ARGUMENT, Signature
 from meeplegym.envs.compiler.numba_types import (
     BYTE,
+    MEMBERS,
     POINTER,
     WORD,
     ArrayType,
@@ -216,6 +217,7 @@ FORMS: dict[Callable[..., Any], Callable[..., Form]] = {
     primitives.wrapping_multiply: _on_words(lambda builder, left, right: builder.mul(left, right)),
     primitives.count_bits: _on_words(lambda builder, bits: builder.ctpop(bits)),
     primitives.lowest_bit: _on_words(lambda builder, bits: builder.cttz(bits, cgutils.false_bit)),
+    primitives.members: lambda _: (MEMBERS, (types.int64,), lambda context, builder, bits: bits),
     primitives.call: _call(types.int64),
     primitives.call_for_float: _call(types.float64),
     min: _extreme("<"),

@@ -58,6 +58,33 @@ class ArrayIteratorType(types.SimpleIteratorType):
         return self.array
 
 
+class MembersType(types.IterableType):
+    """The set bits of a word."""
+
+    @property
+    def iterator_type(self) -> Any:
+        return MembersIteratorType("iter(members)", types.int64)
+
+
+class MembersIteratorType(types.SimpleIteratorType):
+    """Points at the bits that are left, and at whether the walk is yet to start."""
+
+
+MEMBERS = MembersType("members")
+
+
+@register_model(MembersType)
+class _MembersModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: MembersType) -> None:
+        super().__init__(manager, kind, WORD)
+
+
+@register_model(MembersIteratorType)
+class _MembersIteratorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: MembersIteratorType) -> None:
+        super().__init__(manager, kind, ir.LiteralStructType([WORD, ir.IntType(1)]).as_pointer())
+
+
 @register_model(RecordType)
 class _RecordModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: RecordType) -> None:
@@ -225,3 +252,19 @@ def _next_item(context: Any, builder: Any, sig: Any, values: Any, result: Any) -
     with builder.if_then(more):
         result.yield_(_read(builder, kind.item, _item_address(builder, kind, data, index)))
         builder.store(builder.add(index, WORD(1)), counter)
+
+
+@lower_builtin("getiter", MembersType)
+def _iterate_members(context: Any, builder: Any, sig: Any, values: Any) -> Any:
+    return cgutils.alloca_once_value(builder, cgutils.make_anonymous_struct(builder, [values[0], cgutils.true_bit]))
+
+
+@lower_builtin("iternext", MembersIteratorType)
+@iternext_impl(RefType.BORROWED)
+def _next_member(context: Any, builder: Any, sig: Any, values: Any, result: Any) -> None:
+    # The last member is dropped only now, as at the foot of a `while` loop: LLVM makes that its shortest loop.
+    bits, first = (builder.extract_value(builder.load(values[0]), index) for index in (0, 1))
+    rest = builder.select(first, bits, builder.and_(bits, builder.sub(bits, WORD(1))))
+    builder.store(cgutils.make_anonymous_struct(builder, [rest, cgutils.false_bit]), values[0])
+    result.set_valid(builder.icmp_signed("!=", rest, WORD(0)))
+    result.yield_(builder.cttz(rest, cgutils.false_bit))

@@ -1,7 +1,7 @@
 """The few operations that rules need beyond plain Python. `lowering.py` has the compiled form of each."""
 
 import ctypes
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -92,6 +92,22 @@ def lowest_bit(bits: int) -> int:
     return (bits & -bits).bit_length() - 1 if bits else 64
 
 
+def members(bits: int) -> Iterable[int]:
+    """The positions of the set bits, lowest first. A negative number has bit 63."""
+    found, rest = [], bits % 2**64
+    while rest:
+        found.append(lowest_bit(rest))
+        rest &= rest - 1
+    return found
+
+
+@rule
+def mark(array: Array[Any], bits: int, offset: int = 0) -> None:
+    """Set `array[offset + member]` to 1 for each member, in a mask or a plane."""
+    for member in members(bits):
+        array[offset + member] = 1
+
+
 def call(address: int, *arguments: Any) -> int:
     """Call a function of another library, which is how one compiled driver serves every game."""
     return calling.Call(address, arguments, float_result=False)()  # type: ignore[no-any-return]
@@ -113,6 +129,7 @@ PRIMITIVES: tuple[Callable[..., Any], ...] = (
     wrapping_multiply,
     count_bits,
     lowest_bit,
+    members,
     call,
     call_for_float,
 )

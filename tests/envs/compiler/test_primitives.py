@@ -1,0 +1,64 @@
+"""Bit sets can be walked and written out, compiled or interpreted."""
+
+import numpy as np
+import pytest
+
+from meeplegym.envs.compiler import library
+from meeplegym.envs.compiler.primitives import mark, members, rule
+from meeplegym.envs.compiler.records import Array, Float32
+
+TOP_BIT = -(2**63)
+
+
+@rule
+def list_members(bits: int, found: Array[int]) -> int:
+    count = 0
+    for place, member in enumerate(members(bits)):
+        found[place] = member
+        count += 1
+    return count
+
+
+@rule
+def first_pair_apart(bits: int, gap: int) -> int:
+    for low in members(bits):
+        bits &= ~1  # the walk is over the set as it was
+        for high in members(bits):
+            if high <= low:
+                continue
+            if high - low == gap:
+                return 100 * low + high
+    return -1
+
+
+@rule
+def mark_both(bits: int, mask: Array[bool], plane: Array[Float32]) -> None:
+    mark(mask, bits, offset=2)
+    mark(plane, bits)
+
+
+@pytest.fixture(scope="module", params=[False, True], ids=["compiled", "interpreted"])
+def loaded(request):
+    return library.load("test bit sets", [list_members, first_pair_apart, mark_both], interpret=request.param)
+
+
+@pytest.mark.parametrize(
+    ("bits", "expected"), [(0, []), (0b10110, [1, 2, 4]), (TOP_BIT, [63]), (TOP_BIT | 1, [0, 63]), (-1, range(64))]
+)
+def test_members_come_lowest_first(loaded, bits, expected):
+    found = np.zeros(64, np.int64)
+    count = loaded[list_members](bits, found)
+    assert found[:count].tolist() == list(expected)
+
+
+def test_walks_nest_and_end_early(loaded):
+    assert [loaded[first_pair_apart](0b1001011, gap) for gap in (1, 2, 3, 4, 5)] == [1, 103, 3, -1, 106]
+
+
+def test_mark_fills_a_mask_or_a_plane(loaded):
+    mask, plane = np.zeros(66, bool), np.zeros(64, np.float32)
+    loaded[mark_both](TOP_BIT | 0b101, mask, plane)
+    assert np.flatnonzero(mask).tolist() == [2, 4, 65]
+    assert plane.tolist() == [1, 0, 1] + [0] * 60 + [1]
+    with pytest.raises(IndexError):
+        loaded[mark_both](TOP_BIT, mask[:65], plane)
