@@ -1,11 +1,10 @@
 """How strong an army is: the damage that it deals in a round, times the damage that it can take."""
 
-from meeplegym.envs.games.homm3.abilities import Ability
 from meeplegym.envs.games.homm3.adventure.state import ARMY_SLOTS, Field, Location, Player
 from meeplegym.envs.games.homm3.adventure.tables import Tables
-from meeplegym.envs.games.homm3.cards import NO_CARD, Kind
-from meeplegym.envs.games.homm3.combat.board import holds
-from meeplegym.envs.games.homm3.combat.state import SIDE_SIZE
+from meeplegym.envs.games.homm3.combat.rules.board import holds
+from meeplegym.envs.games.homm3.tables.abilities import Ability
+from meeplegym.envs.games.homm3.tables.units import NO_CARD, SIDE_SIZE, Kind
 from meeplegym.envs.kit import Record, rule
 
 # The mean Attack, Defense and HP of the bronze, silver and gold neutral decks.

@@ -12,19 +12,20 @@ from meeplegym.agents.heuristics.homm3.adventure.worth import (
     script_worth,
     wants_building,
 )
+from meeplegym.agents.heuristics.homm3.fights import rate_fight
 from meeplegym.envs.games.homm3.adventure import actions, auto, engine, questions, town
 from meeplegym.envs.games.homm3.adventure.decks import FROM_DECK
 from meeplegym.envs.games.homm3.adventure.map_cards import PAIR
 from meeplegym.envs.games.homm3.adventure.state import Building, Do, Offer, Player, Resource, State, Task
 from meeplegym.envs.games.homm3.adventure.tables import Tables
-from meeplegym.envs.games.homm3.cards import NO_CARD, UNITS_PER_FACTION
+from meeplegym.envs.games.homm3.combat.estimates import balance
+from meeplegym.envs.games.homm3.combat.rules.automatic.cards import card_worth
 from meeplegym.envs.games.homm3.combat.state import ATTACKER
-from meeplegym.envs.games.homm3.combat.units import balance
-from meeplegym.envs.games.homm3.heroes import piles
-from meeplegym.envs.games.homm3.heroes.catalogue import Way
-from meeplegym.envs.games.homm3.heroes.effects import Effect
-from meeplegym.envs.games.homm3.heroes.piles import HAND_SLOTS
-from meeplegym.envs.games.homm3.heroes.policy import card_worth, rate_fight_with_cards
+from meeplegym.envs.games.homm3.heroes.rules import piles
+from meeplegym.envs.games.homm3.heroes.state import HAND_SLOTS
+from meeplegym.envs.games.homm3.heroes.tables.cards import Way
+from meeplegym.envs.games.homm3.heroes.tables.effects import Effect
+from meeplegym.envs.games.homm3.tables.units import NO_CARD, UNITS_PER_FACTION
 from meeplegym.envs.kit import Mask, Values, rule, scratch
 
 CARDS_FIRST, THEN_BUILD, THEN_RECRUIT, THEN_MOVE, NEVER = 400.0, 300.0, 200.0, 100.0, -1000.0
@@ -155,7 +156,7 @@ def _rate_option(state: State, tables: Tables, options: Settings, outlook: Outlo
 @rule
 def rate(state: State, tables: Tables, mask: Mask, values: Values, options: Settings) -> None:
     if engine.is_fighting(state):
-        rate_fight_with_cards(state.combat, state.heroes, tables.combat, actions.CARDS, mask, values)
+        rate_fight(state.combat, state.heroes, tables.combat, actions.CARDS, mask, values)
         values[actions.SURRENDER] = NEVER
         return
     seat, outlook = engine.player(state, tables), scratch(Outlook)

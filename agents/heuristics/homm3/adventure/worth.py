@@ -21,7 +21,7 @@ from meeplegym.envs.games.homm3.adventure.state import (
     Task,
 )
 from meeplegym.envs.games.homm3.adventure.tables import Scenario, Tables
-from meeplegym.envs.games.homm3.heroes import piles
+from meeplegym.envs.games.homm3.heroes.rules import piles
 from meeplegym.envs.kit import Array, Record, rule, scratch
 
 _SURPLUS = (1.0, 0.8, 2.5)  # by resource: a little under what the Trading Post pays

@@ -2,9 +2,9 @@
 
 from meeplegym.envs.games.homm3.adventure.geography import DIRECTION_NAMES
 from meeplegym.envs.games.homm3.adventure.state import MOST_OPTIONS, Building
-from meeplegym.envs.games.homm3.cards import UNITS_PER_FACTION
 from meeplegym.envs.games.homm3.combat.actions import combat_actions
 from meeplegym.envs.games.homm3.heroes.actions import add_card_actions
+from meeplegym.envs.games.homm3.tables.units import UNITS_PER_FACTION
 
 ACTIONS = combat_actions()
 CARDS = add_card_actions(ACTIONS)

@@ -2,7 +2,7 @@
 
 from meeplegym.envs.games.homm3.adventure.state import MOST_OPTIONS, Do, Offer, Player, Resource, State, Task
 from meeplegym.envs.games.homm3.adventure.tables import Scenario, Tables
-from meeplegym.envs.games.homm3.heroes.catalogue import LEVELS
+from meeplegym.envs.games.homm3.heroes.tables.cards import LEVELS
 from meeplegym.envs.kit import Array, Int8, clear, copy_into, rule
 
 MOST_RESOURCE = 9999

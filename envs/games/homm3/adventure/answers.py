@@ -5,13 +5,13 @@ from meeplegym.envs.games.homm3.adventure.agenda import DECLINED, add, earn, lev
 from meeplegym.envs.games.homm3.adventure.map_cards import PAIR
 from meeplegym.envs.games.homm3.adventure.state import FIRST_PRIVATE, Deck, Do, Foe, Price, Resource, State, Task
 from meeplegym.envs.games.homm3.adventure.tables import Tables
-from meeplegym.envs.games.homm3.cards import NO_CARD
-from meeplegym.envs.games.homm3.combat.board import holds
-from meeplegym.envs.games.homm3.heroes import piles
-from meeplegym.envs.games.homm3.heroes.casting import cast_at
-from meeplegym.envs.games.homm3.heroes.catalogue import HAND_LIMITS, CardKind
-from meeplegym.envs.games.homm3.heroes.effects import Effect
-from meeplegym.envs.games.homm3.heroes.piles import HAND_SLOTS
+from meeplegym.envs.games.homm3.combat.rules.board import holds
+from meeplegym.envs.games.homm3.combat.rules.casting import cast_at
+from meeplegym.envs.games.homm3.heroes.rules import piles
+from meeplegym.envs.games.homm3.heroes.state import HAND_SLOTS
+from meeplegym.envs.games.homm3.heroes.tables.cards import HAND_LIMITS, CardKind
+from meeplegym.envs.games.homm3.heroes.tables.effects import Effect
+from meeplegym.envs.games.homm3.tables.units import NO_CARD
 from meeplegym.envs.kit import Chance, rule
 
 CARD_PRICE, PYRAMID_SEARCH = 1, 5

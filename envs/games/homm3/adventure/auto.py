@@ -7,13 +7,13 @@ from meeplegym.envs.games.homm3.adventure.actions import CARDS, FIGHT_ACTIONS
 from meeplegym.envs.games.homm3.adventure.map_cards import PAIR
 from meeplegym.envs.games.homm3.adventure.state import Offer, Player, State
 from meeplegym.envs.games.homm3.adventure.tables import Tables
+from meeplegym.envs.games.homm3.combat.rules import flow as fight_flow
+from meeplegym.envs.games.homm3.combat.rules.automatic.cards import rate_automatically
 from meeplegym.envs.games.homm3.combat.state import DEFENDER
-from meeplegym.envs.games.homm3.heroes import cardplay
-from meeplegym.envs.games.homm3.heroes.policy import rate_fight_with_cards
 from meeplegym.envs.kit import Array, Mask, Record, rule, scratch
 
 REVISION = 1
-"""Goes up with any change to this file, combat/policy.py or heroes/policy.py, and so do the scenarios' revisions."""
+"""Goes up with any change to this file or to combat/rules/automatic/, and so do the scenarios' revisions."""
 
 
 class _Desk(Record):
@@ -23,7 +23,7 @@ class _Desk(Record):
 
 @rule
 def legal_in_fight(state: State, tables: Tables, side: int, mask: Mask) -> None:
-    cardplay.legal(state.combat, state.heroes, tables.combat, CARDS, mask)
+    fight_flow.legal(state.combat, state.heroes, tables.combat, CARDS, mask)
     if state.combat.neutral and side == DEFENDER:
         neutrals.restrict(state.combat, tables.combat, mask)
 
@@ -33,7 +33,7 @@ def fight_action(state: State, tables: Tables, side: int) -> int:
     """Ties go to the lowest id."""
     desk, best = scratch(_Desk), -1
     legal_in_fight(state, tables, side, desk.mask)
-    rate_fight_with_cards(state.combat, state.heroes, tables.combat, CARDS, desk.mask, desk.values)
+    rate_automatically(state.combat, state.heroes, tables.combat, CARDS, desk.mask, desk.values)
     for action in range(FIGHT_ACTIONS):
         if desk.mask[action] and (best < 0 or desk.values[action] > desk.values[best]):
             best = action

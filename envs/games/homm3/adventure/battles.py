@@ -15,13 +15,13 @@ from meeplegym.envs.games.homm3.adventure.state import (
     State,
 )
 from meeplegym.envs.games.homm3.adventure.tables import Tables
-from meeplegym.envs.games.homm3.cards import NO_CARD
-from meeplegym.envs.games.homm3.combat import deployment
-from meeplegym.envs.games.homm3.combat.board import Board
-from meeplegym.envs.games.homm3.combat.state import ATTACKER, DEFENDER, NOBODY, SIDE_SIZE, UNITS, Phase, Stack, Standing
-from meeplegym.envs.games.homm3.combat.units import army, seat_of, side_of
-from meeplegym.envs.games.homm3.heroes import cardplay, piles
-from meeplegym.envs.games.homm3.heroes.effects import Moment
+from meeplegym.envs.games.homm3.combat.rules import deployment
+from meeplegym.envs.games.homm3.combat.rules import flow as fight_flow
+from meeplegym.envs.games.homm3.combat.rules.units import army, seat_of, side_of
+from meeplegym.envs.games.homm3.combat.state import ATTACKER, DEFENDER, NOBODY, UNITS, Board, Phase, Stack, Standing
+from meeplegym.envs.games.homm3.heroes.rules import piles
+from meeplegym.envs.games.homm3.heroes.tables.effects import Moment
+from meeplegym.envs.games.homm3.tables.units import NO_CARD, SIDE_SIZE
 from meeplegym.envs.kit import Chance, announce, clear, copy_into, rule, scratch, tally
 
 RANSOM, SURRENDER_PRICE = 5, 10
@@ -193,7 +193,7 @@ def end(state: State, tables: Tables, seat: int, won: bool, chance: Chance) -> N
 @rule
 def may_surrender(state: State, tables: Tables, side: int) -> bool:
     combat = state.combat
-    if state.battle.foe != Foe.HERO or combat.phase != Phase.ACT or cardplay.is_interrupted(combat, state.heroes):
+    if state.battle.foe != Foe.HERO or combat.phase != Phase.ACT or fight_flow.is_interrupted(combat, state.heroes):
         return False
     seat = seat_of(combat, side)
     player = state.players[seat]

@@ -4,9 +4,9 @@ from meeplegym.envs.games.homm3.adventure import story
 from meeplegym.envs.games.homm3.adventure.agenda import DECLINED, add, level_of, offer_value
 from meeplegym.envs.games.homm3.adventure.state import Deck, Do, News, Offer, State, Task
 from meeplegym.envs.games.homm3.adventure.tables import Tables
-from meeplegym.envs.games.homm3.heroes import piles
-from meeplegym.envs.games.homm3.heroes.catalogue import EXPERT_USES, LEVELS, NO_HERO_CARD, CardKind
-from meeplegym.envs.games.homm3.heroes.piles import MOST_OWNED, Hero, Pile
+from meeplegym.envs.games.homm3.heroes.rules import piles
+from meeplegym.envs.games.homm3.heroes.state import MOST_OWNED, Hero, Pile
+from meeplegym.envs.games.homm3.heroes.tables.cards import EXPERT_USES, LEVELS, NO_HERO_CARD, CardKind
 from meeplegym.envs.kit import Chance, announce, pick, rule
 
 FROM_DECK = 0  # as an option of a Search, or in place of a faction's card that turned up in it

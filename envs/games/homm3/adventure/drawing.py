@@ -8,7 +8,7 @@ from meeplegym.envs.games.homm3.adventure.overview import LEVEL_NUMERALS, field_
 from meeplegym.envs.games.homm3.adventure.state import SPOTS
 from meeplegym.envs.games.homm3.adventure.words import spoken
 from meeplegym.envs.games.homm3.combat.drawing import BOARD_HEIGHT, BOARD_WIDTH, fight_board, with_dice
-from meeplegym.envs.games.homm3.heroes.piles import HAND_SLOTS
+from meeplegym.envs.games.homm3.heroes.state import HAND_SLOTS
 from meeplegym.envs.kit import Data, Picture, palette, pieces
 from meeplegym.envs.render import fonts
 

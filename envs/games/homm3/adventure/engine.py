@@ -15,10 +15,11 @@ from meeplegym.envs.games.homm3.adventure.state import (
 )
 from meeplegym.envs.games.homm3.adventure.tables import Tables
 from meeplegym.envs.games.homm3.combat.actions import PASS
+from meeplegym.envs.games.homm3.combat.rules import flow as fight_flow
+from meeplegym.envs.games.homm3.combat.rules.units import seat_of
 from meeplegym.envs.games.homm3.combat.state import NOBODY, Phase
-from meeplegym.envs.games.homm3.combat.units import seat_of
-from meeplegym.envs.games.homm3.heroes import cardplay, piles
-from meeplegym.envs.games.homm3.heroes.piles import Chore
+from meeplegym.envs.games.homm3.heroes.rules import piles
+from meeplegym.envs.games.homm3.heroes.rules.piles import Chore
 from meeplegym.envs.kit import CHANCE, OVER, SET_UP, Chance, Mask, announce, clear, rule, scratch
 
 
@@ -39,7 +40,7 @@ def debtor(state: State, tables: Tables) -> int:
 @rule
 def player(state: State, tables: Tables) -> int:
     if is_fighting(state):
-        side = CHANCE if tables.auto else cardplay.player(state.combat, state.heroes, tables.combat)
+        side = CHANCE if tables.auto else fight_flow.player(state.combat, state.heroes, tables.combat)
         return CHANCE if side == CHANCE else seat_of(state.combat, side)
     if state.ending != Ending.NONE:
         return OVER
@@ -56,11 +57,11 @@ def player(state: State, tables: Tables) -> int:
 @rule
 def legal(state: State, tables: Tables, mask: Mask) -> None:
     if is_fighting(state):
-        side = cardplay.player(state.combat, state.heroes, tables.combat)
+        side = fight_flow.player(state.combat, state.heroes, tables.combat)
         auto.legal_in_fight(state, tables, side, mask)
         mask[actions.SURRENDER] = battles.may_surrender(state, tables, side)
     elif debtor(state, tables) != NOBODY:
-        cardplay.allow_hand(state.heroes[debtor(state, tables)], actions.CARDS, mask)
+        fight_flow.allow_hand(state.heroes[debtor(state, tables)], actions.CARDS, mask)
     elif state.depth > 0:
         offer = scratch(Offer)
         questions.fill_offer(state, tables, state.agenda[state.depth - 1], offer)
@@ -73,13 +74,13 @@ def legal(state: State, tables: Tables, mask: Mask) -> None:
 
 @rule
 def _fight(state: State, tables: Tables, action: int, chance: Chance) -> None:
-    side = cardplay.player(state.combat, state.heroes, tables.combat)
+    side = fight_flow.player(state.combat, state.heroes, tables.combat)
     if action == actions.SURRENDER:
         battles.surrender(state, tables, side, chance)
         return
     if tables.auto and side != CHANCE:
         action = auto.fight_action(state, tables, side)
-    cardplay.apply(state.combat, state.heroes, tables.combat, actions.CARDS, action, chance)
+    fight_flow.apply(state.combat, state.heroes, tables.combat, actions.CARDS, action, chance)
 
 
 @rule
@@ -143,8 +144,8 @@ def resample(state: State, tables: Tables, seat: int, chance: Chance) -> None:
 @rule
 def choices_are_public(state: State, tables: Tables) -> bool:
     if is_fighting(state):
-        side = cardplay.player(state.combat, state.heroes, tables.combat)
-        return side >= state.combat.cards.heroes or cardplay.choices_are_public(
+        side = fight_flow.player(state.combat, state.heroes, tables.combat)
+        return side >= state.combat.cards.heroes or fight_flow.choices_are_public(
             state.combat, state.heroes, tables.combat
         )
     return FIRST_QUESTION <= pending(state) < FIRST_PRIVATE or debtor(state, tables) != NOBODY

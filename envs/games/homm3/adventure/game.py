@@ -17,14 +17,15 @@ from meeplegym.envs.games.homm3.adventure.overview import overview, overview_tex
 from meeplegym.envs.games.homm3.adventure.scripts import Library, library
 from meeplegym.envs.games.homm3.adventure.state import State
 from meeplegym.envs.games.homm3.adventure.tables import DRAWN, Tables, common_tables
-from meeplegym.envs.games.homm3.armies import entries
-from meeplegym.envs.games.homm3.banks import DIFFICULTIES
-from meeplegym.envs.games.homm3.cards import FACTIONS
-from meeplegym.envs.games.homm3.combat import words as fight_words
+from meeplegym.envs.games.homm3.bank.tables import DIFFICULTIES
+from meeplegym.envs.games.homm3.combat import text as fight_text
+from meeplegym.envs.games.homm3.combat import view as fight_view
 from meeplegym.envs.games.homm3.combat.actions import PASS
-from meeplegym.envs.games.homm3.combat.state import Statistic
-from meeplegym.envs.games.homm3.fight_game import CombatRules
-from meeplegym.envs.games.homm3.heroes import words as card_words
+from meeplegym.envs.games.homm3.combat.events import Statistic
+from meeplegym.envs.games.homm3.combat.parameters import CombatParameters, entries
+from meeplegym.envs.games.homm3.heroes import text as hero_text
+from meeplegym.envs.games.homm3.heroes import view as hero_view
+from meeplegym.envs.games.homm3.tables.units import FACTIONS
 from meeplegym.envs.io.errors import match_name
 from meeplegym.envs.kit import Action, BadInput, Compiled, Data, Game, Picture, fill
 
@@ -45,7 +46,7 @@ lets you recruit Few of its tier, and the Citadel lets you reinforce them to Pac
 Each turn opens with discarding what you like and drawing up to your limit. A second negative morale costs your hand."""
 
 
-class AdventureRules(CombatRules):
+class AdventureRules(CombatParameters):
     scenario: ClassVar[str]
     enemy: ClassVar[str | None] = None
 
@@ -159,9 +160,9 @@ class Adventure(Game[AdventureRulesT, State, Tables]):
         return tables
 
     def rules_text(self) -> str:
-        fights = fight_words.rules_text("regular", self.rules.stall_rounds)
+        fights = fight_text.rules_text("regular", self.rules.stall_rounds)
         who = "A fixed policy fights your battles, and plays your cards in them." * (self.rules.combat == "auto")
-        return "\n\n".join(filter(None, (self.scenario_text, _MAP_RULES, who, fights, card_words.RULES_TEXT)))
+        return "\n\n".join(filter(None, (self.scenario_text, _MAP_RULES, who, fights, hero_text.RULES_TEXT)))
 
     def data(self, state: State, seat: int) -> Data:
         return overview(state, self.tables, self._scripts, self._places, seat)
@@ -177,9 +178,9 @@ class Adventure(Game[AdventureRulesT, State, Tables]):
         if action in (PASS, actions.SURRENDER):
             return Action(action, *[self.actions.split(action)[0]] * 2)
         if engine.is_fighting(state):
-            return card_words.describe_action(state.combat, state.heroes, tables.combat, actions.CARDS, action)
+            return fight_view.describe_action(state.combat, state.heroes, tables.combat, actions.CARDS, action)
         if debtor >= 0:
-            return card_words.hand_action(state.heroes[debtor], action, action - actions.CARDS, "discard")
+            return hero_view.hand_action(state.heroes[debtor], action, action - actions.CARDS, "discard")
         if state.depth == 0:
             return words.turn_action(state, tables, action)
         option = words.options(state, tables, self._scripts)[action - actions.CHOOSE]

@@ -10,8 +10,8 @@ from pydantic import BaseModel, ConfigDict
 
 from meeplegym.envs.core import hexes
 from meeplegym.envs.games.homm3.adventure.state import MOST_FIELDS, MOST_TILES, SIDES, SPOTS, Field, Location
-from meeplegym.envs.games.homm3.armies import entries
-from meeplegym.envs.games.homm3.cards import DATA, FactionName
+from meeplegym.envs.games.homm3.combat.parameters import entries
+from meeplegym.envs.games.homm3.tables.units import DATA, FactionName
 from meeplegym.envs.io.errors import match_name
 from meeplegym.envs.io.files import laying_out, read_table, read_toml
 from meeplegym.envs.kit import Array, BadInput, Int8, Int32, Record, fill

@@ -3,7 +3,7 @@
 from meeplegym.envs.games.homm3.adventure.geography import TileKind
 from meeplegym.envs.games.homm3.adventure.state import SPOTS, Ending, Field, Location, State
 from meeplegym.envs.games.homm3.adventure.tables import Scenario, Tables
-from meeplegym.envs.games.homm3.combat.board import holds
+from meeplegym.envs.games.homm3.combat.rules.board import holds
 from meeplegym.envs.kit import count_bits, rule
 
 MINES_TO_END = 6

@@ -26,11 +26,9 @@ from meeplegym.envs.games.homm3.adventure.tables import GUARDS, Tables
 from meeplegym.envs.games.homm3.adventure.tasks import MOST_TOKENS
 from meeplegym.envs.games.homm3.adventure.tiles import HIDDEN
 from meeplegym.envs.games.homm3.adventure.town import units_in_army
-from meeplegym.envs.games.homm3.cards import MOST_CARDS, NO_CARD, UNITS_PER_FACTION
 from meeplegym.envs.games.homm3.combat import invariants as combat_invariants
-from meeplegym.envs.games.homm3.combat.state import SIDE_SIZE
-from meeplegym.envs.games.homm3.heroes import invariants as hero_invariants
-from meeplegym.envs.games.homm3.heroes.catalogue import MOST_HERO_CARDS
+from meeplegym.envs.games.homm3.heroes.tables.cards import MOST_HERO_CARDS
+from meeplegym.envs.games.homm3.tables.units import MOST_CARDS, NO_CARD, SIDE_SIZE, UNITS_PER_FACTION
 from meeplegym.envs.kit import require, rule
 
 _LEVELS, _KEYWORDS, _DECKS, _RESOURCES = len(GUARDS), len(Keyword), len(Deck), len(Resource)
@@ -114,4 +112,4 @@ def invariants(state: State, tables: Tables) -> None:
             state.battle.foe != Foe.NONE and pending(state) != Do.NOTHING, "a fight needs a foe, and a task after it"
         )
     combat_invariants.check(state.combat, tables.combat)
-    hero_invariants.check_fight(state.combat, state.heroes, tables.combat)
+    combat_invariants.check_cards(state.combat, state.heroes, tables.combat)

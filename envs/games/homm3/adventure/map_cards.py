@@ -3,11 +3,11 @@
 from meeplegym.envs.games.homm3.adventure.agenda import add, are_rivals, earn, offer_value
 from meeplegym.envs.games.homm3.adventure.state import NEUTRAL_TIERS, Building, Do, Offer, Price, Resource, State, Task
 from meeplegym.envs.games.homm3.adventure.tables import Tables
-from meeplegym.envs.games.homm3.combat.board import holds
-from meeplegym.envs.games.homm3.heroes import piles
-from meeplegym.envs.games.homm3.heroes.catalogue import NO_HERO_CARD, SECOND, CardKind, Way
-from meeplegym.envs.games.homm3.heroes.effects import Effect, Moment
-from meeplegym.envs.games.homm3.heroes.piles import HAND_SLOTS, Hero
+from meeplegym.envs.games.homm3.combat.rules.board import holds
+from meeplegym.envs.games.homm3.heroes.rules import piles
+from meeplegym.envs.games.homm3.heroes.state import HAND_SLOTS, Hero
+from meeplegym.envs.games.homm3.heroes.tables.cards import NO_HERO_CARD, SECOND, CardKind, Way
+from meeplegym.envs.games.homm3.heroes.tables.effects import Effect, Moment
 from meeplegym.envs.kit import Chance, rule, scratch
 
 MOST_BARTERS = 3  # in a turn: the project's own limit, since exchanges could go on for ever

@@ -1,12 +1,15 @@
 """Neutral units on the combat board: the rulebook's placement, and what a player who runs them may do."""
 
-from meeplegym.envs.games.homm3.combat import actions, deployment
-from meeplegym.envs.games.homm3.combat.board import COLUMNS, ROWS, SPACES, around, holds, only
-from meeplegym.envs.games.homm3.combat.movement import destinations, passable, steps_to, targets
-from meeplegym.envs.games.homm3.combat.state import ATTACKER, DEFENDER, SIDE_SIZE, Combat, CombatTables, Phase, Standing
-from meeplegym.envs.games.homm3.combat.units import empty_spaces, held_by, is_ranged, slots_of
-from meeplegym.envs.games.homm3.heroes import piles
-from meeplegym.envs.games.homm3.heroes.piles import Pile
+from meeplegym.envs.games.homm3.combat import actions
+from meeplegym.envs.games.homm3.combat.rules import deployment
+from meeplegym.envs.games.homm3.combat.rules.board import around, holds, only
+from meeplegym.envs.games.homm3.combat.rules.movement import destinations, passable, steps_to, targets
+from meeplegym.envs.games.homm3.combat.rules.units import empty_spaces, held_by, is_ranged, slots_of
+from meeplegym.envs.games.homm3.combat.state import ATTACKER, COLUMNS, DEFENDER, ROWS, SPACES, Combat, Phase, Standing
+from meeplegym.envs.games.homm3.combat.tables import CombatTables
+from meeplegym.envs.games.homm3.heroes.rules import piles
+from meeplegym.envs.games.homm3.heroes.state import Pile
+from meeplegym.envs.games.homm3.tables.units import SIDE_SIZE
 from meeplegym.envs.kit import Chance, Mask, lowest_bit, rule
 
 BACK_LINE = ((1 << COLUMNS) - 1) << (ROWS - 1) * COLUMNS

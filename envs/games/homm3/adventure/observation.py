@@ -34,12 +34,13 @@ from meeplegym.envs.games.homm3.adventure.state import (
     Task,
 )
 from meeplegym.envs.games.homm3.adventure.tables import Tables
-from meeplegym.envs.games.homm3.cards import FACTIONS, MOST_CARDS, NO_CARD, UNITS_PER_FACTION
-from meeplegym.envs.games.homm3.combat import observation as fight_view
-from meeplegym.envs.games.homm3.combat.board import holds
+from meeplegym.envs.games.homm3.combat import observation as fight_observation
+from meeplegym.envs.games.homm3.combat.rules.automatic.cards import card_worth
+from meeplegym.envs.games.homm3.combat.rules.board import holds
 from meeplegym.envs.games.homm3.combat.state import ATTACKER, DEFENDER
-from meeplegym.envs.games.homm3.heroes import hand_view, piles
-from meeplegym.envs.games.homm3.heroes.policy import card_worth
+from meeplegym.envs.games.homm3.heroes import observation as hero_observation
+from meeplegym.envs.games.homm3.heroes.rules import piles
+from meeplegym.envs.games.homm3.tables.units import FACTIONS, MOST_CARDS, NO_CARD, UNITS_PER_FACTION
 from meeplegym.envs.kit import Array, Float32, Record, copy_into, part, ratio, rule, scratch
 
 Amounts = Annotated[Array[Float32], Resource]
@@ -114,12 +115,12 @@ class Realm(Record):
 
 
 class Observation(Record):
-    allies: fight_view.Allies
-    enemies: fight_view.Enemies
-    board: fight_view.BoardPlanes
-    fight: fight_view.Fight
-    hand: hand_view.Hand
-    hero: hand_view.Situation
+    allies: fight_observation.Allies
+    enemies: fight_observation.Enemies
+    board: fight_observation.BoardPlanes
+    fight: fight_observation.Fight
+    hand: hero_observation.Hand
+    hero: hero_observation.Situation
     realm: Annotated[Realm, "The round, your town and story, and the pending question."]
     players: Annotated[Array[PlayerFeatures], MOST_SEATS, "You, and then the seats that follow you."]
     neighbours: Annotated[Array[Neighbour], SIDES, "The fields round your hero, clockwise from the east."]
@@ -290,10 +291,10 @@ def side_of_seat(state: State, tables: Tables, seat: int) -> int:
 def observe(state: State, tables: Tables, seat: int, seen: Observation) -> None:
     if state.battle.foe != Foe.NONE:
         side = side_of_seat(state, tables, seat)
-        fight_view.observe(state.combat, tables.combat, side, seen.allies, seen.enemies, seen.board, seen.fight)
-        hand_view.observe(state.combat, state.heroes, tables.combat, side, seen.hand, seen.hero)
+        fight_observation.observe(state.combat, tables.combat, side, seen.allies, seen.enemies, seen.board, seen.fight)
+        fight_observation.observe_cards(state.combat, state.heroes, tables.combat, side, seen.hand, seen.hero)
     else:
-        hand_view.observe_hand(state.heroes[seat], tables.combat.catalogue, seen.hand, seen.hero)
+        hero_observation.observe_hand(state.heroes[seat], tables.combat.catalogue, seen.hand, seen.hero)
         _observe_neighbours(state, tables, seat, seen.neighbours)
     if pending(state) >= FIRST_QUESTION and not is_fighting(state):
         _observe_question(state, tables, seat, seen)

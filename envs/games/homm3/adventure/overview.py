@@ -23,9 +23,12 @@ from meeplegym.envs.games.homm3.adventure.state import (
     State,
 )
 from meeplegym.envs.games.homm3.adventure.tables import Tables
-from meeplegym.envs.games.homm3.cards import FACTIONS, card_rows
-from meeplegym.envs.games.homm3.heroes import words as card_words
-from meeplegym.envs.games.homm3.heroes.catalogue import hero_rows
+from meeplegym.envs.games.homm3.combat import text as fight_text
+from meeplegym.envs.games.homm3.combat import view as fight_view
+from meeplegym.envs.games.homm3.heroes import text as hero_text
+from meeplegym.envs.games.homm3.heroes import view as hero_view
+from meeplegym.envs.games.homm3.heroes.tables.cards import hero_rows
+from meeplegym.envs.games.homm3.tables.units import FACTIONS, card_rows
 from meeplegym.envs.kit import Data
 
 LEVEL_NUMERALS = ("", "I", "II", "III", "IV", "V")
@@ -62,7 +65,7 @@ def _player(state: State, tables: Tables, seat: int, shown: bool) -> Data:
         tokens=player.tokens,
         mines=goals.mines_of(state, tables, seat),
         marks=[mark for mark in ("built", "recruited", "studied", "flying", "strolls") if getattr(player, mark)],
-        hero=card_words.hero_data(state.heroes[seat], shown),
+        hero=hero_view.hero_data(state.heroes[seat], shown),
     )
 
 
@@ -92,7 +95,7 @@ def _new_tile(state: State, tables: Tables) -> Data | None:
 def overview(state: State, tables: Tables, scripts: Library, places: list[Hex], seat: int) -> Data:
     fight, secret = None, tables.combat.secret_hands
     if state.battle.foe != Foe.NONE:
-        fight = card_words.fight_data(state.combat, state.heroes, tables.combat, side_of_seat(state, tables, seat))
+        fight = fight_view.fight_data(state.combat, state.heroes, tables.combat, side_of_seat(state, tables, seat))
     done, needed = (
         (goals.mines_of(state, tables, seat), goals.MINES_TO_END)
         if are_rivals(tables)
@@ -117,7 +120,7 @@ def overview(state: State, tables: Tables, scripts: Library, places: list[Hex], 
             for number, (q, r) in enumerate(places)
         ],
         new_tile=_new_tile(state, tables),
-        discards=Data({deck.name.lower(): card_words.pile_names(state.decks[deck].discards) for deck in Deck}),
+        discards=Data({deck.name.lower(): hero_view.pile_names(state.decks[deck].discards) for deck in Deck}),
         keywords=[word.name.lower() for word in Keyword if word <= Keyword.JOB and state.story.keywords[word]],
         fight=fight,
     )
@@ -132,7 +135,7 @@ def field_text(field: Data) -> str:
 
 def _player_lines(player: Data, you: bool) -> list[str]:
     means = ", ".join(f"{amount} {name} (+{player.income[name]})" for name, amount in player.resources.items())
-    head, *cards = card_words.hero_lines(player.hero)
+    head, *cards = hero_text.hero_lines(player.hero)
     return [
         f"Seat {player.seat}{' (you)' * you}: {player.name} of {player.faction}, on {player.field}, "
         f"level {player.level} ({player.experience} experience), {player.moves} movement, {player.tokens} tokens",
@@ -148,7 +151,7 @@ def overview_text(data: Data, goal: str) -> str:
     notes = " The final round." * data.final_round + " The edges are flooded." * data.flood
     head = f"Round {data.round} of {data.rounds}. {goal}: {data.progress.done} of {data.progress.needed}.{notes}"
     if data.decision == "fight":
-        return f"{head}\n{card_words.fight_text(data.fight)}"
+        return f"{head}\n{fight_text.fight_text(data.fight)}"
     lines = [head, "Tiles, with the axial q,r of their centres:"]
     for index, tile in enumerate(data.tiles):
         fields = data.fields[index * SPOTS : (index + 1) * SPOTS]
@@ -162,4 +165,4 @@ def overview_text(data: Data, goal: str) -> str:
     lines += [
         f"  {option.card}: {option.text}" for option in data.options if "card" in option and data.decision != "hand"
     ]
-    return "\n".join([*lines, *([card_words.fight_text(data.fight)] if data.decision == "extend" else []), data.prompt])
+    return "\n".join([*lines, *([fight_text.fight_text(data.fight)] if data.decision == "extend" else []), data.prompt])

@@ -11,11 +11,11 @@ from meeplegym.envs.games.homm3.adventure import rounds, tiles
 from meeplegym.envs.games.homm3.adventure.geography import FIELD_NAMES, TILE_NAMES, face_names
 from meeplegym.envs.games.homm3.adventure.state import SPOTS, Do, Field, Player, State, Tile
 from meeplegym.envs.games.homm3.adventure.tables import Tables
-from meeplegym.envs.games.homm3.banks import bank_rows
-from meeplegym.envs.games.homm3.cards import FACTIONS
-from meeplegym.envs.games.homm3.fight_game import fight_names
-from meeplegym.envs.games.homm3.heroes import piles
-from meeplegym.envs.games.homm3.heroes.piles import Hero
+from meeplegym.envs.games.homm3.bank.tables import bank_rows
+from meeplegym.envs.games.homm3.combat.position import fight_names
+from meeplegym.envs.games.homm3.heroes.rules import piles
+from meeplegym.envs.games.homm3.heroes.state import Hero
+from meeplegym.envs.games.homm3.tables.units import FACTIONS
 from meeplegym.envs.io.errors import find_name, match_name
 from meeplegym.envs.kit import BadInput, Record, clear, copy_into
 

@@ -5,12 +5,12 @@ from meeplegym.envs.games.homm3.adventure.agenda import are_rivals, can_pay, lev
 from meeplegym.envs.games.homm3.adventure.map_cards import PAIR
 from meeplegym.envs.games.homm3.adventure.state import FIRST_PRIVATE, Do, Offer, Price, Resource, State, Task
 from meeplegym.envs.games.homm3.adventure.tables import Tables
-from meeplegym.envs.games.homm3.cards import NO_CARD, Tier
-from meeplegym.envs.games.homm3.combat.board import holds
-from meeplegym.envs.games.homm3.combat.state import NOBODY, SIDE_SIZE
-from meeplegym.envs.games.homm3.heroes import piles
-from meeplegym.envs.games.homm3.heroes.catalogue import HAND_LIMITS, NO_HERO_CARD, CardKind
-from meeplegym.envs.games.homm3.heroes.piles import Pile
+from meeplegym.envs.games.homm3.combat.rules.board import holds
+from meeplegym.envs.games.homm3.combat.state import NOBODY
+from meeplegym.envs.games.homm3.heroes.rules import piles
+from meeplegym.envs.games.homm3.heroes.state import Pile
+from meeplegym.envs.games.homm3.heroes.tables.cards import HAND_LIMITS, NO_HERO_CARD, CardKind
+from meeplegym.envs.games.homm3.tables.units import NO_CARD, SIDE_SIZE, Tier
 from meeplegym.envs.kit import rule
 
 YES = 1  # the one option of a question to which passing says no

@@ -7,9 +7,9 @@ from meeplegym.envs.games.homm3.adventure.agenda import add, are_rivals, level_o
 from meeplegym.envs.games.homm3.adventure.geography import TileKind
 from meeplegym.envs.games.homm3.adventure.state import SPOTS, Building, Deck, Do, Ending, News, Offer, Resource, State
 from meeplegym.envs.games.homm3.adventure.tables import DRAWN, Tables
-from meeplegym.envs.games.homm3.cards import FACTIONS
-from meeplegym.envs.games.homm3.heroes import piles
-from meeplegym.envs.games.homm3.heroes.catalogue import EXPERT_USES, NO_HERO_CARD
+from meeplegym.envs.games.homm3.heroes.rules import piles
+from meeplegym.envs.games.homm3.heroes.tables.cards import EXPERT_USES, NO_HERO_CARD
+from meeplegym.envs.games.homm3.tables.units import FACTIONS
 from meeplegym.envs.kit import Array, Chance, Int8, Record, announce, copy_into, rule, scratch, weighted
 
 MOVES, HOMELESS_ROUNDS = 3, 3

@@ -7,8 +7,8 @@ from pydantic import Field
 from meeplegym.envs.games.homm3.adventure.game import Adventure, AdventureRules
 from meeplegym.envs.games.homm3.adventure.geography import TileKind, faces_named
 from meeplegym.envs.games.homm3.adventure.tables import Scenario, Tables
-from meeplegym.envs.games.homm3.banks import bank_rows
-from meeplegym.envs.games.homm3.cards import card_numbers
+from meeplegym.envs.games.homm3.bank.tables import bank_rows
+from meeplegym.envs.games.homm3.tables.units import card_numbers
 from meeplegym.envs.kit import fill
 
 ISLAND_BANKS = ("imp_cache", "griffin_conservatory", "naga_bank", "pyramid", "dragon_utopia")

@@ -7,8 +7,9 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from meeplegym.envs.games.homm3.adventure.state import Bet, Deck, Do, Keyword, Price, Resource, Task
-from meeplegym.envs.games.homm3.banks import BankRow, bank_rows, loot_text
-from meeplegym.envs.games.homm3.cards import DATA, Tier, card_rows
+from meeplegym.envs.games.homm3.bank.tables import BankRow, bank_rows
+from meeplegym.envs.games.homm3.bank.text import loot_text
+from meeplegym.envs.games.homm3.tables.units import DATA, Tier, card_rows
 from meeplegym.envs.io.errors import match_name, validated
 from meeplegym.envs.io.files import laying_out, read_toml
 from meeplegym.envs.kit import Array, BadInput, Int8, Int16, Record, fill

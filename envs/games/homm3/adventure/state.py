@@ -4,9 +4,11 @@ from enum import IntEnum, auto
 from typing import Annotated
 
 from meeplegym.envs.core.game import MOST_SEATS
-from meeplegym.envs.games.homm3.combat.state import SIDE_SIZE, UNITS, Combat, Statistic
-from meeplegym.envs.games.homm3.heroes.catalogue import HeroCard
-from meeplegym.envs.games.homm3.heroes.piles import Hero
+from meeplegym.envs.games.homm3.combat.events import Statistic
+from meeplegym.envs.games.homm3.combat.state import UNITS, Combat
+from meeplegym.envs.games.homm3.heroes.state import Hero
+from meeplegym.envs.games.homm3.heroes.tables.cards import HeroCard
+from meeplegym.envs.games.homm3.tables.units import SIDE_SIZE
 from meeplegym.envs.kit import Array, Int8, Int16, Named, Record
 
 MOST_TILES, SPOTS, SIDES = 18, 7, 6  # a tile's spots are its centre, and then its ring clockwise from the east

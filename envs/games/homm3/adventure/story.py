@@ -2,9 +2,9 @@
 
 from meeplegym.envs.games.homm3.adventure.agenda import add
 from meeplegym.envs.games.homm3.adventure.state import Bet, Do, Keyword, Location, News, State, Story, Task
-from meeplegym.envs.games.homm3.combat.dice import FACES
-from meeplegym.envs.games.homm3.heroes import piles
-from meeplegym.envs.games.homm3.heroes.catalogue import NO_HERO_CARD
+from meeplegym.envs.games.homm3.combat.rules.dice import FACES
+from meeplegym.envs.games.homm3.heroes.rules import piles
+from meeplegym.envs.games.homm3.heroes.tables.cards import NO_HERO_CARD
 from meeplegym.envs.kit import Chance, announce, pick, rule
 
 PEASANTS, OLD_WITCH, TRADERS, LEPRECHAUN, DELIVERY, YOUNG_WITCH, RECKONING = 1, 2, 3, 4, 8, 13, 23

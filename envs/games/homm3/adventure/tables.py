@@ -18,11 +18,11 @@ from meeplegym.envs.games.homm3.adventure.state import (
     Resource,
     SharedDeck,
 )
-from meeplegym.envs.games.homm3.banks import BANKS, DIFFICULTIES, Banks, bank_rows, bank_table
-from meeplegym.envs.games.homm3.cards import DATA, FACTIONS, MOST_CARDS, FactionName, Tier, card_rows
-from meeplegym.envs.games.homm3.combat.state import SIDE_SIZE, CombatTables
-from meeplegym.envs.games.homm3.heroes.catalogue import SPECIALTIES, card_number, catalogue, hero_rows, way_rows
-from meeplegym.envs.games.homm3.heroes.piles import Hero, new_hero
+from meeplegym.envs.games.homm3.bank.tables import BANKS, DIFFICULTIES, Banks, bank_rows, bank_table
+from meeplegym.envs.games.homm3.combat.tables import CombatTables
+from meeplegym.envs.games.homm3.heroes.state import Hero, new_hero
+from meeplegym.envs.games.homm3.heroes.tables.cards import SPECIALTIES, card_number, catalogue, hero_rows, way_rows
+from meeplegym.envs.games.homm3.tables.units import DATA, FACTIONS, MOST_CARDS, SIDE_SIZE, FactionName, Tier, card_rows
 from meeplegym.envs.io.errors import match_name
 from meeplegym.envs.io.files import laying_out, read_table
 from meeplegym.envs.kit import Array, BadInput, Int8, Int16, Int32, Record, fill

@@ -4,10 +4,10 @@ from meeplegym.envs.games.homm3.adventure import battles, decks, rounds, story, 
 from meeplegym.envs.games.homm3.adventure.agenda import add, earn, run_script
 from meeplegym.envs.games.homm3.adventure.state import Deck, Do, News, State, Task
 from meeplegym.envs.games.homm3.adventure.tables import Tables
-from meeplegym.envs.games.homm3.cards import NO_CARD
-from meeplegym.envs.games.homm3.combat import turns
+from meeplegym.envs.games.homm3.combat.rules import turns
 from meeplegym.envs.games.homm3.combat.state import ATTACKER, Phase
-from meeplegym.envs.games.homm3.heroes import piles
+from meeplegym.envs.games.homm3.heroes.rules import piles
+from meeplegym.envs.games.homm3.tables.units import NO_CARD
 from meeplegym.envs.kit import Chance, announce, pick, rule
 
 MOST_TOKENS = 10

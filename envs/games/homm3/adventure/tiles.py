@@ -6,8 +6,8 @@ from meeplegym.envs.games.homm3.adventure.agenda import add, offer_value
 from meeplegym.envs.games.homm3.adventure.geography import MOST_FACES, TileKind
 from meeplegym.envs.games.homm3.adventure.state import SIDES, SPOTS, TILES_REVEALED, Do, Location, News, Offer, State
 from meeplegym.envs.games.homm3.adventure.tables import Scenario, Tables
-from meeplegym.envs.games.homm3.banks import BANKS
-from meeplegym.envs.games.homm3.combat.board import holds
+from meeplegym.envs.games.homm3.bank.tables import BANKS
+from meeplegym.envs.games.homm3.combat.rules.board import holds
 from meeplegym.envs.kit import (
     Array,
     Chance,

@@ -18,7 +18,7 @@ from meeplegym.envs.games.homm3.adventure.state import (
 )
 from meeplegym.envs.games.homm3.adventure.tables import Amounts, Tables
 from meeplegym.envs.games.homm3.adventure.travel import INCOME_STEPS, yield_of
-from meeplegym.envs.games.homm3.cards import NO_CARD, UNITS_PER_FACTION
+from meeplegym.envs.games.homm3.tables.units import NO_CARD, UNITS_PER_FACTION
 from meeplegym.envs.kit import Chance, Record, announce, rule, scratch
 
 BASE_GOLD, TOP_STEP, STARTING_UNITS, WISDOM_DISCOUNT = 10, 7, 3, 2

@@ -16,9 +16,9 @@ from meeplegym.envs.games.homm3.adventure.state import (
     State,
 )
 from meeplegym.envs.games.homm3.adventure.tables import Scenario, Tables
-from meeplegym.envs.games.homm3.combat.board import holds
+from meeplegym.envs.games.homm3.combat.rules.board import holds
 from meeplegym.envs.games.homm3.combat.state import NOBODY
-from meeplegym.envs.games.homm3.heroes.effects import Moment
+from meeplegym.envs.games.homm3.heroes.tables.effects import Moment
 from meeplegym.envs.kit import Chance, announce, rule, tally
 
 INCOME_STEPS = (5, 2, 1)  # by resource

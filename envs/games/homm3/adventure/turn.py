@@ -14,13 +14,13 @@ from meeplegym.envs.games.homm3.adventure.state import (
     State,
 )
 from meeplegym.envs.games.homm3.adventure.tables import Tables
-from meeplegym.envs.games.homm3.cards import UNITS_PER_FACTION
-from meeplegym.envs.games.homm3.combat.board import holds
+from meeplegym.envs.games.homm3.combat.rules.board import holds
 from meeplegym.envs.games.homm3.heroes import actions as card_actions
-from meeplegym.envs.games.homm3.heroes import piles
-from meeplegym.envs.games.homm3.heroes.catalogue import NO_HERO_CARD, SECOND
-from meeplegym.envs.games.homm3.heroes.effects import Moment
-from meeplegym.envs.games.homm3.heroes.piles import HAND_SLOTS, Hero
+from meeplegym.envs.games.homm3.heroes.rules import piles
+from meeplegym.envs.games.homm3.heroes.state import HAND_SLOTS, Hero
+from meeplegym.envs.games.homm3.heroes.tables.cards import NO_HERO_CARD, SECOND
+from meeplegym.envs.games.homm3.heroes.tables.effects import Moment
+from meeplegym.envs.games.homm3.tables.units import UNITS_PER_FACTION
 from meeplegym.envs.kit import Chance, Mask, rule
 
 

@@ -25,10 +25,12 @@ from meeplegym.envs.games.homm3.adventure.state import (
     Task,
 )
 from meeplegym.envs.games.homm3.adventure.tables import Tables
-from meeplegym.envs.games.homm3.banks import bank_rows, bank_title
-from meeplegym.envs.games.homm3.cards import card_rows
-from meeplegym.envs.games.homm3.heroes import words as card_words
-from meeplegym.envs.games.homm3.heroes.catalogue import card_names, card_text
+from meeplegym.envs.games.homm3.bank.tables import bank_rows
+from meeplegym.envs.games.homm3.bank.text import bank_title
+from meeplegym.envs.games.homm3.combat import events as fight_events
+from meeplegym.envs.games.homm3.heroes import view as hero_view
+from meeplegym.envs.games.homm3.heroes.tables.cards import card_names, card_text
+from meeplegym.envs.games.homm3.tables.units import card_rows
 from meeplegym.envs.kit import Action, Data
 
 _PROMPTS = {
@@ -163,7 +165,7 @@ def turn_action(state: State, tables: Tables, action: int) -> Action:
         bought = purchase(state, tables, seat, action)
         return Action(action, kind, f"{kind} {bought.get('building') or bought.unit}", **bought)
     if kind in ("play", "play_second"):
-        return card_words.hand_action(state.heroes[seat], action, action - actions.CARDS)
+        return hero_view.hand_action(state.heroes[seat], action, action - actions.CARDS)
     return Action(action, kind, kind)
 
 
@@ -186,7 +188,7 @@ def _task_text(scripts: Library, do: Do, a: int, b: int) -> str:
 
 def describe_event(scripts: Library, kind: int, values: Sequence[int]) -> Data:
     if kind < News.TASK:
-        return card_words.describe_event(kind, values)
+        return fight_events.describe_event(kind, values)
     news, (seat, a, b, c) = News(kind), values[:4]
     if news == News.ROUND:
         return Data(kind="game_round", text=f"Round {a} begins.", round=a)

@@ -1,88 +1,34 @@
 """One army raids one Creature Bank."""
 
 from collections.abc import Sequence
-from enum import IntEnum
-from typing import Any, Literal, Self, cast
+from typing import Any
 
-from pydantic import Field, field_validator, model_validator
-
-from meeplegym.envs.games.homm3 import bank_raid as raid
-from meeplegym.envs.games.homm3.armies import (
-    LEAST_BUDGET,
-    army_worth,
-    read_amounts,
-    read_army,
-    spelled_amounts,
-    spelled_army,
-)
-from meeplegym.envs.games.homm3.bank_raid import Stage, State, Tables
-from meeplegym.envs.games.homm3.banks import (
-    DIFFICULTIES,
-    ITEM_NAMES,
-    bank_rows,
-    bank_table,
-    bank_title,
-    extra_text,
-    loot_text,
-)
-from meeplegym.envs.games.homm3.combat.board import Board
-from meeplegym.envs.games.homm3.combat.state import Statistic
-from meeplegym.envs.games.homm3.fight_game import FightGame, FightRules
-from meeplegym.envs.games.homm3.heroes import words as card_words
-from meeplegym.envs.io.errors import find_name, match_name
+from meeplegym.envs.games.homm3.bank.actions import ACTIONS, CARDS, TAKE
+from meeplegym.envs.games.homm3.bank.estimates import score
+from meeplegym.envs.games.homm3.bank.events import raid_statistics
+from meeplegym.envs.games.homm3.bank.invariants import invariants
+from meeplegym.envs.games.homm3.bank.observation import observe
+from meeplegym.envs.games.homm3.bank.parameters import LOOT_VALUES, MOST_LOOT_VALUE, CreatureBankParameters
+from meeplegym.envs.games.homm3.bank.rules.flow import apply, legal, outcome, player
+from meeplegym.envs.games.homm3.bank.rules.loot import payoff
+from meeplegym.envs.games.homm3.bank.state import Stage, State
+from meeplegym.envs.games.homm3.bank.tables import DRAWN, ITEM_NAMES, Tables, bank_rows, bank_table
+from meeplegym.envs.games.homm3.bank.text import bank_title, extra_text, loot_text
+from meeplegym.envs.games.homm3.combat import text as fight_text
+from meeplegym.envs.games.homm3.combat import view as fight_view
+from meeplegym.envs.games.homm3.combat.game import FightGame
+from meeplegym.envs.games.homm3.combat.parameters import army_worth, read_amounts, read_army
+from meeplegym.envs.games.homm3.combat.state import Board
+from meeplegym.envs.io.errors import find_name
 from meeplegym.envs.kit import Action, BadInput, Compiled, Data, fill
 
-# The project's own, in gold. Materials and valuables are at the Trading Post's prices.
-LOOT_VALUES = dict(zip(ITEM_NAMES, (1, 2, 6, 2, 3, 0.5, 4, 0.5, 2, 3, 6, 4), strict=True))
-MOST_LOOT_VALUE = 1000
 
-
-class CreatureBankRules(FightRules):
-    bank: str | None = Field(None, description="Which of the twelve banks; else one is drawn for each episode.")
-    difficulty: Literal["easy", "normal", "hard", "impossible"] = Field("normal", description="1 to 4 Stack tokens.")
-    army: str | None = Field(None, description='Up to five units, as in "pack:griffins, few:marksmen"; else drawn.')
-    budget: int | None = Field(None, ge=LEAST_BUDGET, le=500, description="The gold for a drawn army; else the bank's.")
-    loot_values: str = Field(spelled_amounts(LOOT_VALUES), description="Each item's worth in gold, for `loot`.")
-
-    _spell_army = field_validator("army", mode="before")(spelled_army)
-
-    @field_validator("bank")
-    @classmethod
-    def _spell_bank(cls, given: str | None) -> str | None:
-        return None if given is None else match_name(given, bank_rows(), "bank")
-
-    @field_validator("loot_values", mode="before")
-    @classmethod
-    def _spell_values(cls, given: object) -> str:
-        return spelled_amounts(read_amounts(given, LOOT_VALUES, 0, MOST_LOOT_VALUE))
-
-    @property
-    def stacks(self) -> int:
-        return DIFFICULTIES.index(self.difficulty) + 1
-
-    @model_validator(mode="after")
-    def _consistent(self) -> Self:
-        if self.army is not None and self.budget is not None:
-            raise BadInput("a budget is for a drawn army, so give army or budget, not both")
-        if "," in (self.hero or ""):
-            raise BadInput("one hero raids a bank, so name one")
-        self.check_tokens(self.stacks, self.army)
-        return self
-
-
-def _statistics() -> type[IntEnum]:
-    names = [*Statistic.__members__, *(f"{group}_{item}" for group in ("loot", "extra_loot") for item in ITEM_NAMES)]
-    return cast(type[IntEnum], IntEnum("RaidStatistic", [name.upper() for name in names], start=0))
-
-
-class CreatureBank(FightGame[CreatureBankRules, State, Tables]):
+class CreatureBank(FightGame[CreatureBankParameters, State, Tables]):
     """Heroes of Might and Magic III: one army against a Creature Bank's guards, for its loot."""
 
-    compiled = Compiled(
-        raid.player, raid.legal, raid.apply, raid.observe, raid.outcome, raid.score, raid.invariants, payoff=raid.payoff
-    )
-    actions = raid.ACTIONS
-    statistics = _statistics()
+    compiled = Compiled(player, legal, apply, observe, outcome, score, invariants, payoff=payoff)
+    actions = ACTIONS
+    statistics = raid_statistics()
     statistic_groups = ("loot", "extra_loot")
     rewards = {"loot": "The loot's worth in gold, less that of the units lost."}
     max_steps = 500
@@ -97,7 +43,7 @@ class CreatureBank(FightGame[CreatureBankRules, State, Tables]):
             combat=rules.combat_tables(),
             banks=bank_table(),
             board=Board[rules.board.upper()],
-            bank=raid.DRAWN if rules.bank is None else list(bank_rows()).index(rules.bank),
+            bank=DRAWN if rules.bank is None else list(bank_rows()).index(rules.bank),
             stacks=rules.stacks,
             army=read_army(rules.army),
             budget=rules.budget or 0,
@@ -136,11 +82,14 @@ class CreatureBank(FightGame[CreatureBankRules, State, Tables]):
             f"and you cannot retreat.\n\n{self.fight_rules_text()}"
         )
 
+    def heading(self, fight: Data) -> str:
+        return bank_title(fight.bank)
+
     def _bank(self, state: State) -> str:
         return self.names("bank")[state.bank]
 
     def data(self, state: State, seat: int) -> Data:
-        data = card_words.fight_data(state.combat, state.heroes, self.tables.combat, seat)
+        data = fight_view.fight_data(state.combat, state.heroes, self.tables.combat, seat)
         if state.stage == Stage.LOOT:
             left = self.rules.stacks - state.firsts_taken - state.seconds_taken
             data.update(decision="loot", prompt=f"You have won. Extras left to choose: {left}.")
@@ -150,11 +99,11 @@ class CreatureBank(FightGame[CreatureBankRules, State, Tables]):
     def text(self, state: State, seat: int) -> str:
         row = bank_rows()[self._bank(state)]
         heading = f"{bank_title(self._bank(state))}, {self.rules.difficulty}. Reward: {loot_text(row.reward)}."
-        return f"{heading} Extra: {extra_text(row)}.\n{card_words.fight_text(self.data(state, seat))}"
+        return f"{heading} Extra: {extra_text(row)}.\n{fight_text.fight_text(self.data(state, seat))}"
 
     def describe_action(self, state: State, action: int) -> Action:
-        if not raid.TAKE <= action < raid.CARDS:
-            return card_words.describe_action(state.combat, state.heroes, self.tables.combat, raid.CARDS, action)
+        if not TAKE <= action < CARDS:
+            return fight_view.describe_action(state.combat, state.heroes, self.tables.combat, CARDS, action)
         row = bank_rows()[self._bank(state)]
-        loot = row.per_stack if action == raid.TAKE else row.per_stack_or
+        loot = row.per_stack if action == TAKE else row.per_stack_or
         return Action(action, "take", f"take {next(iter(loot)).removesuffix('_searches')}", loot=Data(loot))

@@ -1,7 +1,7 @@
 """A fight's actions. Spaces and slots are numbered from the mover's side, so both seats see the same game."""
 
-from meeplegym.envs.games.homm3.combat.board import SPACE_NAMES, SPACES
-from meeplegym.envs.games.homm3.combat.state import ATTACKER, SIDE_SIZE
+from meeplegym.envs.games.homm3.combat.state import ATTACKER, SPACE_NAMES, SPACES
+from meeplegym.envs.games.homm3.tables.units import SIDE_SIZE
 from meeplegym.envs.kit import Actions, rule
 
 _SLOTS = range(1, SIDE_SIZE + 1)

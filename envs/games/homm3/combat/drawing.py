@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from meeplegym.envs.games.homm3.combat.actions import ACTIONS, seen_by
-from meeplegym.envs.games.homm3.combat.board import COLUMNS, ROWS, SPACE_NAMES
-from meeplegym.envs.games.homm3.combat.hand_drawing import HAND_HEIGHT, draw_hand
+from meeplegym.envs.games.homm3.combat.state import COLUMNS, ROWS, SPACE_NAMES
 from meeplegym.envs.games.homm3.heroes.actions import CARD_ACTIONS
+from meeplegym.envs.games.homm3.heroes.drawing import HAND_HEIGHT, draw_hand
 from meeplegym.envs.kit import Data, Picture, palette, pieces
 
 CELL_WIDTH, CELL_HEIGHT, MARGIN = 132, 104, 24

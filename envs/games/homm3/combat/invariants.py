@@ -1,27 +1,43 @@
 """What is true of every fight, and so must be true of a hand-written one."""
 
-from meeplegym.envs.games.homm3.cards import NO_CARD, Tier
-from meeplegym.envs.games.homm3.combat.attacks import splash_targets
-from meeplegym.envs.games.homm3.combat.board import SPACES, existing, holds, only
-from meeplegym.envs.games.homm3.combat.decisions import BOOST_ROUNDS
-from meeplegym.envs.games.homm3.combat.deployment import next_to_deploy
-from meeplegym.envs.games.homm3.combat.dice import may_reroll
+from meeplegym.envs.games.homm3.combat.rules.attacks import splash_targets
+from meeplegym.envs.games.homm3.combat.rules.board import existing, holds, only
+from meeplegym.envs.games.homm3.combat.rules.casting import moment_of
+from meeplegym.envs.games.homm3.combat.rules.decisions import BOOST_ROUNDS
+from meeplegym.envs.games.homm3.combat.rules.deployment import next_to_deploy
+from meeplegym.envs.games.homm3.combat.rules.dice import may_reroll
+from meeplegym.envs.games.homm3.combat.rules.strikes import push_spaces, rescuer
+from meeplegym.envs.games.homm3.combat.rules.turns import next_in_line
+from meeplegym.envs.games.homm3.combat.rules.units import (
+    army,
+    card_of,
+    empty_spaces,
+    fighting,
+    held_by,
+    max_hp,
+    run_by_ai,
+    seat_of,
+)
 from meeplegym.envs.games.homm3.combat.state import (
     ATTACKER,
     DEFENDER,
     NOBODY,
+    SPACES,
     UNITS,
     Combat,
-    CombatTables,
     Phase,
     Stack,
     Standing,
+    Step,
     Unit,
 )
-from meeplegym.envs.games.homm3.combat.strikes import push_spaces, rescuer
-from meeplegym.envs.games.homm3.combat.turns import next_in_line
-from meeplegym.envs.games.homm3.combat.units import army, card_of, empty_spaces, fighting, held_by, max_hp, run_by_ai
-from meeplegym.envs.kit import lowest_bit, require, rule
+from meeplegym.envs.games.homm3.combat.tables import CombatTables
+from meeplegym.envs.games.homm3.heroes.invariants import check_hero
+from meeplegym.envs.games.homm3.heroes.state import Hero
+from meeplegym.envs.games.homm3.heroes.tables.cards import FIRST, SECOND
+from meeplegym.envs.games.homm3.heroes.tables.effects import Moment
+from meeplegym.envs.games.homm3.tables.units import NO_CARD, Tier
+from meeplegym.envs.kit import Array, lowest_bit, require, rule
 
 MOST_BONUS, MOST_DAMAGE, MOST_WORTH = 9, 80, 5000
 
@@ -106,3 +122,26 @@ def check_tokens_suffice(combat: Combat, tables: CombatTables, still_to_deal: in
         for unit in army(combat, side):
             spare -= unit.stack != Stack.NONE
     require(spare >= 0, "there are more Stacked units than tokens in stack_pool")
+
+
+@rule
+def check_cards(combat: Combat, heroes: Array[Hero], tables: CombatTables) -> None:
+    cards, casting = combat.cards, combat.cards.casting
+    require(0 <= combat.attacker_seat < len(heroes), "the attacker's seat does not exist")
+    require(0 <= cards.heroes <= (1 if combat.guarded or combat.neutral else 2), "each player has at most one hero")
+    require(cards.heroes < 2 or seat_of(combat, 1) < len(heroes), "the defender's seat does not exist")
+    for hero in heroes:
+        check_hero(hero)
+    require(0 <= cards.asked <= 2, "a pause is offered to two sides")
+    if cards.window != Moment.NONE:
+        require(0 <= cards.side < cards.heroes, "only a side with a hero has a pause")
+        striking = Moment.STRIKING <= cards.window <= Moment.LETHAL and Phase.ROLL <= combat.phase <= Phase.LAND
+        require(striking or (cards.window == Moment.OPENING and combat.phase == Phase.NEXT), "no such pause comes now")
+    if casting.step != Step.NONE:
+        require(0 <= casting.side < cards.heroes and moment_of(combat) != Moment.NONE, "no card can be played now")
+        require(casting.step != Step.COUNTER or cards.heroes == 2, "only a hero can counter a Spell")
+        require(casting.way in (FIRST, SECOND) and min(casting.power, casting.boosts) >= 0, "a card has two ways")
+        for slot in (casting.target, casting.second):
+            require(NOBODY <= slot < UNITS, "slots are numbered from 0 to 9")
+        if Step.AIM < casting.step <= Step.TELEPORT:
+            require(casting.target != NOBODY and fighting(combat.units[casting.target]), "the card needs a target")

@@ -2,38 +2,13 @@
 
 from typing import Annotated
 
-from meeplegym.envs.games.homm3.cards import NO_CARD
-from meeplegym.envs.games.homm3.combat import deployment
 from meeplegym.envs.games.homm3.combat.actions import seen_by
-from meeplegym.envs.games.homm3.combat.board import (
-    COLUMNS,
-    GAP,
-    ROWS,
-    SPACES,
-    Board,
-    around,
-    column_of,
-    holds,
-    only,
-    row_of,
-)
-from meeplegym.envs.games.homm3.combat.decisions import BOOST_ROUNDS, open_spaces
-from meeplegym.envs.games.homm3.combat.features import MOST_ATTACK, MOST_DEFENSE, MOST_HP, MOST_INITIATIVE, UnitFeatures
-from meeplegym.envs.games.homm3.combat.movement import reach
-from meeplegym.envs.games.homm3.combat.state import (
-    ATTACKER,
-    NOBODY,
-    SIDE_SIZE,
-    Blow,
-    Combat,
-    CombatTables,
-    Phase,
-    Stack,
-    Standing,
-    Unit,
-)
-from meeplegym.envs.games.homm3.combat.strikes import would_answer
-from meeplegym.envs.games.homm3.combat.units import (
+from meeplegym.envs.games.homm3.combat.rules import deployment
+from meeplegym.envs.games.homm3.combat.rules.board import GAP, around, column_of, holds, only, row_of
+from meeplegym.envs.games.homm3.combat.rules.decisions import BOOST_ROUNDS, open_spaces
+from meeplegym.envs.games.homm3.combat.rules.movement import reach
+from meeplegym.envs.games.homm3.combat.rules.strikes import would_answer
+from meeplegym.envs.games.homm3.combat.rules.units import (
     attack_of,
     defense_of,
     empty_spaces,
@@ -41,10 +16,40 @@ from meeplegym.envs.games.homm3.combat.units import (
     hp_left,
     initiative_of,
     is_ranged,
+    seat_of,
     side_of,
     slots_of,
     spare_hp,
 )
+from meeplegym.envs.games.homm3.combat.state import (
+    ATTACKER,
+    COLUMNS,
+    NOBODY,
+    ROWS,
+    SPACES,
+    Blow,
+    Board,
+    Combat,
+    Phase,
+    Stack,
+    Standing,
+    Step,
+    Unit,
+)
+from meeplegym.envs.games.homm3.combat.tables import (
+    MOST_ATTACK,
+    MOST_DEFENSE,
+    MOST_HP,
+    MOST_INITIATIVE,
+    CombatTables,
+    UnitFeatures,
+)
+from meeplegym.envs.games.homm3.heroes.observation import HeroFeatures, observe_hand
+from meeplegym.envs.games.homm3.heroes.rules.piles import size
+from meeplegym.envs.games.homm3.heroes.state import HAND_SLOTS, Hero
+from meeplegym.envs.games.homm3.heroes.tables.cards import MOST_HERO_CARDS, CardFeatures
+from meeplegym.envs.games.homm3.heroes.tables.effects import Moment
+from meeplegym.envs.games.homm3.tables.units import NO_CARD, SIDE_SIZE
 from meeplegym.envs.kit import Array, Float32, Grid, Record, copy_into, lowest_bit, ratio, rule
 
 Plane = Annotated[Array[Float32], SPACES]
@@ -207,3 +212,22 @@ def observe(
     _paint(board.gap, side, GAP if combat.board == Board.NAVAL else 0)
     _paint(board.open, side, open_spaces(combat, tables))
     _describe_fight(combat, tables, side, fight)
+
+
+@rule
+def observe_cards(
+    combat: Combat, heroes: Array[Hero], tables: CombatTables, side: int, hand: Array[CardFeatures], seen: HeroFeatures
+) -> None:
+    cards, window = combat.cards, combat.cards.window
+    if side < cards.heroes:
+        observe_hand(heroes[seat_of(combat, side)], tables.catalogue, hand, seen)
+    if 1 - side < cards.heroes:
+        seen.enemy_hand = size(heroes[seat_of(combat, 1 - side)].hand) / HAND_SLOTS
+    seen.before_roll = int(window == Moment.STRIKING) - int(window == Moment.STRUCK)
+    seen.after_roll = int(window == Moment.ROLLED) - int(window == Moment.ROLLED_AGAINST)
+    seen.opening = int(window == Moment.OPENING) - int(window == Moment.LETHAL)
+    seen.step = cards.casting.step / Step.EXCHANGE
+    seen.card = cards.casting.card / MOST_HERO_CARDS
+    seen.power = ratio(cards.casting.power, 4)
+    seen.extra_attack = ratio(combat.strike.extra_attack - combat.strike.extra_defense, 8)
+    seen.may_cast = cards.commands[side].spells < 1

@@ -3,15 +3,22 @@
 from enum import IntEnum, auto
 from typing import Annotated
 
-from meeplegym.envs.games.homm3.cards import Cards
-from meeplegym.envs.games.homm3.combat.board import Board
-from meeplegym.envs.games.homm3.combat.features import FreshRows
-from meeplegym.envs.games.homm3.heroes.catalogue import Catalogue, HeroCard
-from meeplegym.envs.games.homm3.heroes.effects import Moment
+from meeplegym.envs.games.homm3.heroes.tables.cards import HeroCard
+from meeplegym.envs.games.homm3.heroes.tables.effects import Moment
+from meeplegym.envs.games.homm3.tables.units import SIDE_SIZE
 from meeplegym.envs.kit import Array, Int8, Int16, Named, Record
 
+ROWS, COLUMNS = 5, 4
+SPACES = ROWS * COLUMNS
+SPACE_NAMES = tuple(f"r{row}c{column}" for row in range(ROWS) for column in range(COLUMNS))
+
+
+class Board(IntEnum):
+    REGULAR = 0
+    NAVAL = 1
+
+
 ATTACKER, DEFENDER = 0, 1
-SIDE_SIZE = 5
 UNITS = 2 * SIDE_SIZE  # the attacker's slots come first
 NOBODY = -1
 
@@ -186,50 +193,3 @@ class Combat(Record):
     winner: Int8
     worth_lost: Annotated[Array[Int16], 2]
     cards: Cardplay
-
-
-class CombatTables(Record):
-    units: Cards
-    fresh: FreshRows
-    stall_rounds: Int8
-    stack_pool: Annotated[Array[Int8], Stack]
-    secret_hands: bool
-    catalogue: Catalogue
-
-
-class Event(IntEnum):
-    DEPLOY = 0
-    STACK = auto()
-    ROUND = auto()
-    MOVE = auto()
-    DEFEND = auto()
-    PASS = auto()
-    STRIKE = auto()
-    CANCEL = auto()
-    LIGHTNING = auto()
-    FLIP = auto()
-    UNSTACK = auto()
-    REBIRTH = auto()
-    DEATH = auto()
-    PARALYSE = auto()
-    SKIP = auto()
-    CORRODE = auto()
-    HEAL = auto()
-    BOOST = auto()
-    STALL = auto()
-    END = auto()
-    PLAY = auto()
-    DRAW = auto()
-    DISCARD = auto()
-    MORALE = auto()
-    HURT = auto()
-    RESIST = auto()
-
-
-class Statistic(IntEnum):
-    ROUNDS = 0
-    DAMAGE_DEALT = auto()
-    DAMAGE_TAKEN = auto()
-    UNITS_LOST = auto()
-    PACKS_FLIPPED = auto()
-    WORTH_LOST = auto()

@@ -1,1 +1,1 @@
-"""Heroes and their cards: the catalogue, a hero's piles, and playing cards in a fight."""
+"""Heroes and their cards, in a fight or out of one. How cards act on a fight is in `combat.rules`."""

@@ -1,7 +1,7 @@
 """The actions for a hero's cards. A game adds them after its own, so their ids count from a first one."""
 
-from meeplegym.envs.games.homm3.combat.state import SIDE_SIZE
-from meeplegym.envs.games.homm3.heroes.piles import HAND_SLOTS
+from meeplegym.envs.games.homm3.heroes.state import HAND_SLOTS
+from meeplegym.envs.games.homm3.tables.units import SIDE_SIZE
 from meeplegym.envs.kit import Actions
 
 

@@ -1,7 +1,7 @@
 """Setting up a Heroes III fight in a few words, and reading it back."""
 
 import meeplegym
-from meeplegym.envs.games.homm3.cards import card_rows
+from meeplegym.envs.games.homm3.tables.units import card_rows
 from tests.support import Situation, position
 
 MINUS, ZERO, PLUS = 0, 1, 2  # the Attack die's faces, in a script

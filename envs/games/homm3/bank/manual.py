@@ -1,0 +1,17 @@
+"""The docs' table of banks."""
+
+from meeplegym.envs.games.homm3.bank.tables import bank_rows
+from meeplegym.envs.games.homm3.bank.text import extra_text, loot_text
+from meeplegym.envs.games.homm3.tables.units import card_rows
+
+
+def bank_summary() -> tuple[tuple[str, ...], list[tuple[str, ...]]]:
+    """The docs' table."""
+    rows: list[tuple[str, ...]] = []
+    for name, row in bank_rows().items():
+        cards = [card for card in card_rows().values() if card.group == name]
+        guards = ", ".join(
+            f"{card.copies} {card.name} {card.attack}/{card.defense}/{card.hp}/{card.initiative}" for card in cards
+        )
+        rows.append((f"`{name}`", guards, loot_text(row.reward), extra_text(row), str(row.budget)))
+    return ("Bank", "Guards (Attack/Defense/HP/Initiative)", "Reward", "Extra", "Budget"), rows

@@ -1,0 +1,1 @@
+"""The rules of a fight. `flow` is the way in."""

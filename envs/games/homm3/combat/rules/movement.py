@@ -1,0 +1,69 @@
+"""Where a unit can go, and whom it can attack."""
+
+from meeplegym.envs.games.homm3.combat.events import Event
+from meeplegym.envs.games.homm3.combat.rules.board import EVERYWHERE, around, only
+from meeplegym.envs.games.homm3.combat.rules.units import (
+    card_of,
+    empty_spaces,
+    held_by,
+    is_ranged,
+    side_of,
+    units_in,
+    who,
+)
+from meeplegym.envs.games.homm3.combat.state import Combat, Unit
+from meeplegym.envs.games.homm3.combat.tables import CombatTables
+from meeplegym.envs.games.homm3.tables.units import Kind
+from meeplegym.envs.kit import Chance, announce, rule
+
+STEPS, RANGED_STEPS = 3, 1
+NO_PATH = 99
+
+
+@rule
+def passable(tables: CombatTables, unit: Unit, empty: int) -> int:
+    """Flyers cross anything, the naval gap included. The others walk through empty spaces."""
+    return EVERYWHERE if card_of(tables, unit).kind == Kind.FLYING else empty
+
+
+@rule
+def reach(tables: CombatTables, unit: Unit, empty: int) -> int:
+    """The spaces to which a unit can move, given the empty ones."""
+    area, open_spaces = only(unit.space), passable(tables, unit, empty)
+    for _ in range(RANGED_STEPS if is_ranged(tables, unit) else STEPS):
+        area |= around(area) & open_spaces
+    return area & empty
+
+
+@rule
+def destinations(combat: Combat, tables: CombatTables) -> int:
+    """Where the active unit may move."""
+    return 0 if combat.turn.rooted else reach(tables, combat.units[combat.turn.unit], empty_spaces(combat))
+
+
+@rule
+def steps_to(start: int, goals: int, open_spaces: int) -> int:
+    """The length of the shortest path to any goal."""
+    area, steps = only(start), 0
+    while area & goals == 0:
+        wider = area | around(area) & open_spaces
+        if wider == area:
+            return NO_PATH
+        area, steps = wider, steps + 1
+    return steps
+
+
+@rule
+def targets(combat: Combat, tables: CombatTables, slot: int) -> int:
+    """The slots that a unit can attack from where it stands. An adjacent enemy stops a shot at any other."""
+    unit, enemies = combat.units[slot], held_by(combat, 1 - side_of(slot))
+    near = enemies & around(only(unit.space))
+    return units_in(combat, enemies if near == 0 and is_ranged(tables, unit) else near)
+
+
+@rule
+def move(combat: Combat, slot: int, space: int, chance: Chance) -> None:
+    unit = combat.units[slot]
+    if space != unit.space:
+        announce(chance, Event.MOVE, who(combat, slot), unit.space, space)
+        unit.space = space

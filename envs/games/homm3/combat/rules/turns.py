@@ -1,0 +1,147 @@
+"""Rounds, initiative, and the start of an activation."""
+
+from meeplegym.envs.games.homm3.combat.events import Event, Statistic
+from meeplegym.envs.games.homm3.combat.rules.board import only
+from meeplegym.envs.games.homm3.combat.rules.damage import heal
+from meeplegym.envs.games.homm3.combat.rules.units import (
+    card_of,
+    fighting,
+    has,
+    held_by,
+    initiative_of,
+    is_ranged,
+    neighbour_with,
+    note_statistic,
+    power,
+    run_by_ai,
+    side_of,
+    slots_of,
+    who,
+)
+from meeplegym.envs.games.homm3.combat.state import ATTACKER, DEFENDER, NOBODY, UNITS, Combat, Phase
+from meeplegym.envs.games.homm3.combat.tables import CombatTables
+from meeplegym.envs.games.homm3.tables.abilities import Ability
+from meeplegym.envs.games.homm3.tables.units import SIDE_SIZE
+from meeplegym.envs.kit import Chance, announce, clear, count_bits, lowest_bit, rule
+
+_ATTACKERS = (1 << SIDE_SIZE) - 1
+
+
+@rule
+def _open_round(combat: Combat, chance: Chance) -> None:
+    announce(chance, Event.ROUND)
+    for side in (ATTACKER, DEFENDER):
+        note_statistic(combat, chance, Statistic.ROUNDS, side)
+
+
+@rule
+def begin_fight(combat: Combat, chance: Chance) -> None:
+    _open_round(combat, chance)
+    combat.phase = Phase.NEXT
+
+
+@rule
+def next_in_line(combat: Combat, tables: CombatTables) -> int:
+    """The units that may activate next: those of the highest Initiative, with the sides taking turns in a tie."""
+    tied, highest = 0, 1
+    for slot in range(UNITS):
+        unit = combat.units[slot]
+        initiative = initiative_of(tables, unit) * (fighting(unit) > unit.activated)
+        tied = tied * (initiative <= highest) | (initiative >= highest) << slot
+        highest = max(highest, initiative)
+    attackers, defenders = tied & _ATTACKERS, tied & ~_ATTACKERS
+    return defenders if attackers == 0 or (defenders != 0 and combat.defender_next_at == highest) else attackers
+
+
+@rule
+def wounded_allies(combat: Combat) -> int:
+    found = 0
+    for slot in slots_of(side_of(combat.turn.unit)):
+        if slot != combat.turn.unit and combat.units[slot].damage > 0:
+            found |= only(slot)
+    return found
+
+
+@rule
+def heal_ally(combat: Combat, tables: CombatTables, slot: int, chance: Chance) -> None:
+    heal(combat, slot, power(tables, combat.units[combat.turn.unit], Ability.HEAL_ALLY_OR_ATTACK_BONUS), chance)
+
+
+@rule
+def activate(combat: Combat, tables: CombatTables, slot: int, chance: Chance) -> None:
+    unit, turn, side = combat.units[slot], combat.turn, side_of(slot)
+    combat.defender_next_at = initiative_of(tables, unit) if side == ATTACKER else 0
+    unit.activated = True
+    turn.unit = slot
+    turn.origin = unit.space
+    turn.cannot_defend = unit.defending
+    turn.rooted = neighbour_with(combat, tables, unit.space, 1 - side, Ability.ROOT_ADJACENT) != NOBODY
+    unit.defending = False
+    heal(combat, slot, power(tables, unit, Ability.REGENERATE), chance)
+    combat.phase = Phase.GUARD if run_by_ai(combat, slot) else Phase.ACT
+    if unit.paralysed:
+        announce(chance, Event.SKIP, who(combat, slot))
+        unit.paralysed = False
+        combat.phase = Phase.NEXT
+    elif has(tables, unit, Ability.HEAL_ALLY_OR_ATTACK_BONUS):
+        if wounded_allies(combat) == 0:
+            turn.attack_bonus = card_of(tables, unit).powers[Ability.HEAL_ALLY_OR_ATTACK_BONUS].second
+        elif run_by_ai(combat, slot):
+            heal_ally(combat, tables, lowest_bit(wounded_allies(combat)), chance)
+        else:
+            combat.phase = Phase.HEAL
+
+
+@rule
+def _end_fight(combat: Combat, winner: int, chance: Chance) -> None:
+    announce(chance, Event.END, winner)
+    combat.winner = winner
+    combat.phase = Phase.OVER
+
+
+@rule
+def _expire_cards(combat: Combat, tables: CombatTables) -> None:
+    for side, command in enumerate(combat.cards.commands):
+        for slot in slots_of(side):
+            unit = combat.units[slot]
+            unit.fire_shield = 0
+            if fighting(unit) and is_ranged(tables, unit):
+                unit.extra_initiative -= command.swift - command.swift_next
+        command.archery, command.swift = command.archery_next, command.swift_next
+        command.spells = command.archery_next = command.swift_next = 0
+
+
+@rule
+def _end_round(combat: Combat, tables: CombatTables, chance: Chance) -> None:
+    for unit in combat.units:
+        unit.activated = unit.retaliated = False
+        unit.boost_rounds = max(unit.boost_rounds - 1, 0)
+        unit.boost = unit.boost if unit.boost_rounds > 0 else 0
+    combat.quiet_rounds = 0 if combat.damage_this_round else combat.quiet_rounds + 1
+    combat.damage_this_round = False
+    combat.defender_next_at = 0
+    if combat.cards.heroes > 0:
+        _expire_cards(combat, tables)
+    if combat.quiet_rounds >= tables.stall_rounds:  # the project's own rule: the printed game has no draw
+        announce(chance, Event.STALL, combat.quiet_rounds)
+        _end_fight(combat, DEFENDER, chance)
+    elif combat.limited:
+        combat.phase = Phase.READY
+    else:
+        _open_round(combat, chance)
+
+
+@rule
+def go_on(combat: Combat, tables: CombatTables, chance: Chance) -> None:
+    """From the end of one activation to the start of the next, or to the end of the fight."""
+    while combat.phase == Phase.NEXT:
+        clear(combat.turn)
+        ready = next_in_line(combat, tables)
+        if held_by(combat, ATTACKER) == 0 or held_by(combat, DEFENDER) == 0:
+            _end_fight(combat, ATTACKER if held_by(combat, ATTACKER) != 0 else DEFENDER, chance)
+        elif ready == 0:
+            _end_round(combat, tables, chance)
+        elif count_bits(ready) > 1 and not run_by_ai(combat, lowest_bit(ready)):
+            combat.phase = Phase.ACTIVATE
+        else:
+            activate(combat, tables, lowest_bit(ready), chance)

@@ -1,0 +1,150 @@
+"""A unit's figures as they stand, and where units are."""
+
+from meeplegym.envs.games.homm3.combat.rules.board import around, existing, holds, only
+from meeplegym.envs.games.homm3.combat.state import DEFENDER, NOBODY, UNITS, Combat, Stack, Standing, Unit
+from meeplegym.envs.games.homm3.combat.tables import CombatTables
+from meeplegym.envs.games.homm3.tables.abilities import Ability
+from meeplegym.envs.games.homm3.tables.units import NO_CARD, SIDE_SIZE, Card, Kind
+from meeplegym.envs.kit import Array, Chance, part, rule, tally
+
+STACK_INITIATIVE = 2
+
+
+@rule
+def side_of(slot: int) -> int:
+    return 0 if slot < SIDE_SIZE else 1
+
+
+@rule
+def slots_of(side: int) -> range:
+    return range(side * SIDE_SIZE, (side + 1) * SIDE_SIZE)
+
+
+@rule
+def army(combat: Combat, side: int) -> Array[Unit]:
+    return part(combat.units, side * SIDE_SIZE, SIDE_SIZE)
+
+
+@rule
+def run_by_ai(combat: Combat, slot: int) -> bool:
+    return combat.guarded and side_of(slot) == DEFENDER
+
+
+@rule
+def seat_of(combat: Combat, side: int) -> int:
+    """Only games of two seats have a defender with one. This also turns such a seat back into its side."""
+    return combat.attacker_seat ^ side
+
+
+@rule
+def note_statistic(combat: Combat, chance: Chance, statistic: int, side: int, amount: int = 1) -> None:
+    """Guards have no seat, and so no statistics."""
+    if not (side == DEFENDER and combat.guarded | combat.neutral):
+        tally(chance, statistic, seat_of(combat, side), amount)
+
+
+@rule
+def who(combat: Combat, slot: int) -> int:
+    """A unit's slot and card in one number, for events, which may be read after it has flipped or died."""
+    return combat.units[slot].card * UNITS + slot
+
+
+@rule
+def fighting(unit: Unit) -> bool:
+    return (unit.card != NO_CARD) & (unit.standing == Standing.FIGHTING)
+
+
+@rule
+def card_of(tables: CombatTables, unit: Unit) -> Card:
+    return tables.units.cards[unit.card]
+
+
+@rule
+def power(tables: CombatTables, unit: Unit, ability: Ability) -> int:
+    """The ability's amount, or 0 if the unit lacks it."""
+    return card_of(tables, unit).powers[ability].amount * (not unit.silenced)
+
+
+@rule
+def has(tables: CombatTables, unit: Unit, ability: Ability) -> bool:
+    return power(tables, unit, ability) > 0
+
+
+@rule
+def faces(tables: CombatTables, unit: Unit, ability: Ability) -> int:
+    return card_of(tables, unit).powers[ability].faces * (not unit.silenced)
+
+
+@rule
+def triggers(tables: CombatTables, unit: Unit, ability: Ability, die: int) -> bool:
+    return holds(faces(tables, unit, ability), die + 1)
+
+
+@rule
+def is_ranged(tables: CombatTables, unit: Unit) -> bool:
+    return card_of(tables, unit).kind == Kind.RANGED
+
+
+@rule
+def attack_of(tables: CombatTables, unit: Unit) -> int:
+    stacked = power(tables, unit, Ability.STACKED_ATTACK_BONUS) if unit.stack != Stack.NONE else 0
+    return card_of(tables, unit).attack + (unit.stack == Stack.ATTACK) + stacked + unit.boost + unit.extra_attack
+
+
+@rule
+def defense_of(tables: CombatTables, unit: Unit) -> int:
+    return max(card_of(tables, unit).defense + (unit.stack == Stack.DEFENSE) - unit.corroded, 0)
+
+
+@rule
+def max_hp(tables: CombatTables, unit: Unit) -> int:
+    return card_of(tables, unit).hp + (unit.stack == Stack.HP) + unit.extra_hp
+
+
+@rule
+def hp_left(tables: CombatTables, unit: Unit) -> int:
+    return max_hp(tables, unit) - unit.damage
+
+
+@rule
+def spare_hp(tables: CombatTables, unit: Unit) -> int:
+    """The HP of the life that follows this one: a Pack's Few side, or a Stacked unit without its token."""
+    card = card_of(tables, unit)
+    return card.hp if unit.stack != Stack.NONE else tables.units.cards[card.few].hp
+
+
+@rule
+def initiative_of(tables: CombatTables, unit: Unit) -> int:
+    stacked = STACK_INITIATIVE if unit.stack == Stack.INITIATIVE else 0
+    return max(card_of(tables, unit).initiative + stacked + unit.extra_initiative, 1)
+
+
+@rule
+def held_by(combat: Combat, side: int) -> int:
+    area = 0
+    for unit in army(combat, side):
+        area |= fighting(unit) << unit.space  # no branch, because this is the hottest loop of a fight
+    return area
+
+
+@rule
+def empty_spaces(combat: Combat) -> int:
+    return existing(combat.board) & ~(held_by(combat, 0) | held_by(combat, 1))
+
+
+@rule
+def units_in(combat: Combat, area: int) -> int:
+    """The set of slots whose units stand in an area."""
+    found = 0
+    for slot in range(UNITS):
+        found |= (fighting(combat.units[slot]) & holds(area, combat.units[slot].space)) << slot
+    return found
+
+
+@rule
+def neighbour_with(combat: Combat, tables: CombatTables, space: int, side: int, ability: Ability) -> int:
+    for slot in slots_of(side):
+        unit = combat.units[slot]
+        if has(tables, unit, ability) and fighting(unit) and holds(around(only(space)), unit.space):
+            return slot
+    return NOBODY

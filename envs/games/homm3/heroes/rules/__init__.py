@@ -1,0 +1,1 @@
+"""The rules for a hero's own cards."""

@@ -1,0 +1,33 @@
+"""A hero's hand, deck, discards and morale. A pile is an array whose cards come first, with zeros after them."""
+
+from typing import Annotated
+
+from meeplegym.envs.games.homm3.heroes.tables.cards import EXPERT_USES, HAND_LIMITS, HeroCard, hero_rows, starting_cards
+from meeplegym.envs.kit import Array, Int8, Record, fill
+
+HAND_SLOTS, MOST_OWNED = 10, 44
+Pile = Array[Int8]
+
+
+class Hero(Record):
+    hand: Annotated[Array[HeroCard], HAND_SLOTS]  # sorted, like the deck, whose order nobody knows
+    deck: Annotated[Array[HeroCard], MOST_OWNED]
+    discards: Annotated[Array[HeroCard], MOST_OWNED]  # the latest last
+    spent: Int8  # the latest discards, which no reshuffle takes until the next turn: else two cards could loop
+    expert_uses: Int8
+    morale: Int8
+    undead: bool
+    despairing: bool  # discards the hand when its turn ends
+    lucky: bool
+    to_pay: Int8
+    to_lose: Int8
+    to_draw: Int8
+    to_discard: Int8
+    draws_for_spell: bool
+
+
+def new_hero(name: str, level: int) -> Hero:
+    row = hero_rows()[name]
+    hero = Hero(expert_uses=EXPERT_USES[level], to_draw=HAND_LIMITS[level], undead=row.faction == "necropolis")
+    fill(hero.deck, starting_cards(row, level))
+    return hero

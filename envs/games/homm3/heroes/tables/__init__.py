@@ -1,0 +1,1 @@
+"""The heroes, their cards, and what the cards' keywords mean."""

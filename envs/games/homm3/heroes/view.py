@@ -1,0 +1,34 @@
+"""A hero and its cards as data."""
+
+from meeplegym.envs.games.homm3.heroes.rules import piles
+from meeplegym.envs.games.homm3.heroes.state import HAND_SLOTS, Hero, Pile
+from meeplegym.envs.games.homm3.heroes.tables.cards import card_names, card_text, way_rows
+from meeplegym.envs.kit import Action, Data
+
+
+def pile_names(pile: Pile) -> list[str]:
+    return [card_names()[card] for card in pile if card]
+
+
+def hero_data(hero: Hero, shown: bool) -> Data:
+    """Of a hand that is not shown, only the size is known: its cards are listed with the deck's."""
+    unseen = pile_names(hero.deck) + ([] if shown else pile_names(hero.hand))
+    return Data(
+        hand=[Data(name=card_names()[card], text=card_text(card)) for card in hero.hand if card] if shown else None,
+        hand_size=piles.size(hero.hand),
+        unseen=sorted(unseen),
+        discards=pile_names(hero.discards),
+        expert_uses=hero.expert_uses,
+        morale=hero.morale,
+    )
+
+
+def hand_action(hero: Hero, action: int, index: int, verb: str | None = None) -> Action:
+    """A `play` or `play_second` action; with a verb, one that gives the card up instead."""
+    slot, manner = index % HAND_SLOTS, index // HAND_SLOTS
+    name = card_names()[hero.hand[slot]]
+    kind, copy = "play_second" if manner else "play", list(hero.hand)[:slot].count(hero.hand[slot])
+    text = card_text(hero.hand[slot]) if verb else way_rows()[name][manner].text
+    return Action(
+        action, kind, f"{verb or kind} {name}" + f" #{copy + 1}" * bool(copy), card=name, slot=slot, text=text
+    )

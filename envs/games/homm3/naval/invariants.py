@@ -1,0 +1,20 @@
+"""What is true of every fight between two armies."""
+
+from meeplegym.envs.games.homm3.combat import invariants as combat_invariants
+from meeplegym.envs.games.homm3.combat.rules import deployment
+from meeplegym.envs.games.homm3.combat.state import NOBODY, Phase
+from meeplegym.envs.games.homm3.naval.state import SIDES, State
+from meeplegym.envs.games.homm3.naval.tables import Tables
+from meeplegym.envs.kit import require, rule
+
+
+@rule
+def invariants(state: State, tables: Tables) -> None:
+    combat, mustering = state.combat, state.armies_to_muster
+    require(0 <= mustering <= (SIDES if combat.phase == Phase.READY else 0), "armies are mustered before deployment")
+    combat_invariants.check(combat, tables.combat)
+    combat_invariants.check_cards(combat, state.heroes, tables.combat)
+    if combat.phase in (Phase.READY, Phase.DEPLOY):
+        combat_invariants.check_tokens_suffice(combat, tables.combat, 0)
+    if combat.phase == Phase.READY and mustering == 0:
+        require(deployment.next_to_deploy(combat) == NOBODY, 'units that wait need the phase "deploy"')

@@ -1,0 +1,1 @@
+"""The unit cards and their abilities, which every engine reads."""
