@@ -19,6 +19,11 @@ ILLEGAL = -1
 RawEvent = tuple[int, list[int]]
 
 
+def _action_line(action: Action) -> str:
+    detail = action.arguments.get("detail")
+    return f"  {action.name} | {detail}" if detail else f"  {action.name}"
+
+
 class View:
     """A seat's view of one moment. Each part is built when it is first read, and later moves do not change it."""
 
@@ -80,7 +85,7 @@ class View:
         if self.events:
             parts.insert(0, "\n".join(["What happened:", *(f"  {event.text}" for event in self.events)]))
         if self.legal:
-            parts.append("\n".join(["Legal actions:", *(f"  {action.name}" for action in self.legal)]))
+            parts.append("\n".join(["Legal actions:", *map(_action_line, self.legal)]))
         return "\n\n".join(parts)
 
     @cached_property
