@@ -1,23 +1,70 @@
-"""All that a game's author needs, in one import. docs/own-game.md shows how it fits together.
+"""All that a game needs, in one import. docs/own-game.md shows how it fits together."""
 
-Only the names in `__all__` are public. The others are here for the package's own games.
-"""
-
-from meeplegym.envs.compiler.primitives import clear, copy_into, require, rule, scratch
-from meeplegym.envs.compiler.primitives import count_bits as count_bits
-from meeplegym.envs.compiler.primitives import lowest_bit as lowest_bit
-from meeplegym.envs.compiler.primitives import part as part
-from meeplegym.envs.compiler.records import Array, Float32, Int8, Int16, Int32, Named, Record, fill
+from meeplegym.envs.compiler.primitives import (
+    clear,
+    copy_into,
+    count_bits,
+    lowest_bit,
+    mark,
+    members,
+    part,
+    require,
+    rule,
+    scratch,
+)
+from meeplegym.envs.compiler.records import (
+    Array,
+    Float32,
+    Int8,
+    Int16,
+    Int32,
+    Named,
+    Record,
+    bytes_of,
+    fill,
+    record_from,
+)
+from meeplegym.envs.core import hexes, positions
 from meeplegym.envs.core.chance import Chance, announce, confide, happens, hits, pick, tally, weighted
 from meeplegym.envs.core.data import Action, Data
-from meeplegym.envs.core.game import CHANCE, OVER, SET_UP, Compiled, Game, Mask, Rules, Values
+from meeplegym.envs.core.events import Events, event
+from meeplegym.envs.core.game import (
+    CHANCE,
+    MOST_SEATS,
+    OVER,
+    SET_UP,
+    Compiled,
+    Game,
+    Mask,
+    Rules,
+    StateT,
+    TablesT,
+    Values,
+)
+from meeplegym.envs.core.hexes import DIRECTION_NAMES, Hex
 from meeplegym.envs.core.layout import Actions, Grid, ratio
-from meeplegym.envs.io.errors import BadInput
+from meeplegym.envs.core.ranges import Names, Range
+from meeplegym.envs.io.errors import (
+    BadInput,
+    ModelT,
+    find_name,
+    fold,
+    match_keys,
+    match_name,
+    snake_case,
+    unknown_name,
+    validated,
+    whole_number,
+)
+from meeplegym.envs.io.files import check_version, laying_out, read_data, read_json, read_table, read_toml, user_path
 from meeplegym.envs.render import palette, pieces
+from meeplegym.envs.render.fonts import text_width
 from meeplegym.envs.render.picture import Picture
 
 __all__ = [
     "CHANCE",
+    "DIRECTION_NAMES",
+    "MOST_SEATS",
     "OVER",
     "SET_UP",
     "Action",
@@ -27,32 +74,65 @@ __all__ = [
     "Chance",
     "Compiled",
     "Data",
+    "Events",
     "Float32",
     "Game",
     "Grid",
+    "Hex",
     "Int8",
     "Int16",
     "Int32",
     "Mask",
+    "ModelT",
     "Named",
+    "Names",
     "Picture",
+    "Range",
     "Record",
     "Rules",
+    "StateT",
+    "TablesT",
     "Values",
     "announce",
+    "bytes_of",
+    "check_version",
     "clear",
     "confide",
     "copy_into",
+    "count_bits",
+    "event",
     "fill",
+    "find_name",
+    "fold",
     "happens",
+    "hexes",
     "hits",
+    "laying_out",
+    "lowest_bit",
+    "mark",
+    "match_keys",
+    "match_name",
+    "members",
     "palette",
+    "part",
     "pick",
     "pieces",
+    "positions",
     "ratio",
+    "read_data",
+    "read_json",
+    "read_table",
+    "read_toml",
+    "record_from",
     "require",
     "rule",
     "scratch",
+    "snake_case",
     "tally",
+    "text_width",
+    "unknown_name",
+    "user_path",
+    "validated",
     "weighted",
+    "whole_number",
 ]

@@ -11,6 +11,7 @@ from meeplegym.envs.compiler.primitives import call, clear, copy_into, require, 
 from meeplegym.envs.compiler.records import Array, Bytes, Float32, Record, point
 from meeplegym.envs.core.chance import Chance, random_below
 from meeplegym.envs.core.game import NO_ACTION, OVER, AnyGame, Mask
+from meeplegym.envs.core.ranges import ALL_IN_RANGE, Limit, first_out_of_range
 from meeplegym.envs.io.errors import BadInput
 from meeplegym.envs.runtime import engine as rules
 from meeplegym.envs.runtime.engine import Engine
@@ -23,6 +24,7 @@ _STYLES = 4
 
 
 class _Bench(Record):
+    limits: Array[Limit]
     invariants: int
     heuristic: Rating
     state: Bytes
@@ -62,6 +64,7 @@ def _play_game(engine: Engine, bench: _Bench, desk: Desk, chance: Chance) -> int
                 bench.action = choose(engine, bench.heuristic, bench.state, bench.mask, chance, desk)
             decisions += 1
         rules.apply(engine, bench.state, bench.action, chance)
+        require(first_out_of_range(bench.state, bench.limits) == ALL_IN_RANGE, "a field is outside its range")
         call(bench.invariants, bench.state, engine.tables)
     return decisions
 
@@ -81,14 +84,16 @@ def soak(model: Model, decisions: int, seed: int) -> int:
     heuristic = Heuristic("heuristic", Heuristic.options_for(model)(), model).load(model)
     checker = library.load(f"{invariants.__module__} invariants", [invariants])[invariants]
     bench, before = _Bench(invariants=checker.address, heuristic=heuristic.rating), np.zeros(1, model.loaded.dtype)
-    point(bench, state=np.zeros(engine.state_size, np.uint8), before=before.view(np.uint8))
+    after, ranges = np.zeros_like(before), model.loaded.game.ranges
+    point(bench, state=after.view(np.uint8), before=before.view(np.uint8), limits=ranges.limits)
     point(bench, mask=np.zeros(engine.actions, bool), observation=np.zeros(engine.observation_size, np.float32))
     try:
         desk = new_desk(engine, heuristic.workspace_bytes)
         return int(library.load("the soak", [_play])[_play](engine, bench, desk, decisions, seed))
     except (ValueError, IndexError, ArithmeticError) as fault:
+        cause = ranges.complaint(model.loaded.record(after)) or fault
         raise AssertionError(
-            f"{model.name}: {fault}, at action {bench.action} in\n{model.to_json(before[0])}"
+            f"{model.name}: {cause}, at action {bench.action} in\n{model.to_json(before[0])}"
         ) from None
 
 

@@ -15,9 +15,8 @@ _SHARE_DRAWN = 0.2  # of the views in play, which have events: a picture costs m
 
 
 def check_invariants(trial: Trial, state: State) -> None:
-    game = trial.model.loaded.game
     try:
-        game.compiled.invariants(trial.model.loaded.record(state), game.tables)
+        trial.model.loaded.game.check_state(trial.model.loaded.record(state))
     except ValueError as error:
         trial.expect(False, f"an invariant is broken: {error}", state)
 

@@ -12,6 +12,7 @@ from meeplegym.envs.compiler.records import Array, Int8, Int16, Int32, Record
 
 MOST_DRAWS = 256  # in one apply
 MOST_BRANCHES = 10_000  # of one apply
+MOST_EVENT_FIELDS = 5
 EVERYONE = -1
 NO_MORE = -1
 
@@ -46,7 +47,7 @@ class Note(IntEnum):
 class Entry(Record):
     kind: Int16
     audience: Int8
-    values: Annotated[Array[Int32], 5]
+    values: Annotated[Array[Int32], MOST_EVENT_FIELDS]
 
 
 class Chance(Record):
@@ -109,7 +110,7 @@ def write_entry(chance: Chance, kind: int, audience: int, a: int, b: int, c: int
 
 @rule
 def confide(chance: Chance, seat: int, kind: int, a: int = 0, b: int = 0, c: int = 0, d: int = 0, e: int = 0) -> None:
-    """Tell one seat of an event. `Game.describe_event` puts it into words."""
+    """Tell one seat of an event: a member of the game's `Events`, then its fields in their declared order."""
     if len(chance.journal) > 0:
         write_entry(chance, kind, seat, a, b, c, d, e)
 

@@ -5,14 +5,18 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 from typing import Any, ClassVar, Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
-from meeplegym.envs.compiler.records import Array, Record
+from meeplegym.envs.compiler.primitives import rule
+from meeplegym.envs.compiler.records import Array, Bytes, Record
 from meeplegym.envs.core import positions
 from meeplegym.envs.core.data import Action, Data
+from meeplegym.envs.core.events import Events
 from meeplegym.envs.core.layout import Actions, Layout, observation_layout
+from meeplegym.envs.core.ranges import Ranges
 from meeplegym.envs.render.picture import Picture
 from meeplegym.envs.render.plain import text_picture
 
@@ -33,6 +37,11 @@ class Rules(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, validate_default=True)
 
 
+@rule
+def _ranges_say_it_all(state: Bytes, tables: Bytes) -> None:
+    pass
+
+
 @dataclass(frozen=True)
 class Compiled:
     """A game's compiled rules. Each takes the state and the tables first. The all-zero state starts a game."""
@@ -49,8 +58,8 @@ class Compiled:
     """(seat): 1, 0 or -1, once the game is over."""
     score: Callable[[Any, Any, int], float]
     """(seat): an estimate of the outcome, from what that seat may know."""
-    invariants: Callable[[Any, Any], None]
-    """`require`s all that the rules rely on. It vets hand-written positions too."""
+    invariants: Callable[[Any, Any], None] = _ranges_say_it_all
+    """`require`s what the rules rely on, beyond the fields' ranges. It vets hand-written positions too."""
     resample: Callable[[Any, Any, int, Any], None] | None = None
     """(seat, chance): redraws all that the seat cannot know, from what it can know alone. None without secrets."""
     choices_are_public: Callable[[Any, Any], bool] | None = None
@@ -75,6 +84,8 @@ class Game(ABC, Generic[RulesT, StateT, TablesT]):
     """Goes up whenever a change of rules or data can change a result."""
     compiled: ClassVar[Compiled]
     actions: ClassVar[Actions]
+    events: ClassVar[type[Events] | None] = None
+    """What the rules `announce` and `confide`."""
     statistics: ClassVar[type[IntEnum] | None] = None
     """What the rules `tally`. The final `info` has them under "stats", or under their `statistic_groups` prefix."""
     statistic_groups: ClassVar[tuple[str, ...]] = ()
@@ -133,17 +144,30 @@ class Game(ABC, Generic[RulesT, StateT, TablesT]):
         labels = self.actions[kind].labels
         return Action(action, kind, f"{kind} {labels[index]}", index=index) if labels else Action(action, kind, kind)
 
-    @abstractmethod
     def describe_event(self, kind: int, values: Sequence[int]) -> Data:
         """What the rules announced or confided, with at least a `kind` and a `text`."""
+        if self.events is None:
+            raise NotImplementedError(f"{self.name()} announces an event, so it needs `events`")
+        return self.events.describe(kind, values, self)
 
     def names(self, kind: str) -> Sequence[str]:
-        """The words for a state field that is marked `Named(kind)`, by value."""
+        """The words for a state or event field that is marked `Named(kind)`, by value."""
         raise NotImplementedError(f"{self.name()} has no names for {kind!r}")
 
     def worst_payoff(self, reward: str) -> float:
         """What a forfeit pays under one of the game's own rewards: no more than any real ending."""
         raise NotImplementedError(f"{self.name()} has no worst payoff for {reward!r}")
+
+    @cached_property
+    def ranges(self) -> Ranges:
+        """A `read_position` that derives fields from the written ones first calls `self.ranges.check(state)`."""
+        has_names = type(self).names is not Game.names  # a position format of its own may do without
+        return Ranges(self.state_type(), self.tables, self.names if has_names else lambda kind: ())
+
+    def check_state(self, state: StateT) -> None:
+        """Raise a ValueError if a field is outside its range, or else if an invariant is broken."""
+        self.ranges.check(state)
+        self.compiled.invariants(state, self.tables)
 
     def write_position(self, state: StateT) -> dict[str, Any]:
         return positions.write(state, self.names)

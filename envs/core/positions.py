@@ -2,20 +2,13 @@
 
 import ctypes
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from meeplegym.envs.compiler.records import Named, Record, RecordT, Shape, shape_of
+from meeplegym.envs.core.ranges import Names as Names
+from meeplegym.envs.core.ranges import Range, words_of
 from meeplegym.envs.io.errors import BadInput, match_keys, match_name, quoted, whole_number
-
-Names = Callable[[str], Sequence[str]]
-
-
-def _words(shape: Shape, names: Names) -> dict[int, str]:
-    named = shape.note(Named)
-    if named is not None:
-        return dict(enumerate(names(named.kind)))
-    return {int(member): member.name.lower() for member in shape.enum or ()}
 
 
 def _is_zero(value: Any) -> bool:
@@ -23,7 +16,7 @@ def _is_zero(value: Any) -> bool:
 
 
 def _written(value: Any, shape: Shape, names: Names) -> Any:
-    words = _words(shape, names)
+    words = words_of(shape, names)
     if shape.is_record:
         if _is_zero(value):
             return {}
@@ -46,8 +39,8 @@ def write(state: Record, names: Names) -> dict[str, Any]:
     return written
 
 
-def _scalar(given: Any, shape: Shape, names: Names, path: str) -> Any:
-    words = _words(shape, names)
+def _scalar(given: Any, shape: Shape, names: Names, path: str, declared: Range | None) -> Any:
+    words = words_of(shape, names)
     if words:
         word = match_name(given, words.values(), f"value for {path}:")
         return next(number for number, candidate in words.items() if candidate == word)
@@ -61,7 +54,11 @@ def _scalar(given: Any, shape: Shape, names: Names, path: str) -> Any:
         return given
     count = 256 ** ctypes.sizeof(shape.ctype)
     least = 0 if shape.ctype is ctypes.c_uint8 else -count // 2
-    return whole(given, path, least, least + count - 1)
+    most = least + count - 1
+    if declared:  # `Game.check_state` sees to a bound that depends on the tables
+        least = least if callable(declared.least) else max(declared.least, least)
+        most = most if callable(declared.most) else min(declared.most, most)
+    return whole(given, path, least, most)
 
 
 def whole(given: Any, what: str, least: int, most: int) -> int:
@@ -75,21 +72,22 @@ def keyed(given: Any, keys: Iterable[str], path: str) -> dict[str, Any]:
     return match_keys(given, keys, f"key in {path}:")
 
 
-def _read(given: Any, shape: Shape, names: Names, path: str) -> Any:
+def _read(given: Any, shape: Shape, names: Names, path: str, outer: Range | None = None) -> Any:
+    declared = shape.note(Range) or outer
     if shape.is_record:
         record, fields = shape.ctype(), shape.ctype._shapes_
         for name, value in keyed(given, list(fields), path).items():
             setattr(record, name, _read(value, fields[name], names, f"{path}.{name}"))
         return record
     if shape.item is None:
-        return _scalar(given, shape, names, path)
-    array, words = shape.ctype(), list(_words(shape, names).values())
+        return _scalar(given, shape, names, path, declared)
+    array, words = shape.ctype(), list(words_of(shape, names).values())
     if words:
         for word, value in keyed(given, words, path).items():
-            array[words.index(word)] = _read(value, shape.item, names, f"{path}.{word}")
+            array[words.index(word)] = _read(value, shape.item, names, f"{path}.{word}", declared)
     elif isinstance(given, list) and len(given) <= len(array):
         for index, value in enumerate(given):
-            array[index] = _read(value, shape.item, names, f"{path}[{index}]")
+            array[index] = _read(value, shape.item, names, f"{path}[{index}]", declared)
     else:
         raise BadInput(f"{path} must be a list of at most {len(array)} items")
     return array

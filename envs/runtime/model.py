@@ -245,7 +245,7 @@ class Model:
         self._check_rules(document.get("rules", {}))
         record = self.loaded.game.read_position(document["state"])
         try:
-            self.loaded.game.compiled.invariants(record, self.loaded.game.tables)
+            self.loaded.game.check_state(record)
         except (ValueError, IndexError, ZeroDivisionError) as error:
             raise BadInput(f"the position breaks the rules of {self.name}: {error}") from None
         state = np.frombuffer(bytes(record), self.loaded.dtype)[0]

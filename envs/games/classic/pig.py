@@ -13,15 +13,18 @@ from meeplegym.envs.kit import (
     Chance,
     Compiled,
     Data,
+    Events,
     Float32,
     Game,
     Int8,
     Int16,
     Mask,
     Picture,
+    Range,
     Record,
     Rules,
     announce,
+    event,
     pick,
     ratio,
     require,
@@ -33,6 +36,11 @@ ROLL = ACTIONS.add("roll", "Roll the die.")
 HOLD = ACTIONS.add("hold", "Bank the turn's total and pass the die.")
 
 
+class Event(Events):
+    ROLL = event("Seat {seat} rolls {points}.", seat=int, points=int)
+    HOLD = event("Seat {seat} holds {points}.", seat=int, points=int)
+
+
 class PigRules(Rules):
     goal: int = Field(100, ge=2, le=1000, description="The score that wins.")
 
@@ -41,10 +49,13 @@ class Tables(Record):
     goal: Int16
 
 
+Points = Annotated[Int16, Range(0, lambda tables: tables.goal)]
+
+
 class State(Record):
-    scores: Annotated[Array[Int16], 2]
-    turn_total: Int16
-    mover: Int8
+    scores: Annotated[Array[Points], 2]
+    turn_total: Points
+    mover: Annotated[Int8, Range(0, 1)]
 
 
 class Observation(Record):
@@ -68,12 +79,12 @@ def legal(state: State, tables: Tables, mask: Mask) -> None:
 def apply(state: State, tables: Tables, action: int, chance: Chance) -> None:
     if action == ROLL:
         die = pick(chance, 6) + 1
-        announce(chance, ROLL, state.mover, die)
+        announce(chance, Event.ROLL, state.mover, die)
         state.turn_total = 0 if die == 1 else state.turn_total + die
         if die != 1 and state.scores[state.mover] + state.turn_total < tables.goal:
             return
     if state.turn_total > 0:
-        announce(chance, HOLD, state.mover, state.turn_total)
+        announce(chance, Event.HOLD, state.mover, state.turn_total)
     state.scores[state.mover] = min(state.scores[state.mover] + state.turn_total, tables.goal)
     state.turn_total = 0
     state.mover = 1 - state.mover
@@ -99,8 +110,6 @@ def score(state: State, tables: Tables, seat: int) -> float:
 
 @rule
 def invariants(state: State, tables: Tables) -> None:
-    require(state.mover in (0, 1), "the mover is 0 or 1")
-    require(min(state.scores[0], state.scores[1], state.turn_total) >= 0, "points cannot be negative")
     require(state.scores[state.mover] + state.turn_total < tables.goal, "the mover has already reached the goal")
 
 
@@ -109,6 +118,7 @@ class Pig(Game[PigRules, State, Tables]):
 
     compiled = Compiled(player, legal, apply, observe, outcome, score, invariants)
     actions = ACTIONS
+    events = Event
     max_steps = 10_000
 
     @property
@@ -134,7 +144,3 @@ class Pig(Game[PigRules, State, Tables]):
 
     def draw(self, state: State, seat: int, events: Sequence[Data]) -> Picture:
         return draw_pig(self.data(state, seat), seat, state.mover, events, ROLL, HOLD)
-
-    def describe_event(self, kind: int, values: Sequence[int]) -> Data:
-        seat, points, verb = values[0], values[1], "roll" if kind == ROLL else "hold"
-        return Data(kind=verb, text=f"Seat {seat} {verb}s {points}.", seat=seat, points=points)
