@@ -3,13 +3,13 @@
 From the command line: `meeplegym eval examples/own_game.py:HighCard --agent greedy`.
 """
 
-from collections.abc import Sequence
 from typing import Annotated
 
 from pydantic import Field
 
 import meeplegym
 from meeplegym.envs.kit import (
+    MOST_SEATS,
     OVER,
     SET_UP,
     Actions,
@@ -17,24 +17,32 @@ from meeplegym.envs.kit import (
     Chance,
     Compiled,
     Data,
+    Events,
     Float32,
     Game,
     Int8,
     Mask,
+    Range,
     Record,
     Rules,
     announce,
     confide,
+    event,
     pick,
     require,
     rule,
 )
 
-RANKS, MOST_SEATS = 9, 4
+RANKS = 9
 ACTIONS = Actions()
 KEEP = ACTIONS.add("keep", "Keep your card.")
 SWAP = ACTIONS.add("swap", "Swap your card for a new one.")
-DEAL = 2  # an event, like KEEP and SWAP
+
+
+class Event(Events):
+    DEAL = event("You are dealt {card}.", card=int)
+    KEEP = event("Seat {seat} keeps.", seat=int)
+    SWAP = event("Seat {seat} swaps.", seat=int)
 
 
 class HighCardRules(Rules):
@@ -46,9 +54,9 @@ class Tables(Record):
 
 
 class State(Record):
-    cards: Annotated[Array[Int8], MOST_SEATS]
-    dealt: Int8
-    turn: Int8
+    cards: Annotated[Array[Int8], MOST_SEATS, Range(0, RANKS)]  # 0 until it is dealt
+    dealt: Annotated[Int8, Range(0, lambda tables: tables.players)]
+    turn: Annotated[Int8, Range(0, lambda tables: tables.players)]
 
 
 class Observation(Record):
@@ -70,7 +78,7 @@ def legal(state: State, tables: Tables, mask: Mask) -> None:
 @rule
 def deal(state: State, seat: int, chance: Chance) -> None:
     state.cards[seat] = pick(chance, RANKS) + 1
-    confide(chance, seat, DEAL, state.cards[seat])
+    confide(chance, seat, Event.DEAL, state.cards[seat])
 
 
 @rule
@@ -79,7 +87,7 @@ def apply(state: State, tables: Tables, action: int, chance: Chance) -> None:
         deal(state, state.dealt, chance)
         state.dealt += 1
         return
-    announce(chance, action, state.turn)
+    announce(chance, Event.SWAP if action == SWAP else Event.KEEP, state.turn)
     if action == SWAP:
         deal(state, state.turn, chance)
     state.turn += 1
@@ -113,9 +121,9 @@ def resample(state: State, tables: Tables, seat: int, chance: Chance) -> None:
 
 @rule
 def invariants(state: State, tables: Tables) -> None:
-    require(0 <= state.turn <= state.dealt <= tables.players, "turns follow the deal")
+    require(state.turn <= state.dealt, "turns follow the deal")
     for seat in range(state.dealt):
-        require(1 <= state.cards[seat] <= RANKS, "a card is from 1 to 9")
+        require(state.cards[seat] > 0, "a seat that has been dealt a card holds one")
 
 
 class HighCard(Game[HighCardRules, State, Tables]):
@@ -123,6 +131,7 @@ class HighCard(Game[HighCardRules, State, Tables]):
 
     compiled = Compiled(player, legal, apply, observe, outcome, score, invariants, resample)
     actions = ACTIONS
+    events = Event
 
     @property
     def players(self) -> int:
@@ -139,12 +148,6 @@ class HighCard(Game[HighCardRules, State, Tables]):
 
     def text(self, state: State, seat: int) -> str:
         return f"Your card is {state.cards[seat]}."
-
-    def describe_event(self, kind: int, values: Sequence[int]) -> Data:
-        if kind == DEAL:
-            return Data(kind="deal", text=f"You are dealt {values[0]}.")
-        verb = "keep" if kind == KEEP else "swap"
-        return Data(kind=verb, text=f"Seat {values[0]} {verb}s.")
 
 
 def main() -> None:

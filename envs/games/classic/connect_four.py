@@ -12,15 +12,18 @@ from meeplegym.envs.kit import (
     Chance,
     Compiled,
     Data,
+    Events,
     Float32,
     Game,
     Grid,
     Mask,
     Picture,
+    Range,
     Record,
     Rules,
     announce,
     count_bits,
+    event,
     fill,
     ratio,
     require,
@@ -38,6 +41,10 @@ ACTIONS = Actions()
 ACTIONS.add("drop", "Drop a disc into this column.", range(COLUMNS))
 
 
+class Event(Events):
+    DROP = event(lambda seat, column: f"{MARKS[seat]} drops in {column}.", seat=int, column=int)
+
+
 class ConnectFourRules(Rules):
     pass
 
@@ -47,7 +54,7 @@ class Tables(Record):
 
 
 class State(Record):
-    discs: Annotated[Array[int], 2]
+    discs: Annotated[Array[int], 2, Range(0, BOARD)]
 
 
 class Planes(Record):
@@ -101,7 +108,7 @@ def legal(state: State, tables: Tables, mask: Mask) -> None:
 
 @rule
 def apply(state: State, tables: Tables, action: int, chance: Chance) -> None:
-    announce(chance, 0, mover(state), action)
+    announce(chance, Event.DROP, mover(state), action)
     state.discs[mover(state)] |= landings(state) & COLUMN << action * HEIGHT
 
 
@@ -139,6 +146,7 @@ class ConnectFour(Game[ConnectFourRules, State, Tables]):
 
     compiled = Compiled(player, legal, apply, observe, outcome, score, invariants)
     actions = ACTIONS
+    events = Event
 
     @property
     def players(self) -> int:
@@ -181,6 +189,3 @@ class ConnectFour(Game[ConnectFourRules, State, Tables]):
 
     def draw(self, state: State, seat: int, events: Sequence[Data]) -> Picture:
         return draw_connect_four(self.data(state, seat), events)
-
-    def describe_event(self, kind: int, values: Sequence[int]) -> Data:
-        return Data(kind="drop", text=f"{MARKS[values[0]]} drops in {values[1]}.", seat=values[0], column=values[1])
