@@ -1,6 +1,5 @@
 """Reading files as people really save them, and writing files whole or not at all."""
 
-import codecs
 import csv
 import io
 import json
@@ -8,22 +7,17 @@ import os
 import re
 import tomllib
 import uuid
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
+
+from charset_normalizer import from_bytes
 
 from meeplegym.envs.io.errors import BadInput, ModelT, find_name, quoted, validated
 
 MOST_TEXT_BYTES = 16 * 2**20
-_HALF_CHARACTER = re.compile(r"\\u[dD][89a-fA-F]")
-_FENCED = re.compile(r"\A(\s*)```\w*(?=[^\S\n]*\n)(.*\n)```\s*\Z", re.DOTALL)
-# Common slips, which a parser only places. Each is looked for in the line that it names, and in the one before.
-_SLIPS = {
-    "[\u201c\u201d\u2018\u2019]": "use straight quotation marks",
-    r'"[^"\n]*(?<!\\)\\[A-Za-z][^"\n]*"': "write a path with / or with each \\ doubled",
-}
-_JSON_SLIPS = {r"(?m)(^|\s)(//|/\*|#)": "JSON has no comments", r",\s*[\]}]": "no comma may follow the last item"}
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 PathLike = str | os.PathLike[str]
 
 
@@ -50,34 +44,18 @@ def read_text(path: PathLike, most_bytes: int = MOST_TEXT_BYTES) -> str:
         raise BadInput(f"cannot read {path}: {error.strerror}") from None
     if len(raw) > most_bytes:
         raise BadInput(f"{path} is larger than the limit of {most_bytes // 2**20} MB")
-    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1252"):
-        try:
-            text = raw.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise BadInput(f"{path} is not a text file")
+    # With no sample to judge, the first encoding that fits every byte wins. Guessing takes some UTF-8 for Windows-1252.
+    found = from_bytes(raw, cp_isolation=_ENCODINGS, steps=1, chunk_size=0, preemptive_behaviour=False).best()
+    if found is None or "\0" in str(found):
+        raise BadInput(f"{path} is not a text file")
+    return str(found).replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _as_typed(text: str) -> str:
-    """Without what copying from a page or a chat adds: a code fence and no-break spaces. Lines keep their numbers."""
-    return _FENCED.sub(r"\1\2", text).replace("\u00a0", " ")
-
-
-def _parsed(parse: Callable[[str], Any], text: str, source: object, language: str) -> Any:
-    with suppress(ValueError, RecursionError):
-        return parse(text)
-    text = _as_typed(text)
-    try:
-        return parse(text)
-    except (ValueError, RecursionError) as error:
-        line = int(found[1]) if (found := re.search(r"line ([0-9]+),? column", str(error))) else 0
-        near = "\n".join(one[:2000] for one in text.split("\n")[max(line - 2, 0) : line])
-        slips = _SLIPS | (_JSON_SLIPS if language == "JSON" else {})
-        hints = "".join(f"; {hint}" for pattern, hint in slips.items() if re.search(pattern, near))
-        raise BadInput(f"{source} is not valid {language}: {error}{hints}") from None
+def _whole_characters(value: Any) -> Any:
+    """JSON can spell half of a surrogate pair, which no terminal or page can show."""
+    if isinstance(value, list):
+        return [_whole_characters(item) for item in value]
+    return value.encode(errors="replace").decode() if isinstance(value, str) else value
 
 
 def parse_json(text: str, source: object, kind: type[dict[str, Any]] = dict) -> dict[str, Any]:
@@ -88,17 +66,13 @@ def parse_json(text: str, source: object, kind: type[dict[str, Any]] = dict) -> 
         for key, value in pairs:
             if key in found:
                 raise ValueError(f"the key {key!r} is given twice")
-            found[key] = value
+            found[_whole_characters(key)] = _whole_characters(value)
         return found
 
-    def parse(text: str) -> Any:
-        document = json.loads(text, object_pairs_hook=no_repeats)
-        if _HALF_CHARACTER.search(text):  # JSON can spell one alone, but no terminal or page can show it
-            whole = json.dumps(document, ensure_ascii=False).encode(errors="replace")
-            return json.loads(whole, object_pairs_hook=no_repeats)
-        return document
-
-    document = _parsed(parse, text.removeprefix("\ufeff"), source, "JSON")
+    try:
+        document = json.loads(text.removeprefix("\ufeff"), object_pairs_hook=no_repeats)
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"{source} is not valid JSON: {error}") from None
     if not isinstance(document, dict):
         raise BadInput(f"{source} must hold a JSON object")
     return document
@@ -109,8 +83,11 @@ def read_json(path: PathLike) -> dict[str, Any]:
 
 
 def read_toml(path: PathLike) -> dict[str, Any]:
-    document: dict[str, Any] = _parsed(tomllib.loads, read_text(path), path, "TOML")
-    return document
+    text = read_text(path)
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"{path} is not valid TOML: {error}") from None
 
 
 def read_data(path: PathLike, model: type[ModelT]) -> ModelT:
@@ -124,7 +101,7 @@ def read_data(path: PathLike, model: type[ModelT]) -> ModelT:
 
 def read_table(path: PathLike, row_model: type[ModelT]) -> list[ModelT]:
     """A CSV file's rows, validated. An empty cell takes its column's default; rows above the header are skipped."""
-    text = _as_typed(read_text(path))
+    text = read_text(path)
     try:
         readings = [list(csv.reader(io.StringIO(text), delimiter=mark, skipinitialspace=True)) for mark in ",;\t|"]
     except csv.Error as error:
@@ -189,13 +166,13 @@ def check_version(document: Mapping[str, Any], kind: str, newest: int, source: o
     return version
 
 
-def write_atomically(path: PathLike, content: str | bytes) -> None:
+@contextmanager
+def _replacing(target: Path) -> Iterator[BinaryIO]:
     """Readers, and a crash, see the old file or the new one and never a part."""
-    target = Path(path)
     partial = target.with_name(f".{target.name}.{uuid.uuid4().hex}.partial")
     try:
         with partial.open("wb") as file:
-            file.write(content.encode() if isinstance(content, str) else content)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         partial.replace(target)
@@ -203,23 +180,53 @@ def write_atomically(path: PathLike, content: str | bytes) -> None:
         partial.unlink(missing_ok=True)
 
 
+def write_atomically(path: PathLike, content: str | bytes) -> None:
+    with _replacing(Path(path)) as file:
+        file.write(content.encode() if isinstance(content, str) else content)
+
+
+@contextmanager
+def _writing(path: PathLike) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise BadInput(f"cannot write {path}: {error.strerror}") from None
+
+
+def _check_writable(folder: Path) -> None:
+    nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise BadInput(f"cannot write in {folder}: {nearest} is not a writable folder")
+
+
+def check_file_is_free(path: PathLike) -> None:
+    """Refuse, before any work is done, a name that is taken or cannot be written."""
+    if os.path.lexists(user_path(path)):
+        raise BadInput(f"{path} exists, and nothing is overwritten: choose another name")
+    _check_writable(user_path(path).parent)
+
+
+@contextmanager
+def new_file(path: PathLike) -> Iterator[BinaryIO]:
+    """A file that the user named, with any folders above it. It appears whole when the block ends, or not at all."""
+    check_file_is_free(path)
+    with _writing(path):
+        user_path(path).parent.mkdir(parents=True, exist_ok=True)
+        with _replacing(user_path(path)) as file:
+            yield file
+
+
 def check_folder_is_free(path: PathLike) -> None:
     """Refuse, before any work is done, a place for results that holds something or cannot be written."""
     folder = Path(path)
-    try:
-        nearest = next(place for place in (folder, *folder.absolute().parents) if place.exists())
-        if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-            raise BadInput(f"cannot write in {folder}: {nearest} is not a writable folder")
+    with _writing(folder):
+        _check_writable(folder)
         if folder.exists() and any(folder.iterdir()):
             raise BadInput(f"{folder} is not empty, and nothing is overwritten: choose another folder")
-    except OSError as error:
-        raise BadInput(f"cannot use the folder {folder}: {error.strerror}") from None
 
 
 def new_folder(path: PathLike) -> Path:
     check_folder_is_free(path)
-    try:
+    with _writing(path):
         Path(path).mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise BadInput(f"cannot make the folder {path}: {error.strerror}") from None
     return Path(path)

@@ -1,13 +1,14 @@
 """Files as people really type, paste and save them."""
 
 import json
-import re
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 import meeplegym
 from meeplegym.envs.io.errors import BadInput, match_name
-from meeplegym.envs.io.files import check_version, read_json, read_toml
+from meeplegym.envs.io.files import check_version, read_json, read_text, read_toml
 from tests.formats.data_files import tables_with
 from tests.formats.readers import V1
 from tests.support import ROOT, position
@@ -18,16 +19,26 @@ def saved(tmp_path, text):
     return tmp_path / "file"
 
 
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\ufeff")))
+@example("\u00d7\u00b2\u00a7\u20ac\u00bd\u00b1")
+@example("# coding: cp1252\nname = 'Zo\u00eb'")
+def test_unicode_is_never_taken_for_another_encoding(tmp_path_factory, text):
+    path = tmp_path_factory.getbasetemp() / "unicode"
+    for raw in (text.encode(), text.encode("utf-8-sig"), text.encode("utf-16"), f"\ufeff{text}".encode("utf-16-be")):
+        path.write_bytes(raw)
+        assert read_text(path) == text
+
+
 @pytest.mark.parametrize(
-    ("read", "text"),
-    [
-        (read_toml, "```toml\r\ngoal = 20\r\n```\r\n"),
-        (read_toml, "goal\u00a0=\u00a020"),
-        (read_json, '\n```\n{"goal":\u00a020}\n```'),
-    ],
+    "text", ["Zo\u00eb", "\u201c\u20ac5\u201d \u2013 \u00bd\u2026", "x" * 9000 + "\u00e9"], ids=len
 )
-def test_text_pasted_from_a_page_reads_like_a_clean_file(read, text, tmp_path):
-    assert read(saved(tmp_path, text)) == {"goal": 20}
+def test_a_windows_file_reads_with_any_line_ending(text, tmp_path):
+    (tmp_path / "file").write_bytes(f"{text}\r\n{text}\r".encode("cp1252"))
+    assert read_text(tmp_path / "file") == f"{text}\n{text}\n"
+
+
+def test_half_a_character_reads_as_a_question_mark_wherever_it_is(tmp_path):
+    assert read_json(saved(tmp_path, r'{"a\ud83d": [["\ud83d\ude00\ud83d"]]}')) == {"a?": [["\U0001f600?"]]}
 
 
 def test_a_valid_files_text_is_left_as_it_is(tmp_path):
@@ -35,17 +46,15 @@ def test_a_valid_files_text_is_left_as_it_is(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("read", "text", "ending"),
+    ("read", "text", "place"),
     [
-        (read_json, '// mine\n{"goal": 20}', "; JSON has no comments"),
-        (read_json, '{\n"goal": 20,\n}', "; no comma may follow the last item"),
-        (read_toml, "game = \u201cPig\u201d", "; use straight quotation marks"),
-        (read_toml, r'out = "C:\Users\ann"', r"; write a path with / or with each \ doubled"),
-        (read_toml, '```toml\ngame = "Pig"\ngoal = twenty\n```', "(at line 3, column 8)"),
+        (read_json, '{\n// mine\n"goal": 20}', "line 2 column 1"),
+        (read_toml, "game = \u201cPig\u201d", "line 1, column 8"),
+        (read_toml, 'game = "Pig"\r\ngoal = twenty', "line 2, column 8"),
     ],
 )
-def test_a_common_slip_is_named(read, text, ending, tmp_path):
-    with pytest.raises(BadInput, match=f"{re.escape(ending)}$"):
+def test_a_slip_is_placed_by_its_line_and_column(read, text, place, tmp_path):
+    with pytest.raises(BadInput, match=f"file is not valid .*{place}"):
         read(saved(tmp_path, text))
 
 
@@ -102,6 +111,8 @@ def test_true_is_no_number_and_an_impossible_path_is_named():
     ],
 )
 def test_a_name_in_a_data_file_may_be_spelled_loosely(name, old, new, tmp_path):
-    text = (ROOT / "envs" / name).read_text("utf-8")
+    text = (ROOT / "envs/games" / name).read_text("utf-8")
     assert old in text
-    assert tables_with(name, saved(tmp_path, text.replace(old, new, 1))) == tables_with(name, ROOT / "envs" / name)
+    assert tables_with(name, saved(tmp_path, text.replace(old, new, 1))) == tables_with(
+        name, ROOT / "envs/games" / name
+    )

@@ -2,7 +2,15 @@ import pytest
 from pydantic import BaseModel
 
 from meeplegym.envs.io.errors import BadInput
-from meeplegym.envs.io.files import new_folder, read_json, read_table, read_toml, write_atomically
+from meeplegym.envs.io.files import (
+    check_file_is_free,
+    new_file,
+    new_folder,
+    read_json,
+    read_table,
+    read_toml,
+    write_atomically,
+)
 
 
 class Row(BaseModel):
@@ -56,3 +64,22 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     for taken in (tmp_path, tmp_path / "kept", tmp_path / "kept" / "below"):
         with pytest.raises(BadInput):
             new_folder(taken)
+
+
+def test_a_new_file_appears_whole_with_its_folders_or_not_at_all(tmp_path):
+    with pytest.raises(BadInput, match=r"cannot write .*No space"), new_file(tmp_path / "out" / "lost") as file:
+        file.write(b"half")
+        raise OSError(28, "No space left")
+    with new_file(tmp_path / "out" / "kept") as file:
+        file.write(b"whole")
+    assert [(path.name, path.read_text()) for path in (tmp_path / "out").iterdir()] == [("kept", "whole")]
+
+
+def test_a_taken_or_impossible_name_is_not_free(tmp_path):
+    (tmp_path / "kept").write_text("old")
+    (tmp_path / "dangling").symlink_to(tmp_path / "gone")
+    for taken in (tmp_path, tmp_path / "kept", tmp_path / "dangling"):
+        with pytest.raises(BadInput, match="exists, and nothing is overwritten"):
+            check_file_is_free(taken)
+    with pytest.raises(BadInput, match="kept is not a writable folder"):
+        check_file_is_free(tmp_path / "kept" / "below")
