@@ -1,22 +1,14 @@
 """How the LoreBattle heuristic judges tactical cards: by trying each on a copy of the state. Values are in banners."""
 
-from meeplegym.agents.heuristics.battlelore.field import (
-    BATTLE_BACK_ODDS,
-    Gains,
-    best_attack,
-    best_orders,
-    order_gain,
-    weigh_orders,
-)
-from meeplegym.envs.games.battlelore.orders import orderable
-from meeplegym.envs.games.battlelore.scoring import BARRAGE_FACES, harm_of_hits
+from meeplegym.agents.heuristics.battlelore import field
+from meeplegym.envs.games.battlelore.estimates import Gains, barrage_harm, expected_harm, harm_of_hits
+from meeplegym.envs.games.battlelore.rules.orders import orderable
+from meeplegym.envs.games.battlelore.rules.tactics import put_in_force
+from meeplegym.envs.games.battlelore.rules.timing import candidates, effects_of, price_of, suits
+from meeplegym.envs.games.battlelore.rules.units import boldness, bonus, can_fall_back, nearest_enemy
 from meeplegym.envs.games.battlelore.state import Duty, Effect, Phase, State
-from meeplegym.envs.games.battlelore.tables import KILL_WORTH, Tables, Tactic
-from meeplegym.envs.games.battlelore.tactics import put_in_force
-from meeplegym.envs.games.battlelore.targeting import expected_harm, harm_of_roll
-from meeplegym.envs.games.battlelore.timing import candidates, effects_of, price_of, suits
-from meeplegym.envs.games.battlelore.units import boldness, bonus, can_fall_back, nearest_enemy, slots_of
-from meeplegym.envs.kit import copy_into, lowest_bit, rule, scratch
+from meeplegym.envs.games.battlelore.tables.records import KILL_WORTH, Tables, Tactic
+from meeplegym.envs.kit import copy_into, members, rule, scratch
 
 LORE_WORTH = 0.03
 PLENTY = 12  # lore, at which one more is worth half as much
@@ -38,7 +30,7 @@ def pick_value(state: State, tables: Tables, tactic: Tactic, slot: int) -> float
     """Of a barrage on a unit, or of rallying it."""
     unit, effects = state.units[slot], effects_of(state.sides[state.active], tactic)
     if effects[Effect.BARRAGE] > 0:
-        return harm_of_roll(state, tables, slot, effects[Effect.BARRAGE], BARRAGE_FACES, False)
+        return barrage_harm(state, tables, slot, effects[Effect.BARRAGE])
     full = tables.kinds[unit.kind].figures
     regained = min(effects[Effect.RALLY], full - unit.figures) + (KILL_WORTH / 2 if unit.figures == 1 else 0.0)
     return RALLY_ODDS * regained / (full + KILL_WORTH)
@@ -50,10 +42,9 @@ def _before_the_command(state: State, tables: Tables, tactic: Tactic) -> float:
     taken = min(effects[Effect.TAKE_LORE], state.sides[1 - side].lore)
     if effects[Effect.GAIN_LORE] + effects[Effect.TAKE_LORE] > 0:
         return (effects[Effect.GAIN_LORE] + taken) * lore_worth(state, side) + taken * lore_worth(state, 1 - side)
-    units, best = candidates(state, tables, tactic), 0.0
-    while units != 0:
-        best = max(best, pick_value(state, tables, tactic, lowest_bit(units)))
-        units &= units - 1
+    best = 0.0
+    for slot in members(candidates(state, tables, tactic)):
+        best = max(best, pick_value(state, tables, tactic, slot))
     return best
 
 
@@ -61,16 +52,16 @@ def _before_the_command(state: State, tables: Tables, tactic: Tactic) -> float:
 def _orders_value(state: State, tables: Tables) -> float:
     """The worth of the command card's orders, and of those that a tactical card in force adds. It marks those units."""
     gains, extra = scratch(Gains), state.sides[state.active].in_force[Effect.ORDERS]
-    weigh_orders(state, tables, True, gains)
+    field.weigh_orders(state, tables, True, gains)
     command, orders = tables.commands[state.command], state.turn.orders
-    total = best_orders(state, tables, command, orders, gains)
+    total = field.best_orders(state, tables, command, orders, gains)
     for _ in range(extra):
         best = -1
-        for slot in slots_of(state, state.active):
+        for slot in members(state.sides[state.active].alive):
             unit = state.units[slot]
             if unit.inspired and unit.duty == Duty.IDLE:
                 unit.duty, unit.detached = Duty.TO_MOVE, True
-                value = best_orders(state, tables, command, orders, gains)
+                value = field.best_orders(state, tables, command, orders, gains)
                 unit.duty, unit.detached = Duty.IDLE, False
                 if value > total:
                     best, total = slot, value
@@ -88,7 +79,7 @@ def _defence_value(state: State, tables: Tables) -> float:
     if strike.melee:
         reply = expected_harm(state, tables, target, strike.hex, attacker)
     if state.phase == Phase.ANSWER_ATTACK or effects[Effect.REROLL] > 0:
-        harm, holds = expected_harm(state, tables, attacker, state.units[attacker].hex, target), BATTLE_BACK_ODDS
+        harm, holds = expected_harm(state, tables, attacker, state.units[attacker].hex, target), field.BATTLE_BACK_ODDS
     else:
         flags, hits = max(strike.flags - bold, 0), strike.hits - bonus(state, target, Effect.ARMOUR)
         cornered = not can_fall_back(state, tables, target)
@@ -97,17 +88,16 @@ def _defence_value(state: State, tables: Tables) -> float:
     if effects[Effect.EVADE] > 0:
         return -A_FLAG
     if effects[Effect.FIRST_STRIKE] > 0:
-        return reply - harm * BATTLE_BACK_ODDS * (1 - reply)
+        return reply - harm * field.BATTLE_BACK_ODDS * (1 - reply)
     return (holds * reply if bold > 0 else 0.0) - harm
 
 
 @rule
 def _disruption(state: State, tables: Tables) -> float:
     """What the card in force takes from the enemy's orders, by the units that are near enough to strike."""
-    effects, units, near = state.sides[1 - state.active].in_force, orderable(state, tables), 0
-    while units != 0:
-        near += nearest_enemy(state, tables, state.active, state.units[lowest_bit(units)].hex) <= NEAR
-        units &= units - 1
+    effects, near = state.sides[1 - state.active].in_force, 0
+    for slot in members(orderable(state, tables)):
+        near += nearest_enemy(state, tables, state.active, state.units[slot].hex) <= NEAR
     quotas = state.turn.orders.quotas
     near = min(near, quotas[0] + quotas[1] + quotas[2] + state.turn.orders.free)
     lost = max(near - effects[Effect.ORDER_CAP], 0) if effects[Effect.ORDER_CAP] > 0 else 0
@@ -115,15 +105,15 @@ def _disruption(state: State, tables: Tables) -> float:
 
 
 @rule
-def _prospects(state: State, tables: Tables) -> float:
+def _position_value(state: State, tables: Tables) -> float:
     """The mover's, as far as a card of this moment can change them."""
     slot = state.turn.unit
     if state.phase == Phase.ORDER:
         return _orders_value(state, tables)
     if state.phase == Phase.MOVE:
-        return order_gain(state, tables, slot)
+        return field.order_gain(state, tables, slot)
     if state.phase == Phase.ATTACK:
-        return best_attack(state, tables, slot, state.units[slot].hex)
+        return field.best_attack(state, tables, slot, state.units[slot].hex)
     return _disruption(state, tables) if state.phase == Phase.ANSWER_COMMAND else _defence_value(state, tables)
 
 
@@ -140,14 +130,14 @@ def card_value(state: State, tables: Tables, side: int, card: int, thrift: float
     trial = scratch(State)
     copy_into(trial, state)
     put_in_force(trial, tables, side, tactic)
-    return _prospects(trial, tables) - _prospects(state, tables) - cost
+    return _position_value(trial, tables) - _position_value(state, tables) - cost
 
 
 @rule
 def keeping_value(state: State, tables: Tables, side: int, card: int) -> float:
     """A card is worth holding for its level and the units that can use it, and less for a surcharge."""
     tactic, users = tables.tactics[card], 0
-    for slot in slots_of(state, side):
+    for slot in members(state.sides[side].alive):
         users += suits(state, tables, tactic, slot)
     owner = state.sides[side]
     return owner.council[tactic.leader] + min(users, NEAR) - price_of(tables, owner, tactic) / 2 if users else -10.0

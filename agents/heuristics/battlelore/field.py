@@ -1,29 +1,14 @@
 """How the LoreBattle heuristic judges places and attacks. Every value is in banners."""
 
-from typing import Annotated
-
-from meeplegym.envs.games.battlelore.board import OFF_BOARD
-from meeplegym.envs.games.battlelore.movement import Reach, explore, may_fight_from
-from meeplegym.envs.games.battlelore.orders import Groups, count_ordered, group_of, overflow
-from meeplegym.envs.games.battlelore.prospects import threat
-from meeplegym.envs.games.battlelore.state import SLOTS, Duty, Effect, Orders, State
-from meeplegym.envs.games.battlelore.tables import Command, Tables
-from meeplegym.envs.games.battlelore.targeting import (
-    attacks_left,
-    expected_harm,
-    targets_from,
-)
-from meeplegym.envs.games.battlelore.units import (
-    SUPPORT,
-    boldness,
-    bonus,
-    can_fall_back,
-    distance,
-    friends_around,
-    side_of,
-    slots_of,
-)
-from meeplegym.envs.kit import Array, Record, lowest_bit, rule, scratch
+from meeplegym.envs.games.battlelore.estimates import Gains, best_of, expected_harm, threat
+from meeplegym.envs.games.battlelore.rules import units
+from meeplegym.envs.games.battlelore.rules.movement import Reach, explore, may_fight_from
+from meeplegym.envs.games.battlelore.rules.orders import Groups, admit, count_ordered, group_of
+from meeplegym.envs.games.battlelore.rules.targeting import attacks_left, targets_from
+from meeplegym.envs.games.battlelore.state import Duty, Effect, Orders, State
+from meeplegym.envs.games.battlelore.tables.board import OFF_BOARD
+from meeplegym.envs.games.battlelore.tables.records import Command, Tables
+from meeplegym.envs.kit import members, rule, scratch
 
 DRIVING_BACK = 0.03  # an attack's flags and lore
 CORNERED = 1.4  # flags kill too
@@ -36,28 +21,25 @@ SLOW_GUN = 0.06
 AN_ORDER = 0.005
 
 
-class Gains(Record):
-    """What an order is worth to each unit."""
-
-    of: Annotated[Array[float], SLOTS]
-
-
 @rule
 def attack_value(state: State, tables: Tables, slot: int, spot: int, target: int) -> float:
-    harm, bold = expected_harm(state, tables, slot, spot, target), boldness(state, tables, target) > 0
-    if not bold and not can_fall_back(state, tables, target):
+    harm, bold = expected_harm(state, tables, slot, spot, target), units.boldness(state, tables, target) > 0
+    if not bold and not units.can_fall_back(state, tables, target):
         harm *= CORNERED
-    if bold and distance(tables, spot, state.units[target].hex) == 1 and not bonus(state, slot, Effect.UNANSWERED):
+    if (
+        bold
+        and units.distance(tables, spot, state.units[target].hex) == 1
+        and not units.bonus(state, slot, Effect.UNANSWERED)
+    ):
         harm -= BATTLE_BACK_ODDS * max(1 - harm, 0.0) * threat(state, tables, target, slot, spot)
     return harm + DRIVING_BACK
 
 
 @rule
 def best_attack(state: State, tables: Tables, slot: int, spot: int) -> float:
-    targets, best = targets_from(state, tables, slot, spot), 0.0
-    while targets != 0:
-        best = max(best, attack_value(state, tables, slot, spot, lowest_bit(targets)))
-        targets &= targets - 1
+    best = 0.0
+    for target in members(targets_from(state, tables, slot, spot)):
+        best = max(best, attack_value(state, tables, slot, spot, target))
     return best * attacks_left(state, tables, slot)
 
 
@@ -66,21 +48,19 @@ def standing(state: State, tables: Tables, slot: int, spot: int) -> float:
     """How good a hex is to wait on: safe, supported, and near enough to the enemy."""
     kind = tables.kinds[state.units[slot].kind]
     nearest, danger, worst = OFF_BOARD, 0.0, 0.0
-    for enemy in slots_of(state, 1 - side_of(slot)):
+    for enemy in members(state.sides[1 - units.side_of(slot)].alive):
         unit = state.units[enemy]
-        gap, armed = distance(tables, spot, unit.hex), tables.kinds[unit.kind]
-        if unit.figures == 0:
-            continue
+        gap, armed = units.distance(tables, spot, unit.hex), tables.kinds[unit.kind]
         nearest = min(nearest, gap)
         if gap <= max(armed.move + 1, armed.range):
             risk = threat(state, tables, enemy, slot, spot) * (DANGER_NEXT_DOOR if gap == 1 else DANGER_FARTHER)
             danger, worst = danger + risk, max(worst, risk)
     vigour = state.units[slot].figures / kind.figures
     value = -(danger + worst) / 2 - CLOSING_IN * vigour * max(nearest - max(kind.range - 1, 1), 0)
-    if friends_around(state, tables, slot, spot) >= SUPPORT or tables.ground[spot].bold:
+    if units.friends_around(state, tables, slot, spot) >= units.SUPPORT or tables.ground[spot].bold:
         value += SUPPORTED
     for index in range(tables.objective_count):
-        gap = distance(tables, spot, tables.objectives[index])
+        gap = units.distance(tables, spot, tables.objectives[index])
         value += OBJECTIVE if gap == 0 else -CLOSING_IN / 4 * gap
     return value
 
@@ -88,7 +68,7 @@ def standing(state: State, tables: Tables, slot: int, spot: int) -> float:
 @rule
 def place_value(state: State, tables: Tables, slot: int, reach: Reach, spot: int) -> float:
     unit, value = state.units[slot], standing(state, tables, slot, spot)
-    if spot != unit.hex and tables.kinds[unit.kind].sets_up and not bonus(state, slot, Effect.MOBILE):
+    if spot != unit.hex and tables.kinds[unit.kind].sets_up and not units.bonus(state, slot, Effect.MOBILE):
         value -= SLOW_GUN if best_attack(state, tables, slot, unit.hex) > 0 else 0.0
     return value + (best_attack(state, tables, slot, spot) if may_fight_from(reach, spot) else 0.0)
 
@@ -107,36 +87,22 @@ def order_gain(state: State, tables: Tables, slot: int) -> float:
 @rule
 def weigh_orders(state: State, tables: Tables, commanded: bool, gains: Gains) -> None:
     """With `commanded`, each idle unit is weighed with the bonuses and limits of the command card in play."""
-    for slot in slots_of(state, state.active):
+    for slot in members(state.sides[state.active].alive):
         unit = state.units[slot]
-        if unit.figures > 0:
-            duty = unit.duty
-            unit.duty = Duty.TO_MOVE if commanded else duty
-            gains.of[slot] = order_gain(state, tables, slot)
-            unit.duty = duty
+        duty = unit.duty
+        unit.duty = Duty.TO_MOVE if commanded else duty
+        gains.of[slot] = order_gain(state, tables, slot)
+        unit.duty = duty
 
 
 @rule
 def best_orders(state: State, tables: Tables, command: Command, orders: Orders, gains: Gains) -> float:
     """The worth of the orders given so far, and of the best units that the card can still order."""
-    groups, total, tried = scratch(Groups), 0.0, 0
+    groups, total, untried = scratch(Groups), 0.0, state.sides[state.active].alive
     count_ordered(state, tables, groups)
-    while True:
-        best = -1
-        for slot in slots_of(state, state.active):
-            if (
-                state.units[slot].figures > 0
-                and (tried >> slot) & 1 == 0
-                and (best < 0 or gains.of[slot] > gains.of[best])
-            ):
-                best = slot
-        if best < 0:
-            return total
-        tried |= 1 << best
-        if state.units[best].duty == Duty.IDLE:
-            group = group_of(state, tables, command, best)
-            groups.units[group] += 1
-            if overflow(groups, orders) > orders.free + orders.lore_faces:
-                groups.units[group] -= 1
-                continue
-        total += gains.of[best]
+    while untried != 0:
+        best = best_of(gains, untried)
+        untried ^= 1 << best
+        if state.units[best].duty != Duty.IDLE or admit(groups, orders, group_of(state, tables, command, best)):
+            total += gains.of[best]
+    return total

@@ -1,9 +1,8 @@
 """The action space. Units go by their slot in their army, and hexes are as the mover sees the board."""
 
-from meeplegym.envs.games.battlelore.board import HEXES
-from meeplegym.envs.games.battlelore.cards import tactics
-from meeplegym.envs.games.battlelore.figures import commands
-from meeplegym.envs.games.battlelore.state import ARMY_SIZE
+from meeplegym.envs.games.battlelore.state import ARMY_SIZE, HEXES
+from meeplegym.envs.games.battlelore.tables.cards import tactics
+from meeplegym.envs.games.battlelore.tables.figures import commands
 from meeplegym.envs.kit import Actions
 
 _ARMY = range(ARMY_SIZE)

@@ -4,11 +4,11 @@ import math
 from collections.abc import Sequence
 
 from meeplegym.envs.games.battlelore import actions
-from meeplegym.envs.games.battlelore.board import COLUMNS, HEX_NAMES, ON_BOARD, ROWS, SIDE_NAMES, hex_named, turned
-from meeplegym.envs.games.battlelore.figures import commands
-from meeplegym.envs.games.battlelore.position import UNIT_NAMES, names
-from meeplegym.envs.games.battlelore.state import ARMY_SIZE
-from meeplegym.envs.games.battlelore.words import card_title, prompt
+from meeplegym.envs.games.battlelore.state import ARMY_SIZE, COLUMNS, HEX_NAMES, ROWS, SIDE_NAMES, UNIT_NAMES
+from meeplegym.envs.games.battlelore.tables.board import ON_BOARD, hex_named, turned
+from meeplegym.envs.games.battlelore.tables.figures import commands
+from meeplegym.envs.games.battlelore.tables.names import card_title, names
+from meeplegym.envs.games.battlelore.text import prompt
 from meeplegym.envs.kit import Data, Picture, palette, pieces
 
 WIDTH, HEIGHT = 1200, 780

@@ -2,17 +2,29 @@
 
 from typing import Annotated
 
-from meeplegym.envs.games.battlelore.board import COLUMNS, MOST_RANGE, ROWS, SIDES, Section
-from meeplegym.envs.games.battlelore.decisions import offers_hexes
-from meeplegym.envs.games.battlelore.movement import SETTING_UP, Reach, destinations, may_fight_from
-from meeplegym.envs.games.battlelore.orders import carried_out, issue, orderable
-from meeplegym.envs.games.battlelore.prospects import Openings, best_openings, danger, opening, threat
-from meeplegym.envs.games.battlelore.scoring import pending_harm
+from meeplegym.envs.games.battlelore import estimates
+from meeplegym.envs.games.battlelore.rules import units
+from meeplegym.envs.games.battlelore.rules.movement import (
+    Reach,
+    destinations,
+    may_fight_from,
+    moving_unit,
+    offers_hexes,
+)
+from meeplegym.envs.games.battlelore.rules.orders import carried_out, issue, orderable
+from meeplegym.envs.games.battlelore.rules.targeting import targets_of
+from meeplegym.envs.games.battlelore.rules.timing import effects_of
+from meeplegym.envs.games.battlelore.rules.victory import banners_of
 from meeplegym.envs.games.battlelore.state import (
     ARMY_SIZE,
+    COLUMNS,
     COMMANDS,
     HAND_SIZE,
+    MOST_FIGURES,
     MOST_LEVEL,
+    ROWS,
+    SETTING_UP,
+    SIDES,
     TACTICS,
     Blow,
     Branch,
@@ -24,28 +36,15 @@ from meeplegym.envs.games.battlelore.state import (
     Phase,
     State,
 )
-from meeplegym.envs.games.battlelore.tables import MOST_FIGURES, KindFeatures, Landscape, Plane, Tables
-from meeplegym.envs.games.battlelore.targeting import best_harm, expected_harm, targets_of
-from meeplegym.envs.games.battlelore.timing import effects_of
-from meeplegym.envs.games.battlelore.units import (
-    SUPPORT,
-    banners_of,
-    boldness,
-    can_fall_back,
-    distance,
-    friends_around,
-    nearest_enemy,
-    seen_as,
-    side_of,
-    slots_of,
-    zone_of,
-)
-from meeplegym.envs.kit import Array, Float32, Grid, Record, copy_into, lowest_bit, ratio, rule, scratch
+from meeplegym.envs.games.battlelore.tables.board import MOST_RANGE, Section
+from meeplegym.envs.games.battlelore.tables.records import KindFeatures, Landscape, Plane, Tables
+from meeplegym.envs.kit import Array, Float32, Grid, Record, copy_into, members, ratio, rule, scratch
 
 MUCH_LORE = 30
 MANY = 4  # copies of a card, or faces of one kind
 MOST_ORDERS = 6
 HALF = 0.5
+CHOOSING_UNITS = (Phase.COMMAND, Phase.ORDER, Phase.PICK_MOVER, Phase.PICK_FIGHTER, Phase.PICK_FRIEND)
 
 
 class Planes(Record):
@@ -142,18 +141,15 @@ class Observation(Record):
 
 
 @rule
-def _closeness(state: State, tables: Tables, side: int, spot: int) -> float:
-    return 1 / nearest_enemy(state, tables, side, spot)
-
-
-@rule
 def _describe_army(state: State, tables: Tables, seat: int, side: int, seen: Observation) -> None:
     rows, summary = seen.allies if side == seat else seen.enemies, seen.sides.own if side == seat else seen.sides.enemy
-    for slot in slots_of(state, side):
+    for slot in members(state.sides[side].alive):
         unit, row = state.units[slot], rows[slot % ARMY_SIZE]
-        if unit.figures == 0:
-            continue
-        kind, spot, zone = tables.kinds[unit.kind], seen_as(tables, seat, unit.hex), zone_of(tables, seat, unit.hex)
+        kind, spot, zone = (
+            tables.kinds[unit.kind],
+            units.seen_as(tables, seat, unit.hex),
+            units.zone_of(tables, seat, unit.hex),
+        )
         copy_into(row.kind, kind.features)
         row.figures = unit.figures * (1 / MOST_FIGURES)
         row.row = (spot // COLUMNS) * (1 / (ROWS - 1))
@@ -162,7 +158,7 @@ def _describe_army(state: State, tables: Tables, seat: int, side: int, seen: Obs
         summary.units[zone // 2][kind.branch] += HALF / ARMY_SIZE
         summary.units[(zone + 1) // 2][kind.branch] += HALF / ARMY_SIZE
         if side == seat:
-            row.closeness = _closeness(state, tables, side, unit.hex)
+            row.closeness = 1 / units.nearest_enemy(state, tables, side, unit.hex)
         if unit.duty | unit.setting_up | unit.inspired | unit.declared != 0:
             row.duty = (-unit.duty if unit.detached else unit.duty) / 3
             row.hindered = (
@@ -184,49 +180,49 @@ def _describe_army(state: State, tables: Tables, seat: int, side: int, seen: Obs
 
 @rule
 def _row_of(seen: Observation, seat: int, slot: int) -> UnitFeatures:
-    return (seen.allies if side_of(slot) == seat else seen.enemies)[slot % ARMY_SIZE]
+    return (seen.allies if units.side_of(slot) == seat else seen.enemies)[slot % ARMY_SIZE]
 
 
 @rule
 def _describe_hexes(state: State, tables: Tables, seat: int, seen: Observation) -> None:
     board, staying = seen.board, seen.battle.staying
     reach, retreating = scratch(Reach), state.phase == Phase.RETREAT
-    slot = state.strike.target if retreating else state.turn.unit
+    slot = moving_unit(state)
     armed = tables.kinds[state.units[slot].kind].range
     destinations(state, tables, reach)
     for index in range(reach.count):
         spot = reach.hexes[index]
-        shown, gap = seen_as(tables, seat, spot), nearest_enemy(state, tables, side_of(slot), spot)
+        shown, gap = units.seen_as(tables, seat, spot), units.nearest_enemy(state, tables, units.side_of(slot), spot)
         fights = may_fight_from(reach, spot) and not retreating
         board.open[shown] = 1.0 if fights else HALF
         board.closeness[shown] = 1 / gap
         if fights and gap <= (MOST_RANGE if state.units[slot].inspired else armed):
-            board.harm[shown] = min(best_harm(state, tables, slot, spot), 1.0)
-        board.danger[shown] = danger(state, tables, slot, spot)
-        board.support[shown] = ratio(friends_around(state, tables, slot, spot), SUPPORT)
-    here = seen_as(tables, seat, reach.hexes[0])
+            board.harm[shown] = min(estimates.best_harm(state, tables, slot, spot), 1.0)
+        board.danger[shown] = estimates.danger(state, tables, slot, spot)
+        board.support[shown] = ratio(units.friends_around(state, tables, slot, spot), units.SUPPORT)
+    here = units.seen_as(tables, seat, reach.hexes[0])
     staying.closeness, staying.harm = board.closeness[here], board.harm[here]
     staying.danger, staying.support = board.danger[here], board.support[here]
 
 
 @rule
 def _footing(state: State, tables: Tables, slot: int) -> float:
-    return 1.0 if boldness(state, tables, slot) > 0 else 0.0 if can_fall_back(state, tables, slot) else -1.0
+    return 1.0 if units.boldness(state, tables, slot) > 0 else 0.0 if units.can_fall_back(state, tables, slot) else -1.0
 
 
 @rule
-def _describe_prospects(state: State, tables: Tables, seen: Observation, openings: Openings) -> None:
+def _describe_prospects(state: State, tables: Tables, seen: Observation, openings: estimates.Gains) -> None:
     """Of the active side's units that a card, an order or a selection may be about."""
     phase = state.phase
     idle = orderable(state, tables) if phase == Phase.ORDER else 0  # as bits, those that have a part without an order
     if phase in (Phase.COMMAND, Phase.PICK_FRIEND):
         idle = -1
-    for slot in slots_of(state, state.active):
+    for slot in members(state.sides[state.active].alive):
         unit, row = state.units[slot], seen.allies[slot % ARMY_SIZE]
-        if unit.figures > 0 and (unit.duty != Duty.IDLE or (idle >> slot) & 1 == 1):
-            best = opening(state, tables, slot, nearest_enemy(state, tables, state.active, unit.hex))
-            openings.of[slot % ARMY_SIZE] = best
-            row.footing, row.danger = _footing(state, tables, slot), danger(state, tables, slot, unit.hex)
+        if unit.duty != Duty.IDLE or units.has(idle, slot):
+            best = estimates.opening(state, tables, slot, units.nearest_enemy(state, tables, state.active, unit.hex))
+            openings.of[slot] = best
+            row.footing, row.danger = _footing(state, tables, slot), estimates.danger(state, tables, slot, unit.hex)
             row.opening = min(best, 1.0)
             seen.battle.opening = max(seen.battle.opening, row.opening)
 
@@ -240,7 +236,7 @@ def _describe_decision(state: State, tables: Tables, seat: int, seen: Observatio
         if strike.blow != Blow.BARRAGE:
             _row_of(seen, seat, strike.attacker).role = 1
         _row_of(seen, seat, strike.target).role = -1
-        _row_of(seen, seat, strike.target).harm = min(pending_harm(state, tables), 1.0)
+        _row_of(seen, seat, strike.target).harm = min(estimates.pending_harm(state, tables), 1.0)
         if state.units[strike.target].figures > 0:
             _row_of(seen, seat, strike.target).footing = _footing(state, tables, strike.target)
     elif phase == Phase.MOVE or phase == Phase.ATTACK or phase == Phase.PURSUE or phase == Phase.DECLARE:
@@ -250,19 +246,16 @@ def _describe_decision(state: State, tables: Tables, seat: int, seen: Observatio
         effects = effects_of(state.sides[state.active], tables.tactics[state.turn.tactic])
         for effect in range(len(effects)):
             summary.in_force[effect] = ratio(effects[effect], MOST_ORDERS)
-    targets = targets_of(state, tables, slot) if phase == Phase.ATTACK else 0
-    while targets != 0:
-        target, spot = lowest_bit(targets), state.units[slot].hex
-        row = _row_of(seen, seat, target)
-        row.harm = min(expected_harm(state, tables, slot, spot, target), 1.0)
+    for target in members(targets_of(state, tables, slot) if phase == Phase.ATTACK else 0):
+        row, spot = _row_of(seen, seat, target), state.units[slot].hex
+        row.harm = min(estimates.expected_harm(state, tables, slot, spot, target), 1.0)
         row.footing = _footing(state, tables, target)
-        if row.footing > 0 and distance(tables, spot, state.units[target].hex) == 1:
-            row.danger = min(threat(state, tables, target, slot, spot), 1.0)
-        targets &= targets - 1
+        if row.footing > 0 and units.distance(tables, spot, state.units[target].hex) == 1:
+            row.danger = min(estimates.threat(state, tables, target, slot, spot), 1.0)
 
 
 @rule
-def _describe_cards(state: State, tables: Tables, seat: int, seen: Observation, openings: Openings) -> None:
+def _describe_cards(state: State, tables: Tables, seat: int, seen: Observation, openings: estimates.Gains) -> None:
     side, orders = state.sides[seat], scratch(Orders)
     for card in range(COMMANDS):
         seen.commands[card].discarded = state.commands.discards[card] / MANY
@@ -275,7 +268,7 @@ def _describe_cards(state: State, tables: Tables, seat: int, seen: Observation, 
         if state.phase == Phase.COMMAND and seat == state.active:
             command = tables.commands[carried_out(state, tables, card)]
             seen.commands[card].orders = ratio(issue(state, tables, command, orders), MOST_ORDERS)
-            seen.commands[card].openings = min(best_openings(state, tables, command, orders, openings), 1.0)
+            seen.commands[card].openings = min(estimates.best_openings(state, tables, command, orders, openings), 1.0)
     for place in range(state.scouted.size if seat == state.active else 0):
         seen.commands[state.scouted.cards[place]].held = -1
     for place in range(side.tactics.size):
@@ -309,14 +302,8 @@ def observe(state: State, tables: Tables, seat: int, seen: Observation) -> None:
     for side in range(SIDES):
         _describe_army(state, tables, seat, side, seen)
     _describe_decision(state, tables, seat, seen)
-    openings, phase = scratch(Openings), state.phase
-    if seat == state.active and phase in (
-        Phase.COMMAND,
-        Phase.ORDER,
-        Phase.PICK_MOVER,
-        Phase.PICK_FIGHTER,
-        Phase.PICK_FRIEND,
-    ):
+    openings = scratch(estimates.Gains)
+    if seat == state.active and state.phase in CHOOSING_UNITS:
         _describe_prospects(state, tables, seen, openings)
     _describe_cards(state, tables, seat, seen, openings)
     _describe_battle(state, tables, seat, seen.battle)

@@ -3,20 +3,35 @@
 from enum import IntEnum
 from typing import Annotated
 
-from meeplegym.envs.games.battlelore.board import HEXES, SIDES
-from meeplegym.envs.kit import Array, Int8, Int16, Named, Record
+from meeplegym.envs.kit import Array, Int8, Int16, Named, Range, Record
 
+ROWS, COLUMNS = 9, 13
+HEXES = ROWS * COLUMNS  # a hex is `row * COLUMNS + column`, with row 0 the south's baseline
+SOUTH, NORTH, SIDES = 0, 1, 2
 ARMY_SIZE = 16
 SLOTS = SIDES * ARMY_SIZE
 COMMANDS, TACTICS = 24, 44  # different cards
 HAND_SIZE = 10
 MOST_LEVEL = 3
 MOST_LORE = 30_000  # the field's room; no battle earns as much
+MOST_FIGURES = 4
+MOST_DICE = 10
+MOST_AMOUNT = 6  # of a tactical card's effect
+MOST_COPIES = 9  # of a card
+SETTING_UP = 2  # turns for a heavy gun: that of its move, and one more
+CARDS_REMOVED = 5  # by one side, of one general
 VACANT = 0
+
+SIDE_NAMES = ("south", "north")
+HEX_NAMES = tuple(f"{'abcdefghijklm'[spot % COLUMNS]}{spot // COLUMNS + 1}" for spot in range(HEXES))
+UNIT_NAMES = tuple(f"{side[0].upper()}{number + 1}" for side in SIDE_NAMES for number in range(ARMY_SIZE))
 
 Slot = Annotated[Int8, Named("unit")]
 Spot = Annotated[Int8, Named("hex")]
 Seat = Annotated[Int8, Named("side")]
+Units = Annotated[Int8, Range(0, ARMY_SIZE)]
+Faces = Annotated[Int8, Range(0, MOST_DICE)]
+Copies = Annotated[Array[Int8], TACTICS, Range(0, MOST_COPIES)]
 
 
 class Phase(IntEnum):
@@ -66,7 +81,7 @@ class Leader(IntEnum):
 
 
 class Effect(IntEnum):
-    """What a tactical card does. `cards.py` puts each into words."""
+    """What a tactical card does. `tables/cards.py` puts each into words."""
 
     MOVE = 0
     MOBILE = 1
@@ -95,8 +110,8 @@ class Effect(IntEnum):
     CANCEL = 24
 
 
-Effects = Annotated[Array[Int8], Effect]
-Council = Annotated[Array[Int8], Leader]
+Effects = Annotated[Array[Int8], Effect, Range(0, MOST_AMOUNT)]
+Council = Annotated[Array[Int8], Leader, Range(0, MOST_LEVEL)]
 
 
 class Duty(IntEnum):
@@ -117,38 +132,39 @@ class Declared(IntEnum):
 class Unit(Record):
     kind: Annotated[Int8, Named("kind")]
     hex: Spot
-    figures: Int8
-    setting_up: Int8  # its side's turns, this one included, that must end before a heavy gun fires again
+    figures: Annotated[Int8, Range(0, MOST_FIGURES)]
+    setting_up: Annotated[Int8, Range(0, SETTING_UP)]  # its side's turns that must end before a heavy gun fires again
     # The rest lasts for one turn.
     duty: Duty
     detached: bool  # ordered by a tactical card, so the command card neither counts nor helps it
     inspired: bool  # under its side's tactical card
     moved: bool
     barred: bool  # from fighting
-    attacks: Int8
+    attacks: Annotated[Int8, Range(0, 3)]
     declared: Declared
 
 
 class Hand(Record):
-    size: Int8
-    cards: Annotated[Array[Int8], HAND_SIZE]  # in rising order, so that equal hands have equal bytes
+    size: Annotated[Int8, Range(0, HAND_SIZE)]
+    cards: Annotated[Array[Int8], HAND_SIZE, Range(0, TACTICS - 1)]  # sorted, so that equal hands have equal bytes
 
 
 class Pile(Record):
     """Copies of each card. The command cards fill only the start of these arrays."""
 
-    deck: Annotated[Array[Int8], TACTICS]
-    discards: Annotated[Array[Int8], TACTICS]
+    deck: Copies
+    discards: Copies
 
 
 class Side(Record):
     council: Council
-    lore: Int16
-    banners: Int8  # for units destroyed; objectives are counted from the board
+    lore: Annotated[Int16, Range(0, MOST_LORE)]
+    banners: Units  # for units destroyed; objectives are counted from the board
     played: bool  # a tactical card, in this turn
     in_force: Effects
-    to_remove: Annotated[Array[Int8], Branch]
-    slots: Int8
+    to_remove: Annotated[Array[Int8], Branch, Range(0, CARDS_REMOVED)]
+    slots: Units  # destroyed units keep theirs
+    alive: Annotated[int, Range(0, 2**SLOTS - 1)]  # slots, as bits
     commands: Hand
     tactics: Hand
 
@@ -156,9 +172,9 @@ class Side(Record):
 class Orders(Record):
     """What the command card allows: units of three groups, units of any kind, and one more for each lore face."""
 
-    quotas: Annotated[Array[Int8], 3]
-    free: Int8
-    lore_faces: Int8
+    quotas: Annotated[Array[Units], 3]
+    free: Units
+    lore_faces: Faces
     fallback: bool  # the card matched no unit, so it orders any one and has no other effect on it
 
 
@@ -185,47 +201,26 @@ class Strike(Record):
     hex: Spot  # where the target stood
     melee: bool
     answered: bool  # by a first strike, which takes the place of the battle back
-    hits: Int8
-    flags: Int8
-    lore: Int8
-    may_ignore: Int8
+    hits: Faces
+    flags: Faces
+    lore: Faces
+    may_ignore: Faces
 
 
 class State(Record):
     phase: Phase
     active: Seat
-    turns: Int16  # finished, by both sides together
+    turns: Annotated[Int16, Range(0, lambda tables: tables.most_turns)]  # finished, by both sides together
     command: Annotated[Int8, Named("command")]  # the latest carried out, which a counter attack repeats
     turn: Turn
     strike: Strike
-    removed: Annotated[Array[Int8], TACTICS, Named("tactic")]
+    removed: Annotated[Copies, Named("tactic")]
     sides: Annotated[Array[Side], SIDES]
     units: Annotated[Array[Unit], SLOTS]
-    occupants: Annotated[Array[Int8], HEXES]  # a slot plus 1, or VACANT
+    occupants: Annotated[Array[Int8], HEXES, Range(0, SLOTS)]  # a slot plus 1, or VACANT
     scouted: Hand
     commands: Pile
     tactics: Pile
-
-
-class Event(IntEnum):
-    TURN = 0
-    COMMAND = 1
-    COMMAND_DICE = 2
-    ORDER = 3
-    MOVE = 4
-    STRIKE = 5
-    ROLL = 6
-    LOSS = 7
-    RALLY = 8
-    TACTIC = 9
-    LORE = 10
-    BUY = 11
-    DRAW = 12
-    DISCARD = 13
-    RESHUFFLE = 14
-    REMOVE = 15
-    DECLARE = 16
-    SUPERIORITY = 17
 
 
 class Deck(IntEnum):

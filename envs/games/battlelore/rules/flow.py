@@ -1,28 +1,16 @@
 """Whose decision it is, what is legal, and where each action leads."""
 
-from meeplegym.envs.games.battlelore import combat, movement, set_up, tactics, turns
-from meeplegym.envs.games.battlelore.actions import (
-    ATTACK,
-    BUY,
-    COMMAND,
-    DECLARE,
-    DISCARD,
-    KEEP,
-    MOVE,
-    ORDER,
-    PASS,
-    PLAY,
-    SELECT,
-)
-from meeplegym.envs.games.battlelore.board import NORTH, SOUTH
-from meeplegym.envs.games.battlelore.movement import Reach
-from meeplegym.envs.games.battlelore.orders import orderable
-from meeplegym.envs.games.battlelore.state import ARMY_SIZE, TACTICS, Declared, Duty, Effect, Hand, Phase, State
-from meeplegym.envs.games.battlelore.tables import Tables
-from meeplegym.envs.games.battlelore.targeting import targets_of
-from meeplegym.envs.games.battlelore.timing import candidates, is_playable, might_play
-from meeplegym.envs.games.battlelore.units import has_won, seen_as, side_of
-from meeplegym.envs.kit import CHANCE, OVER, SET_UP, Chance, Mask, lowest_bit, rule, scratch
+from meeplegym.envs.games.battlelore import actions
+from meeplegym.envs.games.battlelore.rules import combat, movement, set_up, tactics, turns
+from meeplegym.envs.games.battlelore.rules.movement import Reach
+from meeplegym.envs.games.battlelore.rules.orders import orderable
+from meeplegym.envs.games.battlelore.rules.targeting import targets_of
+from meeplegym.envs.games.battlelore.rules.timing import candidates, is_playable, might_play
+from meeplegym.envs.games.battlelore.rules.units import seen_as, side_of, slot_of
+from meeplegym.envs.games.battlelore.rules.victory import has_won
+from meeplegym.envs.games.battlelore.state import Declared, Duty, Effect, Hand, Phase, State
+from meeplegym.envs.games.battlelore.tables.records import Tables
+from meeplegym.envs.kit import CHANCE, OVER, SET_UP, Chance, Mask, mark, rule, scratch
 
 
 @rule
@@ -34,27 +22,13 @@ def player(state: State, tables: Tables) -> int:
         return state.active
     if phase > Phase.DECLARE:
         return 1 - state.active
-    return side_of(state.strike.target if phase == Phase.RETREAT else state.turn.unit)
+    return side_of(movement.moving_unit(state))
 
 
 @rule
 def choices_are_public(state: State, tables: Tables) -> bool:
-    phase = state.phase
-    if phase == Phase.COMMAND or phase == Phase.DISCARD or phase == Phase.KEEP:
-        return False
-    return not might_play(state, tables, player(state, tables))
-
-
-@rule
-def offers_hexes(phase: int) -> bool:
-    return phase == Phase.MOVE or phase == Phase.RETREAT or phase == Phase.GAIN_GROUND or phase == Phase.PURSUE
-
-
-@rule
-def _mark_units(mask: Mask, first: int, slots: int) -> None:
-    while slots != 0:
-        mask[first + lowest_bit(slots) % ARMY_SIZE] = True
-        slots &= slots - 1
+    from_a_hand = state.phase in (Phase.COMMAND, Phase.DISCARD, Phase.KEEP)
+    return not from_a_hand and not might_play(state, tables, player(state, tables))
 
 
 @rule
@@ -68,15 +42,15 @@ def _mark_card_choices(state: State, tables: Tables, mask: Mask) -> None:
     """The decisions that cannot be passed."""
     phase, side = state.phase, state.sides[state.active]
     if phase == Phase.COMMAND:
-        _mark_cards(mask, COMMAND, side.commands)
+        _mark_cards(mask, actions.COMMAND, side.commands)
     elif phase == Phase.DISCARD:
-        _mark_cards(mask, DISCARD, side.tactics)
+        _mark_cards(mask, actions.DISCARD, side.tactics)
     elif phase == Phase.KEEP:
-        _mark_cards(mask, KEEP, state.scouted)
+        _mark_cards(mask, actions.KEEP, state.scouted)
     else:
         branch = set_up.branch_to_thin(state)
-        for card in range(TACTICS):
-            mask[DISCARD + card] = tables.tactics[card].leader == branch and state.tactics.deck[card] > 0
+        for card, tactic in enumerate(tables.tactics):
+            mask[actions.DISCARD + card] = tactic.leader == branch and state.tactics.deck[card] > 0
 
 
 @rule
@@ -84,37 +58,44 @@ def legal(state: State, tables: Tables, mask: Mask) -> None:
     phase, seat = state.phase, player(state, tables)
     if seat < 0:
         return
-    mask[PASS] = True
-    if offers_hexes(phase):
+    mask[actions.PASS] = True
+    own, enemy = slot_of(seat, 0), slot_of(1 - seat, 0)
+    if movement.offers_hexes(phase):
         reach = scratch(Reach)
         movement.destinations(state, tables, reach)
         for index in range(1, reach.count):
-            mask[MOVE + seen_as(tables, seat, reach.hexes[index])] = True
-        mask[PASS] = phase != Phase.RETREAT or state.strike.flags <= state.strike.may_ignore
+            mask[actions.MOVE + seen_as(tables, seat, reach.hexes[index])] = True
+        mask[actions.PASS] = phase != Phase.RETREAT or state.strike.flags <= state.strike.may_ignore
     elif phase == Phase.ORDER:
-        _mark_units(mask, ORDER, orderable(state, tables))
+        mark(mask, orderable(state, tables), actions.ORDER - own)
     elif phase == Phase.PICK_MOVER:
-        _mark_units(mask, SELECT, turns.movers(state, tables))
+        mark(mask, turns.movers(state, tables), actions.SELECT - own)
     elif phase == Phase.PICK_FIGHTER:
-        _mark_units(mask, SELECT, turns.fighters(state, tables))
+        mark(mask, turns.fighters(state, tables), actions.SELECT - own)
     elif phase == Phase.ATTACK:
-        _mark_units(mask, ATTACK, targets_of(state, tables, state.turn.unit))
+        mark(mask, targets_of(state, tables, state.turn.unit), actions.ATTACK - enemy)
     elif phase == Phase.PICK_FRIEND or phase == Phase.PICK_ENEMY:
-        mask[PASS] = state.sides[seat].in_force[Effect.ORDERS] > 0
-        first = ATTACK if phase == Phase.PICK_ENEMY else ORDER if mask[PASS] else SELECT
-        _mark_units(mask, first, candidates(state, tables, tables.tactics[state.turn.tactic]))
+        mask[actions.PASS] = state.sides[seat].in_force[Effect.ORDERS] > 0
+        offset = (
+            actions.ATTACK - enemy
+            if phase == Phase.PICK_ENEMY
+            else actions.ORDER - own
+            if mask[actions.PASS]
+            else actions.SELECT - own
+        )
+        mark(mask, candidates(state, tables, tables.tactics[state.turn.tactic]), offset)
     elif phase == Phase.BUY:
-        mask[BUY] = True
+        mask[actions.BUY] = True
     elif phase == Phase.DECLARE:
-        mask[PASS] = False
-        mask[DECLARE] = mask[DECLARE + 1] = True
+        mask[actions.PASS] = False
+        mask[actions.DECLARE] = mask[actions.DECLARE + 1] = True
     elif phase < Phase.ANSWER_COMMAND:
-        mask[PASS] = False
+        mask[actions.PASS] = False
         _mark_card_choices(state, tables, mask)
     hand = state.sides[seat].tactics
     for place in range(0 if state.sides[seat].played else hand.size):
         if is_playable(state, tables, seat, hand.cards[place]):
-            mask[PLAY + hand.cards[place]] = True
+            mask[actions.PLAY + hand.cards[place]] = True
 
 
 @rule
@@ -164,14 +145,14 @@ def _decline(state: State, tables: Tables, chance: Chance) -> None:
 
 @rule
 def _choose_friend(state: State, tables: Tables, action: int, chance: Chance) -> None:
-    slot = state.active * ARMY_SIZE + (action - ORDER) % ARMY_SIZE
+    slot = slot_of(state.active, action - (actions.ORDER if action < actions.SELECT else actions.SELECT))
     if state.phase == Phase.ORDER:
         turns.give_order(state, slot, chance)
         turns.next_order(state, tables, chance)
     elif state.phase != Phase.PICK_FRIEND:
         state.turn.unit = slot
         state.phase = Phase.MOVE if state.phase == Phase.PICK_MOVER else Phase.ATTACK
-    elif action < SELECT:
+    elif action < actions.SELECT:
         tactics.detach(state, tables, slot, chance)
     else:
         tactics.rally(state, tables, slot, chance)
@@ -180,30 +161,30 @@ def _choose_friend(state: State, tables: Tables, action: int, chance: Chance) ->
 @rule
 def _decide(state: State, tables: Tables, action: int, chance: Chance) -> None:
     seat = player(state, tables)
-    if action == PASS:
+    if action == actions.PASS:
         _decline(state, tables, chance)
-    elif action < ORDER:
-        turns.play_command(state, tables, action - COMMAND, chance)
-    elif action < MOVE:
+    elif action < actions.ORDER:
+        turns.play_command(state, tables, action - actions.COMMAND, chance)
+    elif action < actions.MOVE:
         _choose_friend(state, tables, action, chance)
-    elif action < ATTACK:
-        _go_to(state, tables, seen_as(tables, seat, action - MOVE), chance)
-    elif action < PLAY and state.phase == Phase.ATTACK:
-        combat.attack(state, tables, (1 - seat) * ARMY_SIZE + action - ATTACK, chance)
-    elif action < PLAY:
-        tactics.bombard(state, tables, (1 - seat) * ARMY_SIZE + action - ATTACK, chance)
-    elif action < BUY:
-        tactics.play(state, tables, seat, action - PLAY, chance)
-    elif action == BUY:
+    elif action < actions.ATTACK:
+        _go_to(state, tables, seen_as(tables, seat, action - actions.MOVE), chance)
+    elif action < actions.PLAY and state.phase == Phase.ATTACK:
+        combat.attack(state, tables, slot_of(1 - seat, action - actions.ATTACK), chance)
+    elif action < actions.PLAY:
+        tactics.bombard(state, tables, slot_of(1 - seat, action - actions.ATTACK), chance)
+    elif action < actions.BUY:
+        tactics.play(state, tables, seat, action - actions.PLAY, chance)
+    elif action == actions.BUY:
         turns.buy(state, tables, chance)
     elif state.phase == Phase.REMOVE:
-        set_up.remove_card(state, tables, action - DISCARD, chance)
-    elif action < KEEP:
-        turns.discard_tactic(state, tables, action - DISCARD, chance)
-    elif action < DECLARE:
-        turns.keep(state, tables, action - KEEP, chance)
+        set_up.remove_card(state, tables, action - actions.DISCARD, chance)
+    elif action < actions.KEEP:
+        turns.discard_tactic(state, tables, action - actions.DISCARD, chance)
+    elif action < actions.DECLARE:
+        turns.keep(state, tables, action - actions.KEEP, chance)
     else:
-        turns.declare(state, tables, Declared.WING + action - DECLARE, chance)
+        turns.declare(state, tables, Declared.WING + action - actions.DECLARE, chance)
 
 
 @rule
@@ -221,5 +202,5 @@ def apply(state: State, tables: Tables, action: int, chance: Chance) -> None:
         _decide(state, tables, action, chance)
     if state.phase == Phase.ROLL:
         combat.roll(state, tables, chance)
-    if has_won(state, tables, SOUTH) or has_won(state, tables, NORTH):
+    if has_won(state, tables, state.active) or has_won(state, tables, 1 - state.active):
         state.phase = Phase.OVER

@@ -2,14 +2,12 @@
 
 from typing import Annotated
 
-from meeplegym.envs.games.battlelore.board import HEXES
-from meeplegym.envs.games.battlelore.state import Effect, Phase, State
-from meeplegym.envs.games.battlelore.tables import Entering, Style, Tables
-from meeplegym.envs.games.battlelore.units import bonus, is_free, relocate, side_of, style_of
+from meeplegym.envs.games.battlelore.rules.units import bonus, is_free, relocate, side_of, style_of
+from meeplegym.envs.games.battlelore.state import HEXES, SETTING_UP, Effect, Phase, State
+from meeplegym.envs.games.battlelore.tables.records import Entering, Style, Tables
 from meeplegym.envs.kit import Array, Chance, Int8, Record, rule, scratch
 
 ONSLAUGHT_MOVE = 2
-SETTING_UP = 2  # the turn of the move, and one more
 
 
 class Reach(Record):
@@ -68,9 +66,19 @@ def may_fight_from(reach: Reach, spot: int) -> bool:
 
 
 @rule
+def offers_hexes(phase: int) -> bool:
+    return phase in (Phase.MOVE, Phase.RETREAT, Phase.GAIN_GROUND, Phase.PURSUE)
+
+
+@rule
+def moving_unit(state: State) -> int:
+    return state.strike.target if state.phase == Phase.RETREAT else state.turn.unit
+
+
+@rule
 def destinations(state: State, tables: Tables, reach: Reach) -> None:
     """List the hexes on offer in a move, a retreat, a gain of ground or a pursuit."""
-    slot = state.strike.target if state.phase == Phase.RETREAT else state.turn.unit
+    slot = moving_unit(state)
     if state.phase == Phase.MOVE:
         explore(state, tables, slot, reach)
         return

@@ -1,14 +1,12 @@
 """The battle in words: its rules, its state and its events."""
 
-from collections.abc import Sequence
-
-from meeplegym.envs.games.battlelore.board import COLUMNS, HEX_NAMES, ROWS, SIDE_NAMES, Section, row_length
-from meeplegym.envs.games.battlelore.cards import tactics
-from meeplegym.envs.games.battlelore.figures import commands, terrain_table, terrains, unit_table
-from meeplegym.envs.games.battlelore.parameters import LoreBattleRules
-from meeplegym.envs.games.battlelore.position import UNIT_NAMES, names
-from meeplegym.envs.games.battlelore.state import Blow, Branch, Deck, Declared, Event, Phase, Statistic
-from meeplegym.envs.games.battlelore.views import MOVE_VERBS
+from meeplegym.envs.games.battlelore.manual import terrain_table, unit_table
+from meeplegym.envs.games.battlelore.parameters import Parameters
+from meeplegym.envs.games.battlelore.state import COLUMNS, HEX_NAMES, ROWS
+from meeplegym.envs.games.battlelore.tables.board import row_length
+from meeplegym.envs.games.battlelore.tables.cards import tactics
+from meeplegym.envs.games.battlelore.tables.figures import commands, terrains
+from meeplegym.envs.games.battlelore.tables.names import card_title
 from meeplegym.envs.kit import Data
 
 _RULES = """\
@@ -64,20 +62,9 @@ _PROMPTS = {
     "answer_attack": "react to {strike.attacker} attacking {strike.target} with {strike.dice} dice, or pass",
     "answer_roll": "react to the roll on {strike.target} (hits {strike.hits}, flags {strike.flags}), or pass",
 }
-_BLOWS = {
-    Blow.ATTACK: "{0} attacks {1}.",
-    Blow.BATTLE_BACK: "{0} battles back at {1}.",
-    Blow.FIRST_STRIKE: "{0} strikes first at {1}.",
-    Blow.BARRAGE: "A barrage falls on {1}.",
-}
 
 
-def card_title(name: str) -> str:
-    """A card's id as it is printed on the card."""
-    return name.replace("_", " ").capitalize()
-
-
-def rules_text(rules: LoreBattleRules) -> str:
+def rules_text(rules: Parameters) -> str:
     scenario = rules.battlefield
     parts = [f"{scenario.name}. {scenario.description}", _RULES.format(**dict(rules), banners=scenario.banners)]
     parts += [_REMOVAL] if rules.card_removal else []
@@ -141,71 +128,3 @@ def battle_text(data: Data) -> str:
     if data.latest_command:
         lines.append(f"Latest command carried out: {data.latest_command}")
     return "\n".join([*lines, prompt(data)])
-
-
-def _unit_event(event: Event, a: int, b: int, c: int, d: int) -> Data:
-    unit = UNIT_NAMES[a]
-    match event:
-        case Event.ORDER:
-            return Data(unit=unit, text=f"{unit} is ordered.")
-        case Event.MOVE:
-            how, start, end = MOVE_VERBS[Phase(d)], HEX_NAMES[b], HEX_NAMES[c]
-            return Data(unit=unit, how=how, start=start, end=end, text=f"{unit} {how}s from {start} to {end}.")
-        case Event.STRIKE:
-            blow, target = Blow(c), UNIT_NAMES[b]
-            attacker = None if blow == Blow.BARRAGE else unit
-            return Data(unit=attacker, target=target, blow=blow.name.lower(), text=_BLOWS[blow].format(unit, target))
-        case Event.LOSS:
-            text = f"{unit} loses {b} and has {c} left." if c else f"{unit} is destroyed."
-            return Data(unit=unit, lost=b, figures=c, text=text)
-        case Event.RALLY:
-            return Data(unit=unit, regained=b, text=f"{unit} rallies, and regains {b}.")
-    section = Declared(b).name.lower()
-    return Data(unit=unit, section=section, text=f"{unit} counts for the {section}.")
-
-
-def _side_event(event: Event, b: int, c: int, d: int, e: int) -> Data:
-    """Its `text` lacks the subject."""
-    match event:
-        case Event.TURN:
-            return Data(turn=b, text=f"begins turn {b}")
-        case Event.COMMAND:
-            card, orders = names("command")[b], names("command")[c]
-            text = f"plays {card_title(card)}" + f", as {card_title(orders)}" * (b != c)
-            return Data(card=card, carried_out=orders, text=text)
-        case Event.TACTIC:
-            card = names("tactic")[b]
-            return Data(card=card, cost=c, text=f"pays {c} lore for {card_title(card)}")
-        case Event.LORE:
-            source = Statistic(c).name.lower().removeprefix("lore_from_")
-            return Data(amount=b, source=source, text=f"gains {b} lore from {source}")
-        case Event.BUY:
-            return Data(cost=b, text=f"pays {b} lore to draw a tactical card")
-        case Event.DRAW | Event.DISCARD:
-            deck = Deck(b).name.lower()
-            card = names(deck)[c]
-            return Data(deck=deck, card=card, text=f"{event.name.lower()}s {card_title(card)}")
-        case Event.REMOVE:
-            card = names("tactic")[b]
-            return Data(card=card, text=f"removes {card_title(card)} from the pile")
-    section, branch = Section(b).name.lower(), Branch(c).name.lower()
-    text = f"has {branch} superiority in its {section} section, {d} against {e}"
-    return Data(section=section, branch=branch, own=d, enemy=e, text=text)
-
-
-def describe_event(kind: int, values: Sequence[int]) -> Data:
-    event, (a, b, c, d, e) = Event(kind), values
-    if event in (Event.ORDER, Event.MOVE, Event.STRIKE, Event.LOSS, Event.RALLY, Event.DECLARE):
-        details = _unit_event(event, a, b, c, d)
-    elif event == Event.ROLL:
-        details = Data(dice=a, hits=b, flags=c, lore=d, text=f"Dice {a}: hits {b}, flags {c}, lore {d}.")
-    elif event == Event.COMMAND_DICE:
-        text = f"The dice order light {a}, medium {b}, heavy {c}, any {d}."
-        details = Data(light=a, medium=b, heavy=c, any=d, text=text)
-    elif event == Event.RESHUFFLE:
-        deck = Deck(a).name.lower()
-        details = Data(deck=deck, text=f"The {deck} discards are shuffled back in.")
-    else:
-        details = _side_event(event, b, c, d, e)
-        details.update(side=SIDE_NAMES[a], text=f"The {SIDE_NAMES[a]} {details.text}.")
-    return Data(kind=event.name.lower(), **details)

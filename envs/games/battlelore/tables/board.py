@@ -1,4 +1,4 @@
-"""The battlefield's geometry. A hex is `row * COLUMNS + column`, with row 0 the south's baseline."""
+"""The battlefield's geometry: neighbours, distances, sections and lines of sight."""
 
 from enum import IntEnum
 from functools import cache
@@ -6,16 +6,11 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from meeplegym.envs.compiler.records import bytes_of, record_from
-from meeplegym.envs.core import hexes
-from meeplegym.envs.kit import Array, BadInput, Int8, Record, fill
+from meeplegym.envs.games.battlelore.state import COLUMNS, HEX_NAMES, HEXES, ROWS, SIDES, SOUTH
+from meeplegym.envs.kit import Array, BadInput, Int8, Record, bytes_of, fill, hexes, record_from
 
-ROWS, COLUMNS = 9, 13
-HEXES = ROWS * COLUMNS
 OFF_BOARD = 2 * COLUMNS - 1
 """Every other row is a hex short. The first such gap stands for all that lies beyond the edge."""
-SOUTH, NORTH, SIDES = 0, 1, 2
-SIDE_NAMES = ("south", "north")
 MOST_RANGE = 8
 MOST_SCREENS = 12
 
@@ -72,7 +67,6 @@ def row_length(row: int) -> int:
 
 
 ON_BOARD = tuple(row * COLUMNS + column for row in range(ROWS) for column in range(row_length(row)))
-HEX_NAMES = tuple(f"{'abcdefghijklm'[spot % COLUMNS]}{spot // COLUMNS + 1}" for spot in range(HEXES))
 _BY_NAME = {HEX_NAMES[spot]: spot for spot in ON_BOARD}
 _AXIAL = {spot: hexes.from_offset(spot % COLUMNS, spot // COLUMNS) for spot in ON_BOARD}
 _BY_AXIAL: dict[hexes.Place, int] = {place: spot for spot, place in _AXIAL.items()}

@@ -6,13 +6,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-from meeplegym.envs.games.battlelore.figures import DATA, Table
-from meeplegym.envs.games.battlelore.state import MOST_LEVEL, TACTICS, Effect, Leader, Phase
-from meeplegym.envs.games.battlelore.tables import Fight, Tactic
-from meeplegym.envs.io.errors import BadInput, match_keys, validated
-from meeplegym.envs.io.files import read_data
+from meeplegym.envs.games.battlelore.state import MOST_AMOUNT, MOST_LEVEL, TACTICS, Effect, Leader, Phase
+from meeplegym.envs.games.battlelore.tables.figures import DATA
+from meeplegym.envs.games.battlelore.tables.records import Fight, Tactic
+from meeplegym.envs.kit import BadInput, match_keys, read_data, validated
 
-Amount = Annotated[int, Field(ge=0, le=6)]
+Amount = Annotated[int, Field(ge=0, le=MOST_AMOUNT)]
 
 _MOMENT_WORDS = {
     "command": "before your command card",
@@ -131,9 +130,3 @@ def tactics() -> dict[str, Card]:
     if len(cards) != TACTICS:
         raise BadInput(f"tactics.toml must have {TACTICS} cards, each with its own name")
     return cards
-
-
-def tactic_table() -> Table:
-    return ("Card", "Leader", "Copies", "Cost", "When", "Effect at levels 1/2/3"), [
-        (card.name, card.leader, card.copies, card.cost, card.when, card.text()) for card in tactics().values()
-    ]

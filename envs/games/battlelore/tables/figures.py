@@ -1,18 +1,16 @@
-"""Units, terrain and command cards: their data files, and their tables in the docs."""
+"""Units, terrain and command cards, as their data files give them."""
 
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Literal, get_args
 
 from pydantic import BaseModel, Field
 
-from meeplegym.envs.games.battlelore.board import MOST_RANGE
-from meeplegym.envs.games.battlelore.state import ARMY_SIZE, COMMANDS, Branch
-from meeplegym.envs.games.battlelore.tables import (
+from meeplegym.envs.games.battlelore.state import ARMY_SIZE, COMMANDS, MOST_COPIES, MOST_FIGURES, Branch
+from meeplegym.envs.games.battlelore.tables.board import MOST_RANGE
+from meeplegym.envs.games.battlelore.tables.records import (
     EQUAL_TO_COMMAND,
     KINDS,
-    MOST_FIGURES,
     NO_CAP,
     Command,
     Entering,
@@ -24,12 +22,9 @@ from meeplegym.envs.games.battlelore.tables import (
     Weapon,
     Weight,
 )
-from meeplegym.envs.io.errors import BadInput, ModelT
-from meeplegym.envs.io.files import laying_out, read_table
-from meeplegym.envs.kit import fill
+from meeplegym.envs.kit import BadInput, ModelT, fill, laying_out, read_table
 
-DATA = Path(__file__).parent / "data"
-Table = tuple[Sequence[str], list[Sequence[object]]]
+DATA = Path(__file__).parents[1] / "data"
 TerrainName = Literal["open", "woods", "hill", "river", "ford", "bridge", "rampart"]
 Quota = Literal["0", "1", "2", "3", "command", "all"]
 
@@ -97,7 +92,7 @@ class TerrainRow(BaseModel):
 
 class CommandRow(BaseModel):
     name: str
-    copies: int = Field(ge=1, le=9)
+    copies: int = Field(ge=1, le=MOST_COPIES)
     sorting: Literal["section", "weight", "branch", "reach"]
     first: Quota = "0"
     second: Quota = "0"
@@ -147,31 +142,3 @@ def terrains() -> dict[str, TerrainRow]:
 def commands() -> dict[str, CommandRow]:
     """The counter attack comes first, so that a fresh state's latest command is one with nothing to repeat."""
     return _by_name("commands.csv", CommandRow, COMMANDS)
-
-
-def unit_table() -> Table:
-    header = ("Unit", "Symbol", "Weight", "Figures", "Dice", "Move and fight", "Move only", "Range", "Weapon")
-    return header, [
-        (row.name, row.symbol, row.weight, row.figures, row.dice, row.move, row.march, row.range, row.weapon)
-        for row in kinds().values()
-    ]
-
-
-def terrain_table() -> Table:
-    header = ("Terrain", "Symbol", "Entering", "Most dice out", "Most dice in", "Sight", "Bold")
-    return header, [
-        (
-            row.name,
-            f"`{row.symbol}`",
-            row.entering.replace("climb", "stop, and no fighting"),
-            row.cap_out or "any",
-            row.cap_in or "any",
-            "blocked" if row.blocks_sight else "clear",
-            "yes" if row.bold else "no",
-        )
-        for row in terrains().values()
-    ]
-
-
-def command_table() -> Table:
-    return ("Card", "Copies", "Effect"), [(row.name, row.copies, row.text) for row in commands().values()]

@@ -2,12 +2,13 @@
 
 from typing import Annotated
 
-from meeplegym.envs.games.battlelore.board import SIDES, Section, Zone
-from meeplegym.envs.games.battlelore.piles import draw
-from meeplegym.envs.games.battlelore.state import MOST_LORE, Branch, Deck, Declared, Event, Side, State, Statistic
-from meeplegym.envs.games.battlelore.tables import Tables
-from meeplegym.envs.games.battlelore.units import side_of, slots_of, zone_of
-from meeplegym.envs.kit import Array, Chance, Int8, Record, announce, rule, scratch, tally
+from meeplegym.envs.games.battlelore.events import Event
+from meeplegym.envs.games.battlelore.rules.piles import draw
+from meeplegym.envs.games.battlelore.rules.units import side_of, zone_of
+from meeplegym.envs.games.battlelore.state import MOST_LORE, SIDES, Branch, Deck, Declared, Side, State, Statistic
+from meeplegym.envs.games.battlelore.tables.board import Section, Zone
+from meeplegym.envs.games.battlelore.tables.records import Tables
+from meeplegym.envs.kit import Array, Chance, Int8, Record, announce, members, rule, scratch, tally
 
 NOBODY = -1
 
@@ -24,6 +25,11 @@ def earn(state: State, side: int, amount: int, source: int, chance: Chance) -> N
         state.sides[side].lore = min(state.sides[side].lore + amount, MOST_LORE)
         announce(chance, Event.LORE, side, amount, source)
         tally(chance, source, side, amount)
+
+
+@rule
+def earn_faces(state: State, tables: Tables, side: int, faces: int, chance: Chance) -> None:
+    earn(state, side, faces * tables.economy.lore_per_face, Statistic.LORE_FROM_DICE, chance)
 
 
 @rule
@@ -59,10 +65,10 @@ def _is_contested(state: State, tables: Tables, slot: int) -> bool:
     """Whether the active side has a unit of this one's branch, itself included, in either of its two sections."""
     unit = state.units[slot]
     branch, zone = tables.kinds[unit.kind].branch, zone_of(tables, state.active, unit.hex)
-    for own in slots_of(state, state.active):
+    for own in members(state.sides[state.active].alive):
         rival = state.units[own]
         near = abs(zone_of(tables, state.active, rival.hex) - zone) <= 2
-        if near and rival.figures > 0 and tables.kinds[rival.kind].branch == branch:
+        if near and tables.kinds[rival.kind].branch == branch:
             return True
     return False
 
@@ -71,9 +77,9 @@ def _is_contested(state: State, tables: Tables, slot: int) -> bool:
 def next_to_declare(state: State, tables: Tables) -> int:
     """A unit on a shared hex whose section could change the count. The waiting side declares first."""
     for side in (1 - state.active, state.active):
-        for slot in slots_of(state, side):
+        for slot in members(state.sides[side].alive):
             unit = state.units[slot]
-            undeclared = unit.figures > 0 and unit.declared == Declared.NOT_YET
+            undeclared = unit.declared == Declared.NOT_YET
             if undeclared and is_shared(zone_of(tables, side, unit.hex)) and _is_contested(state, tables, slot):
                 return slot
     return NOBODY
@@ -82,14 +88,12 @@ def next_to_declare(state: State, tables: Tables) -> int:
 @rule
 def take_census(state: State, tables: Tables, census: Census) -> None:
     """A unit on a shared hex counts for its wing unless it is declared for the centre."""
-    for side in range(SIDES):
-        for slot in slots_of(state, side):
-            unit = state.units[slot]
-            if unit.figures > 0:
-                zone = zone_of(tables, state.active, unit.hex)
-                central = zone == Zone.CENTRE or unit.declared == Declared.CENTRE
-                section = Section.CENTRE if central else Section.LEFT if zone < Zone.CENTRE else Section.RIGHT
-                census.units[side_of(slot)][section][tables.kinds[unit.kind].branch] += 1
+    for slot in members(state.sides[0].alive | state.sides[1].alive):
+        unit = state.units[slot]
+        zone = zone_of(tables, state.active, unit.hex)
+        central = zone == Zone.CENTRE or unit.declared == Declared.CENTRE
+        section = Section.CENTRE if central else Section.LEFT if zone < Zone.CENTRE else Section.RIGHT
+        census.units[side_of(slot)][section][tables.kinds[unit.kind].branch] += 1
 
 
 @rule

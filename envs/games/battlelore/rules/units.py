@@ -1,8 +1,9 @@
 """Units on the board: where they stand, what helps them, and their losses."""
 
-from meeplegym.envs.games.battlelore.state import ARMY_SIZE, VACANT, Duty, Effect, Event, State, Statistic, Unit
-from meeplegym.envs.games.battlelore.tables import Entering, Style, Tables
-from meeplegym.envs.kit import Chance, announce, clear, rule, tally
+from meeplegym.envs.games.battlelore.events import Event
+from meeplegym.envs.games.battlelore.state import ARMY_SIZE, VACANT, Duty, Effect, State, Statistic, Unit
+from meeplegym.envs.games.battlelore.tables.records import Entering, Style, Tables
+from meeplegym.envs.kit import Chance, announce, clear, members, rule, tally
 
 SUPPORT = 2  # adjacent friends
 
@@ -13,9 +14,14 @@ def side_of(slot: int) -> int:
 
 
 @rule
-def slots_of(state: State, side: int) -> range:
-    """Destroyed units keep their slots, with no figures."""
-    return range(side * ARMY_SIZE, side * ARMY_SIZE + state.sides[side].slots)
+def slot_of(side: int, place: int) -> int:
+    return side * ARMY_SIZE + place
+
+
+@rule
+def has(slots: int, slot: int) -> bool:
+    """Sets of units are whole numbers, with a bit for each slot."""
+    return (slots >> slot) & 1 == 1
 
 
 @rule
@@ -59,9 +65,8 @@ def style_of(state: State, tables: Tables, unit: Unit) -> int:
 @rule
 def nearest_enemy(state: State, tables: Tables, side: int, spot: int) -> int:
     nearest, distances = len(state.occupants), tables.geometry.sites[spot].distances
-    for slot in slots_of(state, 1 - side):
-        if state.units[slot].figures > 0:
-            nearest = min(nearest, distances[state.units[slot].hex])
+    for slot in members(state.sides[1 - side].alive):
+        nearest = min(nearest, distances[state.units[slot].hex])
     return nearest
 
 
@@ -89,6 +94,16 @@ def can_fall_back(state: State, tables: Tables, slot: int) -> bool:
 
 
 @rule
+def deploy(state: State, slot: int, unit: Unit) -> None:
+    side = state.sides[side_of(slot)]
+    state.units[slot] = unit
+    side.slots += 1
+    if unit.figures > 0:
+        side.alive |= 1 << slot
+        state.occupants[unit.hex] = slot + 1
+
+
+@rule
 def relocate(state: State, slot: int, spot: int, chance: Chance) -> None:
     unit = state.units[slot]
     announce(chance, Event.MOVE, slot, unit.hex, spot, state.phase)
@@ -108,26 +123,7 @@ def lose_figures(state: State, slot: int, count: int, chance: Chance) -> None:
     announce(chance, Event.LOSS, slot, lost, unit.figures)
     if unit.figures == 0:
         state.occupants[unit.hex] = VACANT
+        state.sides[side_of(slot)].alive ^= 1 << slot
         clear(unit)
         state.sides[enemy].banners += 1
         tally(chance, Statistic.UNITS_DESTROYED, enemy)
-
-
-@rule
-def banners_of(state: State, tables: Tables, side: int) -> int:
-    """An objective is a banner for as long as one of the side's units stands on it."""
-    banners = state.sides[side].banners
-    for index in range(tables.objective_count):
-        holder = state.occupants[tables.objectives[index]] - 1
-        banners += holder >= 0 and side_of(holder) == side
-    return banners
-
-
-@rule
-def has_won(state: State, tables: Tables, side: int) -> bool:
-    if banners_of(state, tables, side) >= tables.banners:
-        return True
-    for slot in slots_of(state, 1 - side):
-        if state.units[slot].figures > 0:
-            return False
-    return True

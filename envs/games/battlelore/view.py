@@ -1,32 +1,38 @@
 """What a seat may know, as data, and what each action means."""
 
-from meeplegym.envs.compiler.records import record_from
 from meeplegym.envs.games.battlelore import actions
-from meeplegym.envs.games.battlelore.board import COLUMNS, HEX_NAMES, ON_BOARD, SIDE_NAMES, Zone
-from meeplegym.envs.games.battlelore.cards import tactics
-from meeplegym.envs.games.battlelore.combat import dice_of_strike
-from meeplegym.envs.games.battlelore.councils import LEADERS
-from meeplegym.envs.games.battlelore.decisions import player
-from meeplegym.envs.games.battlelore.figures import commands, kinds, terrains
-from meeplegym.envs.games.battlelore.lore import hand_limit
-from meeplegym.envs.games.battlelore.movement import Reach, destinations, may_fight_from
-from meeplegym.envs.games.battlelore.orders import carried_out, issue
-from meeplegym.envs.games.battlelore.position import UNIT_NAMES, hand_names, names, pile_names
-from meeplegym.envs.games.battlelore.scoring import BARRAGE_FACES
-from meeplegym.envs.games.battlelore.state import ARMY_SIZE, Blow, Declared, Duty, Effect, Leader, Orders, Phase, State
-from meeplegym.envs.games.battlelore.tables import Tables
-from meeplegym.envs.games.battlelore.targeting import dice_against, expected_harm, harm_of_roll
-from meeplegym.envs.games.battlelore.timing import price_of
-from meeplegym.envs.games.battlelore.units import (
-    banners_of,
-    boldness,
-    nearest_enemy,
-    seen_as,
-    side_of,
-    slots_of,
-    zone_of,
+from meeplegym.envs.games.battlelore.estimates import barrage_harm, expected_harm
+from meeplegym.envs.games.battlelore.events import MOVE_VERBS
+from meeplegym.envs.games.battlelore.rules.combat import dice_of_strike
+from meeplegym.envs.games.battlelore.rules.flow import player
+from meeplegym.envs.games.battlelore.rules.lore import hand_limit
+from meeplegym.envs.games.battlelore.rules.movement import Reach, destinations, may_fight_from
+from meeplegym.envs.games.battlelore.rules.orders import carried_out, issue
+from meeplegym.envs.games.battlelore.rules.targeting import dice_against
+from meeplegym.envs.games.battlelore.rules.timing import holds_a_tactic, price_of
+from meeplegym.envs.games.battlelore.rules.units import boldness, nearest_enemy, seen_as, side_of, slot_of, zone_of
+from meeplegym.envs.games.battlelore.rules.victory import banners_of
+from meeplegym.envs.games.battlelore.state import (
+    COLUMNS,
+    HEX_NAMES,
+    SIDE_NAMES,
+    UNIT_NAMES,
+    Blow,
+    Declared,
+    Duty,
+    Effect,
+    Leader,
+    Orders,
+    Phase,
+    State,
 )
-from meeplegym.envs.kit import Action, Data
+from meeplegym.envs.games.battlelore.tables.board import ON_BOARD, Zone
+from meeplegym.envs.games.battlelore.tables.cards import tactics
+from meeplegym.envs.games.battlelore.tables.councils import LEADERS
+from meeplegym.envs.games.battlelore.tables.figures import commands, kinds, terrains
+from meeplegym.envs.games.battlelore.tables.names import face_up, hand_names, names
+from meeplegym.envs.games.battlelore.tables.records import Tables
+from meeplegym.envs.kit import Action, Data, members, record_from
 
 _PASS_NAMES = {
     Phase.ORDER: "end orders",
@@ -40,9 +46,7 @@ _PASS_NAMES = {
     Phase.BUY: "do not buy",
     Phase.RETREAT: "stand firm",
 }
-MOVE_VERBS = {Phase.MOVE: "move", Phase.RETREAT: "retreat", Phase.GAIN_GROUND: "advance", Phase.PURSUE: "pursue"}
 _WITH_A_UNIT = (Phase.MOVE, Phase.ATTACK, Phase.GAIN_GROUND, Phase.PURSUE, Phase.DECLARE)
-_WITH_A_TACTIC = (Phase.ANSWER_TACTIC, Phase.PICK_FRIEND, Phase.PICK_ENEMY)
 
 
 def _hex_data(tables: Tables, spot: int, seat: int) -> Data:
@@ -75,14 +79,14 @@ def unit_data(state: State, tables: Tables, slot: int, seat: int) -> Data:
     )
 
 
-def tactic_data(state: State, tables: Tables, name: str, seat: int) -> Data:
-    card, side = tactics()[name], state.sides[seat]
+def tactic_data(state: State, tables: Tables, number: int, seat: int) -> Data:
+    card, side = tactics()[names("tactic")[number]], state.sides[seat]
     level = max(side.council[Leader[card.leader.upper()]], 1)
     return Data(
-        name=name,
+        name=card.name,
         leader=card.leader,
         level=level,
-        cost=price_of(tables, side, tables.tactics[names("tactic").index(name)]),
+        cost=price_of(tables, side, tables.tactics[number]),
         moment=card.moment,
         reaction=card.reaction,
         effects=Data({effect.name.lower(): amount for effect, amount in card.amounts(level).items() if amount}),
@@ -103,7 +107,7 @@ def _side_data(state: State, tables: Tables, side: int, seat: int) -> Data:
         hand_limit=hand_limit(tables, owner),
         played=owner.played,
         in_force=Data({effect.name.lower(): owner.in_force[effect] for effect in Effect if owner.in_force[effect]}),
-        units=[unit_data(state, tables, slot, seat) for slot in slots_of(state, side) if state.units[slot].figures],
+        units=[unit_data(state, tables, slot, seat) for slot in members(owner.alive)],
     )
 
 
@@ -140,21 +144,17 @@ def battle_data(state: State, tables: Tables, seat: int) -> Data:
         own=_side_data(state, tables, seat, seat),
         enemy=_side_data(state, tables, 1 - seat, seat),
         commands=[Data(name=name, text=commands()[name].text) for name in hand_names(own.commands, "command")],
-        tactics=[tactic_data(state, tables, name, seat) for name in hand_names(own.tactics, "tactic")],
+        tactics=[tactic_data(state, tables, own.tactics.cards[place], seat) for place in range(own.tactics.size)],
         scouted=hand_names(state.scouted, "command") if seat == state.active else [],
         latest_command=names("command")[state.command] if commanded else None,
         unit=UNIT_NAMES[state.turn.unit] if phase in _WITH_A_UNIT else None,
-        tactic=tactic_data(state, tables, names("tactic")[state.turn.tactic], state.active)
-        if phase in _WITH_A_TACTIC
-        else None,
+        tactic=tactic_data(state, tables, state.turn.tactic, state.active) if holds_a_tactic(state) else None,
         strike=_strike_data(state, tables),
         terrain=Data(
             {HEX_NAMES[spot]: terrain[tables.ground[spot].terrain] for spot in ON_BOARD if tables.ground[spot].terrain}
         ),
         objectives=[HEX_NAMES[tables.objectives[index]] for index in range(tables.objective_count)],
-        command_discards=pile_names(state.commands.discards, "command"),
-        tactic_discards=pile_names(state.tactics.discards, "tactic"),
-        removed=pile_names(state.removed, "tactic"),
+        **face_up(state),
     )
 
 
@@ -178,13 +178,13 @@ def move_action(state: State, tables: Tables, action: int, reach: Reach) -> Acti
 
 
 def _attack_action(state: State, tables: Tables, action: int, seat: int) -> Action:
-    slot, target = state.turn.unit, (1 - seat) * ARMY_SIZE + action - actions.ATTACK
+    slot, target = state.turn.unit, slot_of(1 - seat, action - actions.ATTACK)
     if state.phase == Phase.ATTACK:
         dice = dice_against(state, tables, slot, state.units[slot].hex, target)
         verb, harm = "attack", expected_harm(state, tables, slot, state.units[slot].hex, target)
     else:
         dice = state.sides[seat].in_force[Effect.BARRAGE]
-        verb, harm = "bombard", harm_of_roll(state, tables, target, dice, BARRAGE_FACES, False)
+        verb, harm = "bombard", barrage_harm(state, tables, target, dice)
     aimed_at = unit_data(state, tables, target, seat)
     return Action(action, "attack", f"{verb} {aimed_at.name}", target=aimed_at, dice=dice, harm=round(harm, 3))
 
@@ -198,7 +198,7 @@ def describe_action(state: State, tables: Tables, action: int) -> Action:
     if kind == "attack":
         return _attack_action(state, tables, action, seat)
     if kind in ("order", "select"):
-        unit = unit_data(state, tables, seat * ARMY_SIZE + index, seat)
+        unit = unit_data(state, tables, slot_of(seat, index), seat)
         verb = "rally" if kind == "select" and phase == Phase.PICK_FRIEND else kind
         return Action(action, kind, f"{verb} {unit.name}", unit=unit)
     if kind in ("command", "keep"):
@@ -207,7 +207,7 @@ def describe_action(state: State, tables: Tables, action: int) -> Action:
         reached = {"orders": issue(state, tables, command, Orders())} if kind == "command" else {}
         return Action(action, kind, f"{kind} {name}", card=Data(name=name, text=commands()[name].text), **reached)
     if kind in ("play", "discard"):
-        card = tactic_data(state, tables, names("tactic")[index], seat)
+        card = tactic_data(state, tables, index, seat)
         return Action(action, kind, f"{'remove' if phase == Phase.REMOVE else kind} {card.name}", card=card)
     if kind == "buy":
         return Action(action, kind, "buy a card", cost=tables.economy.draw_price)

@@ -1,34 +1,27 @@
 """Playing a tactical card. What it gives a unit lasts until the turn's fighting is over."""
 
-from meeplegym.envs.games.battlelore import combat, turns
-from meeplegym.envs.games.battlelore.lore import earn, spend
-from meeplegym.envs.games.battlelore.piles import discard
-from meeplegym.envs.games.battlelore.state import Blow, Effect, Event, Phase, State, Statistic
-from meeplegym.envs.games.battlelore.tables import Tables, Tactic
-from meeplegym.envs.games.battlelore.timing import (
-    candidates,
-    covered,
-    effects_of,
-    invites_reaction,
-    needs_a_choice,
-    price_of,
-)
-from meeplegym.envs.games.battlelore.units import slots_of
-from meeplegym.envs.kit import Chance, announce, copy_into, rule, tally
+from meeplegym.envs.games.battlelore.events import Event
+from meeplegym.envs.games.battlelore.rules import combat, timing, turns
+from meeplegym.envs.games.battlelore.rules.lore import earn, spend
+from meeplegym.envs.games.battlelore.rules.piles import discard
+from meeplegym.envs.games.battlelore.rules.units import has
+from meeplegym.envs.games.battlelore.state import Blow, Effect, Phase, State, Statistic
+from meeplegym.envs.games.battlelore.tables.records import Tables, Tactic
+from meeplegym.envs.kit import Chance, announce, copy_into, members, rule, tally
 
 
 @rule
 def put_in_force(state: State, tables: Tables, side: int, tactic: Tactic) -> None:
-    copy_into(state.sides[side].in_force, effects_of(state.sides[side], tactic))
-    units = covered(state, tables, side, tactic)
-    for slot in slots_of(state, side):
-        state.units[slot].inspired = (units >> slot) & 1 == 1
+    copy_into(state.sides[side].in_force, timing.effects_of(state.sides[side], tactic))
+    units = timing.covered(state, tables, side, tactic)
+    for slot in members(state.sides[side].alive):
+        state.units[slot].inspired = has(units, slot)
 
 
 @rule
 def play(state: State, tables: Tables, side: int, card: int, chance: Chance) -> None:
     owner, tactic = state.sides[side], tables.tactics[card]
-    price = price_of(tables, owner, tactic)
+    price = timing.price_of(tables, owner, tactic)
     spend(state, side, price, chance)
     discard(owner.tactics, state.tactics, card)
     owner.played = True
@@ -36,7 +29,7 @@ def play(state: State, tables: Tables, side: int, card: int, chance: Chance) -> 
     tally(chance, Statistic.CARDS_PLAYED, side)
     if side == state.active:
         state.turn.tactic = card
-        if not invites_reaction(state, tables, Phase.ANSWER_TACTIC):
+        if not timing.invites_reaction(state, tables, Phase.ANSWER_TACTIC):
             _take_effect(state, tables, chance)
     else:
         tally(chance, Statistic.REACTIONS_PLAYED, side)
@@ -59,7 +52,7 @@ def _take_effect(state: State, tables: Tables, chance: Chance) -> None:
     taken = min(effects[Effect.TAKE_LORE], enemy.lore)
     enemy.lore -= taken
     earn(state, side, taken + effects[Effect.GAIN_LORE], Statistic.LORE_FROM_CARDS, chance)
-    if needs_a_choice(tactic):
+    if timing.needs_a_choice(tactic):
         state.phase = Phase.PICK_ENEMY if effects[Effect.BARRAGE] > 0 else Phase.PICK_FRIEND
     else:
         resume(state, tables)
@@ -113,7 +106,7 @@ def detach(state: State, tables: Tables, slot: int, chance: Chance) -> None:
     turns.give_order(state, slot, chance)
     state.units[slot].detached = True
     effects[Effect.ORDERS] -= 1
-    if effects[Effect.ORDERS] <= 0 or candidates(state, tables, tables.tactics[state.turn.tactic]) == 0:
+    if effects[Effect.ORDERS] <= 0 or timing.candidates(state, tables, tables.tactics[state.turn.tactic]) == 0:
         end_detaching(state, tables, chance)
 
 

@@ -1,8 +1,17 @@
 """Hands and piles, for command and tactical cards alike. Every discard lies face up."""
 
-from meeplegym.envs.games.battlelore.state import Event, Hand, Pile, State
-from meeplegym.envs.games.battlelore.tables import Tables
+from meeplegym.envs.games.battlelore.events import Event
+from meeplegym.envs.games.battlelore.state import Hand, Pile, State
+from meeplegym.envs.games.battlelore.tables.records import Tables
 from meeplegym.envs.kit import Chance, announce, clear, confide, rule, weighted
+
+
+@rule
+def fill_decks(state: State, tables: Tables) -> None:
+    for card, command in enumerate(tables.commands):
+        state.commands.deck[card] = command.copies
+    for card, tactic in enumerate(tables.tactics):
+        state.tactics.deck[card] = tactic.copies
 
 
 @rule

@@ -5,11 +5,11 @@ Rules take the hex that the attack comes from, so that a move can be weighed bef
 
 from enum import IntEnum
 
-from meeplegym.envs.games.battlelore.board import MOST_RANGE
-from meeplegym.envs.games.battlelore.state import VACANT, Branch, Duty, Effect, State
-from meeplegym.envs.games.battlelore.tables import KILL_WORTH, MOST_DICE, Style, Tables, Weapon
-from meeplegym.envs.games.battlelore.units import bonus, distance, side_of, slots_of, style_of, under_command
-from meeplegym.envs.kit import lowest_bit, rule
+from meeplegym.envs.games.battlelore.rules.units import bonus, distance, side_of, style_of, under_command
+from meeplegym.envs.games.battlelore.state import MOST_DICE, VACANT, Branch, Duty, Effect, State
+from meeplegym.envs.games.battlelore.tables.board import MOST_RANGE
+from meeplegym.envs.games.battlelore.tables.records import Style, Tables, Weapon
+from meeplegym.envs.kit import members, rule
 
 
 class Shield(IntEnum):
@@ -35,9 +35,8 @@ def can_see(state: State, tables: Tables, slot: int, start: int, end: int) -> bo
     shared = hill if hill == tables.ground[end].hill else 0
     for index in range(line.length):
         screen = line.screens[index]
-        if _obstructs(state, tables, slot, screen.one, shared) and _obstructs(
-            state, tables, slot, screen.other, shared
-        ):
+        first = _obstructs(state, tables, slot, screen.one, shared)
+        if first and _obstructs(state, tables, slot, screen.other, shared):
             return False
     return True
 
@@ -52,17 +51,14 @@ def targets_from(state: State, tables: Tables, slot: int, spot: int) -> int:
     """The slots, as bits, of the enemies that a unit could attack. Next to an enemy, it cannot shoot past it."""
     style, reach = style_of(state, tables, state.units[slot]), range_of(state, tables, slot)
     adjacent = distant = 0
-    for enemy in slots_of(state, 1 - side_of(slot)):
+    for enemy in members(state.sides[1 - side_of(slot)].alive):
         gap = distance(tables, spot, state.units[enemy].hex)
-        if gap <= reach and state.units[enemy].figures > 0:
+        if gap <= reach:
             adjacent |= int(gap == 1) << enemy
             distant |= 1 << enemy
     if adjacent != 0 or style == Style.ONSLAUGHT:
         return 0 if style == Style.VOLLEY else adjacent
-    unchecked = 0 if bonus(state, slot, Effect.INDIRECT) else distant
-    while unchecked != 0:
-        enemy = lowest_bit(unchecked)
-        unchecked &= unchecked - 1
+    for enemy in members(0 if bonus(state, slot, Effect.INDIRECT) else distant):
         if not can_see(state, tables, slot, spot, state.units[enemy].hex):
             distant ^= 1 << enemy
     return distant
@@ -124,31 +120,3 @@ def shield_against(state: State, tables: Tables, slot: int, spot: int, target: i
         return Shield.MISS
     mounted = tables.kinds[state.units[target].kind].branch == Branch.CAVALRY
     return Shield.PARRIED_HIT if weapon == Weapon.SHORT_SWORD and mounted else Shield.HIT
-
-
-@rule
-def harm_of_roll(state: State, tables: Tables, target: int, dice: int, faces: int, parried: bool) -> float:
-    """The share of a banner that a roll can expect to win, where so many faces of a die hit."""
-    unit, odds = state.units[target], tables.odds[dice][faces]
-    worth = odds.parried[unit.figures] if parried else odds.plain[unit.figures]
-    return worth / (tables.kinds[unit.kind].figures + KILL_WORTH)
-
-
-@rule
-def expected_harm(state: State, tables: Tables, slot: int, spot: int, target: int) -> float:
-    """An estimate for scores, observations and agents. It leaves out retreats and cancelled hits."""
-    shield = shield_against(state, tables, slot, spot, target)
-    faces = 1 + int(shield >= Shield.HIT) + int(bonus(state, slot, Effect.LORE_HITS) > 0)
-    if bonus(state, slot, Effect.FLAG_HITS):
-        faces += 1 + int(shield == Shield.FLAG)
-    dice = dice_against(state, tables, slot, spot, target)
-    return harm_of_roll(state, tables, target, dice, faces, shield == Shield.PARRIED_HIT)
-
-
-@rule
-def best_harm(state: State, tables: Tables, slot: int, spot: int) -> float:
-    targets, best = targets_from(state, tables, slot, spot), 0.0
-    while targets != 0:
-        best = max(best, expected_harm(state, tables, slot, spot, lowest_bit(targets)))
-        targets &= targets - 1
-    return best

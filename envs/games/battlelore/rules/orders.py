@@ -6,11 +6,11 @@ between two of them, and takes its order from whichever leaves the most room: no
 
 from typing import Annotated
 
-from meeplegym.envs.games.battlelore.board import Zone
+from meeplegym.envs.games.battlelore.rules.units import side_of, zone_of
 from meeplegym.envs.games.battlelore.state import Duty, Effect, Orders, State
-from meeplegym.envs.games.battlelore.tables import EQUAL_TO_COMMAND, Command, Sorting, Style, Tables
-from meeplegym.envs.games.battlelore.units import side_of, slots_of, zone_of
-from meeplegym.envs.kit import Array, Int8, Record, rule, scratch
+from meeplegym.envs.games.battlelore.tables.board import Zone
+from meeplegym.envs.games.battlelore.tables.records import EQUAL_TO_COMMAND, Command, Sorting, Style, Tables
+from meeplegym.envs.kit import Array, Int8, Record, count_bits, members, rule, scratch
 
 
 class Groups(Record):
@@ -45,17 +45,24 @@ def overflow(groups: Groups, orders: Orders) -> int:
 
 
 @rule
+def admit(groups: Groups, orders: Orders, group: int) -> bool:
+    """Add a unit to its group, if the orders have room for it."""
+    groups.units[group] += 1
+    fits = overflow(groups, orders) <= orders.free + orders.lore_faces
+    groups.units[group] -= not fits
+    return fits
+
+
+@rule
 def issue(state: State, tables: Tables, command: Command, orders: Orders) -> int:
     """Write a card's orders, while it is still in the active side's hand, and count the units that they can reach."""
-    groups, army = scratch(Groups), 0
+    groups, army = scratch(Groups), state.sides[state.active].alive
     for group in range(len(orders.quotas)):
         quota = command.quotas[group]
         orders.quotas[group] = state.sides[state.active].commands.size if quota == EQUAL_TO_COMMAND else quota
-    for slot in slots_of(state, state.active):
-        if state.units[slot].figures > 0:
-            groups.units[group_of(state, tables, command, slot)] += 1
-            army += 1
-    matched = army - overflow(groups, orders)
+    for slot in members(army):
+        groups.units[group_of(state, tables, command, slot)] += 1
+    matched = count_bits(army) - overflow(groups, orders)
     orders.fallback = matched == 0 and command.sorting != Sorting.SECTION and command.style != Style.ROLLED
     orders.free = 1 if orders.fallback else command.free
     return matched + orders.free
@@ -65,7 +72,7 @@ def issue(state: State, tables: Tables, command: Command, orders: Orders) -> int
 def count_ordered(state: State, tables: Tables, groups: Groups) -> int:
     """Sort the units that the command card has ordered into their groups."""
     ordered = 0
-    for slot in slots_of(state, state.active):
+    for slot in members(state.sides[state.active].alive):
         if state.units[slot].duty != Duty.IDLE and not state.units[slot].detached:
             groups.units[group_of(state, tables, tables.commands[state.command], slot)] += 1
             ordered += 1
@@ -89,8 +96,8 @@ def orderable(state: State, tables: Tables) -> int:
     if 0 < state.sides[1 - state.active].in_force[Effect.ORDER_CAP] <= ordered:
         return 0
     found = 0
-    for slot in slots_of(state, state.active):
-        if state.units[slot].figures > 0 and state.units[slot].duty == Duty.IDLE:
+    for slot in members(state.sides[state.active].alive):
+        if state.units[slot].duty == Duty.IDLE:
             group = group_of(state, tables, command, slot)
             groups.units[group] += 1
             fits = overflow(groups, orders) <= orders.free + orders.lore_faces

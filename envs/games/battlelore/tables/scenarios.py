@@ -9,13 +9,22 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
-from meeplegym.envs.games.battlelore.board import HEX_NAMES, SIDE_NAMES, hex_named
-from meeplegym.envs.games.battlelore.councils import spelled_council
-from meeplegym.envs.games.battlelore.figures import DATA, Table, kinds, terrains
-from meeplegym.envs.games.battlelore.state import ARMY_SIZE
-from meeplegym.envs.games.battlelore.tables import MOST_OBJECTIVES
-from meeplegym.envs.io.errors import BadInput, find_name, match_name, unknown_name, validated
-from meeplegym.envs.io.files import check_version, read_json, read_toml, user_path
+from meeplegym.envs.games.battlelore.state import ARMY_SIZE, HEX_NAMES, SIDE_NAMES
+from meeplegym.envs.games.battlelore.tables.board import hex_named
+from meeplegym.envs.games.battlelore.tables.councils import spelled_council
+from meeplegym.envs.games.battlelore.tables.figures import DATA, kinds, terrains
+from meeplegym.envs.games.battlelore.tables.records import MOST_OBJECTIVES
+from meeplegym.envs.kit import (
+    BadInput,
+    check_version,
+    find_name,
+    match_name,
+    read_json,
+    read_toml,
+    unknown_name,
+    user_path,
+    validated,
+)
 
 SCENARIO_VERSION = 1
 BUILT_IN = ("skirmish", "river_crossing", "the_redoubt", "grand_battle")
@@ -133,11 +142,3 @@ def chosen_scenario(given: object) -> str | Scenario:
     if isinstance(given, str) and not path.suffix and len(path.parts) <= 1 and not os.path.isfile(path):
         raise unknown_name(given, BUILT_IN, "scenario")
     return _scenario(read_json(path) if path.suffix.lower() == ".json" else read_toml(path), path)
-
-
-def scenario_table() -> Table:
-    listed = {name: built_in(name) for name in BUILT_IN}
-    return ("Scenario", "Units", "Banners", "First", "About"), [
-        (name, f"{len(one.south.placed)} and {len(one.north.placed)}", one.banners, one.first, one.description)
-        for name, one in listed.items()
-    ]

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 import meeplegym
-from meeplegym.envs.games.battlelore.cards import tactics
+from meeplegym.envs.games.battlelore.tables.cards import tactics
 from tests.envs.games.battlelore.battles import Battle, dice, field
 
 OURS, THEIRS = "heavy_infantry a1", "heavy_infantry a9"

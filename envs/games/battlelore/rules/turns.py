@@ -1,15 +1,15 @@
 """A turn from its command card to its count of superiority. Each rule leaves the state at the next decision."""
 
-from meeplegym.envs.games.battlelore.board import SIDES
-from meeplegym.envs.games.battlelore.lore import NOBODY, buy_card, count_superiority, earn, hand_limit, next_to_declare
-from meeplegym.envs.games.battlelore.orders import carried_out, issue, orderable, unused_lore_faces
-from meeplegym.envs.games.battlelore.piles import add_card, discard, draw, reshuffle
-from meeplegym.envs.games.battlelore.state import Deck, Declared, Duty, Event, Phase, State, Statistic
-from meeplegym.envs.games.battlelore.tables import Style, Tables
-from meeplegym.envs.games.battlelore.targeting import targets_of
-from meeplegym.envs.games.battlelore.timing import invites_reaction
-from meeplegym.envs.games.battlelore.units import slots_of, style_of
-from meeplegym.envs.kit import Chance, announce, clear, count_bits, hits, lowest_bit, rule, tally
+from meeplegym.envs.games.battlelore.events import Event
+from meeplegym.envs.games.battlelore.rules import lore
+from meeplegym.envs.games.battlelore.rules.orders import carried_out, issue, orderable, unused_lore_faces
+from meeplegym.envs.games.battlelore.rules.piles import add_card, discard, draw, reshuffle
+from meeplegym.envs.games.battlelore.rules.targeting import targets_of
+from meeplegym.envs.games.battlelore.rules.timing import invites_reaction
+from meeplegym.envs.games.battlelore.rules.units import style_of
+from meeplegym.envs.games.battlelore.state import SIDES, Deck, Declared, Duty, Phase, State, Statistic
+from meeplegym.envs.games.battlelore.tables.records import Style, Tables
+from meeplegym.envs.kit import Chance, announce, clear, count_bits, hits, lowest_bit, members, rule, tally
 
 FACES = 6
 
@@ -60,15 +60,14 @@ def next_order(state: State, tables: Tables, chance: Chance) -> None:
 @rule
 def end_orders(state: State, tables: Tables, chance: Chance) -> None:
     if state.turn.orders.lore_faces > 0:
-        lore = unused_lore_faces(state, tables) * tables.economy.lore_per_face
-        earn(state, state.active, lore, Statistic.LORE_FROM_DICE, chance)
+        lore.earn_faces(state, tables, state.active, unused_lore_faces(state, tables), chance)
     next_mover(state, tables)
 
 
 @rule
 def movers(state: State, tables: Tables) -> int:
     found = 0
-    for slot in slots_of(state, state.active):
+    for slot in members(state.sides[state.active].alive):
         unit = state.units[slot]
         found |= int(unit.duty == Duty.TO_MOVE and style_of(state, tables, unit) != Style.VOLLEY) << slot
     return found
@@ -77,7 +76,7 @@ def movers(state: State, tables: Tables) -> int:
 @rule
 def fighters(state: State, tables: Tables) -> int:
     found = 0
-    for slot in slots_of(state, state.active):
+    for slot in members(state.sides[state.active].alive):
         found |= int(targets_of(state, tables, slot) != 0) << slot
     return found
 
@@ -101,7 +100,7 @@ def next_mover(state: State, tables: Tables) -> None:
 
 @rule
 def end_movement(state: State, tables: Tables) -> None:
-    for slot in slots_of(state, state.active):
+    for slot in members(state.sides[state.active].alive):
         if state.units[slot].duty == Duty.TO_MOVE:
             state.units[slot].duty = Duty.TO_FIGHT
     next_fighter(state, tables)
@@ -124,7 +123,7 @@ def end_fighting(state: State, tables: Tables) -> None:
     for side in range(SIDES):
         state.sides[side].played = False
         clear(state.sides[side].in_force)
-        for slot in slots_of(state, side):
+        for slot in members(state.sides[side].alive):
             unit = state.units[slot]
             unit.duty = Duty.IDLE
             unit.detached = unit.inspired = unit.moved = unit.barred = False
@@ -137,12 +136,12 @@ def end_fighting(state: State, tables: Tables) -> None:
 @rule
 def _check_hand_limit(state: State, tables: Tables) -> None:
     side = state.sides[state.active]
-    state.phase = Phase.DISCARD if side.tactics.size > hand_limit(tables, side) else Phase.DRAW
+    state.phase = Phase.DISCARD if side.tactics.size > lore.hand_limit(tables, side) else Phase.DRAW
 
 
 @rule
 def buy(state: State, tables: Tables, chance: Chance) -> None:
-    buy_card(state, tables, chance)
+    lore.buy_card(state, tables, chance)
     _check_hand_limit(state, tables)
 
 
@@ -187,17 +186,17 @@ def declare(state: State, tables: Tables, choice: int, chance: Chance) -> None:
 
 @rule
 def next_declaration(state: State, tables: Tables, chance: Chance) -> None:
-    slot = next_to_declare(state, tables)
+    slot = lore.next_to_declare(state, tables)
     state.turn.unit = max(slot, 0)
     state.phase = Phase.DECLARE
-    if slot == NOBODY:
+    if slot == lore.NOBODY:
         _end_turn(state, tables, chance)
 
 
 @rule
 def _end_turn(state: State, tables: Tables, chance: Chance) -> None:
-    lore = count_superiority(state, tables, chance) * tables.economy.superiority_lore
-    earn(state, state.active, lore, Statistic.LORE_FROM_SUPERIORITY, chance)
+    income = lore.count_superiority(state, tables, chance) * tables.economy.superiority_lore
+    lore.earn(state, state.active, income, Statistic.LORE_FROM_SUPERIORITY, chance)
     for unit in state.units:
         unit.declared = Declared.NOT_YET
     tally(chance, Statistic.TURNS, state.active)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from itertools import product
 
 from meeplegym.envs.games.battlelore.state import MOST_LEVEL, Leader
-from meeplegym.envs.io.errors import BadInput, match_name, whole_number
+from meeplegym.envs.kit import BadInput, match_name, whole_number
 
 LEADERS = ("commander", "infantry", "cavalry", "artillery")
 Levels = tuple[int, ...]

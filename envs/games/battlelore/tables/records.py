@@ -3,11 +3,14 @@
 from enum import IntEnum
 from typing import Annotated
 
-from meeplegym.envs.games.battlelore.board import HEXES, SIDES, Geometry
 from meeplegym.envs.games.battlelore.state import (
     ARMY_SIZE,
     COMMANDS,
+    HEXES,
+    MOST_DICE,
+    MOST_FIGURES,
     MOST_LEVEL,
+    SIDES,
     SLOTS,
     TACTICS,
     Branch,
@@ -17,14 +20,12 @@ from meeplegym.envs.games.battlelore.state import (
     Phase,
     Unit,
 )
+from meeplegym.envs.games.battlelore.tables.board import Geometry
 from meeplegym.envs.kit import Array, Float32, Int8, Int16, Record
 
 KINDS = 11
-MOST_FIGURES = 4
-MOST_DICE = 10
 MOST_OBJECTIVES = 6
 MOST_COUNCILS = 64
-MOST_AT_ONE_MOMENT = 16
 NO_CAP = MOST_DICE
 EQUAL_TO_COMMAND = -1
 DRAWN_SIDE = -1
@@ -131,13 +132,6 @@ class Tactic(Record):
     levels: Annotated[Array[Effects], MOST_LEVEL]
 
 
-class Moment(Record):
-    """The cards that name one moment."""
-
-    count: Int8
-    cards: Annotated[Array[Int8], MOST_AT_ONE_MOMENT]
-
-
 class Councils(Record):
     """Those from which a side's is drawn."""
 
@@ -181,7 +175,7 @@ class Tables(Record):
     kinds: Annotated[Array[Kind], KINDS]
     commands: Annotated[Array[Command], COMMANDS]
     tactics: Annotated[Array[Tactic], TACTICS]
-    moments: Annotated[Array[Moment], Phase]
+    moments: Annotated[Array[int], Phase]  # the cards, as bits, that name each
     ground: Annotated[Array[Ground], HEXES]
     armies: Annotated[Array[Unit], SLOTS]
     councils: Annotated[Array[Councils], SIDES]

@@ -1,14 +1,13 @@
 """Before the first turn: the armies, their councils, the optional removal of cards, and the hands."""
 
-from meeplegym.envs.games.battlelore.board import NORTH, SIDES, SOUTH
-from meeplegym.envs.games.battlelore.piles import draw
-from meeplegym.envs.games.battlelore.state import COMMANDS, SLOTS, TACTICS, Deck, Event, Leader, Phase, Side, State
-from meeplegym.envs.games.battlelore.tables import DRAWN_SIDE, Tables
-from meeplegym.envs.games.battlelore.turns import begin_turn
-from meeplegym.envs.games.battlelore.units import side_of
+from meeplegym.envs.games.battlelore.events import Event
+from meeplegym.envs.games.battlelore.rules.piles import draw, fill_decks
+from meeplegym.envs.games.battlelore.rules.turns import begin_turn
+from meeplegym.envs.games.battlelore.rules.units import deploy
+from meeplegym.envs.games.battlelore.state import CARDS_REMOVED, NORTH, SIDES, SOUTH, Deck, Leader, Phase, Side, State
+from meeplegym.envs.games.battlelore.tables.records import DRAWN_SIDE, Tables
 from meeplegym.envs.kit import Chance, announce, copy_into, pick, rule
 
-CARDS_REMOVED = 5  # by one side, of one general
 LEADERLESS_COMMAND = 3
 NO_BRANCH = -1
 
@@ -21,15 +20,10 @@ def command_of(side: Side) -> int:
 
 @rule
 def muster(state: State, tables: Tables) -> None:
-    copy_into(state.units, tables.armies)
-    for slot in range(SLOTS):
-        if state.units[slot].figures > 0:
-            state.occupants[state.units[slot].hex] = slot + 1
-            state.sides[side_of(slot)].slots += 1
-    for card in range(COMMANDS):
-        state.commands.deck[card] = tables.commands[card].copies
-    for card in range(TACTICS):
-        state.tactics.deck[card] = tables.tactics[card].copies
+    for slot, unit in enumerate(tables.armies):
+        if unit.figures > 0:
+            deploy(state, slot, unit)
+    fill_decks(state, tables)
     for side in state.sides:
         side.lore = tables.economy.starting_lore
     state.phase = Phase.COUNCIL

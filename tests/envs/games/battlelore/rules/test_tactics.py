@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import meeplegym
-from meeplegym.envs.games.battlelore.cards import tactics
 from meeplegym.envs.games.battlelore.state import Effect
+from meeplegym.envs.games.battlelore.tables.cards import tactics
 from tests.envs.games.battlelore.battles import FULL_COUNCIL, Battle, dice, field
 
 FOOT, FOE = "medium_infantry g4", "medium_infantry g5"

@@ -3,10 +3,10 @@
 Whether a side is asked depends only on what both sides can see, never on the cards that it holds.
 """
 
+from meeplegym.envs.games.battlelore.rules.units import can_fall_back, distance, nearest_enemy
 from meeplegym.envs.games.battlelore.state import Branch, Duty, Effect, Leader, Phase, Side, State
-from meeplegym.envs.games.battlelore.tables import Fight, Tables, Tactic
-from meeplegym.envs.games.battlelore.units import can_fall_back, distance, nearest_enemy, slots_of
-from meeplegym.envs.kit import Array, rule
+from meeplegym.envs.games.battlelore.tables.records import Fight, Tables, Tactic
+from meeplegym.envs.kit import Array, members, rule
 
 
 @rule
@@ -22,9 +22,7 @@ def price_of(tables: Tables, side: Side, tactic: Tactic) -> int:
 
 @rule
 def suits(state: State, tables: Tables, tactic: Tactic, slot: int) -> bool:
-    unit = state.units[slot]
-    branch = int(tables.kinds[unit.kind].branch)
-    return unit.figures > 0 and (tactic.leader == Leader.COMMANDER or tactic.leader == branch)
+    return tactic.leader == Leader.COMMANDER or tactic.leader == int(tables.kinds[state.units[slot].kind].branch)
 
 
 @rule
@@ -35,7 +33,7 @@ def covered(state: State, tables: Tables, side: int, tactic: Tactic) -> int:
     if tactic.moment >= Phase.ANSWER_ATTACK:
         return int(suits(state, tables, tactic, state.strike.target)) << state.strike.target
     found = 0
-    for slot in slots_of(state, side):
+    for slot in members(state.sides[side].alive):
         found |= int(suits(state, tables, tactic, slot)) << slot
     return found
 
@@ -43,13 +41,12 @@ def covered(state: State, tables: Tables, side: int, tactic: Tactic) -> int:
 @rule
 def _under_the_guns(state: State, tables: Tables) -> int:
     found = 0
-    for slot in slots_of(state, state.active):
+    for slot in members(state.sides[state.active].alive):
         gun = state.units[slot]
         kind = tables.kinds[gun.kind]
-        if gun.figures > 0 and kind.branch == Branch.ARTILLERY and gun.setting_up == 0:
-            for enemy in slots_of(state, 1 - state.active):
-                unit = state.units[enemy]
-                found |= int(unit.figures > 0 and distance(tables, gun.hex, unit.hex) <= kind.range) << enemy
+        if kind.branch == Branch.ARTILLERY and gun.setting_up == 0:
+            for enemy in members(state.sides[1 - state.active].alive):
+                found |= int(distance(tables, gun.hex, state.units[enemy].hex) <= kind.range) << enemy
     return found
 
 
@@ -59,7 +56,7 @@ def candidates(state: State, tables: Tables, tactic: Tactic) -> int:
     if tactic.levels[0][Effect.BARRAGE] > 0:
         return _under_the_guns(state, tables)
     found, rallying = 0, tactic.levels[0][Effect.RALLY] > 0
-    for slot in slots_of(state, state.active):
+    for slot in members(state.sides[state.active].alive):
         unit = state.units[slot]
         wanting = unit.figures < tables.kinds[unit.kind].figures if rallying else unit.duty == Duty.IDLE
         found |= int(wanting and suits(state, tables, tactic, slot)) << slot
@@ -70,6 +67,12 @@ def candidates(state: State, tables: Tables, tactic: Tactic) -> int:
 def needs_a_choice(tactic: Tactic) -> bool:
     effects = tactic.levels[0]
     return effects[Effect.ORDERS] + effects[Effect.RALLY] + effects[Effect.BARRAGE] > 0
+
+
+@rule
+def holds_a_tactic(state: State) -> bool:
+    """Whether the active side's card, `turn.tactic`, is being answered or aimed."""
+    return state.phase in (Phase.ANSWER_TACTIC, Phase.PICK_FRIEND, Phase.PICK_ENEMY)
 
 
 @rule
@@ -92,11 +95,11 @@ def is_playable(state: State, tables: Tables, side: int, card: int) -> bool:
 @rule
 def might_play(state: State, tables: Tables, side: int) -> bool:
     """Whether a side could play a card now, for all that its opponent knows."""
-    owner, moment = state.sides[side], tables.moments[state.phase]
+    owner = state.sides[side]
     if owner.played or owner.tactics.size == 0:
         return False
-    for index in range(moment.count):
-        if is_playable(state, tables, side, moment.cards[index]):
+    for card in members(tables.moments[state.phase]):
+        if is_playable(state, tables, side, card):
             return True
     return False
 

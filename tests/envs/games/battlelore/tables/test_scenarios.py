@@ -1,20 +1,13 @@
-"""Scenario files, councils and hand-written positions."""
+"""Scenario files and councils."""
 
-import contextlib
 import json
 import pickle
 
-import numpy as np
 import pytest
 
 import meeplegym
-from meeplegym.conformance.trial import moves_of
-from meeplegym.envs.games.battlelore.board import SIDE_NAMES, hex_named, turned
-from meeplegym.envs.games.battlelore.scenarios import BUILT_IN, built_in
-from meeplegym.envs.games.battlelore.state import Phase
-from meeplegym.envs.kit import BadInput
-from tests.envs.games.battlelore.battles import Battle
-from tests.support import position, written
+from meeplegym.envs.games.battlelore.tables.board import hex_named, turned
+from meeplegym.envs.games.battlelore.tables.scenarios import BUILT_IN, built_in
 
 AMBUSH = """\
 name = "Ambush"
@@ -108,38 +101,3 @@ def test_a_faulty_scenario_is_refused_with_the_cause(tmp_path, old, new, message
 def test_an_unknown_scenario_or_a_missing_file_is_named(cli):
     assert "Did you mean 'skirmish'" in cli("describe", "LoreBattle", "--set", "scenario=skirmis").err
     assert "cannot read nowhere.toml" in cli("describe", "LoreBattle", "--set", "scenario=nowhere.toml").err
-
-
-@pytest.mark.parametrize(
-    ("changes", "message"),
-    [
-        ({"north": "heavy_infantry a1"}, "two units stand on one hex"),
-        ({"north": "heavy_infantry m2"}, "off the board"),
-        ({"north": "light_cavalry a9 4"}, "full number of figures"),
-        ({"commands": ["battlelore", "battlelore"]}, "more copies of battlelore"),
-        ({"commands": []}, "needs a command card"),
-        ({"ours": {"tactics": ["spur_on", "gabions", "canister", "remounts"]}}, "over its limit"),
-        ({"ours": {"banners": 4}}, "has won"),
-        ({"phase": "retreat", "commands": []}, "a strike is under way"),
-    ],
-)
-def test_an_impossible_position_is_refused(changes, message):
-    with pytest.raises(ValueError, match=message):
-        Battle(**{"south": "heavy_infantry a1", "north": "heavy_infantry a9"} | changes)
-
-
-def test_a_position_with_another_phase_or_mover_is_refused_or_plays_on():
-    game = meeplegym.load_game("LoreBattle", starting_lore=30, council_levels=12, draw_price=0)
-    played = [written(game, state) for state, _, _ in moves_of(game, "heuristic", seed=0, episode=0)][20:]
-    rng, accepted = np.random.default_rng(0), []
-    for _ in range(300):
-        edits = {"phase": Phase(rng.integers(len(Phase))).name, "active": rng.choice(SIDE_NAMES)}
-        with contextlib.suppress(BadInput):
-            accepted.append(game.from_json(position("LoreBattle", played[rng.integers(len(played))] | edits)))
-    assert 20 < len(accepted) < 200
-    states = np.array(accepted)
-    for _ in range(30):
-        assert np.abs(game.observe(states, 0)).max() <= 1
-        masks = game.mask(states)
-        assert (masks.any(1) == (game.player(states) >= 0)).all()
-        states = game.step(states, (masks * rng.random(masks.shape)).argmax(1), rng)

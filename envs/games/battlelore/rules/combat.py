@@ -1,21 +1,14 @@
 """One attack: its dice, the retreat, the battle back, and gaining ground."""
 
-from meeplegym.envs.games.battlelore.lore import earn
-from meeplegym.envs.games.battlelore.movement import follow_up
-from meeplegym.envs.games.battlelore.state import Blow, Branch, Duty, Effect, Event, Phase, State, Statistic
-from meeplegym.envs.games.battlelore.tables import Tables
-from meeplegym.envs.games.battlelore.targeting import Shield, dice_against, shield_against, targets_of
-from meeplegym.envs.games.battlelore.timing import invites_reaction
-from meeplegym.envs.games.battlelore.turns import FACES, next_fighter
-from meeplegym.envs.games.battlelore.units import (
-    boldness,
-    bonus,
-    can_fall_back,
-    distance,
-    lose_figures,
-    relocate,
-    side_of,
-)
+from meeplegym.envs.games.battlelore.events import Event
+from meeplegym.envs.games.battlelore.rules import units
+from meeplegym.envs.games.battlelore.rules.lore import earn_faces
+from meeplegym.envs.games.battlelore.rules.movement import follow_up
+from meeplegym.envs.games.battlelore.rules.targeting import Shield, dice_against, shield_against, targets_of
+from meeplegym.envs.games.battlelore.rules.timing import invites_reaction
+from meeplegym.envs.games.battlelore.rules.turns import FACES, next_fighter
+from meeplegym.envs.games.battlelore.state import Blow, Branch, Duty, Effect, Phase, State, Statistic, Strike
+from meeplegym.envs.games.battlelore.tables.records import Tables
 from meeplegym.envs.kit import Chance, announce, clear, hits, rule, tally
 
 
@@ -27,7 +20,7 @@ def aim(state: State, tables: Tables, blow: Blow, attacker: int, target: int, ch
     strike.attacker = attacker
     strike.target = target
     strike.hex = state.units[target].hex
-    strike.melee = blow != Blow.BARRAGE and distance(tables, state.units[attacker].hex, strike.hex) == 1
+    strike.melee = blow != Blow.BARRAGE and units.distance(tables, state.units[attacker].hex, strike.hex) == 1
     state.phase = Phase.ROLL
     announce(chance, Event.STRIKE, attacker, target, blow)
 
@@ -39,6 +32,11 @@ def attack(state: State, tables: Tables, target: int, chance: Chance) -> None:
     aim(state, tables, Blow.ATTACK, state.turn.unit, target, chance)
     if not invites_reaction(state, tables, Phase.ANSWER_ATTACK):
         state.phase = Phase.ROLL
+
+
+@rule
+def has_attacker(strike: Strike) -> bool:
+    return strike.blow != Blow.NONE and strike.blow != Blow.BARRAGE
 
 
 @rule
@@ -61,10 +59,10 @@ def _read_faces(state: State, tables: Tables, shields: int) -> None:
         strike.flags += shields
     elif shield != Shield.MISS:
         strike.hits += max(shields - int(shield == Shield.PARRIED_HIT), 0)
-    if bonus(state, strike.attacker, Effect.LORE_HITS):
+    if units.bonus(state, strike.attacker, Effect.LORE_HITS):
         strike.hits += strike.lore
         strike.lore = 0
-    if bonus(state, strike.attacker, Effect.FLAG_HITS):
+    if units.bonus(state, strike.attacker, Effect.FLAG_HITS):
         strike.hits += strike.flags
         strike.flags = 0
 
@@ -88,11 +86,9 @@ def roll(state: State, tables: Tables, chance: Chance) -> None:
 def resolve_roll(state: State, tables: Tables, chance: Chance) -> None:
     """Hits come before flags."""
     strike = state.strike
-    earn(
-        state, 1 - side_of(strike.target), strike.lore * tables.economy.lore_per_face, Statistic.LORE_FROM_DICE, chance
-    )
-    strike.may_ignore = boldness(state, tables, strike.target)
-    lose_figures(state, strike.target, strike.hits - bonus(state, strike.target, Effect.ARMOUR), chance)
+    earn_faces(state, tables, 1 - units.side_of(strike.target), strike.lore, chance)
+    strike.may_ignore = units.boldness(state, tables, strike.target)
+    units.lose_figures(state, strike.target, strike.hits - units.bonus(state, strike.target, Effect.ARMOUR), chance)
     strike.hits = strike.lore = 0
     next_retreat(state, tables, chance)
 
@@ -102,16 +98,16 @@ def next_retreat(state: State, tables: Tables, chance: Chance) -> None:
     """A unit falls back a hex at a time, and may stop once it can ignore the flags that remain."""
     strike = state.strike
     if strike.flags > 0 and state.units[strike.target].figures > 0:
-        if can_fall_back(state, tables, strike.target):
+        if units.can_fall_back(state, tables, strike.target):
             state.phase = Phase.RETREAT
             return
-        lose_figures(state, strike.target, strike.flags - strike.may_ignore, chance)
+        units.lose_figures(state, strike.target, strike.flags - strike.may_ignore, chance)
     end_blow(state, tables, chance)
 
 
 @rule
 def retreat(state: State, tables: Tables, spot: int, chance: Chance) -> None:
-    relocate(state, state.strike.target, spot, chance)
+    units.relocate(state, state.strike.target, spot, chance)
     state.strike.flags -= 1
     next_retreat(state, tables, chance)
 
@@ -121,8 +117,10 @@ def end_blow(state: State, tables: Tables, chance: Chance) -> None:
     strike = state.strike
     attacker, target, blow = strike.attacker, strike.target, strike.blow
     held = state.occupants[strike.hex] == target + 1
-    own_melee = strike.melee and side_of(attacker) == state.active
-    battles_back = strike.may_ignore > 0 and not strike.answered and bonus(state, attacker, Effect.UNANSWERED) == 0
+    own_melee = strike.melee and units.side_of(attacker) == state.active
+    battles_back = (
+        strike.may_ignore > 0 and not strike.answered and units.bonus(state, attacker, Effect.UNANSWERED) == 0
+    )
     if blow == Blow.BARRAGE:
         clear(strike)
         state.phase = Phase.COMMAND

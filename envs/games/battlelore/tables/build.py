@@ -1,0 +1,97 @@
+"""From a scenario and the data files to the tables."""
+
+import math
+from collections.abc import Sequence
+from functools import cache
+
+from meeplegym.envs.games.battlelore.state import ARMY_SIZE, HEXES, MOST_DICE, MOST_FIGURES, SIDE_NAMES, SIDES, Unit
+from meeplegym.envs.games.battlelore.tables.board import ON_BOARD, geometry, hex_named, turned
+from meeplegym.envs.games.battlelore.tables.cards import tactics
+from meeplegym.envs.games.battlelore.tables.councils import Levels
+from meeplegym.envs.games.battlelore.tables.figures import commands, kinds, terrains
+from meeplegym.envs.games.battlelore.tables.records import (
+    DRAWN_SIDE,
+    KILL_WORTH,
+    Economy,
+    Entering,
+    Ground,
+    Odds,
+    Tables,
+)
+from meeplegym.envs.games.battlelore.tables.scenarios import Army, Scenario
+from meeplegym.envs.kit import fill
+
+# Each terrain's values in the observation's `going` and `cover` planes.
+_TERRAIN_FEATURES = {
+    "open": (0.0, 0.0),
+    "woods": (0.5, 0.75),
+    "hill": (0.0, 0.5),
+    "river": (1.0, 0.0),
+    "ford": (0.5, 0.0),
+    "bridge": (0.0, 0.25),
+    "rampart": (0.75, 1.0),
+}
+
+
+@cache
+def _odds(dice: int, faces: int) -> Odds:
+    odds = Odds()
+    for hits in range(dice + 1):
+        likelihood = math.comb(dice, hits) * (faces / 6) ** hits * (1 - faces / 6) ** (dice - hits)
+        no_shield = (1 - 1 / faces) ** hits if faces else 1.0
+        for figures in range(1, MOST_FIGURES + 1):
+            full, less = (lost if lost < figures else figures + KILL_WORTH for lost in (hits, hits - 1))
+            odds.plain[figures] += likelihood * full
+            odds.parried[figures] += likelihood * (no_shield * full + (1 - no_shield) * less)
+    return odds
+
+
+def _number_hills(tables: Tables, hills: list[int]) -> None:
+    for number, summit in enumerate(hills, 1):
+        slopes = [summit]
+        while slopes:
+            spot = slopes.pop()
+            if spot in hills and tables.ground[spot].hill == 0:
+                tables.ground[spot].hill = number
+                slopes += tables.geometry.sites[spot].neighbours
+
+
+def _lay_terrain(tables: Tables, scenario: Scenario) -> None:
+    names = {hex_named(spot): name for name, spots in scenario.terrain.items() for spot in spots}
+    objectives = [hex_named(spot) for spot in scenario.objectives]
+    tables.objective_count = len(objectives)
+    fill(tables.objectives, objectives)
+    for spot in range(HEXES):
+        name = names.get(spot, "open" if spot in ON_BOARD else "river")
+        edge = Ground(entering=Entering.IMPASSABLE, blocks_sight=True)
+        tables.ground[spot] = terrains()[name].record() if spot in ON_BOARD else edge
+        tables.ground[spot].objective = spot in objectives
+        for landscape, seen_as in zip(tables.landscapes, (spot, turned(spot)), strict=True):
+            landscape.going[seen_as], landscape.cover[seen_as] = _TERRAIN_FEATURES[name]
+            landscape.objective[seen_as] = spot in objectives
+    _number_hills(tables, [spot for spot, name in names.items() if name == "hill"])
+
+
+def _muster(tables: Tables, side: int, army: Army, councils: list[Levels]) -> None:
+    for slot, (kind, spot) in enumerate(army.placed, side * ARMY_SIZE):
+        tables.armies[slot] = Unit(kind=list(kinds()).index(kind), hex=hex_named(spot), figures=kinds()[kind].figures)
+    tables.councils[side].count = len(councils)
+    for index, levels in enumerate(councils):
+        fill(tables.councils[side].choices[index], levels)
+
+
+def build_tables(scenario: Scenario, economy: Economy, councils: Sequence[list[Levels]], turn_limit: int) -> Tables:
+    tables = Tables(economy=economy, banners=scenario.banners, most_turns=SIDES * turn_limit)
+    tables.first = DRAWN_SIDE if scenario.first == "drawn" else SIDE_NAMES.index(scenario.first)
+    tables.geometry = geometry()
+    fill(tables.kinds, (row.record() for row in kinds().values()))
+    fill(tables.commands, (row.record() for row in commands().values()))
+    fill(tables.tactics, (card.record() for card in tactics().values()))
+    for card, tactic in enumerate(tables.tactics):
+        tables.moments[tactic.moment] |= 1 << card
+    for dice in range(MOST_DICE + 1):
+        fill(tables.odds[dice], (_odds(dice, faces) for faces in range(6)))
+    _lay_terrain(tables, scenario)
+    for side in range(SIDES):
+        _muster(tables, side, scenario.armies[side], councils[side])
+    return tables
