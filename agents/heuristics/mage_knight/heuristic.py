@@ -16,34 +16,27 @@ from meeplegym.agents.heuristics.mage_knight.plans import (
     push_cost,
     worth,
 )
-from meeplegym.envs.games.mage_knight.actions import (
-    ALLY,
-    BONUS,
-    CASH,
-    DONE,
-    ENEMY,
-    FACE,
-    GIVE,
-    LINE,
-    POST,
-    RECRUIT,
-    SETTLEMENT,
-    STEP,
-    TRADE,
-    ally_of,
-    declaring,
-    enemy_of,
+from meeplegym.envs.games.mage_knight import actions
+from meeplegym.envs.games.mage_knight.rules import targeting
+from meeplegym.envs.games.mage_knight.rules.chests import has_room_for_chest, in_town, receivers
+from meeplegym.envs.games.mage_knight.rules.dials import can_move, figure_of, has, life
+from meeplegym.envs.games.mage_knight.rules.movement import allowance, landing, must_stop
+from meeplegym.envs.games.mage_knight.rules.settlements import holder, holdings, is_open
+from meeplegym.envs.games.mage_knight.rules.warriors import among, army, enemies_touching
+from meeplegym.envs.games.mage_knight.state import NO_SEAT, NOBODY, Phase, Special, State
+from meeplegym.envs.games.mage_knight.tables import Tables
+from meeplegym.envs.games.mage_knight.tables.board import (
+    CENTRE,
+    NOWHERE,
+    SIDES,
+    bearing,
+    bearing_index,
+    beside,
+    distance,
 )
-from meeplegym.envs.games.mage_knight.board import CENTRE, NOWHERE, SAME_HEX, SIDES, bearing, beside, distance
-from meeplegym.envs.games.mage_knight.chests import has_room_for_chest, in_town, receivers
-from meeplegym.envs.games.mage_knight.deck import Card
-from meeplegym.envs.games.mage_knight.figures import FIGURES, FIRST_HERO, FIRST_TROOP, TOP_LEVEL, Ability
-from meeplegym.envs.games.mage_knight.movement import allowance, landing, must_stop
-from meeplegym.envs.games.mage_knight.settlements import holder, is_open
-from meeplegym.envs.games.mage_knight.state import NO_SEAT, NOBODY, Phase, Special, State, Tables
-from meeplegym.envs.games.mage_knight.targeting import Sight, in_reach, plain_targets, sight, special_targets
-from meeplegym.envs.games.mage_knight.warriors import army, can_move, enemies_touching, figure_of, has, life
-from meeplegym.envs.kit import Mask, Values, lowest_bit, rule, scratch
+from meeplegym.envs.games.mage_knight.tables.deck import Card
+from meeplegym.envs.games.mage_knight.tables.figures import FIGURES, FIRST_HERO, FIRST_TROOP, TOP_LEVEL, Ability
+from meeplegym.envs.kit import Mask, Values, members, rule, scratch
 
 _NEVER, _FIRST = -1000.0, 1000.0
 _FAR = 99
@@ -64,9 +57,8 @@ class Options(AgentOptions):
 def _nearest(state: State, tables: Tables, place: int, warriors: int) -> int:
     """The hex of the nearest of these warriors."""
     nearest, least = CENTRE, _FAR
-    while warriors:
-        other = state.warriors[lowest_bit(warriors)].hex
-        warriors &= warriors - 1
+    for who in members(warriors):
+        other = state.warriors[who].hex
         if distance(tables.board, place, other) < least:
             nearest, least = other, distance(tables.board, place, other)
     return nearest
@@ -87,9 +79,9 @@ def _apart(tables: Tables, place: int, other: int) -> float:
 
 @rule
 def _rate_facings(tables: Tables, place: int, towards: int, base: float, values: Values) -> None:
-    way = tables.features.ways[SAME_HEX + tables.board.keys[place] - tables.board.keys[towards]]
+    way = tables.features.ways[bearing_index(tables.board, towards, place)]
     for direction in range(SIDES):
-        values[FACE + direction] = base + 0.01 * way.looking_back[direction]
+        values[actions.FACE + direction] = base + 0.01 * way.looking_back[direction]
 
 
 @rule
@@ -100,9 +92,11 @@ def _is_in_position(state: State, tables: Tables, who: int, plan: Plan) -> bool:
     gap = distance(tables.board, here, plan.goal)
     if gap == 1 or gap > figure_of(state, tables, who).range:
         return gap == 1
-    hidden = state.warriors[plan.enemy].protected or state.index.captive[plan.enemy] != NOBODY
-    clear = sight(state, tables, here, plan.goal) == Sight.CLEAR and enemies_touching(state, tables, who) == 0
-    return clear and not hidden and enemies_touching(state, tables, plan.enemy) == 0
+    clear = (
+        targeting.sight(state, tables, here, plan.goal) == targeting.Sight.CLEAR
+        and enemies_touching(state, tables, who) == 0
+    )
+    return clear and targeting.can_be_shot(state, plan.enemy) and enemies_touching(state, tables, plan.enemy) == 0
 
 
 @rule
@@ -122,7 +116,7 @@ def _march_value(state: State, tables: Tables, who: int, plan: Plan) -> float:
         watch = plan.goal if plan.enemy != NOBODY else _nearest_enemy(state, tables, warrior.hex)
         way = bearing(tables.board, warrior.hex, watch)
         in_range = way.distance <= max(figure_of(state, tables, who).range, 1)
-        return _MARCH_SHARE * plan.value if in_range and (way.arc >> warrior.facing) & 1 == 0 else 0.0
+        return _MARCH_SHARE * plan.value if in_range and not among(way.arc, warrior.facing) else 0.0
     steps = allowance(state, tables, who)
     for direction in range(SIDES):
         if _gain(state, tables, who, direction, steps, plan.goal) > 0:
@@ -136,17 +130,17 @@ def _rate_moves(state: State, tables: Tables, plan: Plan, steps: int, base: floa
     here, arrived = state.warriors[who].hex, _is_in_position(state, tables, who, plan)
     for direction in range(SIDES):
         gain = 0.0 if arrived else _gain(state, tables, who, direction, steps, plan.goal)
-        values[STEP + direction] = base + 0.02 + 0.01 * gain if gain > 0 else _NEVER
+        values[actions.STEP + direction] = base + 0.02 + 0.01 * gain if gain > 0 else _NEVER
     watch = plan.goal if plan.enemy != NOBODY and arrived else _nearest_enemy(state, tables, here)
     _rate_facings(tables, here, watch, base, values)
 
 
 @rule
 def _rate_targets(state: State, tables: Tables, mask: Mask, values: Values) -> None:
-    for action in range(ALLY, STEP):
+    for action in range(actions.ALLY, actions.STEP):
         if mask[action]:
-            who = ally_of(state.turn, action) if action < ENEMY else enemy_of(tables, state.turn, action)
-            if action >= ENEMY or state.phase == Phase.TARGET:
+            who = actions.warrior_of(tables, state.turn, action)
+            if action >= actions.ENEMY or state.phase == Phase.TARGET:
                 values[action] = blow(state, tables, state.pending.warrior, who, state.pending.special)
             else:
                 values[action] = _FIRST if _should_join(state, tables, who) else _NEVER
@@ -155,7 +149,7 @@ def _rate_targets(state: State, tables: Tables, mask: Mask, values: Values) -> N
 @rule
 def _should_join(state: State, tables: Tables, friend: int) -> bool:
     """A rested friend lends its weight when it has the same enemy in front, and no action is left for it."""
-    shared = in_reach(state, tables, friend) & plain_targets(state, tables, state.pending.warrior)
+    shared = targeting.in_reach(state, tables, friend) & targeting.plain_targets(state, tables, state.pending.warrior)
     willing = state.warriors[friend].fatigue == 0 and not has(state, tables, friend, Ability.DEMORALIZED)
     alone = state.pending.followers[0] == NOBODY
     return shared != 0 and willing and alone and state.actions == 1 and state.index.captive[friend] == NOBODY
@@ -168,12 +162,15 @@ def _rate_orders(state: State, tables: Tables, mask: Mask, values: Values, optio
     march = _march_value(state, tables, who, plan)
     _rate_moves(state, tables, plan, allowance(state, tables, who), march if march > 0 else _NEVER, values)
     _rate_targets(state, tables, mask, values)
-    plain = plain_targets(state, tables, who)
+    plain = targeting.plain_targets(state, tables, who)
     for special in range(Special.CAPTURE, Special.REGENERATE + 1):
-        if mask[declaring(special)]:
-            value = best_blow(state, tables, who, special_targets(state, tables, who, special, plain), special)
-            values[declaring(special)] = value - 0.001 if options.captures or special != Special.CAPTURE else _NEVER
-    values[POST] = _FIRST if _should_shelter(state, tables, who) else _NEVER
+        if mask[actions.declaring(special)]:
+            value = best_blow(
+                state, tables, who, targeting.special_targets(state, tables, who, special, plain), special
+            )
+            allowed = options.captures or special != Special.CAPTURE
+            values[actions.declaring(special)] = value - 0.001 if allowed else _NEVER
+    values[actions.POST] = _FIRST if _should_shelter(state, tables, who) else _NEVER
 
 
 @rule
@@ -196,36 +193,31 @@ def _urgency(state: State, tables: Tables, who: int, options: Settings) -> float
 
 @rule
 def _needs_scouts(state: State, tables: Tables) -> bool:
-    spare, empty, own = 0, 0, state.index.free & army(state.turn)
-    while own:
-        spare += 0 if is_garrison(state, lowest_bit(own)) or state.warriors[lowest_bit(own)].captain else 1
-        own &= own - 1
-    for number in range(tables.settlements):
-        empty += 1 if holder(state, number) == NO_SEAT else 0
-    return spare < min(empty, _SCOUTS * tables.captains)
+    spare = 0
+    for who in members(state.index.free & army(state.turn)):
+        spare += 0 if is_garrison(state, who) or state.warriors[who].captain else 1
+    return spare < min(holdings(state, tables, NO_SEAT), _SCOUTS * tables.captains)
 
 
 @rule
 def _rate_commands(state: State, tables: Tables, mask: Mask, values: Values, options: Settings) -> None:
-    for action in range(ALLY, ENEMY):
+    for action in range(actions.ALLY, actions.ENEMY):
         if mask[action]:
-            values[action] = _urgency(state, tables, ally_of(state.turn, action), options)
+            values[action] = _urgency(state, tables, actions.warrior_of(tables, state.turn, action), options)
     hires = state.gold[state.turn] >= _WAR_CHEST or _needs_scouts(state, tables)
     for number in range(tables.settlements):
-        if mask[SETTLEMENT + number]:
+        if mask[actions.SETTLEMENT + number]:
             place = state.settlements[number].hex
             front = distance(tables.board, place, _nearest_enemy(state, tables, place))
-            values[SETTLEMENT + number] = _FIRST - front if hires else _NEVER
+            values[actions.SETTLEMENT + number] = _FIRST - front if hires else _NEVER
     for number in range(tables.chests):
         chest = state.chests[number]
-        values[CASH + number] = 2 * _FIRST
-        values[BONUS + number] = _FIRST if chest.declined else _NEVER
-        values[GIVE + number] = _NEVER
-        friends = receivers(state, tables, chest.holder) if mask[GIVE + number] else 0
-        while friends:
-            if _keeping(state, tables, lowest_bit(friends)) > _keeping(state, tables, chest.holder):
-                values[GIVE + number] = _FIRST
-            friends &= friends - 1
+        values[actions.CASH + number] = 2 * _FIRST
+        values[actions.BONUS + number] = _FIRST if chest.declined else _NEVER
+        values[actions.GIVE + number] = _NEVER
+        for friend in members(receivers(state, tables, chest.holder) if mask[actions.GIVE + number] else 0):
+            if _keeping(state, tables, friend) > _keeping(state, tables, chest.holder):
+                values[actions.GIVE + number] = _FIRST
 
 
 @rule
@@ -241,8 +233,8 @@ def _rate_recruits(state: State, tables: Tables, values: Values) -> None:
         figure, hero = tables.figures[kind], kind < FIRST_TROOP
         click, price = figure.clicks[TOP_LEVEL - 1 if hero else 0], figure.points[1 if hero else 0]
         might = click.attack + click.defense + 2 * click.damage + figure.length + figure.range
-        values[RECRUIT + kind - FIRST_HERO] = 100.0 - price if cheap else might - 0.2 * price
-    values[DONE] = _FIRST if state.gold[state.turn] < _WAR_CHEST and not cheap else _NEVER
+        values[actions.RECRUIT + kind - FIRST_HERO] = 100.0 - price if cheap else might - 0.2 * price
+    values[actions.DONE] = _FIRST if state.gold[state.turn] < _WAR_CHEST and not cheap else _NEVER
 
 
 @rule
@@ -253,26 +245,25 @@ def _rate_sites(state: State, tables: Tables, values: Values) -> None:
     for number in range(tables.settlements):
         site = state.settlements[number]
         centrality = -float(distance(tables.board, site.hex, CENTRE))
-        values[SETTLEMENT + number] = centrality - 0.5 * tables.cheapest[site.faction]
+        values[actions.SETTLEMENT + number] = centrality - 0.5 * tables.cheapest[site.faction]
         if holder(state, number) == NO_SEAT and distance(tables.board, home, site.hex) < least:
             towards, least = site.hex, distance(tables.board, home, site.hex)
     for direction in range(SIDES):
         place = beside(tables.board, home, direction)
-        values[STEP + direction] = -_apart(tables, place, towards) - (_STOP_COST if state.terrain[place] else 0.0)
+        delay = _STOP_COST if state.terrain[place] else 0.0
+        values[actions.STEP + direction] = -_apart(tables, place, towards) - delay
 
 
 @rule
 def _rate_card(state: State, tables: Tables, mask: Mask, values: Values, options: Settings) -> None:
     busy = 0.0
-    own = state.index.free & army(state.turn) if mask[TRADE] else 0
-    while own:
-        busy = max(busy, _urgency(state, tables, lowest_bit(own), options))
-        own &= own - 1
-    values[TRADE] = 2 * _WORTH_AN_ACTION - busy
-    for action in range(ALLY, STEP):
+    for who in members(state.index.free & army(state.turn) if mask[actions.TRADE] else 0):
+        busy = max(busy, _urgency(state, tables, who, options))
+    values[actions.TRADE] = 2 * _WORTH_AN_ACTION - busy
+    for action in range(actions.ALLY, actions.STEP):
         if not mask[action]:
             continue
-        who = ally_of(state.mover, action) if action < ENEMY else enemy_of(tables, state.mover, action)
+        who = actions.warrior_of(tables, state.mover, action)
         values[action] = worth(state, tables, who) if options.levels or state.card != Card.LEVEL_UP else _NEVER
         if state.card == Card.BATON_PASS:
             giver = state.pending.warrior
@@ -282,7 +273,7 @@ def _rate_card(state: State, tables: Tables, mask: Mask, values: Values, options
     for number in range(tables.settlements):
         place = state.settlements[number].hex
         danger = 1 / (1 + distance(tables.board, place, _nearest_enemy(state, tables, place)))
-        values[SETTLEMENT + number] = danger if state.card == Card.FORTIFY else 2 - danger
+        values[actions.SETTLEMENT + number] = danger if state.card == Card.FORTIFY else 2 - danger
 
 
 @rule
@@ -294,12 +285,12 @@ def _rate_chest_sites(state: State, tables: Tables, values: Values) -> None:
         if has_room_for_chest(state, place) and (state.phase == Phase.CHEST_ROW or spot.row == state.pending.row):
             ours = abs(distance(tables.board, place, _nearest(state, tables, place, own)) - 2)
             value = _FIRST + distance(tables.board, place, _nearest_enemy(state, tables, place)) - 2 * ours
-            action = LINE + (spot.row if state.phase == Phase.CHEST_ROW else spot.column)
+            action = actions.LINE + (spot.row if state.phase == Phase.CHEST_ROW else spot.column)
             values[action] = max(values[action], value)
     place = state.chests[state.pending.chest].hex
     _rate_facings(tables, place, _nearest(state, tables, place, own), 0.0, values)
     for direction in range(SIDES):
-        values[FACE + direction] += 1.0 if is_open(state, beside(tables.board, place, direction)) else 0.0
+        values[actions.FACE + direction] += 1.0 if is_open(state, beside(tables.board, place, direction)) else 0.0
 
 
 @rule
@@ -325,8 +316,8 @@ def rate(state: State, tables: Tables, mask: Mask, values: Values, options: Sett
         place = state.warriors[state.pending.spinner].hex
         _rate_facings(tables, place, state.warriors[state.pending.warrior].hex, 1.0, values)
     elif phase == Phase.GIVE:
-        for action in range(ALLY, ENEMY):
-            values[action] = _keeping(state, tables, ally_of(state.turn, action))
+        for action in range(actions.ALLY, actions.ENEMY):
+            values[action] = _keeping(state, tables, actions.warrior_of(tables, state.turn, action))
     else:
         _rate_chest_sites(state, tables, values)
 

@@ -1,13 +1,16 @@
 """What a Mage Knight warrior's blows and journeys are worth, in gold, for the HeroCaptains heuristic."""
 
-from meeplegym.envs.games.mage_knight.board import SIDES, beside, distance
-from meeplegym.envs.games.mage_knight.figures import Ability
-from meeplegym.envs.games.mage_knight.settlements import holder, is_open
-from meeplegym.envs.games.mage_knight.state import NO_SEAT, NOBODY, Special, State, Tables, Walls
-from meeplegym.envs.games.mage_knight.targeting import is_close, odds, plain_targets, roll_needed, special_targets
-from meeplegym.envs.games.mage_knight.warriors import among, army, can_fight, dial, has, life, points, seat_of
-from meeplegym.envs.games.mage_knight.wounds import HEALING, after_toughness
-from meeplegym.envs.kit import Record, count_bits, lowest_bit, rule
+from meeplegym.envs.games.mage_knight.rules.attacks import odds, roll_needed
+from meeplegym.envs.games.mage_knight.rules.dials import can_fight, dial, has, life, points
+from meeplegym.envs.games.mage_knight.rules.settlements import holder, is_open
+from meeplegym.envs.games.mage_knight.rules.targeting import plain_targets, special_targets
+from meeplegym.envs.games.mage_knight.rules.warriors import among, army, is_close, seat_of
+from meeplegym.envs.games.mage_knight.rules.wounds import HEALING, after_toughness
+from meeplegym.envs.games.mage_knight.state import NO_SEAT, NOBODY, Special, State, Walls
+from meeplegym.envs.games.mage_knight.tables import Tables
+from meeplegym.envs.games.mage_knight.tables.board import SIDES, beside, distance
+from meeplegym.envs.games.mage_knight.tables.figures import Ability
+from meeplegym.envs.kit import Record, count_bits, members, rule
 
 _CAPTAIN, _SETTLEMENT, _CHEST, _EVICTION = 45.0, 30.0, 45.0, 14.0
 _KILL_SHARE = 0.3  # of a warrior's worth, which only its last click takes
@@ -63,10 +66,9 @@ def blow(state: State, tables: Tables, who: int, target: int, special: int) -> f
 @rule
 def best_blow(state: State, tables: Tables, who: int, targets: int, special: int) -> float:
     best, total, count = 0.0, 0.0, count_bits(targets)
-    while targets:
-        value = blow(state, tables, who, lowest_bit(targets), special)
+    for target in members(targets):
+        value = blow(state, tables, who, target, special)
         best, total = max(best, value), total + value
-        targets &= targets - 1
     if special == Special.TWO_TARGETS and count > 0:
         return 2 * total / count
     return total if special == Special.SWEEP else best
@@ -103,10 +105,7 @@ def is_garrison(state: State, who: int) -> bool:
 def _is_left_to_a_friend(state: State, tables: Tables, who: int, place: int) -> bool:
     """The nearest spare warrior takes a settlement, and the cheaper of two, which also relieves a dear garrison."""
     gap = max(distance(tables.board, state.warriors[who].hex, place), 1)
-    friends = state.index.free & army(seat_of(who)) & ~(1 << who)
-    while friends:
-        friend = lowest_bit(friends)
-        friends &= friends - 1
+    for friend in members(state.index.free & army(seat_of(who)) & ~(1 << who)):
         other = distance(tables.board, state.warriors[friend].hex, place)
         cheaper = other == gap and worth(state, tables, friend) < worth(state, tables, who)
         if (other < gap or cheaper) and not is_garrison(state, friend):
@@ -142,10 +141,7 @@ def make_plan(state: State, tables: Tables, who: int, options: Settings, plan: P
             place = beside(tables.board, chest.hex, (chest.facing + side) % SIDES)
             if is_open(state, place):
                 _consider(state, tables, who, place, _CHEST, plan)
-    enemies = state.index.free & ~army(seat)
-    while enemies:
-        enemy = lowest_bit(enemies)
-        enemies &= enemies - 1
+    for enemy in members(state.index.free & ~army(seat)):
         mine = _menace(state, tables, who, enemy)
         prize = _BLOWS_PER_FIGHT * (mine - _CAUTION * _menace(state, tables, enemy, who))
         if prize > 0 and (is_garrison(state, enemy) or among(state.index.carriers, enemy)):

@@ -1,12 +1,13 @@
 """The action space. What picking a warrior or a settlement means depends on the phase."""
 
-from meeplegym.envs.core.hexes import DIRECTION_NAMES
-from meeplegym.envs.games.mage_knight.board import LINES
-from meeplegym.envs.games.mage_knight.figures import figure_rows
-from meeplegym.envs.games.mage_knight.state import ARMY_SIZE, MOST_CHESTS, MOST_SETTLEMENTS, SEATS, Special, Tables
-from meeplegym.envs.kit import Actions, rule
+from meeplegym.envs.games.mage_knight.parameters import MOST_CHESTS
+from meeplegym.envs.games.mage_knight.state import ARMY_SIZE, MOST_SETTLEMENTS, Special
+from meeplegym.envs.games.mage_knight.tables import Tables
+from meeplegym.envs.games.mage_knight.tables.board import LINES
+from meeplegym.envs.games.mage_knight.tables.figures import figure_rows
+from meeplegym.envs.kit import DIRECTION_NAMES, MOST_SEATS, Actions, rule
 
-ENEMY_ROWS = (SEATS - 1) * ARMY_SIZE
+ENEMY_ROWS = (MOST_SEATS - 1) * ARMY_SIZE
 _CHESTS = range(1, MOST_CHESTS + 1)
 
 ACTIONS = Actions()
@@ -41,25 +42,15 @@ LINE = ACTIONS.add("line", "The row, and then the column, of a new chest.", rang
 
 
 @rule
-def ally_action(who: int) -> int:
-    return ALLY + (who - 1) % ARMY_SIZE
+def picking(tables: Tables, seat: int, who: int) -> int:
+    """The action by which a seat picks a warrior. Its own come first, and then the other armies from the next seat."""
+    place = who - 1 - seat * ARMY_SIZE
+    return ALLY + (place if place >= 0 else place + tables.players * ARMY_SIZE)
 
 
 @rule
-def ally_of(seat: int, action: int) -> int:
-    return 1 + seat * ARMY_SIZE + action - ALLY
-
-
-@rule
-def enemy_row(tables: Tables, seat: int, who: int) -> int:
-    """Enemies are listed army by army, from the next seat round."""
-    row = who - 1 - (seat + 1) * ARMY_SIZE
-    return row if row >= 0 else row + tables.players * ARMY_SIZE
-
-
-@rule
-def enemy_of(tables: Tables, seat: int, action: int) -> int:
-    return 1 + ((seat + 1) * ARMY_SIZE + action - ENEMY) % (tables.players * ARMY_SIZE)
+def warrior_of(tables: Tables, seat: int, action: int) -> int:
+    return 1 + (seat * ARMY_SIZE + action - ALLY) % (tables.players * ARMY_SIZE)
 
 
 @rule

@@ -3,12 +3,11 @@
 import math
 from collections.abc import Sequence
 
-from meeplegym.envs.core import hexes
-from meeplegym.envs.games.mage_knight.board import HEX_NAMES, PLACES
-from meeplegym.envs.games.mage_knight.figures import FACTIONS
+from meeplegym.envs.games.mage_knight.state import ARMY_LETTERS
+from meeplegym.envs.games.mage_knight.tables.board import HEX_NAMES, PLACES
+from meeplegym.envs.games.mage_knight.tables.figures import FACTIONS
 from meeplegym.envs.games.mage_knight.text import card_line, chest_line, prompt, warrior_line
-from meeplegym.envs.games.mage_knight.words import ARMY_LETTERS
-from meeplegym.envs.kit import Action, Data, Picture, palette, pieces
+from meeplegym.envs.kit import DIRECTION_NAMES, Action, Data, Picture, hexes, palette, pieces
 
 WIDTH, HEIGHT = 1240, 760
 _MAP_WIDTH, _MAP_MIDDLE = 720, (366, 366)
@@ -75,7 +74,7 @@ class _Map:
         self.picture.text(x, y + size * 0.6, faction, max(size * 0.22, 7), align="center", fit=size * 1.05)
 
     def _pointer(self, x: float, y: float, facing: str, colour: str) -> None:
-        angle = hexes.DIRECTION_NAMES.index(facing) * math.tau / 6
+        angle = DIRECTION_NAMES.index(facing) * math.tau / 6
         corners = ((angle - 0.6, 0.42), (angle, 0.8), (angle + 0.6, 0.42))
         points = [(x + far * self.size * math.cos(turn), y + far * self.size * math.sin(turn)) for turn, far in corners]
         self.picture.polygon(points, colour, palette.INK)

@@ -1,61 +1,36 @@
-"""What the rules rely on, and rebuilding the index for a position that was written by hand."""
+"""What the rules rely on, beyond the ranges that the state's fields declare."""
 
-from meeplegym.envs.games.mage_knight.board import HEXES, LINES, NOWHERE, SIDES, Terrain
-from meeplegym.envs.games.mage_knight.chests import note_carriers
-from meeplegym.envs.games.mage_knight.conquest import CARDS_WITH_A_CHOICE
-from meeplegym.envs.games.mage_knight.deck import CARD_KINDS, DECK_SIZE, TRAP, Card
-from meeplegym.envs.games.mage_knight.figures import FIRST_TROOP, TOP_LEVEL
-from meeplegym.envs.games.mage_knight.movement import newcomer_for
-from meeplegym.envs.games.mage_knight.settlements import can_hire_at, holder, is_for_hire
-from meeplegym.envs.games.mage_knight.standing import has_captain
+from meeplegym.envs.games.mage_knight.parameters import MOST_CHESTS
+from meeplegym.envs.games.mage_knight.position import build_index
+from meeplegym.envs.games.mage_knight.rules.conquest import CARDS_WITH_A_CHOICE
+from meeplegym.envs.games.mage_knight.rules.dials import can_fight, life
+from meeplegym.envs.games.mage_knight.rules.movement import newcomer_for
+from meeplegym.envs.games.mage_knight.rules.settlements import can_hire_at, holder, holdings, is_for_hire
+from meeplegym.envs.games.mage_knight.rules.victory import has_captain
+from meeplegym.envs.games.mage_knight.rules.warriors import among, army, followers, party, seat_of
 from meeplegym.envs.games.mage_knight.state import (
     ARMY_SIZE,
-    MOST_CHESTS,
-    MOST_GOLD,
+    EXHAUSTED,
     NO_SEAT,
     NOBODY,
-    SEATS,
     WARRIORS,
     Index,
     Lid,
     Phase,
     Special,
     State,
-    Tables,
 )
-from meeplegym.envs.games.mage_knight.turns import party
-from meeplegym.envs.games.mage_knight.warriors import EXHAUSTED, among, army, can_fight, followers, life, seat_of
-from meeplegym.envs.kit import clear, count_bits, require, rule, scratch
-
-_MOST_ACTIONS, _MOST_STEPS = 20, 12
-
-
-@rule
-def _build_index(state: State, index: Index) -> None:
-    for who in range(1, WARRIORS):
-        warrior = state.warriors[who]
-        if warrior.figure != 0:
-            index.present |= 1 << who
-            if warrior.captor != NOBODY:
-                index.captive[warrior.captor] = who
-            elif warrior.hex != NOWHERE:
-                index.free |= 1 << who
-                index.occupant[warrior.hex] = who
-    for number, settlement in enumerate(state.settlements):
-        if settlement.hex != NOWHERE:
-            index.site[settlement.hex] = number + 1
-
-
-def rebuild_index(state: State) -> None:
-    clear(state.index)
-    _build_index(state, state.index)
-    note_carriers(state)
+from meeplegym.envs.games.mage_knight.tables import Tables
+from meeplegym.envs.games.mage_knight.tables.board import HEXES, NOWHERE, Terrain
+from meeplegym.envs.games.mage_knight.tables.deck import CARD_KINDS, DECK_SIZE, TRAP, Card
+from meeplegym.envs.games.mage_knight.tables.figures import FIRST_TROOP
+from meeplegym.envs.kit import MOST_SEATS, count_bits, members, require, rule, scratch
 
 
 @rule
 def _check_index(state: State) -> None:
     index = scratch(Index)
-    _build_index(state, index)
+    build_index(state, index)
     sound = index.present == state.index.present and index.free == state.index.free
     for place in range(HEXES):
         sound = sound and index.occupant[place] == state.index.occupant[place]
@@ -75,12 +50,11 @@ def _check_warrior(state: State, tables: Tables, who: int) -> None:
     require(who != NOBODY and seat_of(who) < tables.players, "a warrior belongs to a seat that is not playing")
     if warrior.figure < FIRST_TROOP:
         require(tables.hero_captains and warrior.captain, "heroes serve only as captains, under hero_captains")
-        require(1 <= warrior.level <= TOP_LEVEL, "a hero's level is from 1 to 5")
+        require(warrior.level > 0, "a hero's level is from 1 to 5")
     else:
         require(warrior.level == 0, "only heroes have levels")
         require(not (warrior.captain and tables.hero_captains), "under hero_captains every captain is a hero")
-    require(warrior.wounds >= 0 and life(state, tables, who) > 0, "a warrior's wounds are off its dial")
-    require(0 <= warrior.fatigue <= EXHAUSTED and 0 <= warrior.facing < SIDES, "fatigue is from 0 to 2")
+    require(life(state, tables, who) > 0, "a warrior's wounds are off its dial")
     if warrior.captor != NOBODY:
         require(warrior.hex == NOWHERE, "a captive has no hex of its own")
         require(among(state.index.free & ~army(seat_of(who)), warrior.captor), "a captor must be a free enemy")
@@ -120,7 +94,7 @@ def _check_chests_and_cards(state: State, tables: Tables) -> None:
             require(chest.hex < tables.board.size, "a chest is off the board")
     discards = 0
     for card in range(CARD_KINDS):
-        require(0 <= state.discards[card] <= tables.deck[card], "more of a card are discarded than the deck holds")
+        require(state.discards[card] <= tables.deck[card], "more of a card are discarded than the deck holds")
         discards += state.discards[card]
     require(discards < DECK_SIZE, "the deck is reshuffled before it is empty")
     require(state.card == Card.NONE or tables.deck[state.card] > 0, "the card is not in the deck under these rules")
@@ -128,12 +102,7 @@ def _check_chests_and_cards(state: State, tables: Tables) -> None:
 
 @rule
 def _check_players(state: State, tables: Tables) -> None:
-    require(min(state.turn, state.mover, state.first_seat) >= 0, "seats count from 0")
-    require(max(state.turn, state.mover, state.first_seat) < tables.players, "that seat is not playing")
-    require(0 <= state.round <= tables.rounds, "the round is outside the limit")
-    require(0 <= state.actions <= _MOST_ACTIONS and 0 <= state.night <= SEATS, "actions or night is out of range")
-    for seat in range(SEATS):
-        require(0 <= state.gold[seat] <= MOST_GOLD, "gold is from 0 to 9,999")
+    for seat in range(MOST_SEATS):
         require(not state.winners[seat] or state.phase == Phase.OVER, "nobody has won until the game is over")
         if seat < tables.players and state.round > 0:
             require(state.out[seat] != has_captain(state, seat), "a player is out exactly when it has no captain")
@@ -148,41 +117,42 @@ def _check_set_up(state: State, tables: Tables) -> None:
     if state.round > 0:
         require(state.phase not in (Phase.MAP, Phase.CLAIM, Phase.CAPTAIN), "set-up is round 0")
         return
-    require(state.card == Card.NONE and state.laid >= 0, "no card is drawn in set-up")
+    require(state.card == Card.NONE, "no card is drawn in set-up")
     if state.phase == Phase.MAP:
         require(state.index.present == 0, "give a phase and a round, such as command and 1")
         return
     require(Phase.CLAIM <= state.phase <= Phase.PLACE, "play starts in round 1")
     require(state.laid < tables.players * tables.captains, "every captain has been placed")
     require(state.turn == (state.first_seat + state.laid) % tables.players, "settlements are picked in turns")
-    unheld, waiting = 0, tables.players * tables.captains - state.laid - (1 if state.phase > Phase.CAPTAIN else 0)
-    for number in range(tables.settlements):
-        unheld += 1 if holder(state, number) == NO_SEAT else 0
+    placed = state.laid + (1 if state.phase > Phase.CAPTAIN else 0)
+    unheld, waiting = holdings(state, tables, NO_SEAT), tables.players * tables.captains - placed
     require(unheld >= waiting, "too few settlements are left for the captains to come")
     for seat in range(tables.players):
         order = (seat - state.first_seat) % tables.players
-        placed = state.laid + (1 if state.phase > Phase.CAPTAIN else 0)
         to_come = tables.captains - (placed - order + tables.players - 1) // tables.players
         require(state.gold[seat] >= to_come * tables.captain_reserve, "a player cannot pay for its captains to come")
         require(count_bits(state.index.present & army(seat)) + to_come <= ARMY_SIZE, "no room for the captains to come")
 
 
 @rule
-def _check_pending(state: State, tables: Tables) -> None:
+def _check_party(state: State) -> None:
     pending, phase = state.pending, state.phase
-    require(0 <= pending.settlement < tables.settlements, "there is no such settlement")
-    require(0 <= pending.chest < max(tables.chests, 1) and 0 <= pending.row < LINES, "there is no such chest or row")
-    require(0 <= pending.steps <= _MOST_STEPS and 0 <= pending.seats_asked < SEATS, "a pending count is out of range")
-    require(0 <= pending.mustered < ARMY_SIZE, "a pending count is out of range")
     own, acting = state.index.free & army(state.turn), Phase.ORDER <= phase <= Phase.SPIN
     if acting or pending.warrior != NOBODY:
         require(acting or (phase == Phase.CARD and state.card == Card.BATON_PASS), "no warrior is acting in this phase")
         require(party(state) & ~own == 0, "the acting warriors must be free, and belong to the seat whose turn it is")
+    for who in members(party(state) if Phase.TARGET <= phase <= Phase.SPIN else followers(state)):
+        require(state.warriors[who].fatigue < EXHAUSTED, "a warrior cannot act on a third turn running")
     listed = 0
     for index, follower in enumerate(pending.followers):
         listed += 1 if follower != NOBODY else 0
         require(follower == NOBODY or (acting and listed == index + 1), "followers come in order, behind a warrior")
     require(listed == count_bits(followers(state) & ~(1 << pending.warrior)), "a warrior is in a formation twice")
+
+
+@rule
+def _check_pending(state: State, tables: Tables) -> None:
+    pending, phase, own = state.pending, state.phase, state.index.free & army(state.turn)
     require((Special.NONE < pending.special < Special.SWEEP) == (phase == Phase.TARGET), "a special needs a target")
     require(pending.special < Special.SWEEP, "this special is resolved at once")
     require(phase != Phase.TARGET or can_fight(state, tables, pending.warrior), "that warrior cannot fight")
@@ -214,4 +184,5 @@ def invariants(state: State, tables: Tables) -> None:
     _check_set_up(state, tables)
     _check_map(state, tables)
     _check_chests_and_cards(state, tables)
+    _check_party(state)
     _check_pending(state, tables)

@@ -2,49 +2,39 @@
 
 from typing import Annotated
 
-from meeplegym.envs.games.mage_knight.actions import ENEMY_ROWS, enemy_row
-from meeplegym.envs.games.mage_knight.board import (
-    CENTRE,
-    LINES,
-    NOWHERE,
-    SAME_HEX,
-    SIDES,
-    Terrain,
-    beside,
-    distance,
-)
-from meeplegym.envs.games.mage_knight.deck import CARD_KINDS, DECK_SIZE, Card
-from meeplegym.envs.games.mage_knight.features import DialFeatures, Offset, Way
-from meeplegym.envs.games.mage_knight.figures import HIRING_FACTIONS, MOST_CLICKS, TOP_LEVEL, Ability
-from meeplegym.envs.games.mage_knight.settlements import holder
+from meeplegym.envs.games.mage_knight.actions import ENEMY, ENEMY_ROWS, picking
+from meeplegym.envs.games.mage_knight.parameters import MOST_CHESTS
+from meeplegym.envs.games.mage_knight.rules.attacks import odds, roll_needed
+from meeplegym.envs.games.mage_knight.rules.dials import click_number, dial, figure_of
+from meeplegym.envs.games.mage_knight.rules.settlements import holder
+from meeplegym.envs.games.mage_knight.rules.warriors import among, army, party, seat_of, whereabouts
 from meeplegym.envs.games.mage_knight.state import (
     ARMY_SIZE,
-    MOST_CHESTS,
+    EXHAUSTED,
     MOST_SETTLEMENTS,
-    NEARBY_HEXES,
     NO_SEAT,
     NOBODY,
-    SEATS,
     Lid,
     Phase,
     Special,
     State,
-    Tables,
     Walls,
 )
-from meeplegym.envs.games.mage_knight.targeting import odds, roll_needed
-from meeplegym.envs.games.mage_knight.turns import party
-from meeplegym.envs.games.mage_knight.warriors import (
-    EXHAUSTED,
-    among,
-    army,
-    click_number,
-    dial,
-    figure_of,
-    seat_of,
-    whereabouts,
+from meeplegym.envs.games.mage_knight.tables import NEARBY_HEXES, Tables
+from meeplegym.envs.games.mage_knight.tables.board import (
+    CENTRE,
+    LINES,
+    NOWHERE,
+    SIDES,
+    Terrain,
+    bearing_index,
+    beside,
+    distance,
 )
-from meeplegym.envs.kit import Array, Float32, Record, copy_into, lowest_bit, ratio, rule
+from meeplegym.envs.games.mage_knight.tables.deck import CARD_KINDS, DECK_SIZE, Card
+from meeplegym.envs.games.mage_knight.tables.features import DialFeatures, Offset, Way
+from meeplegym.envs.games.mage_knight.tables.figures import HIRING_FACTIONS, MOST_CLICKS, TOP_LEVEL, Ability
+from meeplegym.envs.kit import MOST_SEATS, Array, Float32, Record, copy_into, lowest_bit, mark, members, ratio, rule
 
 # What scales each figure to at most 1.
 _POINTS, _GOLD, _VALUE, _BONUS, _STEPS, _ACTIONS = 99, 100, 1500, 3, 6, 8
@@ -122,7 +112,7 @@ class Observation(Record):
     terrain: Annotated[
         Array[Float32], NEARBY_HEXES, "The hexes two steps from the focus, row by row: 0 clear to 1 barred."
     ]
-    players: Annotated[Array[PlayerFeatures], SEATS, "You, and then the next seats."]
+    players: Annotated[Array[PlayerFeatures], MOST_SEATS, "You, and then the next seats."]
     situation: Annotated[Situation, "The pending decision, the deciding warrior's abilities, the turn and the deck."]
 
 
@@ -148,7 +138,7 @@ def _focus(state: State, seat: int, who: int) -> int:
 
 @rule
 def _way(tables: Tables, focus: int, place: int) -> Way:
-    return tables.features.ways[SAME_HEX + tables.board.keys[place] - tables.board.keys[focus]]
+    return tables.features.ways[bearing_index(tables.board, focus, place)]
 
 
 @rule
@@ -175,10 +165,8 @@ def _describe(state: State, tables: Tables, who: int, way: Way, row: WarriorFeat
 
 @rule
 def _observe_allies(state: State, tables: Tables, seat: int, focus: int, seen: Observation) -> None:
-    rest, busy = state.index.present & army(seat), party(state)
-    while rest:
-        who = lowest_bit(rest)
-        rest &= rest - 1
+    busy = party(state)
+    for who in members(state.index.present & army(seat)):
         row = seen.allies[who - 1 - seat * ARMY_SIZE]
         _describe(state, tables, who, _way(tables, focus, whereabouts(state, who)), row)
         row.stake = state.warriors[who].wounds * (1 / MOST_CLICKS)
@@ -192,11 +180,8 @@ def _observe_enemies(state: State, tables: Tables, seat: int, focus: int, seen: 
     active, nearest = state.pending.warrior, tables.features.no_way
     aiming = state.phase in (Phase.ORDER, Phase.TARGET) and seat == state.turn
     reach = max(figure_of(state, tables, active).range, 1)
-    rest = state.index.present & ~army(seat)
-    while rest:
-        who = lowest_bit(rest)
-        rest &= rest - 1
-        place, row = whereabouts(state, who), seen.enemies[enemy_row(tables, seat, who)]
+    for who in members(state.index.present & ~army(seat)):
+        place, row = whereabouts(state, who), seen.enemies[picking(tables, seat, who) - ENEMY]
         way = _way(tables, focus, place)
         _describe(state, tables, who, way, row)
         if among(state.index.free, who):
@@ -253,13 +238,10 @@ def _observe_chests(state: State, tables: Tables, seat: int, focus: int, seen: O
 @rule
 def _observe_situation(state: State, tables: Tables, who: int, focus: int, now: Situation) -> None:
     now.phase[state.phase], now.card[state.card], now.special[state.pending.special] = 1.0, 1.0, 1.0
-    abilities = dial(state, tables, who).abilities
-    while abilities:
-        now.abilities[lowest_bit(abilities)] = 1.0
-        abilities &= abilities - 1
-    now.round, now.night = state.round / tables.rounds, state.night * (1 / SEATS)
+    mark(now.abilities, dial(state, tables, who).abilities, 0)
+    now.round, now.night = state.round / tables.rounds, state.night * (1 / MOST_SEATS)
     after = state.first_seat - state.turn - 1
-    now.seats_until_round_ends = (after if after >= 0 else after + tables.players) * (1 / SEATS)
+    now.seats_until_round_ends = (after if after >= 0 else after + tables.players) * (1 / MOST_SEATS)
     now.actions, now.steps = ratio(state.actions, _ACTIONS), ratio(state.pending.steps, _STEPS)
     copy_into(now.focus, _way(tables, CENTRE, focus).offset)
     now.recruit_points = tables.figures[state.pending.recruit].points[0] * (1 / _POINTS)

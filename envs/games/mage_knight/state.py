@@ -1,30 +1,31 @@
-"""The state of a game, the tables that its rules read, and what they report."""
+"""The state of a game. A set of warriors is a number with a bit for each."""
 
 from enum import IntEnum
 from typing import Annotated
 
-from meeplegym.envs.games.mage_knight.board import HEXES, Board, Terrain
-from meeplegym.envs.games.mage_knight.deck import CARD_KINDS, CHEST_POSITIONS, Treasure
-from meeplegym.envs.games.mage_knight.features import Features
-from meeplegym.envs.games.mage_knight.figures import HIRING_FACTIONS, Figures
-from meeplegym.envs.kit import Array, Float32, Int8, Int16, Named, Record
+from meeplegym.envs.games.mage_knight.parameters import MOST_CHESTS
+from meeplegym.envs.games.mage_knight.tables.board import HEXES, LINES, Terrain
+from meeplegym.envs.games.mage_knight.tables.deck import CARD_KINDS, DECK_SIZE
+from meeplegym.envs.games.mage_knight.tables.figures import MOST_CLICKS, TOP_LEVEL
+from meeplegym.envs.kit import MOST_SEATS, Array, Int8, Int16, Named, Range, Record
 
-SEATS = 4
 ARMY_SIZE = 10
 NOBODY = 0  # warriors count from 1, seat by seat
-WARRIORS = 1 + SEATS * ARMY_SIZE
+WARRIORS = 1 + MOST_SEATS * ARMY_SIZE
+ARMY_LETTERS = "WXYZ"  # none of them starts a hex's name
+WARRIOR_NAMES = ("nobody", *(f"{letter}{place + 1}" for letter in ARMY_LETTERS for place in range(ARMY_SIZE)))
 NO_SEAT = -1
 MOST_SETTLEMENTS = 24
-MOST_CHESTS = 4
 MOST_FOLLOWERS = 4
 MOST_GOLD = 9999
-DICE_TOTALS = 11
-NEARBY_HEXES = 12  # those two steps away
+EXHAUSTED = 2  # the fatigue at which a warrior must rest
+_MOST_ACTIONS, _MOST_STEPS = 20, 12
 
 Hex = Annotated[Int16, Named("hex")]
 Who = Annotated[Int8, Named("warrior")]
 Facing = Annotated[Int8, Named("direction")]
 Kind = Annotated[Int8, Named("figure")]
+Seat = Annotated[Int8, Range(0, lambda tables: tables.players - 1)]
 
 
 class Phase(IntEnum):
@@ -77,10 +78,10 @@ class Warrior(Record):
     figure: Kind
     hex: Hex  # nowhere for a captive
     facing: Facing
-    level: Int8  # 0 for a troop
-    wounds: Int8  # clicks past the start, which for a hero is his level's click
+    level: Annotated[Int8, Range(0, TOP_LEVEL)]  # 0 for a troop
+    wounds: Annotated[Int8, Range(0, MOST_CLICKS - 1)]  # clicks past the start, which for a hero is his level's click
     captain: bool
-    fatigue: Int8  # the turns running on which it has acted
+    fatigue: Annotated[Int8, Range(0, EXHAUSTED)]  # the turns running on which it has acted
     acted: bool
     done: bool  # it cannot be picked again this turn
     gave: bool  # it gave a chest away this turn
@@ -112,18 +113,18 @@ class Pending(Record):
     followers: Annotated[Array[Who], MOST_FOLLOWERS]
     special: Annotated[Int8, Named("special")]
     first_target: Who
-    steps: Int8
+    steps: Annotated[Int8, Range(0, _MOST_STEPS)]
     stepped: bool
     spinner: Who
     turned: bool
     changed_post: bool
-    settlement: Int8
+    settlement: Annotated[Int8, Range(0, lambda tables: tables.settlements - 1)]
     recruit: Kind
-    mustered: Int8
-    chest: Int8
-    row: Int8
-    seats_asked: Int8
-    levelled: Int16  # a bit for each place in the army that is being asked
+    mustered: Annotated[Int8, Range(0, ARMY_SIZE - 1)]
+    chest: Annotated[Int8, Range(0, lambda tables: max(tables.chests - 1, 0))]
+    row: Annotated[Int8, Range(0, LINES - 1)]
+    seats_asked: Annotated[Int8, Range(0, MOST_SEATS - 1)]
+    levelled: Annotated[Int16, Range(0, 2**ARMY_SIZE - 1)]  # a bit for each place in the army that is being asked
 
 
 class Index(Record):
@@ -132,96 +133,29 @@ class Index(Record):
     present: int  # a bit for each warrior in the game
     free: int  # likewise, without the captives
     carriers: int  # likewise, those with a chest
-    occupant: Annotated[Array[Int8], HEXES]
-    site: Annotated[Array[Int8], HEXES]  # one more than the settlement's number
-    captive: Annotated[Array[Int8], WARRIORS]
+    occupant: Annotated[Array[Who], HEXES]
+    site: Annotated[Array[Int8], HEXES, Range(0, MOST_SETTLEMENTS)]  # one more than the settlement's number
+    captive: Annotated[Array[Who], WARRIORS]
 
 
 class State(Record):
     phase: Phase
-    round: Int16  # 0 during set-up
-    first_seat: Int8
-    turn: Int8
-    mover: Int8  # differs from `turn` for a free turn or for Level Up
-    actions: Int8
+    round: Annotated[Int16, Range(0, lambda tables: tables.rounds)]  # 0 during set-up
+    first_seat: Seat
+    turn: Seat
+    mover: Seat  # differs from `turn` for a free turn or for Level Up
+    actions: Annotated[Int8, Range(0, _MOST_ACTIONS)]
     card: Annotated[Int8, Named("card")]
-    night: Int8  # the turns of darkness left
-    laid: Int8  # in set-up, the pieces of the map so far, and then the captains
-    gold: Annotated[Array[Int16], SEATS]
-    out: Annotated[Array[bool], SEATS]
-    winners: Annotated[Array[bool], SEATS]
+    night: Annotated[Int8, Range(0, MOST_SEATS)]  # the turns of darkness left
+    # In set-up, the pieces of the map so far, and then the captains.
+    laid: Annotated[Int8, Range(0, lambda tables: tables.settlements + tables.terrain_pieces)]
+    gold: Annotated[Array[Int16], MOST_SEATS, Range(0, MOST_GOLD)]
+    out: Annotated[Array[bool], MOST_SEATS]
+    winners: Annotated[Array[bool], MOST_SEATS]
     warriors: Annotated[Array[Warrior], WARRIORS, Named("warrior")]
     settlements: Annotated[Array[Settlement], MOST_SETTLEMENTS]
-    terrain: Annotated[Array[Annotated[Int8, Named("terrain")]], HEXES, Named("hex")]
+    terrain: Annotated[Array[Terrain], HEXES, Named("hex")]
     chests: Annotated[Array[Chest], MOST_CHESTS]
-    discards: Annotated[Array[Int8], CARD_KINDS, Named("card")]
+    discards: Annotated[Array[Int8], CARD_KINDS, Named("card"), Range(0, DECK_SIZE)]
     pending: Pending
     index: Index
-
-
-class Tables(Record):
-    players: Int8
-    captains: Int8
-    hero_captains: bool
-    heroes_repeat: bool
-    chests: Int8
-    actions: Int8
-    rounds: Int16
-    gold: Int16
-    settlements: Int8
-    terrain_pieces: Int8
-    captain_reserve: Int8
-    deck: Annotated[Array[Int8], CARD_KINDS]
-    cheapest: Annotated[Array[Int8], HIRING_FACTIONS]
-    two_dice: Annotated[Array[Int8], DICE_TOTALS]
-    at_least: Annotated[Array[Float32], DICE_TOTALS]  # the odds of each total or more
-    terrain_odds: Annotated[Array[Int8], Terrain]
-    treasures: Annotated[Array[Treasure], CHEST_POSITIONS]
-    nearby: Annotated[Array[Int16], NEARBY_HEXES]  # grid offsets
-    features: Features
-    figures: Figures
-    board: Board
-
-
-class Statistic(IntEnum):
-    LEVELS = 0
-    CAPTURES = 1
-    SLAVES_SOLD = 2
-    CHESTS_OPENED = 3
-    TRAPS = 4
-    CHESTS_CASHED = 5
-    CHESTS_GIVEN = 6
-    CHESTS_SEIZED = 7
-    CHESTS_DROPPED = 8
-    CHESTS_RECLAIMED = 9
-    HIRES = 10
-    KILLS = 11
-
-
-class Event(IntEnum):
-    TURN = 0
-    CARD = 1
-    GOLD = 2
-    ENTER = 3
-    STEP = 4
-    HELD = 5
-    ROLL = 6
-    DODGE = 7
-    DAMAGE = 8
-    HEAL = 9
-    ELIMINATED = 10
-    CAPTURE = 11
-    FREED = 12
-    SOLD = 13
-    LEVEL = 14
-    CHEST_PLACED = 15
-    CHEST_OPENED = 16
-    TRAP = 17
-    CHEST_TAKEN = 18
-    CHEST_DROPPED = 19
-    CHEST_CASHED = 20
-    OUT = 21
-    FACE = 22
-    BATON = 23
-    WALLS = 24
-    TOKEN = 25

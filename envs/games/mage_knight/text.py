@@ -1,10 +1,10 @@
-"""The rules and the position for a reader, and the tables of the game's page."""
+"""The rules and the position for a reader."""
 
-from meeplegym.envs.games.mage_knight.board import HEX_NAMES, PLACES
-from meeplegym.envs.games.mage_knight.deck import CHEST_DIAL, DECK, Card, in_gold
-from meeplegym.envs.games.mage_knight.figures import TOP_LEVEL, Ability, figure_rows, in_hexes
-from meeplegym.envs.games.mage_knight.state import Tables
-from meeplegym.envs.games.mage_knight.words import ARMY_LETTERS, title
+from meeplegym.envs.games.mage_knight.state import ARMY_LETTERS
+from meeplegym.envs.games.mage_knight.tables import Tables
+from meeplegym.envs.games.mage_knight.tables.board import HEX_NAMES, PLACES
+from meeplegym.envs.games.mage_knight.tables.deck import CHEST_DIAL, DECK, Card, in_gold
+from meeplegym.envs.games.mage_knight.tables.figures import TOP_LEVEL, Ability, figure_rows, in_hexes, title
 from meeplegym.envs.kit import Data
 
 Table = tuple[list[str], list[list[object]]]
@@ -101,11 +101,6 @@ def figure_table() -> Table:
 
 def ability_table() -> Table:
     return ["Ability", "Effect"], [[title(ability.name), effect] for ability, effect in ABILITIES.items()]
-
-
-def card_table() -> Table:
-    rows: list[list[object]] = [[title(card.name), one.copies, one.effect, one.source] for card, one in DECK.items()]
-    return ["Card", "Copies", "Effect", "Source"], rows
 
 
 def chest_table() -> Table:

@@ -4,7 +4,7 @@ The hexes of row 8 run d8 to l8 from west to east, with h8 in the centre. South-
 """
 
 import meeplegym
-from meeplegym.envs.games.mage_knight.deck import Card
+from meeplegym.envs.games.mage_knight.tables.deck import Card
 from tests.support import Situation, position
 
 YES, NO = 1, 0

@@ -1,22 +1,25 @@
 """Moving a hex at a time: terrain, breaking away, columns, and what happens on arrival."""
 
-from meeplegym.envs.games.mage_knight.board import NOWHERE, Terrain, bearing, beside, distance
-from meeplegym.envs.games.mage_knight.chests import touch_chests
-from meeplegym.envs.games.mage_knight.figures import Ability, in_hexes
-from meeplegym.envs.games.mage_knight.settlements import is_open, lift, stand
-from meeplegym.envs.games.mage_knight.state import NOBODY, Event, State, Tables
-from meeplegym.envs.games.mage_knight.warriors import (
+from meeplegym.envs.games.mage_knight.events import Event
+from meeplegym.envs.games.mage_knight.rules.chests import touch_chests
+from meeplegym.envs.games.mage_knight.rules.dials import has, speed_of, those_with
+from meeplegym.envs.games.mage_knight.rules.settlements import is_open, lift, stand
+from meeplegym.envs.games.mage_knight.rules.warriors import (
     among,
     army,
     around,
     enemies_touching,
     faces,
-    has,
+    followers,
+    is_close,
     seat_of,
-    speed_of,
 )
-from meeplegym.envs.games.mage_knight.wounds import harm
-from meeplegym.envs.kit import Chance, announce, lowest_bit, pick, rule
+from meeplegym.envs.games.mage_knight.rules.wounds import harm
+from meeplegym.envs.games.mage_knight.state import NOBODY, State
+from meeplegym.envs.games.mage_knight.tables import Tables
+from meeplegym.envs.games.mage_knight.tables.board import NOWHERE, Terrain, bearing, beside, distance
+from meeplegym.envs.games.mage_knight.tables.figures import Ability, in_hexes
+from meeplegym.envs.kit import Chance, announce, members, pick, rule
 
 BREAK_AWAY, FLYING_BREAK_AWAY = 4, 2
 
@@ -49,17 +52,14 @@ def _pace(state: State, tables: Tables, who: int, speed: int) -> int:
 @rule
 def allowance(state: State, tables: Tables, who: int) -> int:
     """The hexes that it may move with any followers: at the slowest speed, unless one of them has Forced March."""
-    speed = speed_of(state, tables, who)
-    marching = speed if has(state, tables, who, Ability.FORCED_MARCH) else 0
-    for follower in state.pending.followers:
-        if follower != NOBODY:
-            speed = min(speed, speed_of(state, tables, follower))
-            if has(state, tables, follower, Ability.FORCED_MARCH):
-                marching = max(marching, speed_of(state, tables, follower))
-    steps = _pace(state, tables, who, max(speed, marching))
-    for follower in state.pending.followers:
-        if follower != NOBODY:
-            steps = min(steps, _pace(state, tables, follower, max(speed, marching)))
+    column, speed = followers(state) | 1 << who, speed_of(state, tables, who)
+    for follower in members(followers(state)):
+        speed = min(speed, speed_of(state, tables, follower))
+    for marcher in members(those_with(state, tables, column, Ability.FORCED_MARCH)):
+        speed = max(speed, speed_of(state, tables, marcher))
+    steps = _pace(state, tables, who, speed)
+    for follower in members(followers(state)):
+        steps = min(steps, _pace(state, tables, follower, speed))
     return steps
 
 
@@ -75,7 +75,7 @@ def column_can_set_off(state: State, tables: Tables) -> bool:
     ahead = state.pending.warrior
     for follower in state.pending.followers:
         if follower != NOBODY:
-            touching = distance(tables.board, state.warriors[ahead].hex, state.warriors[follower].hex) == 1
+            touching = is_close(state, tables, ahead, follower)
             if not (touching and _can_march(state, tables, ahead) and _can_march(state, tables, follower)):
                 return False
             ahead = follower
@@ -153,10 +153,7 @@ def take_step(state: State, tables: Tables, direction: int, chance: Chance) -> N
 @rule
 def newcomer_for(state: State, tables: Tables, enemy: int, movers: int) -> int:
     """A mover that this enemy may turn to face for free, or nobody."""
-    rest = around(state, tables, state.warriors[enemy].hex) & movers
-    while rest:
-        who = lowest_bit(rest)
-        rest &= rest - 1
+    for who in members(around(state, tables, state.warriors[enemy].hex) & movers):
         if not faces(state, tables, enemy, who) and not has(state, tables, who, Ability.SNEAK_ATTACK):
             return who
     return NOBODY
@@ -164,13 +161,10 @@ def newcomer_for(state: State, tables: Tables, enemy: int, movers: int) -> int:
 
 @rule
 def next_spinner(state: State, tables: Tables, movers: int) -> int:
-    enemies, rest = 0, movers
-    while rest:
-        enemies |= enemies_touching(state, tables, lowest_bit(rest))
-        rest &= rest - 1
-    while enemies:
-        enemy = lowest_bit(enemies)
-        enemies &= enemies - 1
+    enemies = 0
+    for who in members(movers):
+        enemies |= enemies_touching(state, tables, who)
+    for enemy in members(enemies):
         if enemy > state.pending.spinner and newcomer_for(state, tables, enemy, movers) != NOBODY:
             return enemy
     return NOBODY
@@ -180,17 +174,11 @@ def next_spinner(state: State, tables: Tables, movers: int) -> int:
 def arrive(state: State, tables: Tables, who: int, chance: Chance) -> None:
     """A Pole Arm strikes first and ends the action; only otherwise does a Ram land."""
     enemies, stopped = enemies_touching(state, tables, who), False
-    rest = enemies
-    while rest and among(state.index.free, who):
-        enemy = lowest_bit(rest)
-        rest &= rest - 1
-        if has(state, tables, enemy, Ability.POLE_ARM) and faces(state, tables, enemy, who):
+    for enemy in members(those_with(state, tables, enemies, Ability.POLE_ARM)):
+        if among(state.index.free, who) and faces(state, tables, enemy, who):
             stopped = True
             harm(state, tables, enemy, who, 1, False, chance)
-    if stopped or not has(state, tables, who, Ability.RAM):
-        return
-    while enemies:
-        enemy = lowest_bit(enemies)
-        enemies &= enemies - 1
-        if faces(state, tables, who, enemy):
-            harm(state, tables, who, enemy, 1, False, chance)
+    if not stopped and has(state, tables, who, Ability.RAM):
+        for enemy in members(enemies):
+            if faces(state, tables, who, enemy):
+                harm(state, tables, who, enemy, 1, False, chance)

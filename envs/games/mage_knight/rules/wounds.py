@@ -1,11 +1,14 @@
 """Turning the dial: damage, healing, captivity and elimination."""
 
-from meeplegym.envs.games.mage_knight.board import Terrain
-from meeplegym.envs.games.mage_knight.chests import bequeath_chests, touch_chests
-from meeplegym.envs.games.mage_knight.figures import Ability
-from meeplegym.envs.games.mage_knight.settlements import is_open, lift, open_neighbour, stand
-from meeplegym.envs.games.mage_knight.state import NOBODY, Event, State, Statistic, Tables
-from meeplegym.envs.games.mage_knight.warriors import has, life, seat_of
+from meeplegym.envs.games.mage_knight.events import Event, Statistic
+from meeplegym.envs.games.mage_knight.rules.chests import bequeath_chests, touch_chests
+from meeplegym.envs.games.mage_knight.rules.dials import has, life
+from meeplegym.envs.games.mage_knight.rules.settlements import is_open, lift, open_neighbour, stand
+from meeplegym.envs.games.mage_knight.rules.warriors import seat_of
+from meeplegym.envs.games.mage_knight.state import NOBODY, State
+from meeplegym.envs.games.mage_knight.tables import Tables
+from meeplegym.envs.games.mage_knight.tables.board import Terrain
+from meeplegym.envs.games.mage_knight.tables.figures import Ability
 from meeplegym.envs.kit import Chance, announce, clear, rule, tally
 
 HEALING = 2

@@ -1,50 +1,27 @@
 """Drawing a Conquest card, and the choices that cards offer."""
 
-from typing import Annotated
-
-from meeplegym.envs.games.mage_knight.actions import (
-    DONE,
-    ENEMY,
-    FACE,
-    LINE,
-    SETTLEMENT,
-    TRADE,
-    ally_action,
-    ally_of,
-    enemy_of,
-    enemy_row,
-)
-from meeplegym.envs.games.mage_knight.board import CENTRE, hex_at
-from meeplegym.envs.games.mage_knight.chests import NO_CHEST, has_room_for_chest, unused_chest
-from meeplegym.envs.games.mage_knight.deck import (
+from meeplegym.envs.games.mage_knight import actions
+from meeplegym.envs.games.mage_knight.events import Event, Statistic
+from meeplegym.envs.games.mage_knight.rules.chests import NO_CHEST, has_room_for_chest, unused_chest
+from meeplegym.envs.games.mage_knight.rules.dials import points
+from meeplegym.envs.games.mage_knight.rules.settlements import earn, holder, holdings
+from meeplegym.envs.games.mage_knight.rules.turns import resume
+from meeplegym.envs.games.mage_knight.rules.warriors import among, army
+from meeplegym.envs.games.mage_knight.rules.wounds import HEALING, eliminate, heal
+from meeplegym.envs.games.mage_knight.state import ARMY_SIZE, NOBODY, Lid, Phase, State, Walls
+from meeplegym.envs.games.mage_knight.tables import Tables
+from meeplegym.envs.games.mage_knight.tables.board import CENTRE, hex_at
+from meeplegym.envs.games.mage_knight.tables.deck import (
     BANDITS_GOLD,
     CARD_KINDS,
     DAY_TRADING_GOLD,
     LEVEL_PRICE,
     TRIBUTE_GOLD,
     Card,
+    Pile,
 )
-from meeplegym.envs.games.mage_knight.figures import TOP_LEVEL
-from meeplegym.envs.games.mage_knight.settlements import earn, holder, holdings
-from meeplegym.envs.games.mage_knight.state import ARMY_SIZE, NOBODY, Event, Lid, Phase, State, Statistic, Tables, Walls
-from meeplegym.envs.games.mage_knight.turns import resume
-from meeplegym.envs.games.mage_knight.warriors import army, points
-from meeplegym.envs.games.mage_knight.wounds import HEALING, eliminate, heal
-from meeplegym.envs.kit import (
-    Array,
-    Chance,
-    Int8,
-    Mask,
-    Record,
-    announce,
-    clear,
-    lowest_bit,
-    pick,
-    rule,
-    scratch,
-    tally,
-    weighted,
-)
+from meeplegym.envs.games.mage_knight.tables.figures import TOP_LEVEL
+from meeplegym.envs.kit import Chance, Mask, announce, clear, members, pick, rule, scratch, tally, weighted
 
 CARDS_WITH_A_CHOICE = (
     Card.SOLD_INTO_SLAVERY,
@@ -55,10 +32,6 @@ CARDS_WITH_A_CHOICE = (
     Card.LEVEL_UP,
     Card.BATON_PASS,
 )
-
-
-class Pile(Record):
-    copies: Annotated[Array[Int8], CARD_KINDS]
 
 
 @rule
@@ -93,8 +66,8 @@ def draw_card(state: State, tables: Tables, chance: Chance) -> None:
     elif card == Card.NIGHTFALL:
         state.night = tables.players
     elif card == Card.SECOND_WIND:
-        for place in range(ARMY_SIZE):
-            state.warriors[1 + seat * ARMY_SIZE + place].fatigue = 0
+        for who in members(army(seat)):
+            state.warriors[who].fatigue = 0
     elif card == Card.LOST_TREASURE and unused_chest(state, tables) != NO_CHEST:
         state.phase, state.pending.chest = Phase.CHEST_ROW, unused_chest(state, tables)
 
@@ -106,7 +79,7 @@ def _card_suits(state: State, who: int) -> bool:
         return warrior.wounds > 0
     if state.card == Card.BATON_PASS:
         return warrior.captain == (state.pending.warrior == NOBODY)
-    if state.card != Card.LEVEL_UP or (state.pending.levelled >> (who - 1) % ARMY_SIZE) & 1:
+    if state.card != Card.LEVEL_UP or among(state.pending.levelled, (who - 1) % ARMY_SIZE):
         return False
     gains = warrior.level < TOP_LEVEL or warrior.wounds > 0
     return warrior.level > 0 and gains and state.gold[state.mover] >= LEVEL_PRICE
@@ -114,20 +87,17 @@ def _card_suits(state: State, who: int) -> bool:
 
 @rule
 def card_choices(state: State, tables: Tables, mask: Mask) -> None:
-    mask[DONE] = True
-    mask[TRADE] = state.card == Card.DAY_TRADING
-    rest = state.index.free & army(state.mover)
-    while rest:
-        who = lowest_bit(rest)
-        rest &= rest - 1
-        mask[ally_action(who)] = _card_suits(state, who)
+    mask[actions.DONE] = True
+    mask[actions.TRADE] = state.card == Card.DAY_TRADING
+    for who in members(state.index.free & army(state.mover)):
+        mask[actions.picking(tables, state.mover, who)] = _card_suits(state, who)
         if state.card == Card.SOLD_INTO_SLAVERY and state.index.captive[who] != NOBODY:
-            mask[ENEMY + enemy_row(tables, state.mover, state.index.captive[who])] = True
+            mask[actions.picking(tables, state.mover, state.index.captive[who])] = True
     for number in range(tables.settlements):
         settlement = state.settlements[number]
         haunts = state.card == Card.GHOST_TOWN and settlement.walls == Walls.TOWN and settlement.token == 0
         builds = state.card == Card.FORTIFY and settlement.walls < Walls.CASTLE
-        mask[SETTLEMENT + number] = (haunts or builds) and holder(state, number) == state.mover
+        mask[actions.SETTLEMENT + number] = (haunts or builds) and holder(state, number) == state.mover
 
 
 @rule
@@ -162,8 +132,8 @@ def _sell(state: State, tables: Tables, captive: int, chance: Chance) -> None:
 
 @rule
 def play_card(state: State, tables: Tables, action: int, chance: Chance) -> None:
-    card, who = state.card, ally_of(state.mover, action)
-    if action == DONE:
+    card, who = state.card, actions.warrior_of(tables, state.mover, action)
+    if action == actions.DONE:
         if card == Card.LEVEL_UP and _offer_levels_to_next_seat(state, tables):
             return
     elif card == Card.LEVEL_UP:
@@ -176,17 +146,17 @@ def play_card(state: State, tables: Tables, action: int, chance: Chance) -> None
         state.warriors[state.pending.warrior].captain, state.warriors[who].captain = False, True
         announce(chance, Event.BATON, state.pending.warrior, who)
     elif card == Card.SOLD_INTO_SLAVERY:
-        _sell(state, tables, enemy_of(tables, state.turn, action), chance)
+        _sell(state, tables, actions.warrior_of(tables, state.turn, action), chance)
     elif card == Card.DAY_TRADING:
         state.actions = 0
         earn(state, state.turn, DAY_TRADING_GOLD, chance)
     elif card == Card.FIELD_SURGEON:
         heal(state, tables, who, HEALING, chance)
     elif card == Card.GHOST_TOWN:
-        state.settlements[action - SETTLEMENT].token = state.turn + 1
-        announce(chance, Event.TOKEN, state.turn, state.settlements[action - SETTLEMENT].hex)
+        state.settlements[action - actions.SETTLEMENT].token = state.turn + 1
+        announce(chance, Event.TOKEN, state.turn, state.settlements[action - actions.SETTLEMENT].hex)
     else:
-        settlement = state.settlements[action - SETTLEMENT]
+        settlement = state.settlements[action - actions.SETTLEMENT]
         settlement.walls += 1
         announce(chance, Event.WALLS, settlement.hex, settlement.walls)
     resume(state, tables, Phase.COMMAND, chance)
@@ -197,18 +167,18 @@ def chest_lines(state: State, tables: Tables, mask: Mask) -> None:
     for place in range(CENTRE, tables.board.size):
         spot = tables.board.spots[place]
         if (state.phase == Phase.CHEST_ROW or spot.row == state.pending.row) and has_room_for_chest(state, place):
-            mask[LINE + (spot.row if state.phase == Phase.CHEST_ROW else spot.column)] = True
+            mask[actions.LINE + (spot.row if state.phase == Phase.CHEST_ROW else spot.column)] = True
 
 
 @rule
 def place_chest(state: State, tables: Tables, action: int, chance: Chance) -> None:
     chest = state.chests[state.pending.chest]
     if state.phase == Phase.CHEST_ROW:
-        state.phase, state.pending.row = Phase.CHEST_COLUMN, action - LINE
+        state.phase, state.pending.row = Phase.CHEST_COLUMN, action - actions.LINE
     elif state.phase == Phase.CHEST_COLUMN:
-        chest.lid, chest.hex = Lid.CLOSED, hex_at(tables.board, state.pending.row, action - LINE)
+        chest.lid, chest.hex = Lid.CLOSED, hex_at(tables.board, state.pending.row, action - actions.LINE)
         state.phase, state.pending.row = Phase.CHEST_FACING, 0
     else:
-        chest.facing = action - FACE
+        chest.facing = action - actions.FACE
         announce(chance, Event.CHEST_PLACED, state.pending.chest, chest.hex, chest.facing)
         resume(state, tables, Phase.COMMAND, chance)

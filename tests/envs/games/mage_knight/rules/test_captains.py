@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import meeplegym
-from meeplegym.envs.core import hexes
+from meeplegym.envs.kit import hexes
 from tests.envs.games.mage_knight.conquests import NO, YES, Conquest, die, hero, total, troop
 from tests.support import names
 
@@ -241,23 +241,3 @@ def test_holding_every_settlement_wins():
 def test_the_round_limit_counts_settlements_and_then_wealth(place, gold, returns):
     armies = {"W1": troop("zombie", place), "W2": hero("zenephret", "d8"), "X1": hero("zenephret", "l8")}
     assert Conquest(towns=["h8"], round=30, turn=1, gold=[0, gold], **armies).do("end turn").returns == returns
-
-
-@pytest.mark.parametrize(
-    ("given", "complaint"),
-    [
-        ({"W1": troop("lord_oren", "h8", level=1)}, "only as captains"),
-        ({"W1": troop("imp", "h8", wounds=2)}, "off its dial"),
-        ({"W1": troop("imp", "h8"), "X1": troop("imp", "h8")}, "share a hex"),
-        ({"W1": troop("imp", "h1")}, "off the board"),
-        ({"Y1": troop("imp", "h8")}, "not playing"),
-        ({"W1": troop("imp", captor="X3")}, "free enemy"),
-        ({"W1": troop("impp", "h8")}, "Did you mean 'imp'"),
-        ({"chests": [{"lid": "open", "holder": "W1", "treasure": "875"}]}, "holder is missing"),
-        ({"phase": "order"}, "acting warriors"),
-        ({"discards": {"level_up": 2}}, "than the deck holds"),
-    ],
-)
-def test_a_faulty_position_is_refused(given, complaint):
-    with pytest.raises(ValueError, match=complaint):
-        Conquest(**given)

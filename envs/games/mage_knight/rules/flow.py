@@ -1,23 +1,16 @@
 """Whose move it is, what is legal, and which rule an action goes to."""
 
-from meeplegym.envs.games.mage_knight import chests, conquest, orders, set_up, turns
-from meeplegym.envs.games.mage_knight.actions import (
-    BONUS,
-    CASH,
-    DONE,
-    GIVE,
-    RECRUIT,
-    SETTLEMENT,
-    STEP,
-    ally_action,
-    ally_of,
-)
-from meeplegym.envs.games.mage_knight.board import SIDES, beside
-from meeplegym.envs.games.mage_knight.figures import FIGURES, FIRST_HERO, FIRST_TROOP, Ability
-from meeplegym.envs.games.mage_knight.settlements import can_hire_at, enlist, holder, is_for_hire, is_open
-from meeplegym.envs.games.mage_knight.state import NO_SEAT, Phase, State, Statistic, Tables
-from meeplegym.envs.games.mage_knight.warriors import among, army, can_move, has
-from meeplegym.envs.kit import CHANCE, OVER, SET_UP, Chance, Mask, clear, lowest_bit, rule, tally
+from meeplegym.envs.games.mage_knight import actions
+from meeplegym.envs.games.mage_knight.events import Statistic
+from meeplegym.envs.games.mage_knight.rules import chests, conquest, orders, set_up, turns
+from meeplegym.envs.games.mage_knight.rules.dials import can_move, has
+from meeplegym.envs.games.mage_knight.rules.settlements import can_hire_at, enlist, holder, is_for_hire, is_open
+from meeplegym.envs.games.mage_knight.rules.warriors import among, army
+from meeplegym.envs.games.mage_knight.state import NO_SEAT, Phase, State
+from meeplegym.envs.games.mage_knight.tables import Tables
+from meeplegym.envs.games.mage_knight.tables.board import SIDES, beside
+from meeplegym.envs.games.mage_knight.tables.figures import FIGURES, FIRST_HERO, FIRST_TROOP, Ability
+from meeplegym.envs.kit import CHANCE, OVER, SET_UP, Chance, Mask, clear, members, rule, tally
 
 
 @rule
@@ -31,41 +24,39 @@ def player(state: State, tables: Tables) -> int:
 
 @rule
 def _command_choices(state: State, tables: Tables, mask: Mask) -> None:
-    mask[DONE] = True
+    mask[actions.DONE] = True
     own = state.index.free & army(state.turn)
-    rest = own
-    while rest:
-        who = lowest_bit(rest)
-        rest &= rest - 1
+    for who in members(own):
         nimble = not state.warriors[who].done and has(state, tables, who, Ability.NIMBLE)
-        mask[ally_action(who)] = nimble or can_move(state, tables, who)
+        mask[actions.picking(tables, state.turn, who)] = nimble or can_move(state, tables, who)
     for number in range(tables.settlements):
-        mask[SETTLEMENT + number] = holder(state, number) == state.turn and can_hire_at(state, tables, number)
+        mask[actions.SETTLEMENT + number] = holder(state, number) == state.turn and can_hire_at(state, tables, number)
     for number in range(tables.chests if state.index.carriers & own else 0):
         chest = state.chests[number]
         if among(own, chest.holder):
             treasure = tables.treasures[chest.treasure]
-            mask[CASH + number] = chests.in_town(state, chest.holder)
-            mask[GIVE + number] = chests.receivers(state, tables, chest.holder) != 0
-            mask[BONUS + number] = not chest.switched and treasure.speed + treasure.attack + treasure.defense > 0
+            mask[actions.CASH + number] = chests.in_town(state, chest.holder)
+            mask[actions.GIVE + number] = chests.receivers(state, tables, chest.holder) != 0
+            bonuses = treasure.speed + treasure.attack + treasure.defense
+            mask[actions.BONUS + number] = bonuses > 0 and not chest.switched
 
 
 @rule
 def _recruiting_choices(state: State, tables: Tables, mask: Mask) -> None:
     if state.phase == Phase.CLAIM:
         for number in range(tables.settlements):
-            mask[SETTLEMENT + number] = holder(state, number) == NO_SEAT
+            mask[actions.SETTLEMENT + number] = holder(state, number) == NO_SEAT
     elif state.phase == Phase.CAPTAIN:
         for kind in range(FIRST_HERO, FIGURES):
-            mask[RECRUIT + kind - FIRST_HERO] = set_up.can_be_captain(state, tables, kind)
+            mask[actions.RECRUIT + kind - FIRST_HERO] = set_up.can_be_captain(state, tables, kind)
     elif state.phase == Phase.HIRE:
-        mask[DONE] = state.round == 0
+        mask[actions.DONE] = state.round == 0
         for kind in range(FIRST_TROOP, FIGURES):
-            mask[RECRUIT + kind - FIRST_HERO] = is_for_hire(state, tables, kind)
+            mask[actions.RECRUIT + kind - FIRST_HERO] = is_for_hire(state, tables, kind)
     else:
         for direction in range(SIDES):
             place = beside(tables.board, state.settlements[state.pending.settlement].hex, direction)
-            mask[STEP + direction] = is_open(state, place)
+            mask[actions.STEP + direction] = is_open(state, place)
 
 
 @rule
@@ -95,18 +86,18 @@ def legal(state: State, tables: Tables, mask: Mask) -> None:
 
 @rule
 def _command(state: State, tables: Tables, action: int, chance: Chance) -> None:
-    if action == DONE:
+    if action == actions.DONE:
         turns.end_turn(state, tables, chance)
-    elif action < SETTLEMENT:
-        state.phase, state.pending.warrior = Phase.ORDER, ally_of(state.turn, action)
-    elif action < CASH:
-        state.phase, state.pending.settlement = Phase.HIRE, action - SETTLEMENT
-    elif action < GIVE:
-        chests.cash_in(state, tables, action - CASH, chance)
-    elif action < BONUS:
-        state.phase, state.pending.chest = Phase.GIVE, action - GIVE
+    elif action < actions.SETTLEMENT:
+        state.phase, state.pending.warrior = Phase.ORDER, actions.warrior_of(tables, state.turn, action)
+    elif action < actions.CASH:
+        state.phase, state.pending.settlement = Phase.HIRE, action - actions.SETTLEMENT
+    elif action < actions.GIVE:
+        chests.cash_in(state, tables, action - actions.CASH, chance)
+    elif action < actions.BONUS:
+        state.phase, state.pending.chest = Phase.GIVE, action - actions.GIVE
     else:
-        chest = state.chests[action - BONUS]
+        chest = state.chests[action - actions.BONUS]
         chest.declined, chest.switched = not chest.declined, True
 
 
@@ -114,16 +105,16 @@ def _command(state: State, tables: Tables, action: int, chance: Chance) -> None:
 def _recruit(state: State, tables: Tables, action: int, chance: Chance) -> None:
     pending = state.pending
     if state.phase == Phase.CLAIM:
-        state.phase, pending.settlement = Phase.CAPTAIN, action - SETTLEMENT
+        state.phase, pending.settlement = Phase.CAPTAIN, action - actions.SETTLEMENT
     elif state.phase == Phase.CAPTAIN:
-        set_up.appoint_captain(state, tables, action - RECRUIT + FIRST_HERO, chance)
-    elif action == DONE:
+        set_up.appoint_captain(state, tables, action - actions.RECRUIT + FIRST_HERO, chance)
+    elif action == actions.DONE:
         set_up.next_claim(state, tables, chance)
     elif state.phase == Phase.HIRE:
-        state.phase, pending.recruit = Phase.PLACE, action - RECRUIT + FIRST_HERO
+        state.phase, pending.recruit = Phase.PLACE, action - actions.RECRUIT + FIRST_HERO
     else:
-        place = beside(tables.board, state.settlements[pending.settlement].hex, action - STEP)
-        who = enlist(state, tables, pending.recruit, place, action - STEP, chance)
+        place = beside(tables.board, state.settlements[pending.settlement].hex, action - actions.STEP)
+        who = enlist(state, tables, pending.recruit, place, action - actions.STEP, chance)
         if state.round == 0:
             set_up.muster(state, tables, chance)
             return
@@ -156,7 +147,7 @@ def apply(state: State, tables: Tables, action: int, chance: Chance) -> None:
     elif phase == Phase.SPIN:
         orders.spin(state, tables, action, chance)
     elif phase == Phase.GIVE:
-        chests.give(state, state.pending.chest, ally_of(state.turn, action), chance)
+        chests.give(state, state.pending.chest, actions.warrior_of(tables, state.turn, action), chance)
         clear(state.pending)
         state.phase = Phase.COMMAND
     else:

@@ -1,32 +1,27 @@
-"""Who can be attacked or healed, and what the dice must show."""
+"""Who can be attacked, healed or joined."""
 
 from enum import IntEnum
 
-from meeplegym.envs.games.mage_knight.board import SIDES, Terrain, bearing, beside, distance
-from meeplegym.envs.games.mage_knight.figures import MAGE_SPAWN, Ability
-from meeplegym.envs.games.mage_knight.state import MOST_FOLLOWERS, NOBODY, Special, State, Tables
-from meeplegym.envs.games.mage_knight.warriors import (
+from meeplegym.envs.games.mage_knight.rules.dials import can_fight, figure_of, has
+from meeplegym.envs.games.mage_knight.rules.warriors import (
+    among,
     army,
     around,
-    attack_of,
-    can_fight,
-    defense_bonus,
-    dial,
     enemies_touching,
     faces,
-    figure_of,
-    followers,
-    friends_touching,
-    has,
+    is_close,
     is_ready,
     last_in_line,
+    party,
     seat_of,
 )
-from meeplegym.envs.kit import count_bits, lowest_bit, rule
+from meeplegym.envs.games.mage_knight.state import MOST_FOLLOWERS, NOBODY, Special, State
+from meeplegym.envs.games.mage_knight.tables import Tables
+from meeplegym.envs.games.mage_knight.tables.board import SIDES, Terrain, bearing, beside, distance
+from meeplegym.envs.games.mage_knight.tables.figures import MAGE_SPAWN, Ability
+from meeplegym.envs.kit import count_bits, members, rule
 
 MOST_CLOSE_FOLLOWERS = 2
-CAPTURE_DEFENSE, ARMOR_DEFENSE, RANGED_FOLLOWER = 2, 2, 2
-CRITICAL_MISS, CRITICAL_HIT = 2, 12
 
 
 class Sight(IntEnum):
@@ -62,7 +57,12 @@ def sight(state: State, tables: Tables, start: int, end: int) -> int:
 def _in_field_of_fire(state: State, tables: Tables, who: int, target: int) -> bool:
     warrior, figure = state.warriors[who], figure_of(state, tables, who)
     way = bearing(tables.board, warrior.hex, state.warriors[target].hex)
-    return way.distance <= figure.range and ((way.wide_arc if figure.wide_arc else way.arc) >> warrior.facing) & 1 == 1
+    return way.distance <= figure.range and among(way.wide_arc if figure.wide_arc else way.arc, warrior.facing)
+
+
+@rule
+def can_be_shot(state: State, who: int) -> bool:
+    return not state.warriors[who].protected and state.index.captive[who] == NOBODY
 
 
 @rule
@@ -74,10 +74,8 @@ def _free_to_shoot(state: State, tables: Tables, who: int) -> bool:
 
 @rule
 def _has_shot(state: State, tables: Tables, who: int, target: int, blast: bool) -> bool:
-    if not _in_field_of_fire(state, tables, who, target):
-        return False
     place = state.warriors[target].hex
-    if state.warriors[target].protected or state.index.captive[target] != NOBODY:
+    if not _in_field_of_fire(state, tables, who, target) or not can_be_shot(state, target):
         return False
     if around(state, tables, place) & army(seat_of(who)):
         return False
@@ -90,10 +88,7 @@ def _has_shot(state: State, tables: Tables, who: int, target: int, blast: bool) 
 @rule
 def shots(state: State, tables: Tables, who: int, blast: bool) -> int:
     found = 0
-    rest = state.index.free & ~army(seat_of(who)) if _free_to_shoot(state, tables, who) else 0
-    while rest:
-        target = lowest_bit(rest)
-        rest &= rest - 1
+    for target in members(state.index.free & ~army(seat_of(who)) if _free_to_shoot(state, tables, who) else 0):
         if _has_shot(state, tables, who, target, blast):
             found |= 1 << target
     return found
@@ -120,8 +115,7 @@ def plain_targets(state: State, tables: Tables, who: int) -> int:
         if not can_fight(state, tables, follower):
             return 0
         close &= in_reach(state, tables, follower) if index < MOST_CLOSE_FOLLOWERS else 0
-        touching = distance(tables.board, state.warriors[ahead].hex, state.warriors[follower].hex) == 1
-        ranged &= shots(state, tables, follower, False) if touching else 0
+        ranged &= shots(state, tables, follower, False) if is_close(state, tables, ahead, follower) else 0
         ahead = follower
     return close | ranged
 
@@ -134,9 +128,7 @@ def _is_furious(state: State, tables: Tables, who: int) -> bool:
 @rule
 def capturable(state: State, tables: Tables, who: int, close: int) -> int:
     found = 0
-    while close and not _is_furious(state, tables, who):
-        target = lowest_bit(close)
-        close &= close - 1
+    for target in members(0 if _is_furious(state, tables, who) else close):
         immune = _is_furious(state, tables, target) or has(state, tables, target, Ability.COMMAND)
         if not immune and state.index.captive[target] == NOBODY:
             found |= 1 << target
@@ -159,10 +151,8 @@ def _can_heal(state: State, tables: Tables, who: int, friend: int) -> bool:
 def patients(state: State, tables: Tables, who: int) -> int:
     if not has(state, tables, who, Ability.HEALING) and not has(state, tables, who, Ability.MAGIC_HEALING):
         return 0
-    found, rest = 0, state.index.free & army(seat_of(who)) & ~(1 << who)
-    while rest:
-        friend = lowest_bit(rest)
-        rest &= rest - 1
+    found = 0
+    for friend in members(state.index.free & army(seat_of(who)) & ~(1 << who)):
         if _can_heal(state, tables, who, friend):
             found |= 1 << friend
     return found
@@ -198,67 +188,10 @@ def joiners(state: State, tables: Tables) -> int:
     faction = figure_of(state, tables, who).faction
     if faction == MAGE_SPAWN or state.actions == 0 or state.pending.followers[MOST_FOLLOWERS - 1] != NOBODY:
         return 0
-    found, rest = 0, state.index.free & army(seat_of(who)) & ~followers(state) & ~(1 << who)
-    while rest:
-        friend = lowest_bit(rest)
-        rest &= rest - 1
+    found = 0
+    for friend in members(state.index.free & army(seat_of(who)) & ~party(state)):
         if figure_of(state, tables, friend).faction == faction and is_ready(state, friend):
             gap = distance(tables.board, state.warriors[last_in_line(state)].hex, state.warriors[friend].hex)
             if gap == 1 or (gap == 2 and in_reach(state, tables, who) & in_reach(state, tables, friend) != 0):
                 found |= 1 << friend
     return found
-
-
-@rule
-def at_rear(state: State, tables: Tables, who: int, target: int) -> bool:
-    victim = state.warriors[target]
-    return beside(tables.board, victim.hex, (victim.facing + SIDES // 2) % SIDES) == state.warriors[who].hex
-
-
-@rule
-def is_close(state: State, tables: Tables, who: int, target: int) -> bool:
-    return distance(tables.board, state.warriors[who].hex, state.warriors[target].hex) == 1
-
-
-@rule
-def defense_of(state: State, tables: Tables, who: int) -> int:
-    """Its own or a touching Defender's, and its chests' bonuses."""
-    defense, friends = dial(state, tables, who).defense, friends_touching(state, tables, who)
-    while friends:
-        friend = lowest_bit(friends)
-        friends &= friends - 1
-        if has(state, tables, friend, Ability.DEFEND):
-            defense = max(defense, dial(state, tables, friend).defense)
-    return defense + defense_bonus(state, tables, who)
-
-
-@rule
-def _cover(state: State, tables: Tables, start: int, end: int, close: bool) -> int:
-    cover = 1 if state.terrain[end] == Terrain.ELEVATED and state.terrain[start] != Terrain.ELEVATED else 0
-    if state.index.site[end] > 0:
-        cover += state.settlements[state.index.site[end] - 1].walls + (0 if close else 1)
-    return cover + (1 if not close and sight(state, tables, start, end) == Sight.HINDERED else 0)
-
-
-@rule
-def roll_needed(state: State, tables: Tables, who: int, target: int, special: int) -> int:
-    """The total of two dice that hits, criticals aside."""
-    close = is_close(state, tables, who, target)
-    needed = defense_of(state, tables, target) - attack_of(state, tables, who)
-    if special != Special.MAGIC_BLAST:
-        needed += _cover(state, tables, state.warriors[who].hex, state.warriors[target].hex, close)
-    if special == Special.CAPTURE:
-        needed += CAPTURE_DEFENSE
-    if not close and has(state, tables, target, Ability.BATTLE_ARMOR):
-        needed += ARMOR_DEFENSE
-    from_rear = at_rear(state, tables, who, target)
-    for follower in state.pending.followers:
-        if follower != NOBODY:
-            needed -= 1 if close else RANGED_FOLLOWER
-            from_rear = from_rear or at_rear(state, tables, follower, target)
-    return needed - (1 if from_rear else 0)
-
-
-@rule
-def odds(tables: Tables, needed: int) -> float:
-    return tables.at_least[min(max(needed, CRITICAL_MISS + 1), CRITICAL_HIT) - CRITICAL_MISS]

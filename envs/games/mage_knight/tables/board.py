@@ -5,8 +5,7 @@ from enum import IntEnum
 from functools import cache
 from typing import Annotated
 
-from meeplegym.envs.core import hexes
-from meeplegym.envs.kit import Array, Float32, Int8, Int16, Record, fill, rule
+from meeplegym.envs.kit import Array, Float32, Int8, Int16, Record, fill, hexes, rule
 
 MOST_RADIUS = 7
 SIDES = 6
@@ -78,8 +77,13 @@ def beside(board: Board, place: int, direction: int) -> int:
 
 
 @rule
+def bearing_index(board: Board, start: int, end: int) -> int:
+    return SAME_HEX + board.keys[end] - board.keys[start]
+
+
+@rule
 def bearing(board: Board, start: int, end: int) -> Bearing:
-    return board.bearings[SAME_HEX + board.keys[end] - board.keys[start]]
+    return board.bearings[bearing_index(board, start, end)]
 
 
 @rule

@@ -1,15 +1,18 @@
 """The turn: income, the dawn rolls, spending actions, and pushing."""
 
-from meeplegym.envs.games.mage_knight.board import NOWHERE
-from meeplegym.envs.games.mage_knight.chests import touch_chests
-from meeplegym.envs.games.mage_knight.deck import Card
-from meeplegym.envs.games.mage_knight.figures import Ability
-from meeplegym.envs.games.mage_knight.settlements import INCOME, earn, holdings, open_neighbour
-from meeplegym.envs.games.mage_knight.standing import break_tie, is_decided
-from meeplegym.envs.games.mage_knight.state import NOBODY, Event, Phase, State, Tables, Walls
-from meeplegym.envs.games.mage_knight.warriors import EXHAUSTED, among, army, followers, friends_touching, has
-from meeplegym.envs.games.mage_knight.wounds import heal, set_free, take_clicks
-from meeplegym.envs.kit import Chance, announce, clear, happens, hits, lowest_bit, rule
+from meeplegym.envs.games.mage_knight.events import Event
+from meeplegym.envs.games.mage_knight.rules.chests import touch_chests
+from meeplegym.envs.games.mage_knight.rules.dials import has, those_with
+from meeplegym.envs.games.mage_knight.rules.settlements import INCOME, earn, holdings, open_neighbour
+from meeplegym.envs.games.mage_knight.rules.victory import break_tie, is_decided
+from meeplegym.envs.games.mage_knight.rules.warriors import among, army, friends_touching, party
+from meeplegym.envs.games.mage_knight.rules.wounds import heal, set_free, take_clicks
+from meeplegym.envs.games.mage_knight.state import EXHAUSTED, NOBODY, Phase, State, Walls
+from meeplegym.envs.games.mage_knight.tables import Tables
+from meeplegym.envs.games.mage_knight.tables.board import NOWHERE
+from meeplegym.envs.games.mage_knight.tables.deck import Card
+from meeplegym.envs.games.mage_knight.tables.figures import Ability
+from meeplegym.envs.kit import Chance, announce, clear, happens, hits, members, rule
 
 
 @rule
@@ -23,10 +26,8 @@ def begin_turn(state: State, tables: Tables, seat: int, chance: Chance) -> None:
 
 @rule
 def end_turn(state: State, tables: Tables, chance: Chance) -> None:
-    rest = state.index.present & army(state.turn)
-    while rest:
-        warrior = state.warriors[lowest_bit(rest)]
-        rest &= rest - 1
+    for who in members(state.index.present & army(state.turn)):
+        warrior = state.warriors[who]
         warrior.fatigue = warrior.fatigue if warrior.acted else 0
         warrior.acted, warrior.done, warrior.gave = False, False, False
     for chest in state.chests:
@@ -59,12 +60,8 @@ def resume(state: State, tables: Tables, phase: Phase, chance: Chance) -> None:
 
 @rule
 def _rally_the_demoralized(state: State, tables: Tables, commander: int, chance: Chance) -> None:
-    friends = friends_touching(state, tables, commander)
-    while friends:
-        friend = lowest_bit(friends)
-        friends &= friends - 1
-        if has(state, tables, friend, Ability.DEMORALIZED):
-            heal(state, tables, friend, 1, chance)
+    for friend in members(those_with(state, tables, friends_touching(state, tables, commander), Ability.DEMORALIZED)):
+        heal(state, tables, friend, 1, chance)
 
 
 @rule
@@ -81,10 +78,8 @@ def _try_to_escape(state: State, tables: Tables, who: int, chance: Chance) -> No
 @rule
 def dawn(state: State, tables: Tables, chance: Chance) -> None:
     """Command, and captives' escapes."""
-    commanders, rest = 0, state.index.present & army(state.turn)
-    while rest:
-        who = lowest_bit(rest)
-        rest &= rest - 1
+    commanders = 0
+    for who in members(state.index.present & army(state.turn)):
         if state.warriors[who].captor != NOBODY:
             _try_to_escape(state, tables, who, chance)
         elif has(state, tables, who, Ability.COMMAND):
@@ -96,20 +91,12 @@ def dawn(state: State, tables: Tables, chance: Chance) -> None:
 
 
 @rule
-def party(state: State) -> int:
-    return followers(state) | 1 << state.pending.warrior
-
-
-@rule
 def finish_action(state: State, tables: Tables, chance: Chance) -> None:
     """Pushing comes after the action, so a blow that wins the game is not undone by it."""
-    rest = party(state)
     if is_decided(state, tables, chance):
         return
     before = state.index.present
-    while rest:
-        who = lowest_bit(rest)
-        rest &= rest - 1
+    for who in members(party(state)):
         if among(state.index.present, who):
             warrior = state.warriors[who]
             warrior.acted, warrior.done = True, True

@@ -2,12 +2,13 @@
 
 from typing import Annotated
 
-from meeplegym.envs.games.mage_knight.board import CENTRE, HEXES, LATTICES, Terrain, bearing
-from meeplegym.envs.games.mage_knight.figures import FIRST_TROOP, HIRING_FACTIONS
-from meeplegym.envs.games.mage_knight.settlements import can_hire_at, enlist, is_for_hire
-from meeplegym.envs.games.mage_knight.state import Phase, State, Tables
-from meeplegym.envs.games.mage_knight.turns import begin_turn
-from meeplegym.envs.kit import Array, Chance, Int8, Record, clear, lowest_bit, part, pick, rule, scratch, weighted
+from meeplegym.envs.games.mage_knight.rules.settlements import can_hire_at, enlist, is_for_hire
+from meeplegym.envs.games.mage_knight.rules.turns import begin_turn
+from meeplegym.envs.games.mage_knight.state import Phase, State
+from meeplegym.envs.games.mage_knight.tables import Tables
+from meeplegym.envs.games.mage_knight.tables.board import CENTRE, HEXES, LATTICES, Terrain, bearing
+from meeplegym.envs.games.mage_knight.tables.figures import FIRST_TROOP, HIRING_FACTIONS
+from meeplegym.envs.kit import Array, Chance, Int8, Record, clear, members, part, pick, rule, scratch, weighted
 
 STARTING_ARMY = 4
 
@@ -45,7 +46,7 @@ def _lay_terrain(state: State, tables: Tables, chance: Chance) -> None:
         if terrain >= Terrain.DEEP_WATER and state.terrain[neighbour] >= Terrain.DEEP_WATER:
             return
     if state.index.site[place] == 0 and state.terrain[place] == Terrain.CLEAR:
-        state.terrain[place] = terrain
+        state.terrain[place] = Terrain(terrain)
 
 
 @rule
@@ -67,11 +68,9 @@ def lay_map(state: State, tables: Tables, chance: Chance) -> None:
 def can_be_captain(state: State, tables: Tables, kind: int) -> bool:
     if not tables.hero_captains:
         return is_for_hire(state, tables, kind)
-    rest = 0 if tables.heroes_repeat else state.index.present
-    while rest:
-        if state.warriors[lowest_bit(rest)].figure == kind:
+    for who in members(0 if tables.heroes_repeat else state.index.present):
+        if state.warriors[who].figure == kind:
             return False
-        rest &= rest - 1
     return kind < FIRST_TROOP
 
 

@@ -1,10 +1,10 @@
 """What is in the Conquest deck, and what is in a chest."""
 
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from meeplegym.envs.games.mage_knight.figures import FACTIONS, HIRING_FACTIONS
-from meeplegym.envs.kit import Int8, Int16, Record, rule
+from meeplegym.envs.games.mage_knight.tables.figures import FACTIONS, HIRING_FACTIONS
+from meeplegym.envs.kit import Array, Int8, Int16, Record, rule
 
 DECK_SIZE = 52
 TRIBUTE_GOLD, DAY_TRADING_GOLD, BANDITS_GOLD, LEVEL_PRICE = 2, 4, 2, 5
@@ -74,6 +74,10 @@ DECK = {
     Card.DRY_ROADS: Entry(2, _OWN, "Your warriors have 3 more inches of speed this turn."),
     Card.QUIET_DAY: Entry(4, _OWN, "Nothing happens."),
 }
+
+
+class Pile(Record):
+    copies: Annotated[Array[Int8], CARD_KINDS]
 
 
 def deck_counts(hero_captains: bool, chests: bool) -> list[int]:

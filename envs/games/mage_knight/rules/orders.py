@@ -1,38 +1,18 @@
 """One warrior's action, from being picked to its end."""
 
-from meeplegym.envs.games.mage_knight.actions import (
-    ALLY,
-    DECLARE,
-    DONE,
-    ENEMY,
-    FACE,
-    POST,
-    STEP,
-    ally_action,
-    ally_of,
-    declaring,
-    enemy_of,
-    enemy_row,
-)
-from meeplegym.envs.games.mage_knight.attacks import attack, regenerate, tend
-from meeplegym.envs.games.mage_knight.board import NOWHERE, SIDES, in_front
-from meeplegym.envs.games.mage_knight.figures import Ability
-from meeplegym.envs.games.mage_knight.movement import (
-    allowance,
-    arrive,
-    breaks_away,
-    column_can_follow,
-    column_can_set_off,
-    landing,
-    newcomer_for,
-    next_spinner,
-    take_step,
-)
-from meeplegym.envs.games.mage_knight.state import NOBODY, Event, Phase, Special, State, Tables
-from meeplegym.envs.games.mage_knight.targeting import in_reach, joiners, plain_targets, special_targets
-from meeplegym.envs.games.mage_knight.turns import finish_action, party
-from meeplegym.envs.games.mage_knight.warriors import among, army, can_fight, can_move, dial, followers, has, seat_of
-from meeplegym.envs.kit import Chance, Mask, announce, clear, count_bits, lowest_bit, rule
+from meeplegym.envs.games.mage_knight import actions
+from meeplegym.envs.games.mage_knight.events import Event
+from meeplegym.envs.games.mage_knight.rules import movement
+from meeplegym.envs.games.mage_knight.rules.attacks import attack, regenerate, tend
+from meeplegym.envs.games.mage_knight.rules.dials import can_fight, can_move, dial, has
+from meeplegym.envs.games.mage_knight.rules.targeting import in_reach, joiners, plain_targets, special_targets
+from meeplegym.envs.games.mage_knight.rules.turns import finish_action
+from meeplegym.envs.games.mage_knight.rules.warriors import followers, party, seat_of
+from meeplegym.envs.games.mage_knight.state import NOBODY, Phase, Special, State
+from meeplegym.envs.games.mage_knight.tables import Tables
+from meeplegym.envs.games.mage_knight.tables.board import NOWHERE, SIDES, in_front
+from meeplegym.envs.games.mage_knight.tables.figures import Ability
+from meeplegym.envs.kit import Chance, Mask, announce, clear, count_bits, members, rule
 
 # The abilities that can be declared with no plain target in sight.
 _UNTARGETED = 1 << Ability.MAGIC_BLAST | 1 << Ability.HEALING | 1 << Ability.MAGIC_HEALING | 1 << Ability.REGENERATION
@@ -40,24 +20,23 @@ _UNTARGETED = 1 << Ability.MAGIC_BLAST | 1 << Ability.HEALING | 1 << Ability.MAG
 
 @rule
 def offer(state: State, tables: Tables, warriors: int, mask: Mask) -> None:
-    while warriors:
-        who = lowest_bit(warriors)
-        warriors &= warriors - 1
-        mask[ally_action(who) if among(army(state.mover), who) else ENEMY + enemy_row(tables, state.mover, who)] = True
+    for who in members(warriors):
+        mask[actions.picking(tables, state.mover, who)] = True
 
 
 @rule
 def offer_facings(mask: Mask) -> None:
     for direction in range(SIDES):
-        mask[FACE + direction] = True
+        mask[actions.FACE + direction] = True
 
 
 @rule
 def move_choices(state: State, tables: Tables, steps: int, mask: Mask) -> None:
     offer_facings(mask)
-    if steps > 0 and column_can_follow(state, tables):
+    if steps > 0 and movement.column_can_follow(state, tables):
         for direction in range(SIDES):
-            mask[STEP + direction] = landing(state, tables, state.pending.warrior, direction, steps) != NOWHERE
+            place = movement.landing(state, tables, state.pending.warrior, direction, steps)
+            mask[actions.STEP + direction] = place != NOWHERE
 
 
 @rule
@@ -69,19 +48,19 @@ def turns_for_free(state: State, tables: Tables) -> bool:
 @rule
 def order_choices(state: State, tables: Tables, mask: Mask) -> None:
     who = state.pending.warrior
-    mask[DONE] = True
-    mask[POST] = state.index.site[state.warriors[who].hex] > 0 and not state.pending.changed_post
+    mask[actions.DONE] = True
+    mask[actions.POST] = state.index.site[state.warriors[who].hex] > 0 and not state.pending.changed_post
     if turns_for_free(state, tables):
         offer_facings(mask)
     if not can_move(state, tables, who):
         return
-    if column_can_set_off(state, tables):
-        move_choices(state, tables, allowance(state, tables, who), mask)
+    if movement.column_can_set_off(state, tables):
+        move_choices(state, tables, movement.allowance(state, tables, who), mask)
     plain = plain_targets(state, tables, who)
     offer(state, tables, plain | joiners(state, tables), mask)
     if (plain or dial(state, tables, who).abilities & _UNTARGETED) and can_fight(state, tables, who):
         for special in range(Special.CAPTURE, Special.REGENERATE + 1):
-            mask[declaring(special)] = special_targets(state, tables, who, special, plain) != 0
+            mask[actions.declaring(special)] = special_targets(state, tables, who, special, plain) != 0
 
 
 @rule
@@ -94,10 +73,10 @@ def declared_targets(state: State, tables: Tables) -> int:
 @rule
 def spin_choices(state: State, tables: Tables, mask: Mask) -> None:
     spinner = state.pending.spinner
-    newcomer = state.warriors[newcomer_for(state, tables, spinner, party(state))]
-    mask[DONE] = True
+    newcomer = state.warriors[movement.newcomer_for(state, tables, spinner, party(state))]
+    mask[actions.DONE] = True
     for direction in range(SIDES):
-        mask[FACE + direction] = in_front(tables.board, state.warriors[spinner].hex, direction, newcomer.hex)
+        mask[actions.FACE + direction] = in_front(tables.board, state.warriors[spinner].hex, direction, newcomer.hex)
 
 
 @rule
@@ -110,29 +89,28 @@ def _face(state: State, who: int, direction: int, chance: Chance) -> None:
 def _end_move(state: State, tables: Tables, chance: Chance) -> None:
     """Each enemy touched is offered its free turn, and then the move is over. Turning on the spot sets off nothing."""
     movers = party(state) if state.pending.stepped else 0
-    state.pending.steps, state.pending.spinner = 0, next_spinner(state, tables, movers)
+    state.pending.steps, state.pending.spinner = 0, movement.next_spinner(state, tables, movers)
     if state.pending.spinner != NOBODY:
         state.phase, state.mover = Phase.SPIN, seat_of(state.pending.spinner)
         return
-    while movers:
-        arrive(state, tables, lowest_bit(movers), chance)
-        movers &= movers - 1
+    for who in members(movers):
+        movement.arrive(state, tables, who, chance)
     finish_action(state, tables, chance)
 
 
 @rule
 def spin(state: State, tables: Tables, action: int, chance: Chance) -> None:
-    if action != DONE:
-        _face(state, state.pending.spinner, action - FACE, chance)
+    if action != actions.DONE:
+        _face(state, state.pending.spinner, action - actions.FACE, chance)
     _end_move(state, tables, chance)
 
 
 @rule
 def move(state: State, tables: Tables, action: int, chance: Chance) -> None:
-    if action < FACE:
-        take_step(state, tables, action - STEP, chance)
+    if action < actions.FACE:
+        movement.take_step(state, tables, action - actions.STEP, chance)
     else:
-        _face(state, state.pending.warrior, action - FACE, chance)
+        _face(state, state.pending.warrior, action - actions.FACE, chance)
         _end_move(state, tables, chance)
 
 
@@ -142,8 +120,8 @@ def _begin_move(state: State, tables: Tables, action: int, chance: Chance) -> No
     if not has(state, tables, who, Ability.QUICKNESS):
         state.actions -= 1
     state.phase = Phase.MOVE
-    if action >= FACE or breaks_away(state, tables, who, chance):
-        state.pending.steps = allowance(state, tables, who)
+    if action >= actions.FACE or movement.breaks_away(state, tables, who, chance):
+        state.pending.steps = movement.allowance(state, tables, who)
         move(state, tables, action, chance)
 
 
@@ -152,17 +130,17 @@ def take_aim(state: State, tables: Tables, action: int, chance: Chance) -> None:
     """Resolve an attack or an ability, once its last target is named."""
     pending = state.pending
     if pending.special == Special.TWO_TARGETS and pending.first_target == NOBODY:
-        pending.first_target = enemy_of(tables, state.turn, action)
+        pending.first_target = actions.warrior_of(tables, state.turn, action)
         return
     state.actions -= 1
     if pending.special == Special.HEAL:
-        tend(state, tables, ally_of(state.turn, action), chance)
+        tend(state, tables, actions.warrior_of(tables, state.turn, action), chance)
     elif pending.special == Special.REGENERATE:
         regenerate(state, tables, chance)
     elif pending.special == Special.SWEEP:
         attack(state, tables, in_reach(state, tables, pending.warrior), pending.special, chance)
     else:
-        targets = (1 << enemy_of(tables, state.turn, action) | 1 << pending.first_target) & ~(1 << NOBODY)
+        targets = (1 << actions.warrior_of(tables, state.turn, action) | 1 << pending.first_target) & ~(1 << NOBODY)
         attack(state, tables, targets, pending.special, chance)
     finish_action(state, tables, chance)
 
@@ -170,10 +148,8 @@ def take_aim(state: State, tables: Tables, action: int, chance: Chance) -> None:
 @rule
 def _stand_down(state: State) -> None:
     """It costs no action, but these warriors cannot be picked again, or a turn could last for ever."""
-    rest = party(state)
-    while rest:
-        state.warriors[lowest_bit(rest)].done = True
-        rest &= rest - 1
+    for who in members(party(state)):
+        state.warriors[who].done = True
     clear(state.pending)
     state.phase = Phase.COMMAND
 
@@ -181,21 +157,21 @@ def _stand_down(state: State) -> None:
 @rule
 def give_order(state: State, tables: Tables, action: int, chance: Chance) -> None:
     pending = state.pending
-    if action == DONE:
+    if action == actions.DONE:
         _stand_down(state)
-    elif action == POST:
+    elif action == actions.POST:
         state.warriors[pending.warrior].protected = not state.warriors[pending.warrior].protected
         pending.changed_post = True
-    elif ALLY <= action < ENEMY:
-        pending.followers[count_bits(followers(state))] = ally_of(state.turn, action)
-    elif action < STEP:
+    elif actions.ALLY <= action < actions.ENEMY:
+        pending.followers[count_bits(followers(state))] = actions.warrior_of(tables, state.turn, action)
+    elif action < actions.STEP:
         take_aim(state, tables, action, chance)
-    elif action >= DECLARE:
-        state.phase, pending.special = Phase.TARGET, action - DECLARE + 1
+    elif action >= actions.DECLARE:
+        state.phase, pending.special = Phase.TARGET, action - actions.DECLARE + 1
         if pending.special >= Special.SWEEP:
             take_aim(state, tables, action, chance)
-    elif action >= FACE and turns_for_free(state, tables):
-        _face(state, pending.warrior, action - FACE, chance)
+    elif action >= actions.FACE and turns_for_free(state, tables):
+        _face(state, pending.warrior, action - actions.FACE, chance)
         pending.turned = True
     else:
         _begin_move(state, tables, action, chance)

@@ -1,10 +1,12 @@
 """Holding settlements, their gold, and hiring at them."""
 
-from meeplegym.envs.games.mage_knight.board import NOWHERE, SIDES, Terrain, beside
-from meeplegym.envs.games.mage_knight.deck import Card
-from meeplegym.envs.games.mage_knight.figures import FIRST_TROOP, HIRING_FACTIONS
-from meeplegym.envs.games.mage_knight.state import ARMY_SIZE, MOST_GOLD, NOBODY, Event, State, Tables
-from meeplegym.envs.games.mage_knight.warriors import army, seat_of
+from meeplegym.envs.games.mage_knight.events import Event
+from meeplegym.envs.games.mage_knight.rules.warriors import army, seat_of
+from meeplegym.envs.games.mage_knight.state import ARMY_SIZE, MOST_GOLD, NOBODY, State
+from meeplegym.envs.games.mage_knight.tables import Tables
+from meeplegym.envs.games.mage_knight.tables.board import NOWHERE, SIDES, Terrain, beside
+from meeplegym.envs.games.mage_knight.tables.deck import Card
+from meeplegym.envs.games.mage_knight.tables.figures import FIRST_TROOP, HIRING_FACTIONS
 from meeplegym.envs.kit import Chance, announce, count_bits, lowest_bit, rule
 
 INCOME = 2
@@ -101,12 +103,9 @@ def can_hire_at(state: State, tables: Tables, number: int) -> bool:
 @rule
 def is_for_hire(state: State, tables: Tables, kind: int) -> bool:
     """At the pending settlement. Heroes never are."""
-    figure = tables.figures[kind]
-    if figure.faction != state.settlements[state.pending.settlement].faction and figure.faction != allied_faction(
-        state
-    ):
-        return False
-    return kind >= FIRST_TROOP and figure.points[0] <= budget(state, tables)
+    figure, local = tables.figures[kind], state.settlements[state.pending.settlement].faction
+    offered = kind >= FIRST_TROOP and figure.faction in (local, allied_faction(state))
+    return offered and figure.points[0] <= budget(state, tables)
 
 
 @rule

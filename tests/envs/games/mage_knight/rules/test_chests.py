@@ -1,6 +1,6 @@
 import pytest
 
-from meeplegym.envs.games.mage_knight.deck import in_gold
+from meeplegym.envs.games.mage_knight.tables.deck import in_gold
 from tests.envs.games.mage_knight.conquests import Conquest, held_chest, hero, total, troop
 
 TRAP, WORTH_875 = 0, 4  # positions of the chest's dial, in a script

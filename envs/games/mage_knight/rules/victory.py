@@ -1,25 +1,23 @@
-"""Who is out, who has won, and who is ahead."""
+"""Who is out, and who has won."""
 
-from meeplegym.envs.games.mage_knight.deck import in_gold
-from meeplegym.envs.games.mage_knight.settlements import holder, holdings
-from meeplegym.envs.games.mage_knight.state import NO_SEAT, NOBODY, Event, Phase, State, Tables
-from meeplegym.envs.games.mage_knight.warriors import army, life, points, seat_of
-from meeplegym.envs.games.mage_knight.wounds import eliminate
-from meeplegym.envs.kit import Chance, announce, clear, lowest_bit, rule
+from meeplegym.envs.games.mage_knight.events import Event
+from meeplegym.envs.games.mage_knight.rules.dials import points
+from meeplegym.envs.games.mage_knight.rules.settlements import holder, holdings
+from meeplegym.envs.games.mage_knight.rules.warriors import among, army
+from meeplegym.envs.games.mage_knight.rules.wounds import eliminate
+from meeplegym.envs.games.mage_knight.state import NO_SEAT, NOBODY, Phase, State
+from meeplegym.envs.games.mage_knight.tables import Tables
+from meeplegym.envs.kit import Chance, announce, clear, count_bits, lowest_bit, members, rule
 
 _ABOVE_ANY_WEALTH = 100_000
-# In gold, for the score estimate.
-_SETTLEMENT_WORTH, _CAPTAIN_WORTH, _IDLE_GOLD, _CAPTIVE_SHARE, _CLEAR_LEAD = 12.0, 40.0, 0.6, 0.2, 60.0
 
 
 @rule
 def has_captain(state: State, seat: int) -> bool:
     """A captive captain still counts."""
-    rest = state.index.present & army(seat)
-    while rest:
-        if state.warriors[lowest_bit(rest)].captain:
+    for who in members(state.index.present & army(seat)):
+        if state.warriors[who].captain:
             return True
-        rest &= rest - 1
     return False
 
 
@@ -37,7 +35,7 @@ def _disband(state: State, tables: Tables, seat: int, chance: Chance) -> None:
 @rule
 def _finish(state: State, tables: Tables, winners: int) -> None:
     for seat in range(tables.players):
-        state.winners[seat] = (winners >> seat) & 1 == 1
+        state.winners[seat] = among(winners, seat)
     state.phase = Phase.OVER
     clear(state.pending)
 
@@ -52,7 +50,7 @@ def is_decided(state: State, tables: Tables, chance: Chance) -> bool:
         elif not state.out[seat]:
             fallen |= 1 << seat
             _disband(state, tables, seat, chance)
-    if left & (left - 1) == 0:
+    if count_bits(left) <= 1:
         _finish(state, tables, left if left else fallen)
         return True
     lord = holder(state, 0)
@@ -64,10 +62,9 @@ def is_decided(state: State, tables: Tables, chance: Chance) -> bool:
 
 @rule
 def wealth(state: State, tables: Tables, seat: int) -> int:
-    total, rest = state.gold[seat], state.index.free & army(seat)
-    while rest:
-        total += points(state, tables, lowest_bit(rest))
-        rest &= rest - 1
+    total = state.gold[seat]
+    for who in members(state.index.free & army(seat)):
+        total += points(state, tables, who)
     return total
 
 
@@ -91,34 +88,3 @@ def outcome(state: State, tables: Tables, seat: int) -> float:
         if other != seat and state.winners[other]:
             return 0.0
     return 1.0
-
-
-@rule
-def _strength(state: State, tables: Tables, seat: int) -> float:
-    lateness = state.round / tables.rounds
-    total = _IDLE_GOLD * state.gold[seat] + _SETTLEMENT_WORTH * (1 + lateness * lateness) * holdings(
-        state, tables, seat
-    )
-    rest = state.index.present & army(seat)
-    while rest:
-        who = lowest_bit(rest)
-        rest &= rest - 1
-        warrior, left = state.warriors[who], life(state, tables, who)
-        worth = points(state, tables, who) + (_CAPTAIN_WORTH if warrior.captain else 0.0)
-        total += worth * left / (left + warrior.wounds) * (1.0 if warrior.captor == NOBODY else _CAPTIVE_SHARE)
-    for chest in state.chests:
-        if chest.holder != NOBODY and seat_of(chest.holder) == seat:
-            total += _IDLE_GOLD * in_gold(tables.treasures[chest.treasure].value)
-    return total
-
-
-@rule
-def score(state: State, tables: Tables, seat: int) -> float:
-    if state.out[seat]:
-        return -1.0
-    rival = 0.0
-    for other in range(tables.players):
-        if other != seat:
-            rival = max(rival, _strength(state, tables, other))
-    lead = _strength(state, tables, seat) - rival
-    return lead / (abs(lead) + _CLEAR_LEAD)

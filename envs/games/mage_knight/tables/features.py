@@ -4,10 +4,9 @@ import math
 from functools import cache
 from typing import Annotated
 
-from meeplegym.envs.core import hexes
-from meeplegym.envs.games.mage_knight.board import BEARINGS, LINES, LONGEST_RANGE, MOST_RADIUS, SIDES, bearing_number
-from meeplegym.envs.games.mage_knight.figures import FIGURES, MOST_CLICKS, figure_rows, in_hexes
-from meeplegym.envs.kit import Array, Float32, Record, fill
+from meeplegym.envs.games.mage_knight.tables import board
+from meeplegym.envs.games.mage_knight.tables.figures import FIGURES, MOST_CLICKS, figure_rows, in_hexes
+from meeplegym.envs.kit import Array, Float32, Record, fill, hexes
 
 _MOST_SPEED, _MOST_ATTACK, _MOST_DEFENSE, _MOST_DAMAGE = 12, 13, 19, 5
 _DIAL_ROWS = FIGURES * MOST_CLICKS
@@ -32,24 +31,29 @@ class Way(Record):
     """How a hex lies from the focus."""
 
     offset: Offset
-    after_step: Annotated[Array[Float32], SIDES]  # its nearness after a step in each direction
-    looking_back: Annotated[Array[Float32], SIDES]  # the cosine between each facing there and the way to the focus
+    after_step: Annotated[Array[Float32], board.SIDES]  # its nearness after a step in each direction
+    looking_back: Annotated[
+        Array[Float32], board.SIDES
+    ]  # the cosine between each facing there and the way to the focus
 
 
 class Features(Record):
     dials: Annotated[Array[DialFeatures], _DIAL_ROWS]
-    ways: Annotated[Array[Way], BEARINGS]
+    ways: Annotated[Array[Way], board.BEARINGS]
     no_way: Way
 
 
 def _way(step: hexes.Hex) -> Way:
     east, south = hexes.centre_of(step, 1 / math.sqrt(3))
     nearness = 1 / (1 + hexes.distance(hexes.ORIGIN, step))
-    way = Way(offset=Offset(nearness=nearness, east=east / LINES, south=south / LINES))
+    way = Way(offset=Offset(nearness=nearness, east=east / board.LINES, south=south / board.LINES))
     fill(way.after_step, (1 / (1 + hexes.distance(start, step)) for start in hexes.DIRECTIONS))
     if step != hexes.ORIGIN:
         back = math.atan2(-south, -east)
-        fill(way.looking_back, (round(math.cos(back - side * math.tau / SIDES), 3) + 0.0 for side in range(SIDES)))
+        fill(
+            way.looking_back,
+            (round(math.cos(back - side * math.tau / board.SIDES), 3) + 0.0 for side in range(board.SIDES)),
+        )
     return way
 
 
@@ -64,8 +68,8 @@ def build_features() -> Features:
                 attack=click.attack / _MOST_ATTACK,
                 defense=click.defense / _MOST_DEFENSE,
                 damage=click.damage / _MOST_DAMAGE,
-                range=in_hexes(row.range) / LONGEST_RANGE,
+                range=in_hexes(row.range) / board.LONGEST_RANGE,
             )
-    for step in hexes.within(2 * MOST_RADIUS):
-        features.ways[bearing_number(step)] = _way(step)
+    for step in hexes.within(2 * board.MOST_RADIUS):
+        features.ways[board.bearing_number(step)] = _way(step)
     return features

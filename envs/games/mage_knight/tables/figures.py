@@ -8,9 +8,18 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from meeplegym.envs.io.errors import match_name, snake_case
-from meeplegym.envs.io.files import laying_out, read_table
-from meeplegym.envs.kit import Array, BadInput, Int8, Int32, Record, rule
+from meeplegym.envs.kit import (
+    Array,
+    BadInput,
+    Int8,
+    Int32,
+    Record,
+    laying_out,
+    match_name,
+    read_table,
+    rule,
+    snake_case,
+)
 
 HEROES, TROOPS = 8, 25
 FIRST_HERO, FIRST_TROOP = 1, 1 + HEROES  # figure 0 is none
@@ -82,6 +91,11 @@ def in_hexes(inches: int) -> int:
     return (inches + INCHES_PER_HEX - 1) // INCHES_PER_HEX
 
 
+def title(name: str) -> str:
+    """A card's or an ability's name, as it is printed."""
+    return name.replace("_", " ").title().replace(" Of An ", " of an ")
+
+
 class FigureRow(BaseModel):
     """Each click is speed/attack/defense/damage. An ability is followed by the clicks that show it."""
 
@@ -138,7 +152,7 @@ class FigureRow(BaseModel):
 @laying_out("figures.csv")
 def figure_rows() -> dict[int, FigureRow]:
     """Each figure by its number: the heroes, then the troops."""
-    rows = read_table(Path(__file__).parent / "data" / "figures.csv", FigureRow)
+    rows = read_table(Path(__file__).parents[1] / "data" / "figures.csv", FigureRow)
     if [row.laid_out().faction == HERO_FACTION for row in rows] != [True] * HEROES + [False] * TROOPS:
         raise BadInput(f"figures.csv must list {HEROES} heroes and then {TROOPS} troops")
     return dict(enumerate(rows, FIRST_HERO))

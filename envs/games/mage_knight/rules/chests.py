@@ -1,11 +1,13 @@
 """Treasure chests: placing, opening, cashing in, giving away and reclaiming."""
 
-from meeplegym.envs.games.mage_knight.board import NOWHERE, in_front
-from meeplegym.envs.games.mage_knight.deck import CHEST_POSITIONS, TRAP, in_gold
-from meeplegym.envs.games.mage_knight.settlements import earn
-from meeplegym.envs.games.mage_knight.state import NOBODY, Event, Lid, State, Statistic, Tables, Walls
-from meeplegym.envs.games.mage_knight.warriors import friends_touching, seat_of, whereabouts
-from meeplegym.envs.kit import Chance, announce, clear, lowest_bit, pick, rule, tally
+from meeplegym.envs.games.mage_knight.events import Event, Statistic
+from meeplegym.envs.games.mage_knight.rules.settlements import earn
+from meeplegym.envs.games.mage_knight.rules.warriors import friends_touching, seat_of, whereabouts
+from meeplegym.envs.games.mage_knight.state import NOBODY, Lid, State, Walls
+from meeplegym.envs.games.mage_knight.tables import Tables
+from meeplegym.envs.games.mage_knight.tables.board import NOWHERE, in_front
+from meeplegym.envs.games.mage_knight.tables.deck import CHEST_POSITIONS, TRAP, in_gold
+from meeplegym.envs.kit import Chance, announce, clear, members, pick, rule, tally
 
 NO_CHEST = -1
 
@@ -107,10 +109,7 @@ def cash_in(state: State, tables: Tables, number: int, chance: Chance) -> None:
 def receivers(state: State, tables: Tables, giver: int) -> int:
     """One that has given a chest this turn takes none, or two friends could swap it for ever."""
     found = friends_touching(state, tables, giver)
-    rest = found
-    while rest:
-        friend = lowest_bit(rest)
-        rest &= rest - 1
+    for friend in members(found):
         if state.warriors[friend].gave:
             found &= ~(1 << friend)
     return found

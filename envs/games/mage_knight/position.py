@@ -1,0 +1,59 @@
+"""The names in a position, and what it leaves out: the index, and the mover unless that moves out of turn."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any
+
+from meeplegym.envs.games.mage_knight.rules.chests import note_carriers
+from meeplegym.envs.games.mage_knight.state import NOBODY, WARRIOR_NAMES, WARRIORS, Index, Special, State, Walls
+from meeplegym.envs.games.mage_knight.tables.board import HEX_NAMES, NOWHERE
+from meeplegym.envs.games.mage_knight.tables.deck import CARD_NAMES, CHEST_DIAL
+from meeplegym.envs.games.mage_knight.tables.figures import FACTIONS, HIRING_FACTIONS, figure_rows
+from meeplegym.envs.kit import DIRECTION_NAMES, MOST_SEATS, BadInput, find_name, rule
+
+
+@cache
+def all_names() -> dict[str, Sequence[str]]:
+    return {
+        "hex": HEX_NAMES,
+        "warrior": WARRIOR_NAMES,
+        "direction": DIRECTION_NAMES,
+        "figure": ("none", *(row.id for row in figure_rows().values())),
+        "faction": FACTIONS[:HIRING_FACTIONS],
+        "token": ("none", *(f"seat {seat}" for seat in range(MOST_SEATS))),
+        "treasure": ("unknown", *(str(treasure.value) for treasure in CHEST_DIAL[1:])),
+        "card": CARD_NAMES,
+        "walls": [walls.name.lower() for walls in Walls],
+        "special": [special.name.lower() for special in Special],
+    }
+
+
+@rule
+def build_index(state: State, index: Index) -> None:
+    for who in range(1, WARRIORS):
+        warrior = state.warriors[who]
+        if warrior.figure != 0:
+            index.present |= 1 << who
+            if warrior.captor != NOBODY:
+                index.captive[warrior.captor] = who
+            elif warrior.hex != NOWHERE:
+                index.free |= 1 << who
+                index.occupant[warrior.hex] = who
+    for number, settlement in enumerate(state.settlements):
+        if settlement.hex != NOWHERE:
+            index.site[settlement.hex] = number + 1
+
+
+def without_derived_fields(state: State, written: dict[str, Any]) -> dict[str, Any]:
+    kept = {name: value for name, value in written.items() if name not in ("index", "mover")}
+    return kept if state.mover == state.turn else kept | {"mover": state.mover}
+
+
+def with_derived_fields(state: State, written: Mapping[str, Any]) -> State:
+    if find_name("index", written):
+        raise BadInput("a HeroCaptains position has no index: it is worked out from the rest")
+    if not find_name("mover", written):
+        state.mover = state.turn
+    build_index(state, state.index)
+    note_carriers(state)
+    return state

@@ -1,0 +1,1 @@
+"""The rules: `flow` says who moves and what is legal, and each other file is a chapter."""
