@@ -6,17 +6,17 @@ the worker's errand, and spend what is left on healing and preparing. A value is
 
 from meeplegym.agents.heuristics.city_of_kings import plans
 from meeplegym.agents.heuristics.city_of_kings.plans import Dangers, danger_at, route, toll, way_length
-from meeplegym.envs.games.city_of_kings.engine import actions, skills
-from meeplegym.envs.games.city_of_kings.engine.chapters import chapter_of
-from meeplegym.envs.games.city_of_kings.engine.choices import targets
-from meeplegym.envs.games.city_of_kings.engine.creatures import bar_of, creature_tiles, life_left
-from meeplegym.envs.games.city_of_kings.engine.elements import fire_at, tokens_of
-from meeplegym.envs.games.city_of_kings.engine.estimate import blow_of
-from meeplegym.envs.games.city_of_kings.engine.grid import TILES, distance, first_steps, holds, one_step, only
-from meeplegym.envs.games.city_of_kings.engine.heroes import health_left, open_spaces, stat
-from meeplegym.envs.games.city_of_kings.engine.state import Decision, Piece, State
-from meeplegym.envs.games.city_of_kings.engine.tables import Skill, Tables
-from meeplegym.envs.games.city_of_kings.engine.terms import (
+from meeplegym.envs.games.city_of_kings import actions
+from meeplegym.envs.games.city_of_kings.estimates import blow_of
+from meeplegym.envs.games.city_of_kings.rules import skills
+from meeplegym.envs.games.city_of_kings.rules.creatures import bar_of, creature_tiles, life_left
+from meeplegym.envs.games.city_of_kings.rules.elements import fire_at, tokens_of
+from meeplegym.envs.games.city_of_kings.rules.heroes import health_left, open_spaces, stat
+from meeplegym.envs.games.city_of_kings.rules.turns import targets
+from meeplegym.envs.games.city_of_kings.state import Decision, Piece, State, chapter_of
+from meeplegym.envs.games.city_of_kings.tables.grid import TILES, distance, first_steps, holds, one_step, only
+from meeplegym.envs.games.city_of_kings.tables.records import Skill, Tables
+from meeplegym.envs.games.city_of_kings.tables.terms import (
     CREATURES,
     ITEMS,
     NEOBA_PLACES,
@@ -32,7 +32,7 @@ from meeplegym.envs.games.city_of_kings.engine.terms import (
     Strength,
     Terrain,
 )
-from meeplegym.envs.kit import Mask, Record, Values, count_bits, lowest_bit, rule, scratch
+from meeplegym.envs.kit import Mask, Record, Values, count_bits, lowest_bit, members, rule, scratch
 
 _NEVER = -1.0
 _SPARE, _PREPARE, _DODGE, _ERRAND, _MEND, _TRAVEL, _SURVIVE, _STRIKE, _LOAD, _CLOSE_IN, _FREE = range(10, 120, 10)
@@ -52,12 +52,10 @@ class Settings(Record):
 def _rate_tiles(state: State, tables: Tables, values: Values, steps: int, value: float, dangers: Dangers) -> None:
     """A hero's steps, the less harmful first, and never one that kills."""
     health = health_left(tables, state.heroes[state.mover])
-    while steps != 0:
-        tile = lowest_bit(steps)
+    for tile in members(steps):
         if fire_at(state, tables, tile) < health:
             rated = value - 0.5 * toll(state, tables, tile) - 0.1 * dangers.blows[tile]
             values[actions.MOVE + tile] = max(values[actions.MOVE + tile], rated)
-        steps &= steps - 1
 
 
 @rule
@@ -80,12 +78,10 @@ def _rate_retreat(state: State, tables: Tables, values: Values, dangers: Dangers
     for _ in range(min(_steps_left(state, tables, 0), 4 if deadly else 2)):
         front = one_step(front, land, unexplored) & ~reached
         reached |= front
-        untried = front
-        while untried != 0:
-            danger = danger_at(state, tables, dangers, lowest_bit(untried))
+        for tile in members(front):
+            danger = danger_at(state, tables, dangers, tile)
             if danger < least:
-                least, havens = danger, only(lowest_bit(untried))
-            untried &= untried - 1
+                least, havens = danger, only(tile)
     free = state.turn.walker == Piece.HERO and not holds(open_spaces(state, tables), Space.ATTACK)
     value = _FREE if free else _SURVIVE if deadly else _DODGE
     _rate_tiles(
@@ -129,12 +125,9 @@ def _rate_travel(state: State, tables: Tables, values: Values, dangers: Dangers,
     steps = route(state, hero.tile, goals, _hazards(state))
     if steps != 0 and steps & one_step(only(hero.tile), state.land, unexplored) == 0:
         values[actions.EXPLORE] = _TRAVEL
-    untried = steps if value != _CLOSE_IN else 0
-    while untried != 0:
-        tile = lowest_bit(untried)
+    for tile in members(steps if value != _CLOSE_IN else 0):
         if dangers.blows[tile] > 0 and (engaged or dangers.blows[tile] >= health_left(tables, hero)):
             steps &= ~only(tile)  # better to let it come, and strike first
-        untried &= untried - 1
     _rate_tiles(state, tables, values, steps, _FREE if state.turn.walker == Piece.HERO else value, dangers)
 
 
@@ -187,11 +180,8 @@ def _rate_heals(state: State, tables: Tables, mask: Mask, values: Values, danger
 
 @rule
 def _absorbs(state: State, tables: Tables, element: int) -> bool:
-    for index in range(SKILLS):
-        if (
-            holds(state.heroes[state.mover].skills, index)
-            and tables.sheets[state.mover].skills[index].absorbs == element
-        ):
+    for index in members(state.heroes[state.mover].skills):
+        if tables.sheets[state.mover].skills[index].absorbs == element:
             return True
     return False
 
@@ -216,11 +206,10 @@ def _token_worth(state: State, tables: Tables, tile: int) -> float:
 
 @rule
 def _best_token(state: State, tables: Tables, values: Values) -> float:
-    best, untried = _NEVER, skills.placeable(state, tables)
-    while untried != 0:
-        values[actions.PLACE + lowest_bit(untried)] = worth = _token_worth(state, tables, lowest_bit(untried))
+    best = _NEVER
+    for tile in members(skills.placeable(state, tables)):
+        values[actions.PLACE + tile] = worth = _token_worth(state, tables, tile)
         best = max(best, worth)
-        untried &= untried - 1
     return best
 
 
@@ -247,11 +236,8 @@ def _skill_worth(
         return _ERRAND + 5 if worth >= 3 else _NEVER
     if effect <= Effect.SWEEP:
         best = _NEVER
-        for slot in range(CREATURES):
-            if holds(slots, slot):
-                best = max(
-                    best, _STRIKE + _blow_worth(state, tables, slot, skill) + 0.2 - 0.3 * count_bits(skill.spaces)
-                )
+        for slot in members(slots):
+            best = max(best, _STRIKE + _blow_worth(state, tables, slot, skill) + 0.2 - 0.3 * count_bits(skill.spaces))
         return best + (count_bits(slots) - 1 if effect == Effect.SWEEP else 0)
     if effect == Effect.MEND:
         return max(healing + 1 if healing > 0 else _NEVER, _MEND + 2 if hero.poison != Strength.NONE else _NEVER)
@@ -278,9 +264,8 @@ def _rate_chelon(state: State, tables: Tables, values: Values, may_strike: bool)
     elif may_strike and targets(state, tables) != 0 and _can_fetch_chelon(state, tables):
         value = _LOAD + 1 if state.turn.tokens > (1 if state.chelon.charges[Charge.ATTACK] > 0 else 2) else value
     steps = first_steps(state.chelon.tile, only(hero.tile), state.land, state.terrain[Terrain.UNEXPLORED])
-    while steps != 0:
-        values[actions.CHELON + lowest_bit(steps)] = value
-        steps &= steps - 1
+    for tile in members(steps):
+        values[actions.CHELON + tile] = value
 
 
 @rule
@@ -295,10 +280,8 @@ def _rate_work(state: State, tables: Tables, values: Values) -> None:
     steps = route(state, worker.tile, goals, creature_tiles(state))
     if steps != 0 and steps & one_step(only(worker.tile), state.land, state.terrain[Terrain.UNEXPLORED]) == 0:
         values[actions.EXPLORE + 1] = value
-    steps &= ~creature_tiles(state)
-    while steps != 0:
-        values[actions.WORKER + lowest_bit(steps)] = _FREE if state.turn.walker == Piece.WORKER else value
-        steps &= steps - 1
+    for tile in members(steps & ~creature_tiles(state)):
+        values[actions.WORKER + tile] = _FREE if state.turn.walker == Piece.WORKER else value
 
 
 @rule

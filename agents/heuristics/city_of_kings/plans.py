@@ -2,26 +2,17 @@
 
 from typing import Annotated
 
-from meeplegym.envs.games.city_of_kings.engine.chapters import chapter_of
-from meeplegym.envs.games.city_of_kings.engine.creatures import life_left
-from meeplegym.envs.games.city_of_kings.engine.elements import fire_at, strength_at
-from meeplegym.envs.games.city_of_kings.engine.estimate import blow_of, lance_line, threatened
-from meeplegym.envs.games.city_of_kings.engine.grid import TILES, distance, first_steps, holds, one_step, only
-from meeplegym.envs.games.city_of_kings.engine.heroes import barn_has
-from meeplegym.envs.games.city_of_kings.engine.state import Creature, State
-from meeplegym.envs.games.city_of_kings.engine.tables import Goods, Tables
-from meeplegym.envs.games.city_of_kings.engine.terms import (
-    NOBODY,
-    QUESTS,
-    RESOURCES,
-    STORAGE,
-    STORY_CREATURES,
-    Element,
-    Strength,
-    Terrain,
-)
-from meeplegym.envs.games.city_of_kings.engine.workers import load_of
-from meeplegym.envs.kit import Array, Int16, Record, lowest_bit, rule
+from meeplegym.envs.games.city_of_kings.estimates import blow_of, lance_line, threatened
+from meeplegym.envs.games.city_of_kings.rules.creatures import life_left
+from meeplegym.envs.games.city_of_kings.rules.elements import fire_at, strength_at
+from meeplegym.envs.games.city_of_kings.rules.heroes import barn_has
+from meeplegym.envs.games.city_of_kings.rules.workers import load_of
+from meeplegym.envs.games.city_of_kings.state import Creature, State, chapter_of
+from meeplegym.envs.games.city_of_kings.tables import terms
+from meeplegym.envs.games.city_of_kings.tables.grid import TILES, distance, first_steps, holds, one_step, only
+from meeplegym.envs.games.city_of_kings.tables.records import Goods, Tables
+from meeplegym.envs.games.city_of_kings.tables.terms import NOBODY, Element, Strength, Terrain
+from meeplegym.envs.kit import Array, Int16, Record, lowest_bit, members, rule
 
 NO_WAY = 99
 _DETOUR = 2  # the steps that it will add to a route rather than explore on the way
@@ -38,9 +29,8 @@ def is_doomed(state: State, tables: Tables, creature: Creature) -> bool:
 
 @rule
 def _add(dangers: Dangers, area: int, damage: int) -> None:
-    while area != 0:
-        dangers.blows[lowest_bit(area)] += damage
-        area &= area - 1
+    for tile in members(area):
+        dangers.blows[tile] += damage
 
 
 @rule
@@ -90,7 +80,7 @@ def route(state: State, tile: int, goals: int, avoided: int) -> int:
 @rule
 def worth_killing(state: State, tables: Tables, slot: int) -> int:
     creature, worth = state.creatures[slot], 0
-    if slot < STORY_CREATURES or state.slain < chapter_of(state, tables).slay:
+    if slot < terms.STORY_CREATURES or state.slain < chapter_of(state, tables).slay:
         worth = 4
     for seat in range(tables.heroes):
         worth += 3 * int(state.heroes[seat].worker.tile == creature.tile)
@@ -116,7 +106,7 @@ def quarry(state: State, tables: Tables) -> int:
 def npcs_to_meet(state: State, tables: Tables) -> int:
     """Those who can be paid now, and are no nearer to the ally."""
     area, hero, ally = 0, state.heroes[state.mover], state.heroes[(state.mover + 1) % tables.heroes]
-    for letter in range(QUESTS):
+    for letter in range(terms.QUESTS):
         npc = state.npcs[letter]
         if npc != 0 and barn_has(state, chapter_of(state, tables).quests[letter].wants):
             area |= npc if distance(hero.tile, lowest_bit(npc)) <= distance(ally.tile, lowest_bit(npc)) else 0
@@ -129,7 +119,7 @@ def _wanted(state: State, tables: Tables, resource: int) -> int:
     plot, wanted = tables.plots[state.story], -state.barn[resource]
     for index in range(state.chapter, min(state.chapter + 2, plot.length)):
         wanted += plot.chapters[index].deliver[resource]
-        for letter in range(QUESTS):
+        for letter in range(terms.QUESTS):
             if index > state.chapter or state.npcs[letter] != 0:
                 wanted += plot.chapters[index].quests[letter].wants[resource]
     return wanted
@@ -152,12 +142,12 @@ def errand(state: State, tables: Tables) -> int:
     if state.tower not in (0, state.site) and _is_nearest(state, tables, state.tower):
         return city if load_of(worker) > 0 else state.tower
     sources, useful = 0, False
-    for resource in range(RESOURCES):
+    for resource in range(terms.RESOURCES):
         wanted = _wanted(state, tables, resource)
         useful |= wanted > 0 and worker.cargo[resource] > 0
         if wanted > state.heroes[0].worker.cargo[resource] + state.heroes[1].worker.cargo[resource]:
             sources |= state.terrain[Terrain.FOREST + resource]
-    if sources != 0 and load_of(worker) < STORAGE and not (useful and not holds(sources, worker.tile)):
+    if sources != 0 and load_of(worker) < terms.STORAGE and not (useful and not holds(sources, worker.tile)):
         return sources
     if useful or (sources != 0 and load_of(worker) > 0):
         return city
@@ -169,9 +159,9 @@ def shopping(state: State, tables: Tables) -> int:
     """With nothing else to do, the worker fetches the price of the item that is quickest to get."""
     hero, sources = state.heroes[state.mover], 0
     for index, item in enumerate(tables.items):
-        for resource in range(RESOURCES):
+        for resource in range(terms.RESOURCES):
             short = 0 if hero.items[index] else item.cost[resource] - state.barn[resource]
-            if 0 < short <= hero.worker.cargo[resource] or load_of(hero.worker) == STORAGE:
+            if 0 < short <= hero.worker.cargo[resource] or load_of(hero.worker) == terms.STORAGE:
                 return state.terrain[Terrain.CITY]
             sources |= state.terrain[Terrain.FOREST + resource] if short > 0 else 0
     return sources
@@ -188,7 +178,7 @@ def can_shop(state: State, tables: Tables) -> bool:
 @rule
 def is_spare(state: State, tables: Tables, goods: Goods) -> bool:
     """Whether the Old Barn can pay this and still meet the story's needs."""
-    for resource in range(RESOURCES):
+    for resource in range(terms.RESOURCES):
         if goods[resource] > 0 and _wanted(state, tables, resource) + goods[resource] > 0:
             return False
     return True

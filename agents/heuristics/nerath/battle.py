@@ -2,10 +2,14 @@
 
 from meeplegym.agents.base import RulesOfThumb
 from meeplegym.agents.heuristics.nerath.combat import rate_fight
+from meeplegym.envs.games.nerath.battle.actions import BUY
+from meeplegym.envs.games.nerath.battle.rules.flow import retreat_draws
+from meeplegym.envs.games.nerath.battle.state import Stage, State
+from meeplegym.envs.games.nerath.battle.tables import Tables
+from meeplegym.envs.games.nerath.combat.actions import RETREAT
 from meeplegym.envs.games.nerath.combat.estimates import FIRST_STRIKE_BONUS, Strength, attacker_odds, measure
-from meeplegym.envs.games.nerath.combat.state import RETREAT, Phase, figures
-from meeplegym.envs.games.nerath.pitched_battle import BUY, Stage, State, Tables, retreat_draws
-from meeplegym.envs.games.nerath.troops import FOR_SALE, FRESH
+from meeplegym.envs.games.nerath.combat.state import Phase, figures
+from meeplegym.envs.games.nerath.tables.troops import FOR_SALE, FRESH
 from meeplegym.envs.kit import Mask, Values, rule, scratch
 
 _SPARE_HIT_POINT = 1.6  # worth more than a piece's last, because losing it costs no dice

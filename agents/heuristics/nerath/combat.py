@@ -1,23 +1,12 @@
 """Rules of thumb for the battles of both Nerath games."""
 
-from meeplegym.envs.games.nerath.combat.casualties import wounds_of
-from meeplegym.envs.games.nerath.combat.dice import healing_dice
-from meeplegym.envs.games.nerath.combat.state import (
-    DROWN,
-    HEAL,
-    HIT,
-    MEND,
-    STRIKE,
-    Combat,
-    CombatTables,
-    Ground,
-    Phase,
-    Volley,
-    figures,
-    first_strikers,
-)
-from meeplegym.envs.games.nerath.troops import BERTHS, FRESH, HEROES, LEVELS, WARSHIP, spare_berths
-from meeplegym.envs.kit import Values, lowest_bit, rule
+from meeplegym.envs.games.nerath.combat.actions import DROWN, HEAL, HIT, MEND, STRIKE
+from meeplegym.envs.games.nerath.combat.rules.casualties import wounds_of
+from meeplegym.envs.games.nerath.combat.rules.dice import healing_dice
+from meeplegym.envs.games.nerath.combat.state import Combat, Phase, Volley, figures, first_strikers
+from meeplegym.envs.games.nerath.combat.tables import CombatTables, Ground
+from meeplegym.envs.games.nerath.tables.troops import BERTHS, FRESH, HEROES, LEVELS, WARSHIP, spare_berths
+from meeplegym.envs.kit import Values, members, rule
 
 _HERO_ABOARD, _HIT_POINT = 0.6, 0.4  # about what each is worth, in hits a round
 
@@ -26,11 +15,8 @@ _HERO_ABOARD, _HIT_POINT = 0.6, 0.4  # about what each is worth, in hits a round
 def _rate_losses(combat: Combat, tables: CombatTables, values: Values, thrift: float) -> None:
     """Wounds first, then whoever rolls worst. A laden warship takes its heroes down with it."""
     side, army = combat.side, combat.armies[combat.side]
-    troops, first, bits = figures(combat, tables, side).troops, first_strikers(combat, tables, side), army.present
-    if combat.phase == Phase.DROWN:
-        bits &= HEROES
-    while bits:
-        number = lowest_bit(bits)
+    troops, first = figures(combat, tables, side).troops, first_strikers(combat, tables, side)
+    for number in members(army.present & HEROES if combat.phase == Phase.DROWN else army.present):
         troop = troops[number]
         loss = troop.fire[0] + thrift * troop.worth
         if first >> number & 1:
@@ -43,7 +29,6 @@ def _rate_losses(combat: Combat, tables: CombatTables, values: Values, thrift: f
             values[HIT + number] = -loss - _HERO_ABOARD * min(max(BERTHS - spare_berths(army), 0), BERTHS)
         else:
             values[HIT + number] = -loss
-        bits &= bits - 1
 
 
 @rule

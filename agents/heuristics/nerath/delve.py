@@ -2,12 +2,17 @@
 
 from meeplegym.agents.base import RulesOfThumb
 from meeplegym.agents.heuristics.nerath.combat import rate_fight
+from meeplegym.envs.games.nerath.combat.actions import RETREAT
 from meeplegym.envs.games.nerath.combat.estimates import Strength, entry_odds, measure
-from meeplegym.envs.games.nerath.combat.state import ATTACKER, RETREAT, Menace, Phase, figures
-from meeplegym.envs.games.nerath.delve.prospects import dungeon_odds, party_odds, size_up
-from meeplegym.envs.games.nerath.delve.state import DELVE, ENTER, RECRUIT, SEND, SEND_ALL, SWAP, Stage, State, Tables
-from meeplegym.envs.games.nerath.figures import Piece
-from meeplegym.envs.games.nerath.troops import FIGHTERS, FRESH, HERO_TROOPS, PRIESTS, ROGUES, count_of, hero
+from meeplegym.envs.games.nerath.combat.state import Phase, figures
+from meeplegym.envs.games.nerath.combat.tables import ATTACKER, Threat
+from meeplegym.envs.games.nerath.delve.actions import DELVE, ENTER, RECRUIT, SEND, SEND_ALL, SWAP
+from meeplegym.envs.games.nerath.delve.estimates import add_threats, dungeon_odds, party_odds
+from meeplegym.envs.games.nerath.delve.rules.dungeons import has_delved
+from meeplegym.envs.games.nerath.delve.state import Stage, State
+from meeplegym.envs.games.nerath.delve.tables import Tables
+from meeplegym.envs.games.nerath.tables.figures import Piece
+from meeplegym.envs.games.nerath.tables.troops import FIGHTERS, FRESH, HERO_TROOPS, PRIESTS, ROGUES, count_of, hero
 from meeplegym.envs.kit import Mask, Values, rule, scratch
 
 _SAFE, _WORTH_TRYING, _HOPELESS = 0.9, 0.75, 0.35  # estimated chances of winning a battle
@@ -34,19 +39,11 @@ def _rate_camp(state: State, tables: Tables, mask: Mask, values: Values) -> None
     measure(ready, state.ready, state.combat, tables.combat, ATTACKER)
     for number in range(tables.dungeons):
         if mask[DELVE + number]:
-            menace = scratch(Menace)
-            size_up(menace, state.dungeons[number], tables)
-            odds = entry_odds(ready, menace, state.combat, tables.combat)
-            least = _WORTH_TRYING if _has_delved(state) else _HOPELESS
-            values[DELVE + number] = odds + 0.01 * menace.gold if odds >= least * _caution(state, tables) else -1.0
-
-
-@rule
-def _has_delved(state: State) -> bool:
-    for visited in state.visited:
-        if visited:
-            return True
-    return False
+            threat = scratch(Threat)
+            add_threats(threat, state.dungeons[number], tables)
+            odds = entry_odds(ready, threat, state.combat, tables.combat)
+            least = _WORTH_TRYING if has_delved(state) else _HOPELESS
+            values[DELVE + number] = odds + 0.01 * threat.gold if odds >= least * _caution(state, tables) else -1.0
 
 
 @rule
@@ -61,10 +58,8 @@ def _rate_party(state: State, tables: Tables, mask: Mask, values: Values) -> Non
     if elsewhere < _WORTH_TRYING * (0.6 + 0.4 * caution):
         values[SEND_ALL] = 10
     values[ENTER] = 5 if odds >= _SAFE * (0.8 + 0.2 * caution) else -1
-    troops, needs_rogue = (
-        figures(state.combat, tables.combat, ATTACKER).troops,
-        count_of(state.combat.armies[ATTACKER], ROGUES) == 0,
-    )
+    troops = figures(state.combat, tables.combat, ATTACKER).troops
+    needs_rogue = count_of(state.combat.armies[ATTACKER], ROGUES) == 0
     for troop in range(FRESH, HERO_TROOPS):
         # A rogue for the locks, and then the type of which the party has fewest.
         crowd = state.combat.armies[ATTACKER].counts[troop]

@@ -2,20 +2,13 @@
 
 from collections.abc import Sequence
 
-from meeplegym.envs.games.city_of_kings.engine import actions
-from meeplegym.envs.games.city_of_kings.engine.grid import SIDE, TILE_NAMES
-from meeplegym.envs.games.city_of_kings.engine.terms import (
-    CHARGE_SLOTS,
-    DIRECTIONS,
-    NEOBA_PLACES,
-    Character,
-    Charge,
-    Stat,
-    Time,
-)
-from meeplegym.envs.games.city_of_kings.figures import figures, skill_rows, words_of
-from meeplegym.envs.games.city_of_kings.rulebook import goods_text, skill_cost, skill_effect
-from meeplegym.envs.games.city_of_kings.views import PASSES
+from meeplegym.envs.games.city_of_kings import actions
+from meeplegym.envs.games.city_of_kings.tables import terms
+from meeplegym.envs.games.city_of_kings.tables.figures import figures, skill_rows, words_of
+from meeplegym.envs.games.city_of_kings.tables.grid import SIDE, TILE_NAMES
+from meeplegym.envs.games.city_of_kings.tables.terms import Character, Charge, Stat, Time
+from meeplegym.envs.games.city_of_kings.text.rulebook import goods_text, skill_cost, skill_effect
+from meeplegym.envs.games.city_of_kings.view import PASSES
 from meeplegym.envs.kit import Data, Picture, palette, pieces
 
 _WIDTH, _HEIGHT, _TILE = 1280, 760, 112
@@ -79,8 +72,8 @@ def _draw_clock(picture: Picture, data: Data) -> None:
         picture.text(
             x + width / 2 - 1, 65, _spoken(word), 11, face="bold" if now else "regular", align="center", fit=82
         )
-        picture.text(x + 14, 82, DIRECTIONS[index].name.lower(), 11, palette.INK if now else palette.FADED)
-        icon, colour = _ELEMENTS[NEOBA_PLACES[index].name.lower()]
+        picture.text(x + 14, 82, terms.DIRECTIONS[index].name.lower(), 11, palette.INK if now else palette.FADED)
+        icon, colour = _ELEMENTS[terms.NEOBA_PLACES[index].name.lower()]
         pieces.icon(picture, x + width - 24, 82, icon, 13, colour)
 
 
@@ -159,7 +152,7 @@ def _draw_skills(picture: Picture, hero: Data, top: float, acting: bool) -> None
 def _draw_charges(picture: Picture, chelon: Data, y: float) -> None:
     held = [charge for charge, count in chelon.charges.items() for _ in range(count)]
     picture.text(_MIDDLE + 200, y, "Chelon", 11, palette.FADED)
-    for slot in range(CHARGE_SLOTS):
+    for slot in range(terms.CHARGE_SLOTS):
         x = _MIDDLE + 258 + 26 * slot
         picture.circle(x, y, 10, palette.WHITE, palette.RULE)
         if slot < len(held):

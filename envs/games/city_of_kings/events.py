@@ -1,70 +1,71 @@
-"""What happened, in words."""
+"""What can happen, and what is tallied."""
 
-from collections.abc import Sequence
+from enum import IntEnum, auto
 
-from meeplegym.envs.games.city_of_kings.engine.grid import TILE_NAMES
-from meeplegym.envs.games.city_of_kings.engine.state import Piece
-from meeplegym.envs.games.city_of_kings.engine.terms import (
-    Ability,
-    Character,
-    Element,
-    Event,
-    Resource,
-    Strength,
-    Terrain,
-    Time,
-)
-from meeplegym.envs.games.city_of_kings.figures import boss_names, skill_names, words_of
-from meeplegym.envs.games.city_of_kings.stories import Story
-from meeplegym.envs.kit import Data
+from meeplegym.envs.games.city_of_kings.state import Piece
+from meeplegym.envs.games.city_of_kings.tables.grid import TILE_NAMES
+from meeplegym.envs.games.city_of_kings.tables.terms import Ability, Element, Resource, Strength, Terrain, Time
+from meeplegym.envs.kit import Events, Named, event
 
-# Each event's sentence, and the names of its values.
-_EVENTS = {
-    Event.ROUND: ("It is {time}. Hope is {hope}.", "time hope"),
-    Event.CHAPTER: ("Chapter {chapter} of {story} begins.", "story chapter"),
-    Event.WALK: ("{walker} steps to {tile}.", "hero piece tile"),
-    Event.EXPLORE: ("{tile} is explored: {terrain}.", "tile terrain"),
-    Event.SPAWN: ("Creature {creature} appears on {tile} with stat bar {bar}.", "creature bar boss tile"),
-    Event.ABILITY: ("Creature {creature} uses {ability}.", "creature ability"),
-    Event.PROWL: ("Creature {creature} moves to {tile}.", "creature tile"),
-    Event.TOKEN: ("A {strength} {element} token falls on {tile}.", "element strength tile"),
-    Event.ABSORB: ("The {strength} {element} on {tile} is absorbed.", "element strength tile"),
-    Event.POISON_HERO: ("{hero} takes {strength} poison.", "hero strength"),
-    Event.POISON_CREATURE: ("Creature {creature} takes {strength} poison.", "creature strength"),
-    Event.WOUND: ("Creature {creature} takes {damage} damage.", "creature damage"),
-    Event.SLAY: ("Creature {creature} is slain, for {experience} experience.", "creature experience"),
-    Event.STRIKE: ("Creature {creature} attacks {hero} for {damage}.", "creature hero damage"),
-    Event.HURT: ("{hero} takes {damage} damage.", "hero damage"),
-    Event.DEFEAT: ("{hero} falls, and returns to the City. Morale is {morale}.", "hero morale"),
-    Event.HEAL: ("{hero} is healed by {amount}.", "hero amount"),
-    Event.SKILL: ("{hero} uses {skill}.", "hero skill"),
-    Event.GATHER: (
+_HERO = Named("hero")
+
+
+def _from_one(index: int) -> int:
+    return index + 1
+
+
+def _walk(hero: str, piece: str, tile: str) -> str:
+    walker = {"hero": hero, "worker": f"{hero}'s worker", "chelon": "Chelon"}[piece]
+    return f"{walker} steps to {tile}."
+
+
+class Event(Events):
+    ROUND = event("It is {time:spoken}. Hope is {hope}.", time=Time, hope=int)
+    CHAPTER = event("Chapter {chapter} of {story} begins.", story=Named("story_title"), chapter=_from_one)
+    WALK = event(_walk, hero=_HERO, piece=Piece, tile=TILE_NAMES)
+    EXPLORE = event("{tile} is explored: {terrain}.", tile=TILE_NAMES, terrain=Terrain)
+    SPAWN = event(
+        "Creature {creature} appears on {tile} with stat bar {bar}.",
+        creature=_from_one,
+        bar=int,
+        boss=Named("boss"),
+        tile=TILE_NAMES,
+    )
+    ABILITY = event("Creature {creature} uses {ability:spoken}.", creature=_from_one, ability=Ability)
+    PROWL = event("Creature {creature} moves to {tile}.", creature=_from_one, tile=TILE_NAMES)
+    TOKEN = event("A {strength} {element} token falls on {tile}.", element=Element, strength=Strength, tile=TILE_NAMES)
+    ABSORB = event(
+        "The {strength} {element} on {tile} is absorbed.", element=Element, strength=Strength, tile=TILE_NAMES
+    )
+    POISON_HERO = event("{hero} takes {strength} poison.", hero=_HERO, strength=Strength)
+    POISON_CREATURE = event("Creature {creature} takes {strength} poison.", creature=_from_one, strength=Strength)
+    WOUND = event("Creature {creature} takes {damage} damage.", creature=_from_one, damage=int)
+    SLAY = event("Creature {creature} is slain, for {experience} experience.", creature=_from_one, experience=int)
+    STRIKE = event("Creature {creature} attacks {hero} for {damage}.", creature=_from_one, hero=_HERO, damage=int)
+    HURT = event("{hero} takes {damage} damage.", hero=_HERO, damage=int)
+    DEFEAT = event("{hero} falls, and returns to the City. Morale is {morale}.", hero=_HERO, morale=int)
+    HEAL = event("{hero} is healed by {amount}.", hero=_HERO, amount=int)
+    SKILL = event("{hero} uses {skill:spoken}.", hero=_HERO, skill=Named("skill"))
+    GATHER = event(
         "{hero}'s worker gathers {amount} {resource} and {attention} Attention.",
-        "hero resource amount attention",
-    ),
-    Event.TOWER: ("{hero}'s worker {work} the tower on {tile}.", "hero work tile"),
-    Event.QUEST: ("{hero} completes the quest of NPC {npc}.", "hero npc"),
-    Event.END: ("The story is {result}.", "result"),
-}
-_WORDS: dict[str, Sequence[str]] = {
-    "tile": TILE_NAMES,
-    "work": ("sets down", "picks up"),
-    "npc": "AB",
-    "result": ("lost", "won"),
-    **{kind.__name__.lower(): words_of(kind) for kind in (Time, Piece, Terrain, Ability, Element, Strength, Resource)},
-}
+        hero=_HERO,
+        resource=Resource,
+        amount=int,
+        attention=int,
+    )
+    TOWER = event(
+        "{hero}'s worker {work} the tower on {tile}.", hero=_HERO, work=("sets down", "picks up"), tile=TILE_NAMES
+    )
+    QUEST = event("{hero} completes the quest of NPC {npc}.", hero=_HERO, npc="AB")
+    END = event("The story is {result}.", result=("lost", "won"))
 
 
-def describe_event(kind: int, values: Sequence[int], heroes: Sequence[Character], stories: Sequence[Story]) -> Data:
-    sentence, keys = _EVENTS[Event(kind)]
-    words = _WORDS | {"hero": [hero.name.title() for hero in heroes], "boss": boss_names()}
-    words["story"] = [story.name for story in stories]
-    if kind == Event.SKILL:
-        words["skill"] = skill_names(heroes[values[0]])
-    facts = Data(kind=Event(kind).name.lower())
-    for key, value in zip(keys.split(), values, strict=False):
-        facts[key] = words[key][value] if key in words else value + (key in ("creature", "chapter"))
-    spoken = {key: fact if key == "story" else str(fact).replace("_", " ") for key, fact in facts.items()}
-    if kind == Event.WALK:
-        spoken["walker"] = {"hero": facts.hero, "worker": f"{facts.hero}'s worker", "chelon": "Chelon"}[facts.piece]
-    return Data(facts, text=sentence.format_map(spoken))
+class Statistic(IntEnum):
+    ROUNDS = 0
+    CHAPTERS = auto()
+    CREATURES_SLAIN = auto()
+    DEFEATS = auto()
+    TOKENS_PLACED = auto()
+    TOKENS_ABSORBED = auto()
+    CHARGES_SPENT = auto()
+    RESOURCES_GATHERED = auto()

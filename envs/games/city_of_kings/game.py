@@ -2,49 +2,30 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar
 
-from pydantic import Field, field_validator
-
-from meeplegym.envs.games.city_of_kings import drawing, positions, rulebook, views
-from meeplegym.envs.games.city_of_kings.engine import flow
-from meeplegym.envs.games.city_of_kings.engine.actions import ACTIONS
-from meeplegym.envs.games.city_of_kings.engine.choices import legal
-from meeplegym.envs.games.city_of_kings.engine.estimate import score
-from meeplegym.envs.games.city_of_kings.engine.grid import TILE_NAMES
-from meeplegym.envs.games.city_of_kings.engine.invariants import invariants
-from meeplegym.envs.games.city_of_kings.engine.observation import observe
-from meeplegym.envs.games.city_of_kings.engine.state import State
-from meeplegym.envs.games.city_of_kings.engine.tables import Tables
-from meeplegym.envs.games.city_of_kings.engine.terms import MOST_HOPE, Character, Statistic
-from meeplegym.envs.games.city_of_kings.events import describe_event
-from meeplegym.envs.games.city_of_kings.figures import boss_names, figure_tables, figures
-from meeplegym.envs.games.city_of_kings.stories import Story, built_in_story, plot_of, resolved_story
-from meeplegym.envs.kit import Action, Compiled, Data, Game, Picture, Rules, fill
-
-
-class KingsRules(Rules):
-    story: str | Story | None = Field(
-        None, description="A built-in story's name, or your own as a TOML file or a table; else the game's own."
-    )
-    maps: Literal["standard", "held_out"] = Field("standard", description="The family that the map is drawn from.")
-    pits: int = Field(2, ge=0, le=4, description="Pits on the map.")
-    hope: int | None = Field(None, ge=1, le=MOST_HOPE, description="Hope at the start; else the story's.")
-    morale: int | None = Field(None, ge=1, le=MOST_HOPE, description="Morale at the start; else the story's.")
-    action_tokens: int = Field(4, ge=2, le=7, description="Action tokens a turn, before the one that levels bring.")
-    extra_health: int = Field(0, ge=-10, le=20, description="Added to every creature's health, which stays above 0.")
-    weak_damage: int = Field(1, ge=0, le=5, description="The damage of weak fire and of weak poison.")
-    strong_damage: int = Field(2, ge=0, le=5, description="The damage of strong fire and of strong poison.")
-
-    @field_validator("story", mode="before")
-    @classmethod
-    def _read_story(cls, given: object) -> str | Story | None:
-        return None if given is None else resolved_story(given)
+from meeplegym.envs.games.city_of_kings import drawing, position, view
+from meeplegym.envs.games.city_of_kings.actions import ACTIONS
+from meeplegym.envs.games.city_of_kings.estimates import score
+from meeplegym.envs.games.city_of_kings.events import Event, Statistic
+from meeplegym.envs.games.city_of_kings.invariants import invariants
+from meeplegym.envs.games.city_of_kings.observation import observe
+from meeplegym.envs.games.city_of_kings.parameters import Parameters
+from meeplegym.envs.games.city_of_kings.rules import flow
+from meeplegym.envs.games.city_of_kings.state import State
+from meeplegym.envs.games.city_of_kings.tables.figures import boss_names, figure_tables, figures, skill_names
+from meeplegym.envs.games.city_of_kings.tables.grid import TILE_NAMES
+from meeplegym.envs.games.city_of_kings.tables.records import Tables
+from meeplegym.envs.games.city_of_kings.tables.stories import Story, built_in_story, plot_of
+from meeplegym.envs.games.city_of_kings.tables.terms import Character
+from meeplegym.envs.games.city_of_kings.text import rulebook, situation
+from meeplegym.envs.kit import Action, Compiled, Data, Game, Picture, fill
 
 
-class KingsGame(Game[KingsRules, State, Tables]):
-    compiled = Compiled(flow.player, legal, flow.apply, observe, flow.outcome, score, invariants)
+class KingsGame(Game[Parameters, State, Tables]):
+    compiled = Compiled(flow.player, flow.legal, flow.apply, observe, flow.outcome, score, invariants)
     actions = ACTIONS
+    events = Event
     statistics = Statistic
     max_steps = 2000
     characters: ClassVar[tuple[Character, ...]]
@@ -74,34 +55,41 @@ class KingsGame(Game[KingsRules, State, Tables]):
         fill(tables.plots, [plot_of(story, rules.hope, rules.morale) for story in self.stories.values()])
         return tables
 
+    @cached_property
+    def _names(self) -> dict[str, Sequence[str]]:
+        return {
+            "tile": TILE_NAMES,
+            "story": list(self.stories),
+            "story_title": [story.name for story in self.stories.values()],
+            "boss": boss_names(),
+            "item": list(figures().items),
+            "hero": [character.name.title() for character in self.characters],
+            "skill": [name for character in self.characters for name in skill_names(character)],  # seat by seat
+        }
+
     def names(self, kind: str) -> Sequence[str]:
-        if kind == "tile":
-            return TILE_NAMES
-        return {"story": list(self.stories), "boss": boss_names(), "item": list(figures().items)}[kind]
+        return self._names[kind]
 
     def write_position(self, state: State) -> dict[str, Any]:
-        return positions.write(state, self.tables, self.names)
+        return position.write(state, self.tables, self.names)
 
     def read_position(self, written: Mapping[str, Any]) -> State:
-        return positions.read(written, self.tables, self.names)
+        return position.read(written, self.tables, self.names)
 
     def rules_text(self) -> str:
         return rulebook.rules_text(self.tables, list(self.stories.values()))
 
     def data(self, state: State, seat: int) -> Data:
-        return views.game_data(state, self.tables, list(self.stories.values())[state.story], seat)
+        return view.game_data(state, self.tables, list(self.stories.values())[state.story], seat)
 
     def text(self, state: State, seat: int) -> str:
-        return views.game_text(self.data(state, seat))
+        return situation.game_text(self.data(state, seat))
 
     def draw(self, state: State, seat: int, events: Sequence[Data]) -> Picture:
         return drawing.draw(self.data(state, seat), events)
 
     def describe_action(self, state: State, action: int) -> Action:
-        return views.describe_action(state, self.tables, action)
-
-    def describe_event(self, kind: int, values: Sequence[int]) -> Data:
-        return describe_event(kind, values, self.characters, list(self.stories.values()))
+        return view.describe_action(state, self.tables, action)
 
 
 class Neoba(KingsGame):

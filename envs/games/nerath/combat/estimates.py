@@ -3,21 +3,11 @@
 import math
 from typing import Annotated
 
-from meeplegym.envs.games.nerath.combat.state import (
-    ATTACKER,
-    DEFENDER,
-    Combat,
-    CombatTables,
-    Ground,
-    Menace,
-    Phase,
-    Result,
-    figures,
-    first_strikers,
-)
-from meeplegym.envs.games.nerath.figures import ARMORS
-from meeplegym.envs.games.nerath.troops import Army
-from meeplegym.envs.kit import Array, Record, lowest_bit, rule, scratch
+from meeplegym.envs.games.nerath.combat.state import Combat, Phase, Result, figures, first_strikers
+from meeplegym.envs.games.nerath.combat.tables import ATTACKER, DEFENDER, CombatTables, Ground, Threat
+from meeplegym.envs.games.nerath.tables.figures import ARMORS
+from meeplegym.envs.games.nerath.tables.troops import Army
+from meeplegym.envs.kit import Array, Record, members, rule, scratch
 
 FIRST_STRIKE_BONUS = 0.25
 _SHARPNESS = 2.2  # gives two fighters against one about their true odds
@@ -41,9 +31,8 @@ def squash(value: float) -> float:
 @rule
 def measure(strength: Strength, army: Army, combat: Combat, tables: CombatTables, side: int) -> None:
     """Add an army to a strength, as it would fight on this side."""
-    troops, first, bits = figures(combat, tables, side).troops, first_strikers(combat, tables, side), army.present
-    while bits:
-        number = lowest_bit(bits)
+    troops, first = figures(combat, tables, side).troops, first_strikers(combat, tables, side)
+    for number in members(army.present):
         troop, count = troops[number], float(army.counts[number])
         for armor in range(ARMORS):
             strength.fire[armor] += count * troop.fire[armor]
@@ -51,7 +40,6 @@ def measure(strength: Strength, army: Army, combat: Combat, tables: CombatTables
         strength.pieces += count
         strength.health += count * troop.health
         strength.worth += count * troop.worth
-        bits &= bits - 1
 
 
 @rule
@@ -75,26 +63,26 @@ def _odds(own: float, other: float, size: float) -> float:
 
 
 @rule
-def _party_odds(party: Strength, menace: Menace, combat: Combat, hits: float, dealt: int) -> float:
+def _party_odds(party: Strength, threat: Threat, combat: Combat, hits: float, dealt: int) -> float:
     dice, work = 0.0, 0.0
     if party.pieces == 0:
         return 0.0
     for armor in range(ARMORS):
-        if menace.dice[armor] > 0:
-            dice += menace.dice[armor]
-            work += menace.dice[armor] * party.fire[0] / party.fire[armor]
+        if threat.dice[armor] > 0:
+            dice += threat.dice[armor]
+            work += threat.dice[armor] * party.fire[0] / party.fire[armor]
     power = _power(party, hits - combat.boons.wards + combat.wards_used, _WAND_HITS * combat.boons.wands)
     if dice <= dealt:
         return _odds(power, 0.0, 0.0)
     left = (dice - dealt) / dice
-    fire = (menace.fire + FIRST_STRIKE_BONUS * menace.first_fire) * left
+    fire = (threat.fire + FIRST_STRIKE_BONUS * threat.first_fire) * left
     return _odds(power, fire * work * (left + 1 / dice) / 2, party.health + dice - dealt)
 
 
 @rule
-def entry_odds(party: Strength, menace: Menace, combat: Combat, tables: CombatTables) -> float:
+def entry_odds(party: Strength, threat: Threat, combat: Combat, tables: CombatTables) -> float:
     """A party's chance of clearing a dungeon that it has yet to enter."""
-    return _party_odds(party, menace, combat, _TRAP_HITS * menace.monsters * tables.traps, 0)
+    return _party_odds(party, threat, combat, _TRAP_HITS * threat.monsters * tables.traps, 0)
 
 
 @rule
@@ -108,14 +96,14 @@ def attacker_odds(combat: Combat, tables: CombatTables, attacker: Strength, defe
     if combat.ground != Ground.DUNGEON:
         size = attacker.health + defender.health
         return _odds(_power(attacker, hits, 0.0), _power(defender, float(combat.hits[DEFENDER]), 0.0), size)
-    menace, dealt = scratch(Menace), 0
+    threat, dealt = scratch(Threat), 0
     for guard in combat.guards:
         guardian = tables.guardians[guard.kind]
-        menace.dice[guardian.armor] += guard.dice
-        menace.fire += guard.dice * guardian.hit_chance
-        menace.first_fire += guard.dice * guardian.hit_chance * guardian.first_strike
+        threat.dice[guardian.armor] += guard.dice
+        threat.fire += guard.dice * guardian.hit_chance
+        threat.first_fire += guard.dice * guardian.hit_chance * guardian.first_strike
         if combat.phase == Phase.START and guard.dice > 0:
             hits += _TRAP_HITS * tables.traps
     for count in combat.rolls:
         dealt += count
-    return _party_odds(attacker, menace, combat, hits, dealt)
+    return _party_odds(attacker, threat, combat, hits, dealt)

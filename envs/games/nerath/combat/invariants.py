@@ -1,27 +1,20 @@
-"""What the engine relies on. Hand-written positions must meet it too."""
+"""What a battle relies on, beyond the ranges of its fields."""
 
-from meeplegym.envs.games.nerath.combat.dice import DIE_SIZES
-from meeplegym.envs.games.nerath.combat.state import (
+from meeplegym.envs.games.nerath.combat.state import Combat, Phase, Result, Volley, figures, standing
+from meeplegym.envs.games.nerath.combat.tables import (
     ATTACKER,
     DEFENDER,
     FIRST_GUARDIAN,
     NO_GUARDIAN,
-    Combat,
     CombatTables,
     Ground,
-    Phase,
-    Result,
     SideFigures,
-    Volley,
-    figures,
-    standing,
 )
-from meeplegym.envs.games.nerath.figures import Piece
-from meeplegym.envs.games.nerath.troops import (
+from meeplegym.envs.games.nerath.tables.figures import Piece
+from meeplegym.envs.games.nerath.tables.troops import (
     CASTERS,
     CASTLE,
     MARTIAL,
-    MOST_OF_A_KIND,
     WOUNDED,
     Army,
     count_of,
@@ -30,13 +23,11 @@ from meeplegym.envs.games.nerath.troops import (
 )
 from meeplegym.envs.kit import require, rule
 
-_MOST_HITS, _MOST_ROLLS = 1000, 60
-
 
 @rule
 def check_army(army: Army, side: SideFigures, tables: CombatTables) -> None:
     for troop, count in enumerate(army.counts):
-        require(0 <= count <= MOST_OF_A_KIND and (count > 0) == (army.present >> troop & 1 == 1), "a count is wrong")
+        require((count > 0) == (army.present >> troop & 1 == 1), "a count is wrong")
     require(army.present & ~side.allowed == 0, "a troop cannot be on this ground or side, or under these house rules")
     require(max(count_of(army, MARTIAL), count_of(army, CASTERS)) <= tables.hero_limit, "there are too many heroes")
     require(army.counts[CASTLE] <= 1, "a space has one castle at most")
@@ -47,12 +38,12 @@ def _check_side(combat: Combat, tables: CombatTables, side: int) -> None:
     army, phase = combat.armies[side], combat.phase
     check_army(army, figures(combat, tables, side), tables)
     landing = Phase.ROLL <= phase <= Phase.CASUALTIES
-    require(0 <= combat.hits[side] <= _MOST_HITS * landing, "hits wait only between a roll and its casualties")
+    require(landing or combat.hits[side] == 0, "hits wait only between a roll and its casualties")
     mending = Phase.HEAL <= phase <= Phase.MEND
-    require(0 <= combat.mends[side] <= _MOST_ROLLS * mending, "mends wait only after the healing roll")
+    require(mending or combat.mends[side] == 0, "mends wait only after the healing roll")
     may_heal = tables.healing and combat.ground != Ground.LAND and Phase.DECLARE <= phase <= Phase.DROWN
     for index, priests in enumerate(combat.healing[side]):
-        require(0 <= priests <= army.counts[hero(Piece.PRIEST, index + 1)] * may_heal, "those priests cannot heal")
+        require(priests <= army.counts[hero(Piece.PRIEST, index + 1)] * may_heal, "those priests cannot heal")
     if combat.ground == Ground.SEA and not Phase.CASUALTIES <= phase <= Phase.DROWN:
         require(spare_berths(army) >= 0, "a warship carries two heroes at most")
     if phase in (Phase.READY, Phase.OVER):
@@ -67,11 +58,11 @@ def _check_dungeon(combat: Combat, tables: CombatTables) -> None:
     for guard in combat.guards:
         known = inside and guard.kind >= FIRST_GUARDIAN
         require(guard.kind == NO_GUARDIAN or known, "a guard is a face-up guardian in a dungeon")
-        require(0 <= guard.dice <= tables.guardians[guard.kind].dice, "a guard has from 0 to its full dice")
+        require(guard.dice <= tables.guardians[guard.kind].dice, "a guard has at most its full dice")
     striking = inside and Phase.ROLL <= combat.phase <= Phase.STRIKE
     for count in combat.rolls:
-        require(0 <= count <= _MOST_ROLLS * striking, "rolls wait only until the party has shared them out")
-    require(0 <= combat.wards_used <= combat.boons.wards, "more wards are used than held")
+        require(striking or count == 0, "rolls wait only until the party has shared them out")
+    require(combat.wards_used <= combat.boons.wards, "more wards are used than held")
     if inside:
         require(combat.hits[DEFENDER] == 0, "hits on guardians are written as rolls")
         require(combat.side == ATTACKER or combat.phase == Phase.ROLL, "guardians only roll")
@@ -81,11 +72,10 @@ def _check_dungeon(combat: Combat, tables: CombatTables) -> None:
 @rule
 def check(combat: Combat, tables: CombatTables) -> None:
     phase = combat.phase
-    require(combat.side in (ATTACKER, DEFENDER), "the side is 0 or 1")
     require(combat.side == ATTACKER or Phase.DECLARE <= phase <= Phase.DROWN, "this phase is the attacker's")
     require((phase == Phase.OVER) == (combat.result != Result.UNDECIDED), "a result ends the battle")
-    require(0 <= combat.next_die < (DIE_SIZES if phase == Phase.ROLL else 1), "next_die belongs to a roll")
-    require(phase != Phase.START or combat.volley == Volley.TRAPS, "a battle starts before any volley")
+    require(phase == Phase.ROLL or combat.next_die == 0, "next_die belongs to a roll")
+    require(Phase.START < phase < Phase.OVER or combat.volley == Volley.TRAPS, "a volley belongs to a round of battle")
     if Phase.DECLARE <= phase <= Phase.MEND:
         require(combat.volley == Volley.FIRST_STRIKE, "healing is part of First Strike")
     require(phase != Phase.ROLL or combat.volley != Volley.TRAPS, "traps are rolled at the start")

@@ -3,9 +3,10 @@
 from typing import Annotated
 
 from meeplegym.envs.games.nerath.combat.estimates import Strength
-from meeplegym.envs.games.nerath.combat.state import Combat, CombatTables, Phase, TroopFeatures, Volley, figures
-from meeplegym.envs.games.nerath.troops import LEVELS
-from meeplegym.envs.kit import Array, Float32, Record, copy_into, lowest_bit, ratio, rule
+from meeplegym.envs.games.nerath.combat.state import Combat, Phase, Volley, figures
+from meeplegym.envs.games.nerath.combat.tables import CombatTables, TroopFeatures
+from meeplegym.envs.games.nerath.tables.troops import LEVELS
+from meeplegym.envs.kit import Array, Float32, Record, copy_into, members, ratio, rule
 
 
 class Totals(Record):
@@ -44,14 +45,11 @@ def observe_side(
     combat: Combat, tables: CombatTables, side: int, strength: Strength, rows: Array[TroopFeatures], seen: SideFeatures
 ) -> None:
     army, troops = combat.armies[side], figures(combat, tables, side).troops
-    bits = army.present
-    while bits:
-        troop = lowest_bit(bits)
+    for troop in members(army.present):
         copy_into(rows[troop], troops[troop].features)
         rows[troop].count = army.counts[troop] / (army.counts[troop] + 3)  # unlike a cap, keeps large counts apart
         if combat.boons.first_strikers >> troop & 1:
             rows[troop].first_strike = 1
-        bits &= bits - 1
     observe_totals(strength, seen.totals)
     seen.hits, seen.mends = ratio(combat.hits[side], 16), ratio(combat.mends[side], 8)
     for index, priests in enumerate(combat.healing[side]):

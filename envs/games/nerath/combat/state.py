@@ -1,41 +1,16 @@
-"""A battle's state, its tables, its actions, and the names of what can happen in it."""
+"""All that can change in a battle."""
 
 from enum import IntEnum, auto
 from typing import Annotated
 
-from meeplegym.envs.games.nerath.figures import ARMORS, GUARDIAN_KINDS
-from meeplegym.envs.games.nerath.troops import FRESH, HERO_TROOPS, LEVELS, TROOP_NAMES, TROOPS, Army
-from meeplegym.envs.kit import Actions, Array, Float32, Int8, Int16, Int32, Named, Record, rule
+from meeplegym.envs.games.nerath.combat.tables import ATTACKER, DEFENDER, CombatTables, Ground, SideFigures
+from meeplegym.envs.games.nerath.tables.figures import ARMORS, DIE_SIDES, MOST_GUARDIAN_DICE, MOST_GUARDS
+from meeplegym.envs.games.nerath.tables.troops import LEVELS, Army, TroopSet
+from meeplegym.envs.kit import Array, Int8, Int16, Named, Range, Record, rule
 
-ATTACKER, DEFENDER = 0, 1  # in a dungeon, the party and the guardians
-MOST_GUARDS = 4
-NO_GUARDIAN, FACE_DOWN, FIRST_GUARDIAN = 0, 1, 2
-GUARDIAN_NUMBERS = FIRST_GUARDIAN + GUARDIAN_KINDS + MOST_GUARDS  # the last are for those that a user describes
 GuardianNumber = Annotated[Int8, Named("guardian")]
-
-
-def combat_actions(troops: int, block: str) -> Actions:
-    """The actions that both games start with. `block` has a row for each of the first `troops` troops."""
-    actions = Actions()
-    actions.add("press", "Fight another round.")
-    actions.add("retreat", "Leave the battle with all survivors.")
-    actions.add("attack", "Your priests who have not declared healing will attack this round.")
-    priests = [f"with priest L{level + 1}" for level in range(LEVELS)]
-    actions.add("heal", "A priest of this level heals this round instead of attacking.", priests)
-    actions.add("mend", "Spend one success at healing on this wounded fighter.", TROOP_NAMES[:FRESH])
-    actions.add("hit", "This troop of yours takes one of the hits.", TROOP_NAMES[:troops], about=block)
-    return actions
-
-
-PRESS, RETREAT, ATTACK, HEAL, MEND, HIT = (block.start for block in combat_actions(TROOPS, "").values())
-# Each game follows `hit` with the one of these that it needs.
-STRIKE, DROWN = HIT + HERO_TROOPS, HIT + TROOPS
-
-
-class Ground(IntEnum):
-    LAND = 0
-    SEA = auto()
-    DUNGEON = auto()
+Side = Annotated[Int8, Range(ATTACKER, DEFENDER)]
+Count = Annotated[Int8, Range(0, 60)]
 
 
 class Phase(IntEnum):
@@ -73,117 +48,32 @@ class Guard(Record):
     """A guardian in a battle. Its dice are its hit points."""
 
     kind: GuardianNumber
-    dice: Int8
+    dice: Annotated[Int8, Range(0, MOST_GUARDIAN_DICE)]
 
 
 class Boons(Record):
     """What treasures do for the attacker in every battle."""
 
-    first_strikers: Int32  # a bit for each troop
-    wands: Int8  # each adds a d8 to First Strike
-    wards: Int8  # each stops one hit
+    first_strikers: TroopSet
+    wands: Count  # each adds a d8 to First Strike
+    wards: Count  # each stops one hit
 
 
 class Combat(Record):
     phase: Phase
     ground: Ground
-    side: Int8  # whose phase it is
+    side: Side  # whose phase it is
     volley: Volley
-    next_die: Int8  # a very large roll is made in parts, from the smallest die up
+    next_die: Annotated[Int8, Range(0, len(DIE_SIDES) - 1)]  # a very large roll is made in parts, smallest first
     armies: Annotated[Array[Army], 2]
-    hits: Annotated[Array[Int16], 2]  # that each side has yet to take
-    healing: Annotated[Array[Annotated[Array[Int8], LEVELS]], 2]  # priests, by level
-    mends: Annotated[Array[Int8], 2]
+    hits: Annotated[Array[Int16], 2, Range(0, 1000)]  # that each side has yet to take
+    healing: Annotated[Array[Annotated[Array[Count], LEVELS]], 2]  # priests, by level
+    mends: Annotated[Array[Count], 2]
     guards: Annotated[Array[Guard], MOST_GUARDS]
-    rolls: Annotated[Array[Int8], ARMORS]  # the party's hits, by the best living armor that they pierce
+    rolls: Annotated[Array[Count], ARMORS]  # the party's hits, by the best living armor that they pierce
     boons: Boons
-    wards_used: Int8
+    wards_used: Count
     result: Result
-
-
-class TroopFeatures(Record):
-    count: Float32
-    health: Float32
-    fire: Float32  # expected hits in a round
-    piercing: Float32  # the same against armor 8
-    first_strike: Float32
-    worth: Float32
-
-
-class TroopFigures(Record):
-    """A troop on one ground and one side, under the house rules in force."""
-
-    fire: Annotated[Array[float], ARMORS]  # expected hits in a round
-    features: TroopFeatures
-    level: Int8
-    worth: Int8
-    health: Int8  # the hits that remove it
-    die: Int8
-    dice: Int8
-    extra_d6: Int8
-    when_hit: Int8
-    when_mended: Int8
-    unwounded: Int8
-
-
-class SideFigures(Record):
-    troops: Annotated[Array[TroopFigures], TROOPS]
-    allowed: Int32  # a bit for each troop that can be here
-    first_strikers: Int32
-
-
-class Menace(Record):
-    """The sums from which guardians' strength is estimated."""
-
-    dice: Annotated[Array[float], ARMORS]
-    fire: float
-    first_fire: float
-    gold: float
-    monsters: float
-
-
-class GuardianFigures(Record):
-    menace: Menace  # of a face-down guardian, the average
-    hit_chance: float
-    copies: Int8
-    dice: Int8
-    die: Int8
-    armor: Int8  # 0 to 2, for 6 to 8
-    first_strike: bool
-    gold: Int8
-
-
-class CombatTables(Record):
-    sides: Annotated[Array[Annotated[Array[SideFigures], 2]], Ground]
-    guardians: Annotated[Array[GuardianFigures], GUARDIAN_NUMBERS]
-    hero_limit: Int8
-    healing: bool
-    traps: bool
-    disarming: bool
-    disarm_before_rolling: bool
-
-
-class Event(IntEnum):
-    TRAPS = 0
-    DECLARE = auto()
-    HEAL = auto()
-    MEND = auto()
-    ROLL = auto()
-    PIERCE = auto()
-    WARD = auto()
-    STRIKE = auto()
-    HIT = auto()
-    WIPED_OUT = auto()
-    DROWN = auto()
-    END = auto()
-
-
-class Statistic(IntEnum):
-    BATTLE_ROUNDS = 0
-    HITS_TAKEN = auto()
-    WOUNDS_HEALED = auto()
-    PIECES_LOST = auto()
-    RETREATS = auto()
 
 
 @rule

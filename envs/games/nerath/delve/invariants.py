@@ -1,12 +1,12 @@
-"""What a campaign relies on. Hand-written positions must meet it too."""
+"""What a campaign relies on, beyond the ranges of its fields."""
 
 from meeplegym.envs.games.nerath.combat import invariants as combat_invariants
-from meeplegym.envs.games.nerath.combat.state import ATTACKER, NO_GUARDIAN, Ground, Phase, Result
-from meeplegym.envs.games.nerath.delve.state import MOST_GOLD, Stage, State, Tables
-from meeplegym.envs.games.nerath.troops import CASTERS, MARTIAL, WOUNDED, count_of
+from meeplegym.envs.games.nerath.combat.state import Phase, Result
+from meeplegym.envs.games.nerath.combat.tables import ATTACKER, NO_GUARDIAN, Ground
+from meeplegym.envs.games.nerath.delve.state import Stage, State
+from meeplegym.envs.games.nerath.delve.tables import Tables
+from meeplegym.envs.games.nerath.tables.troops import CASTERS, MARTIAL, WOUNDED, count_of
 from meeplegym.envs.kit import require, rule
-
-_MOST_POINTS = 60
 
 
 @rule
@@ -25,7 +25,6 @@ def _check_heroes(state: State, tables: Tables) -> None:
 @rule
 def _check_dungeons(state: State, tables: Tables) -> None:
     inside = state.stage in (Stage.FIGHT, Stage.SEARCH)
-    require(0 <= state.dungeon < tables.dungeons, "there is no such dungeon")
     require(state.visited[state.dungeon] or not Stage.PARTY <= state.stage <= Stage.SEARCH, "a delve is a visit")
     for number, dungeon in enumerate(state.dungeons):
         count = 0
@@ -47,14 +46,12 @@ def invariants(state: State, tables: Tables) -> None:
     require((stage == Stage.FIGHT) == (Phase.READY < combat.phase < Phase.OVER), "a battle's phase needs that stage")
     require((stage == Stage.SEARCH) == (combat.phase == Phase.OVER), "a battle that is over is followed by the search")
     require(stage != Stage.SEARCH or combat.result == Result.WON, "only winners search")
-    require(stage == Stage.SET_UP or 1 <= state.round <= tables.rounds, "the round is outside the campaign")
-    require(0 <= state.gold <= MOST_GOLD and 0 <= state.points <= _MOST_POINTS, "gold or points are out of range")
+    require(stage == Stage.SET_UP or state.round > 0, "the rounds count from 1")
     require(state.points < tables.target or stage in (Stage.TREASURE, Stage.DONE), "the target is already reached")
-    drawing = stage == Stage.TREASURE
-    require(drawing <= state.treasures_due <= 2 * drawing, "1 or 2 treasures are due, and only after a win")
+    require((stage == Stage.TREASURE) == (state.treasures_due > 0), "treasures are due after a win, and only then")
     if tables.single_fight:
         require(stage in (Stage.SET_UP, Stage.REVEAL, Stage.FIGHT, Stage.DONE), "a single fight has no camp")
     for kind, treasure in enumerate(tables.treasures):
-        require(0 <= state.treasures[kind] <= treasure.copies, "the deck has fewer copies of a treasure")
+        require(state.treasures[kind] <= treasure.copies, "the deck has fewer copies of a treasure")
     _check_heroes(state, tables)
     _check_dungeons(state, tables)

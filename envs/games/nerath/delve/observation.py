@@ -11,12 +11,23 @@ from meeplegym.envs.games.nerath.combat.observation import (
     observe_side,
     observe_totals,
 )
-from meeplegym.envs.games.nerath.combat.state import ATTACKER, FACE_DOWN, MOST_GUARDS, Menace, TroopFeatures, figures
-from meeplegym.envs.games.nerath.delve.prospects import party_odds, size_up
-from meeplegym.envs.games.nerath.delve.state import DUNGEONS, Stage, State, Tables
-from meeplegym.envs.games.nerath.figures import ARMORS, TREASURE_KINDS
-from meeplegym.envs.games.nerath.troops import FIGHTERS, FRESH, HERO_TROOPS, PRIESTS, ROGUES, count_of, highest_rogue
-from meeplegym.envs.kit import Array, Float32, Record, lowest_bit, ratio, rule, scratch
+from meeplegym.envs.games.nerath.combat.state import figures
+from meeplegym.envs.games.nerath.combat.tables import ATTACKER, FACE_DOWN, Threat, TroopFeatures
+from meeplegym.envs.games.nerath.delve.estimates import add_threats, party_odds
+from meeplegym.envs.games.nerath.delve.parameters import DUNGEONS
+from meeplegym.envs.games.nerath.delve.state import Stage, State
+from meeplegym.envs.games.nerath.delve.tables import Tables
+from meeplegym.envs.games.nerath.tables.figures import ARMORS, MOST_GUARDS, TREASURE_KINDS
+from meeplegym.envs.games.nerath.tables.troops import (
+    FIGHTERS,
+    FRESH,
+    HERO_TROOPS,
+    PRIESTS,
+    ROGUES,
+    count_of,
+    highest_rogue,
+)
+from meeplegym.envs.kit import Array, Float32, Record, members, ratio, rule, scratch
 
 
 class RosterFeatures(Record):
@@ -93,14 +104,12 @@ class Observation(Record):
 
 @rule
 def _observe_roster(state: State, tables: Tables, seen: Observation) -> None:
-    troops, bits = figures(state.combat, tables.combat, ATTACKER).troops, state.ready.present | state.spent.present
-    while bits:
-        troop = lowest_bit(bits)
+    troops = figures(state.combat, tables.combat, ATTACKER).troops
+    for troop in members(state.ready.present | state.spent.present):
         row, features = seen.roster[troop - FRESH], troops[troop].features
         row.ready = state.ready.counts[troop] / (state.ready.counts[troop] + 3)
         row.spent = state.spent.counts[troop] / (state.spent.counts[troop] + 3)
         row.health, row.fire, row.worth = features.health, features.fire, features.worth
-        bits &= bits - 1
     seen.company.ready_fighters = ratio(count_of(state.ready, FIGHTERS), 8)
     seen.company.ready_rogues = ratio(count_of(state.ready, ROGUES), 8)
     seen.company.ready_priests = ratio(count_of(state.ready, PRIESTS), 8)
@@ -120,18 +129,18 @@ def _observe_guards(state: State, tables: Tables, seen: Observation) -> None:
 
 @rule
 def _observe_dungeon(state: State, tables: Tables, number: int, ready: Strength, row: DungeonFeatures) -> None:
-    menace = scratch(Menace)
-    size_up(menace, state.dungeons[number], tables)
+    threat = scratch(Threat)
+    add_threats(threat, state.dungeons[number], tables)
     row.open = not state.visited[number]
     row.chosen = number == state.dungeon and Stage.PARTY <= state.stage <= Stage.FIGHT
     for kind in state.dungeons[number]:
         row.face_down += (kind == FACE_DOWN) / MOST_GUARDS
     for armor in range(ARMORS):
-        row.dice[armor] = ratio(menace.dice[armor], 16)
-    row.monsters, row.gold = menace.monsters / MOST_GUARDS, ratio(menace.gold, 8)
-    row.fire, row.first_fire = ratio(menace.fire, 4), ratio(menace.first_fire, 4)
+        row.dice[armor] = ratio(threat.dice[armor], 16)
+    row.monsters, row.gold = threat.monsters / MOST_GUARDS, ratio(threat.gold, 8)
+    row.fire, row.first_fire = ratio(threat.fire, 4), ratio(threat.first_fire, 4)
     if row.open > 0 or (row.chosen > 0 and state.stage == Stage.PARTY):
-        row.odds = entry_odds(ready, menace, state.combat, tables.combat)
+        row.odds = entry_odds(ready, threat, state.combat, tables.combat)
 
 
 @rule

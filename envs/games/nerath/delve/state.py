@@ -1,29 +1,15 @@
-"""A campaign's state, tables, actions and events."""
+"""All that can change in a campaign."""
 
 from enum import IntEnum, auto
 from typing import Annotated
 
-from meeplegym.envs.games.nerath.combat import state as engine
-from meeplegym.envs.games.nerath.combat.state import MOST_GUARDS, Combat, CombatTables, GuardianNumber, combat_actions
-from meeplegym.envs.games.nerath.figures import HERO_TYPES, TREASURE_KINDS, Piece
-from meeplegym.envs.games.nerath.troops import FRESH, HERO_TROOPS, TROOP_NAMES, Army
-from meeplegym.envs.kit import Array, Int8, Int16, Int32, Named, Record
+from meeplegym.envs.games.nerath.combat.state import Combat, Count, GuardianNumber
+from meeplegym.envs.games.nerath.delve.parameters import DUNGEONS
+from meeplegym.envs.games.nerath.tables.figures import MOST_GUARDS, TREASURE_KINDS
+from meeplegym.envs.games.nerath.tables.troops import Army
+from meeplegym.envs.kit import Array, Int8, Int16, Named, Range, Record
 
-DUNGEONS = 4
-RESTOCK = 2
-DRAWN = -1
-REALM_GOLD = (10, 11, 12, 13)
 MOST_GOLD = 9999
-
-ACTIONS = combat_actions(HERO_TROOPS, "party")
-ACTIONS.add("strike", "One of your hits takes a die from this guardian.", range(1, MOST_GUARDS + 1), about="guardians")
-SWAP = ACTIONS.add("swap", "At set-up, exchange a hero one for one.", ("fighter for rogue", "wizard for priest"))
-RECRUIT = ACTIONS.add("recruit", "Buy a level 1 hero.", [piece.name.lower() for piece in Piece][:HERO_TYPES])
-DELVE = ACTIONS.add("delve", "Choose this dungeon, and then its party.", range(1, DUNGEONS + 1), about="dungeons")
-SEND = ACTIONS.add("send", "Add this hero to the party.", TROOP_NAMES[FRESH:HERO_TROOPS], about="roster")
-SEND_ALL = ACTIONS.add("send_all", "Add every ready hero, and enter.")
-ENTER = ACTIONS.add("enter", "Enter the dungeon with the party chosen.")
-REST = ACTIONS.add("rest", "End the round and collect income.")
 
 
 class Stage(IntEnum):
@@ -40,79 +26,21 @@ class Stage(IntEnum):
     DONE = auto()
 
 
-class Effect(IntEnum):
-    GOLD = 0
-    INCOME = auto()
-    WAND = auto()
-    WARD = auto()
-    FIRST_STRIKE = auto()
-    HERO = auto()
-    SCOUTING = auto()
-
-
 Dungeon = Annotated[Array[GuardianNumber], MOST_GUARDS]
 
 
 class State(Record):
     stage: Stage
-    round: Int8
-    gold: Int16
-    points: Int8
+    round: Annotated[Int8, Range(0, lambda tables: tables.rounds)]
+    gold: Annotated[Int16, Range(0, MOST_GOLD)]
+    points: Count
     ready: Army
     spent: Army  # those who have delved this round
     dungeons: Annotated[Array[Dungeon], DUNGEONS]  # during a battle, its guardians are the combat's guards instead
     visited: Annotated[Array[bool], DUNGEONS]
-    dungeon: Int8  # the chosen one
-    treasures_due: Int8
-    treasures: Annotated[Array[Int8], TREASURE_KINDS, Named("treasure")]
-    extra_income: Int8  # this, `scouting` and the combat's boons follow from the treasures
+    dungeon: Annotated[Int8, Range(0, lambda tables: tables.dungeons - 1)]  # the chosen one
+    treasures_due: Annotated[Int8, Range(0, 2)]
+    treasures: Annotated[Array[Count], TREASURE_KINDS, Named("treasure")]
+    extra_income: Count  # this, `scouting` and the combat's boons follow from the treasures
     scouting: bool
     combat: Combat
-
-
-class Treasure(Record):
-    copies: Int8
-    points: Int8
-    effect: Effect
-    amount: Int8
-    piece: Int8
-    troops: Int32  # a bit for each troop of that piece
-
-
-class Tables(Record):
-    combat: CombatTables
-    treasures: Annotated[Array[Treasure], TREASURE_KINDS]
-    heroes: Army
-    guardians: Dungeon
-    single_fight: bool
-    dungeons: Int8
-    rumours: Int8
-    rounds: Int8
-    target: Int8
-    gold: Int16
-    income: Int8
-    levels: bool
-    swaps: bool
-    open_locks: bool
-
-
-class Event(IntEnum):
-    SWAP = len(engine.Event)
-    RECRUIT = auto()
-    REVEAL = auto()
-    GOLD = auto()
-    LEVEL = auto()
-    SEARCH = auto()
-    TREASURE = auto()
-    ROUND = auto()
-
-
-class Statistic(IntEnum):
-    """These follow the engine's."""
-
-    DELVES = len(engine.Statistic)
-    DUNGEONS_CLEARED = auto()
-    BONUS_GOLD = auto()
-    LEVELS_GAINED = auto()
-    TREASURES = auto()
-    POINTS = auto()

@@ -1,1 +1,0 @@
-"""The compiled rules that all three games share. `flow.py` ties them together."""

@@ -1,0 +1,59 @@
+"""The tables of docs/games/city-of-kings.md."""
+
+from collections.abc import Sequence
+
+from meeplegym.envs.games.city_of_kings.tables.figures import bar_rows, skill_rows
+from meeplegym.envs.games.city_of_kings.tables.stories import (
+    BUILT_IN_STORIES,
+    Chapter,
+    Quest,
+    Story,
+    StoryCreature,
+    built_in_story,
+)
+from meeplegym.envs.games.city_of_kings.tables.terms import Character
+from meeplegym.envs.games.city_of_kings.text.rulebook import chapters_text, skill_cost, skill_effect
+
+Table = tuple[Sequence[str], list[Sequence[str]]]
+
+
+def skill_table() -> Table:
+    return ("Hero", "No.", "Skill", "Place", "Connects to", "Cost", "Effect"), [
+        (
+            row.hero.title(),
+            str(index),
+            f"`{row.name}`",
+            row.place,
+            ", ".join(row.follows),
+            skill_cost(row),
+            skill_effect(row),
+        )
+        for character in Character
+        for index, row in enumerate(skill_rows(character))
+    ]
+
+
+def bar_table() -> Table:
+    """A cell with two figures gives the one for a lone hero first."""
+    rows: list[Sequence[str]] = []
+    for solo, pair in zip(bar_rows(1), bar_rows(2), strict=True):
+        figures_of = [row.model_dump(exclude={"heroes"}) for row in (solo, pair)]
+        rows.append([" / ".join(dict.fromkeys(str(one[key]) for one in figures_of)) for key in figures_of[0]])
+    return list(figures_of[0]), rows
+
+
+def story_table() -> Table:
+    stories = {name: built_in_story(name) for name in BUILT_IN_STORIES}
+    return ("Story", "Hope", "Morale", "Experience", "Chapters"), [
+        (f"`{name}`", str(story.hope), str(story.morale), str(story.experience), chapters_text(story))
+        for name, story in stories.items()
+    ]
+
+
+def story_keys() -> Table:
+    parts = {"the story": Story, "a chapter": Chapter, "a quest": Quest, "a creature": StoryCreature}
+    return ("In", "Key", "Default", "Meaning"), [
+        (where, f"`{key}`", "required" if field.is_required() else str(field.default or ""), field.description or "")
+        for where, model in parts.items()
+        for key, field in model.model_fields.items()  # type: ignore[attr-defined]
+    ]

@@ -1,0 +1,1 @@
+"""The compiled rules. `flow.py` has the order of play."""

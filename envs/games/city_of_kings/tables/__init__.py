@@ -1,0 +1,1 @@
+"""The game's terms and figures, and the readers of its data files."""

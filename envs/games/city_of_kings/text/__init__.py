@@ -1,0 +1,1 @@
+"""The rules, a position and its actions in words."""

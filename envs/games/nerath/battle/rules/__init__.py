@@ -1,0 +1,1 @@
+"""The compiled rules of `NerathBattle`. `flow.py` has the order of play."""

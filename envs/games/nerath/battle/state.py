@@ -1,0 +1,24 @@
+"""All that can change in `NerathBattle`."""
+
+from enum import IntEnum, auto
+from typing import Annotated
+
+from meeplegym.envs.games.nerath.battle.parameters import MOST_BUDGET
+from meeplegym.envs.games.nerath.combat.state import Combat, Side
+from meeplegym.envs.kit import Array, Int8, Int16, Range, Record
+
+
+class Stage(IntEnum):
+    GROUND = 0
+    LEVY = auto()
+    BUY = auto()
+    FIGHT = auto()
+
+
+class State(Record):
+    stage: Stage
+    buyer: Side
+    gold: Annotated[Array[Int8], 2, Range(0, 2 * MOST_BUDGET)]
+    attacker_health: Annotated[Int16, Range(0, 2**15 - 1)]  # at the battle's start
+    drawn: bool
+    combat: Combat

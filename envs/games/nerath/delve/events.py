@@ -1,0 +1,49 @@
+"""What can happen in a campaign besides its battles, and what is tallied."""
+
+from enum import IntEnum, auto
+
+from meeplegym.envs.games.nerath.combat.events import Event, Statistic
+from meeplegym.envs.games.nerath.combat.text import counted
+from meeplegym.envs.games.nerath.delve.text import effect_text
+from meeplegym.envs.games.nerath.tables.figures import Piece, spoken, treasure_rows
+from meeplegym.envs.kit import Data, Events, Named, event
+
+
+def _search(dice: int, found: bool) -> Data:
+    return Data(
+        text=f"The rogue searches with {dice}d6 and finds {'a' if found else 'no'} second treasure.", found=found
+    )
+
+
+def _treasure(number: int) -> Data:
+    row = treasure_rows()[number]
+    text = f"Treasure: {spoken(row.name)}, {counted(row.points, 'point')}; {effect_text(row)}."
+    return Data(text=text, treasure=row.name, points=row.points)
+
+
+def _level(piece: str, level: int, count: int) -> str:
+    return f"Level {level} is reached by {counted(count, piece)}."
+
+
+class DelveEvent(Events, after=Event):
+    SWAP = event(
+        lambda piece: f"A {piece} is swapped for a {'rogue' if piece == 'fighter' else 'priest'}.", piece=Piece
+    )
+    RECRUIT = event("A {piece} is recruited.", piece=Piece)
+    REVEAL = event("Dungeon {dungeon} reveals: {guardian:spoken}.", dungeon=int, guardian=Named("guardian"))
+    GOLD = event("The slain yield {gold} gold.", gold=int)
+    LEVEL = event(_level, piece=Piece, level=int, count=int)
+    SEARCH = event(_search, dice=int, found=bool)
+    TREASURE = event(_treasure, number=int)
+    ROUND = event("Round {round} begins, with {income} more gold.", round=int, income=int)
+
+
+class DelveStatistic(IntEnum):
+    """These follow a battle's."""
+
+    DELVES = len(Statistic)
+    DUNGEONS_CLEARED = auto()
+    BONUS_GOLD = auto()
+    LEVELS_GAINED = auto()
+    TREASURES = auto()
+    POINTS = auto()
