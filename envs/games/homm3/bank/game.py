@@ -14,13 +14,10 @@ from meeplegym.envs.games.homm3.bank.rules.loot import payoff
 from meeplegym.envs.games.homm3.bank.state import Stage, State
 from meeplegym.envs.games.homm3.bank.tables import DRAWN, ITEM_NAMES, Tables, bank_rows, bank_table
 from meeplegym.envs.games.homm3.bank.text import bank_title, extra_text, loot_text
-from meeplegym.envs.games.homm3.combat import text as fight_text
-from meeplegym.envs.games.homm3.combat import view as fight_view
 from meeplegym.envs.games.homm3.combat.game import FightGame
 from meeplegym.envs.games.homm3.combat.parameters import army_worth, read_amounts, read_army
 from meeplegym.envs.games.homm3.combat.state import Board
-from meeplegym.envs.io.errors import find_name
-from meeplegym.envs.kit import Action, BadInput, Compiled, Data, fill
+from meeplegym.envs.kit import Action, BadInput, Compiled, Data, fill, find_name
 
 
 class CreatureBank(FightGame[CreatureBankParameters, State, Tables]):
@@ -31,7 +28,6 @@ class CreatureBank(FightGame[CreatureBankParameters, State, Tables]):
     statistics = raid_statistics()
     statistic_groups = ("loot", "extra_loot")
     rewards = {"loot": "The loot's worth in gold, less that of the units lost."}
-    max_steps = 500
 
     @property
     def players(self) -> int:
@@ -79,7 +75,7 @@ class CreatureBank(FightGame[CreatureBankParameters, State, Tables]):
             f"You attack a Creature Bank. Place your units on {zone}. Then its four guards go to the corners at "
             f"random, and Stack tokens go to {self.rules.stacks} of them. A guard attacks the nearest unit that it can "
             "reach, or else advances; a ranged guard prefers ranged units; you settle its ties. Guards never defend, "
-            f"and you cannot retreat.\n\n{self.fight_rules_text()}"
+            f"and you cannot retreat.\n\n{super().rules_text()}"
         )
 
     def heading(self, fight: Data) -> str:
@@ -89,7 +85,7 @@ class CreatureBank(FightGame[CreatureBankParameters, State, Tables]):
         return self.names("bank")[state.bank]
 
     def data(self, state: State, seat: int) -> Data:
-        data = fight_view.fight_data(state.combat, state.heroes, self.tables.combat, seat)
+        data = super().data(state, seat)
         if state.stage == Stage.LOOT:
             left = self.rules.stacks - state.firsts_taken - state.seconds_taken
             data.update(decision="loot", prompt=f"You have won. Extras left to choose: {left}.")
@@ -99,11 +95,11 @@ class CreatureBank(FightGame[CreatureBankParameters, State, Tables]):
     def text(self, state: State, seat: int) -> str:
         row = bank_rows()[self._bank(state)]
         heading = f"{bank_title(self._bank(state))}, {self.rules.difficulty}. Reward: {loot_text(row.reward)}."
-        return f"{heading} Extra: {extra_text(row)}.\n{fight_text.fight_text(self.data(state, seat))}"
+        return f"{heading} Extra: {extra_text(row)}.\n{super().text(state, seat)}"
 
     def describe_action(self, state: State, action: int) -> Action:
         if not TAKE <= action < CARDS:
-            return fight_view.describe_action(state.combat, state.heroes, self.tables.combat, CARDS, action)
+            return super().describe_action(state, action)
         row = bank_rows()[self._bank(state)]
         loot = row.per_stack if action == TAKE else row.per_stack_or
         return Action(action, "take", f"take {next(iter(loot)).removesuffix('_searches')}", loot=Data(loot))

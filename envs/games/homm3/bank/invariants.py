@@ -20,7 +20,6 @@ def invariants(state: State, tables: Tables) -> None:
     require((stage >= Stage.LOOT) == (combat.phase == Phase.OVER), "the loot follows the fight's end")
     require((stage < Stage.FIGHT) == (combat.phase <= Phase.DEPLOY), "the fight follows the set-up")
     require(combat.phase != Phase.DEPLOY or stage == Stage.GUARDS, "the player deploys just before the guards")
-    require(min(state.firsts_taken, state.seconds_taken) >= 0, "extras taken cannot be negative")
     taken = state.firsts_taken + state.seconds_taken
     require(taken <= (tables.stacks if stage >= Stage.LOOT else 0), "there is one extra for each Stacked guard")
     if stage == Stage.LOOT:

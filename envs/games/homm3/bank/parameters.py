@@ -7,8 +7,7 @@ from pydantic import Field, field_validator, model_validator
 from meeplegym.envs.games.homm3.bank.tables import DIFFICULTIES, ITEM_NAMES, bank_rows
 from meeplegym.envs.games.homm3.combat.parameters import FightParameters, read_amounts, spelled_amounts, spelled_army
 from meeplegym.envs.games.homm3.combat.tables import LEAST_BUDGET
-from meeplegym.envs.io.errors import match_name
-from meeplegym.envs.kit import BadInput
+from meeplegym.envs.kit import BadInput, match_name
 
 # The project's own, in gold. Materials and valuables are at the Trading Post's prices.
 LOOT_VALUES = dict(zip(ITEM_NAMES, (1, 2, 6, 2, 3, 0.5, 4, 0.5, 2, 3, 6, 4), strict=True))

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from meeplegym.envs.games.homm3.combat.state import Combat
 from meeplegym.envs.games.homm3.heroes.state import Hero
-from meeplegym.envs.kit import Array, Int8, Named, Record
+from meeplegym.envs.kit import Array, Int8, Named, Range, Record
 
 
 class Stage(IntEnum):
@@ -21,7 +21,7 @@ class Stage(IntEnum):
 class State(Record):
     stage: Stage
     bank: Annotated[Int8, Named("bank")]
-    firsts_taken: Int8
-    seconds_taken: Int8
+    firsts_taken: Annotated[Int8, Range(0, lambda tables: tables.stacks)]
+    seconds_taken: Annotated[Int8, Range(0, lambda tables: tables.stacks)]
     combat: Combat
     heroes: Annotated[Array[Hero], 1]

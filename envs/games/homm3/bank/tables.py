@@ -11,11 +11,10 @@ from meeplegym.envs.games.homm3.combat.state import Board, Standing, Unit
 from meeplegym.envs.games.homm3.combat.tables import LEAST_BUDGET, Army, CombatTables
 from meeplegym.envs.games.homm3.heroes.state import Hero
 from meeplegym.envs.games.homm3.tables.units import DATA, card_rows
-from meeplegym.envs.io.errors import match_name, validated
-from meeplegym.envs.io.files import read_toml
-from meeplegym.envs.kit import Array, BadInput, Int8, Int16, Record
+from meeplegym.envs.kit import Array, BadInput, Int8, Int16, Record, match_name, read_toml, validated
 
 BANKS = 12
+DRAWN = -1  # in place of a bank
 DIFFICULTIES = ("easy", "normal", "hard", "impossible")  # which deal 1 to 4 Stack tokens
 
 
@@ -34,6 +33,7 @@ class Item(IntEnum):
     STACKED_UNITS = auto()  # the unit won is Stacked
 
 
+ITEMS = len(Item)
 ITEM_NAMES = tuple(item.name.lower() for item in Item)
 Loot = Annotated[Array[Int8], Item]
 Amounts = dict[str, Annotated[int, Field(ge=-9, le=99)]]
@@ -94,10 +94,6 @@ def bank_table() -> Banks:
             for item, amount in getattr(row, part).items():
                 getattr(bank, part)[ITEM_NAMES.index(match_name(item, ITEM_NAMES, "loot"))] = amount
     return table
-
-
-DRAWN = -1
-ITEMS = len(Item)
 
 
 class Tables(Record):

@@ -3,7 +3,6 @@
 from meeplegym.envs.games.homm3.combat.rules.attacks import splash_targets
 from meeplegym.envs.games.homm3.combat.rules.board import existing, holds, only
 from meeplegym.envs.games.homm3.combat.rules.casting import moment_of
-from meeplegym.envs.games.homm3.combat.rules.decisions import BOOST_ROUNDS
 from meeplegym.envs.games.homm3.combat.rules.deployment import next_to_deploy
 from meeplegym.envs.games.homm3.combat.rules.dice import may_reroll
 from meeplegym.envs.games.homm3.combat.rules.strikes import push_spaces, rescuer
@@ -22,8 +21,6 @@ from meeplegym.envs.games.homm3.combat.state import (
     ATTACKER,
     DEFENDER,
     NOBODY,
-    SPACES,
-    UNITS,
     Combat,
     Phase,
     Stack,
@@ -34,12 +31,9 @@ from meeplegym.envs.games.homm3.combat.state import (
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.heroes.invariants import check_hero
 from meeplegym.envs.games.homm3.heroes.state import Hero
-from meeplegym.envs.games.homm3.heroes.tables.cards import FIRST, SECOND
 from meeplegym.envs.games.homm3.heroes.tables.effects import Moment
 from meeplegym.envs.games.homm3.tables.units import NO_CARD, Tier
 from meeplegym.envs.kit import Array, lowest_bit, require, rule
-
-MOST_BONUS, MOST_DAMAGE, MOST_WORTH = 9, 80, 5000
 
 
 @rule
@@ -50,11 +44,8 @@ def _check_unit(tables: CombatTables, unit: Unit, setting_up: bool) -> None:
         figures |= unit.extra_attack | unit.extra_hp | unit.extra_initiative | unit.fire_shield
         require(figures == 0 and not marked and not unit.power_spent, "a unit needs a card")
         return
-    require(0 <= unit.damage < max_hp(tables, unit), "a unit's damage must be from 0 to less than its HP")
+    require(unit.damage < max_hp(tables, unit), "a unit's damage must be less than its HP")
     require(unit.stack == Stack.NONE or card_of(tables, unit).tier == Tier.NONE, "only bank units are Stacked")
-    require(min(unit.extra_attack, unit.extra_hp, unit.fire_shield) >= 0, "only Initiative has a negative extra")
-    require(0 <= unit.boost <= MOST_BONUS, "a boost is from 0 to 9")
-    require(0 <= unit.boost_rounds <= BOOST_ROUNDS, "a boost lasts at most 2 rounds")
     require(fighting(unit) or unit.damage == 0, "a unit off the board has no damage")
     require(setting_up or unit.standing != Standing.WAITING, "no unit waits once the fight has begun")
     require(setting_up or not fighting(unit) or unit.stack != Stack.UNDRAWN, "a fighting unit's token is drawn")
@@ -63,12 +54,6 @@ def _check_unit(tables: CombatTables, unit: Unit, setting_up: bool) -> None:
 @rule
 def _check_turn(combat: Combat, tables: CombatTables) -> None:
     phase, turn, strike = combat.phase, combat.turn, combat.strike
-    require(min(turn.unit, turn.target, strike.attacker, strike.target) >= 0, "slots are numbered from 0 to 9")
-    require(max(turn.unit, turn.target, strike.attacker, strike.target) < UNITS, "slots are numbered from 0 to 9")
-    require(0 <= turn.origin < SPACES and 0 <= turn.target_space < SPACES, "spaces are numbered from 0 to 19")
-    require(0 <= turn.attack_bonus <= MOST_BONUS, "an attack bonus is from 0 to 9")
-    require(-1 <= strike.die <= 2 and abs(strike.second_die) <= 1, "a die shows -1, 0 or 1")
-    require(0 <= strike.damage <= MOST_DAMAGE, "a strike deals from 0 to 80 damage")
     paused = combat.guarded or combat.cards.heroes > 0
     require(phase not in (Phase.ROLL, Phase.HIT, Phase.LAND, Phase.FOLLOW_UP) or paused, "no game rests there")
     if Phase.ROLL <= phase <= Phase.PUSH:
@@ -107,10 +92,6 @@ def check(combat: Combat, tables: CombatTables) -> None:
         require(
             held_by(combat, ATTACKER) != 0 and held_by(combat, DEFENDER) != 0, "each side needs a unit on the board"
         )
-    require(0 <= combat.quiet_rounds <= tables.stall_rounds, "quiet_rounds is from 0 to stall_rounds")
-    require(combat.winner in (ATTACKER, DEFENDER), "the winner is 0 or 1")
-    for worth in combat.worth_lost:
-        require(0 <= worth <= MOST_WORTH, "worth_lost is from 0 to 5000")
 
 
 @rule
@@ -127,21 +108,17 @@ def check_tokens_suffice(combat: Combat, tables: CombatTables, still_to_deal: in
 @rule
 def check_cards(combat: Combat, heroes: Array[Hero], tables: CombatTables) -> None:
     cards, casting = combat.cards, combat.cards.casting
-    require(0 <= combat.attacker_seat < len(heroes), "the attacker's seat does not exist")
-    require(0 <= cards.heroes <= (1 if combat.guarded or combat.neutral else 2), "each player has at most one hero")
+    require(combat.attacker_seat < len(heroes), "the attacker's seat does not exist")
+    require(cards.heroes <= (1 if combat.guarded or combat.neutral else 2), "each player has at most one hero")
     require(cards.heroes < 2 or seat_of(combat, 1) < len(heroes), "the defender's seat does not exist")
     for hero in heroes:
         check_hero(hero)
-    require(0 <= cards.asked <= 2, "a pause is offered to two sides")
     if cards.window != Moment.NONE:
-        require(0 <= cards.side < cards.heroes, "only a side with a hero has a pause")
+        require(cards.side < cards.heroes, "only a side with a hero has a pause")
         striking = Moment.STRIKING <= cards.window <= Moment.LETHAL and Phase.ROLL <= combat.phase <= Phase.LAND
         require(striking or (cards.window == Moment.OPENING and combat.phase == Phase.NEXT), "no such pause comes now")
     if casting.step != Step.NONE:
-        require(0 <= casting.side < cards.heroes and moment_of(combat) != Moment.NONE, "no card can be played now")
+        require(casting.side < cards.heroes and moment_of(combat) != Moment.NONE, "no card can be played now")
         require(casting.step != Step.COUNTER or cards.heroes == 2, "only a hero can counter a Spell")
-        require(casting.way in (FIRST, SECOND) and min(casting.power, casting.boosts) >= 0, "a card has two ways")
-        for slot in (casting.target, casting.second):
-            require(NOBODY <= slot < UNITS, "slots are numbered from 0 to 9")
         if Step.AIM < casting.step <= Step.TELEPORT:
             require(casting.target != NOBODY and fighting(combat.units[casting.target]), "the card needs a target")

@@ -5,7 +5,7 @@ from typing import Annotated
 from meeplegym.envs.games.homm3.combat.actions import seen_by
 from meeplegym.envs.games.homm3.combat.rules import deployment
 from meeplegym.envs.games.homm3.combat.rules.board import GAP, around, column_of, holds, only, row_of
-from meeplegym.envs.games.homm3.combat.rules.decisions import BOOST_ROUNDS, open_spaces
+from meeplegym.envs.games.homm3.combat.rules.decisions import open_spaces
 from meeplegym.envs.games.homm3.combat.rules.movement import reach
 from meeplegym.envs.games.homm3.combat.rules.strikes import would_answer
 from meeplegym.envs.games.homm3.combat.rules.units import (
@@ -23,6 +23,7 @@ from meeplegym.envs.games.homm3.combat.rules.units import (
 )
 from meeplegym.envs.games.homm3.combat.state import (
     ATTACKER,
+    BOOST_ROUNDS,
     COLUMNS,
     NOBODY,
     ROWS,
@@ -50,7 +51,7 @@ from meeplegym.envs.games.homm3.heroes.state import HAND_SLOTS, Hero
 from meeplegym.envs.games.homm3.heroes.tables.cards import MOST_HERO_CARDS, CardFeatures
 from meeplegym.envs.games.homm3.heroes.tables.effects import Moment
 from meeplegym.envs.games.homm3.tables.units import NO_CARD, SIDE_SIZE
-from meeplegym.envs.kit import Array, Float32, Grid, Record, copy_into, lowest_bit, ratio, rule
+from meeplegym.envs.kit import Array, Float32, Grid, Record, copy_into, members, ratio, rule
 
 Plane = Annotated[Array[Float32], SPACES]
 
@@ -124,9 +125,8 @@ def _describe_card(tables: CombatTables, unit: Unit, features: UnitFeatures) -> 
 
 @rule
 def _paint(plane: Array[Float32], side: int, area: int) -> None:
-    while area != 0:
-        plane[seen_by(side, lowest_bit(area))] = 1
-        area &= area - 1
+    for space in members(area):
+        plane[seen_by(side, space)] = 1
 
 
 @rule
@@ -165,10 +165,9 @@ def _describe_foes(
         features.harm_to_active = _harm(tables, unit, mover) * would_answer(tables, unit, mover)
         area = 0 if is_ranged(tables, unit) else around(reach(tables, unit, empty) | only(unit.space))
         once, twice = once | area, twice | once & area
-        while sides != 0:
-            seen = seen_by(side, lowest_bit(sides))
+        for space in members(sides):
+            seen = seen_by(side, space)
             board.best_harm[seen] = max(board.best_harm[seen], harm)
-            sides &= sides - 1
     for space in range(SPACES):
         board.threat[space] = (holds(once, seen_by(side, space)) + holds(twice, seen_by(side, space))) / 2
 
@@ -178,7 +177,7 @@ def _describe_fight(combat: Combat, tables: CombatTables, side: int, fight: Figh
     fight.phase[combat.phase] = 1
     fight.attacking = side == ATTACKER
     fight.naval = combat.board == Board.NAVAL
-    fight.quiet_rounds = combat.quiet_rounds / tables.stall_rounds
+    fight.quiet_rounds = ratio(combat.quiet_rounds, tables.stall_rounds)
     fight.damage_this_round = combat.damage_this_round
     fight.defender_next_at = ratio(combat.defender_next_at, MOST_INITIATIVE)
     fight.cannot_defend = combat.turn.cannot_defend

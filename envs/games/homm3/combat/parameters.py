@@ -12,8 +12,7 @@ from meeplegym.envs.games.homm3.combat.tables import Army, CombatTables, fresh_r
 from meeplegym.envs.games.homm3.heroes.state import Hero, new_hero
 from meeplegym.envs.games.homm3.heroes.tables.cards import LEVELS, catalogue, hero_rows
 from meeplegym.envs.games.homm3.tables.units import SIDE_SIZE, card_rows, card_table
-from meeplegym.envs.io.errors import find_name, match_name
-from meeplegym.envs.kit import BadInput, Rules
+from meeplegym.envs.kit import BadInput, Rules, find_name, match_name
 
 _SIDES = ("few", "pack", "neutral", "bank", "stacked")
 

@@ -1,26 +1,36 @@
-"""A fight's state, its tables, and the names of what can happen in it."""
+"""A fight's state. A game that embeds it keeps its `CombatTables` in `tables.combat`."""
 
 from enum import IntEnum, auto
 from typing import Annotated
 
-from meeplegym.envs.games.homm3.heroes.tables.cards import HeroCard
+from meeplegym.envs.games.homm3.heroes.state import MOST_OWNED
+from meeplegym.envs.games.homm3.heroes.tables.cards import FIRST, SECOND, HeroCard
 from meeplegym.envs.games.homm3.heroes.tables.effects import Moment
 from meeplegym.envs.games.homm3.tables.units import SIDE_SIZE
-from meeplegym.envs.kit import Array, Int8, Int16, Named, Record
+from meeplegym.envs.kit import MOST_SEATS, Array, Int8, Int16, Named, Range, Record
 
 ROWS, COLUMNS = 5, 4
 SPACES = ROWS * COLUMNS
 SPACE_NAMES = tuple(f"r{row}c{column}" for row in range(ROWS) for column in range(COLUMNS))
+ATTACKER, DEFENDER = 0, 1
+UNITS = 2 * SIDE_SIZE  # the attacker's slots come first
+NOBODY = -1
+BOOST_ROUNDS = 2  # counting the current one
+
+Side = Annotated[Int8, Range(ATTACKER, DEFENDER)]
+Slot = Annotated[Int8, Range(0, UNITS - 1)]
+SlotOrNobody = Annotated[Int8, Range(NOBODY, UNITS - 1)]
+Space = Annotated[Int8, Range(0, SPACES - 1)]
+# More than any hand of cards can give, and little enough that sums fit in their bytes.
+Bonus = Annotated[Int8, Range(0, 9)]
+Extra = Annotated[Int8, Range(0, 30)]
+Change = Annotated[Int8, Range(-50, 50)]
+Damage = Annotated[Int8, Range(0, 80)]
 
 
 class Board(IntEnum):
     REGULAR = 0
     NAVAL = 1
-
-
-ATTACKER, DEFENDER = 0, 1
-UNITS = 2 * SIDE_SIZE  # the attacker's slots come first
-NOBODY = -1
 
 
 class Stack(IntEnum):
@@ -75,7 +85,7 @@ class Unit(Record):
     card: Annotated[Int16, Named("card")]
     space: Annotated[Int8, Named("space")]
     standing: Standing
-    damage: Int8
+    damage: Damage
     stack: Stack
     activated: bool
     retaliated: bool
@@ -83,12 +93,12 @@ class Unit(Record):
     paralysed: bool
     corroded: bool
     power_spent: bool  # its once-a-fight ability
-    boost: Int8  # an Attack token
-    boost_rounds: Int8
-    extra_attack: Int8  # these last come from heroes' cards
-    extra_hp: Int8
-    extra_initiative: Int8
-    fire_shield: Int8
+    boost: Bonus  # an Attack token
+    boost_rounds: Annotated[Int8, Range(0, BOOST_ROUNDS)]
+    extra_attack: Extra  # these last come from heroes' cards
+    extra_hp: Extra
+    extra_initiative: Change
+    fire_shield: Extra
     silenced: bool
     warded: bool
 
@@ -96,13 +106,13 @@ class Unit(Record):
 class Turn(Record):
     """The activation in progress."""
 
-    unit: Int8
-    origin: Int8
+    unit: Slot
+    origin: Space
     cannot_defend: bool
     rooted: bool
-    attack_bonus: Int8
-    target: Int8
-    target_space: Int8
+    attack_bonus: Bonus
+    target: Slot
+    target_space: Space
     cancelled: bool  # the first strike was, so it draws no retaliation
     greeted: bool  # its abilities that act on the enemy hero are done
 
@@ -110,16 +120,16 @@ class Turn(Record):
 class Strike(Record):
     """The die roll in progress."""
 
-    attacker: Int8
-    target: Int8
+    attacker: Slot
+    target: Slot
     blow: Blow
-    die: Int8
-    second_die: Int8
+    die: Annotated[Int8, Range(-1, 2)]
+    second_die: Annotated[Int8, Range(-1, 1)]
     rerolled: bool
-    damage: Int8
+    damage: Damage
     cleared: Phase  # the last phase before which the heroes have had their say
-    extra_attack: Int8
-    extra_defense: Int8
+    extra_attack: Change
+    extra_defense: Change
     no_die: bool
     tripled: bool
     luck_spent: bool
@@ -142,36 +152,36 @@ class Casting(Record):
     """The card being played."""
 
     step: Step
-    side: Int8
+    side: Side
     card: HeroCard
-    way: Int8
-    power: Int8
-    target: Int8
-    second: Int8
-    boosts: Int8  # cards played with it, or fed to it
-    recall: Int8
-    spent: Int8  # the hero's count of spent cards once this one was laid down
+    way: Annotated[Int8, Range(FIRST, SECOND)]
+    power: Annotated[Int8, Range(0, 99)]
+    target: SlotOrNobody
+    second: SlotOrNobody
+    boosts: Annotated[Int8, Range(0, MOST_OWNED)]  # cards played with it, or fed to it
+    recall: Annotated[Int8, Range(0, 2)]
+    spent: Annotated[Int8, Range(0, MOST_OWNED)]  # the hero's count of spent cards once this one was laid down
 
 
 class Command(Record):
     """What one side's cards have left in force."""
 
-    spells: Int8  # cast in this round, less any further casts allowed
-    early_spells: Int8
-    archery: Int8  # each of these four is for this round or for the next
-    archery_next: Int8
-    swift: Int8
-    swift_next: Int8
+    spells: Change  # cast in this round, less any further casts allowed
+    early_spells: Bonus
+    archery: Bonus  # each of these four is for this round or for the next
+    archery_next: Bonus
+    swift: Bonus
+    swift_next: Bonus
     cards_as_attack: bool
     trapped: bool
 
 
 class Cardplay(Record):
-    heroes: Int8  # none, the attacker's, or both sides'
+    heroes: Annotated[Int8, Range(0, 2)]  # none, the attacker's, or both sides'
     opened: bool
     window: Moment  # a pause in which `side` may play cards
-    side: Int8
-    asked: Int8  # how many sides have had this pause
+    side: Side
+    asked: Annotated[Int8, Range(0, 2)]  # how many sides have had this pause
     casting: Casting
     commands: Annotated[Array[Command], 2]
 
@@ -183,13 +193,13 @@ class Combat(Record):
     at_bank: bool
     neutral: bool  # the defenders are guards that another player runs
     limited: bool  # each round ends at READY, where the game may end the fight or begin another round
-    attacker_seat: Int8
+    attacker_seat: Annotated[Int8, Range(0, MOST_SEATS - 1)]
     units: Annotated[Array[Unit], UNITS]
     turn: Turn
     strike: Strike
-    defender_next_at: Int8  # the Initiative at which the attacker has just had its turn
-    quiet_rounds: Int8
+    defender_next_at: Annotated[Int8, Range(0, 99)]  # the Initiative at which the attacker has just had its turn
+    quiet_rounds: Annotated[Int8, Range(0, lambda tables: tables.combat.stall_rounds)]
     damage_this_round: bool
-    winner: Int8
-    worth_lost: Annotated[Array[Int16], 2]
+    winner: Side
+    worth_lost: Annotated[Array[Int16], 2, Range(0, 5000)]
     cards: Cardplay

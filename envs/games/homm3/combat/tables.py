@@ -5,10 +5,11 @@ from typing import Annotated
 
 from meeplegym.envs.games.homm3.combat.state import Stack, Unit
 from meeplegym.envs.games.homm3.heroes.tables.cards import Catalogue
-from meeplegym.envs.games.homm3.tables.abilities import MEANINGS, Trait
+from meeplegym.envs.games.homm3.tables.abilities import Trait
 from meeplegym.envs.games.homm3.tables.units import MOST_CARDS, SIDE_SIZE, Cards, Kind, card_rows, card_table
 from meeplegym.envs.kit import Array, Float32, Int8, Record, ratio
 
+LEAST_BUDGET = 2  # every faction has a unit at this price
 # Powers of two, by which division is quick and exact.
 MOST_ATTACK, MOST_DEFENSE, MOST_HP, MOST_INITIATIVE, MOST_WORTH = 16, 4, 16, 32, 128
 
@@ -60,7 +61,7 @@ def fresh_rows() -> FreshRows:
         features.initiative, features.worth = ratio(card.initiative, MOST_INITIATIVE), ratio(card.worth, MOST_WORTH)
         features.attack_lost_on_flip = ratio(card.attack - cards[card.few].attack, 2) if card.few else 0
         for printed in row.printed:
-            features.trait[MEANINGS[printed.ability].trait] += printed.level
+            features.trait[printed.ability.trait] += printed.level
     return fresh
 
 
@@ -71,9 +72,6 @@ class CombatTables(Record):
     stack_pool: Annotated[Array[Int8], Stack]
     secret_hands: bool
     catalogue: Catalogue
-
-
-LEAST_BUDGET = 2  # every faction has a unit at this price
 
 
 class Army(Record):

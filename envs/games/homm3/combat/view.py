@@ -1,13 +1,13 @@
 """A fight and its actions as data."""
 
 from meeplegym.envs.games.homm3.combat import actions
-from meeplegym.envs.games.homm3.combat import text as fight_text
 from meeplegym.envs.games.homm3.combat.actions import ACTIONS, seen_by
 from meeplegym.envs.games.homm3.combat.events import unit_title
 from meeplegym.envs.games.homm3.combat.observation import active_unit
 from meeplegym.envs.games.homm3.combat.rules import decisions, deployment, units
 from meeplegym.envs.games.homm3.combat.rules import flow as fight_flow
 from meeplegym.envs.games.homm3.combat.rules.board import around, existing, holds, only
+from meeplegym.envs.games.homm3.combat.rules.casting import aimed_unit
 from meeplegym.envs.games.homm3.combat.rules.units import seat_of
 from meeplegym.envs.games.homm3.combat.state import (
     COLUMNS,
@@ -30,7 +30,7 @@ from meeplegym.envs.games.homm3.heroes.state import Hero
 from meeplegym.envs.games.homm3.heroes.tables.cards import card_names
 from meeplegym.envs.games.homm3.heroes.tables.effects import Moment
 from meeplegym.envs.games.homm3.heroes.view import hand_action, hero_data
-from meeplegym.envs.games.homm3.tables.units import NO_CARD, SIDE_SIZE, card_rows
+from meeplegym.envs.games.homm3.tables.units import NO_CARD, card_rows
 from meeplegym.envs.kit import Action, Array, Data
 
 _PROMPTS = {
@@ -87,7 +87,7 @@ def _prompt(combat: Combat) -> str:
     strike, titles = combat.strike, {}
     for name, slot in (("unit", active_unit(combat)), ("target", strike.target)):
         known = slot != NOBODY and combat.units[slot].card != NO_CARD
-        titles[name] = unit_title(units.who(combat, slot)) if known else ""
+        titles[name] = unit_title(units.unit_id(combat, slot)) if known else ""
     return _PROMPTS.get(Phase(combat.phase), "").format(**titles, die=strike.die, damage=strike.damage)
 
 
@@ -166,11 +166,7 @@ def fight_data(combat: Combat, heroes: Array[Hero], tables: CombatTables, side: 
         prompt = _STEPS[step].format(card=card_names()[cards.casting.card], power=cards.casting.power)
         data.update(decision=step.name.lower(), prompt=prompt)
     elif cards.window != Moment.NONE:
-        window, striker, target = (
-            Moment(cards.window),
-            fight_text.label(strike.attacker),
-            fight_text.label(strike.target),
-        )
+        window, striker, target = Moment(cards.window), label(strike.attacker), label(strike.target)
         prompt = _PAUSES[window].format(striker=striker, target=target, die=strike.die)
         data.update(decision=window.name.lower(), prompt=prompt)
     return data
@@ -188,6 +184,6 @@ def describe_action(combat: Combat, heroes: Array[Hero], tables: CombatTables, f
     if index < card_actions.AIM_ALLY:
         return hand_action(hero, action, index, "discard" if piles.chore(hero) or casting.step >= Step.FEED else None)
     if index < card_actions.MORALE_DRAW:
-        slot = (index - card_actions.AIM_ALLY + side * SIDE_SIZE) % UNITS
-        return Action(action, kind, f"aim {fight_text.label(slot)}", target=unit_data(combat, tables, slot))
+        slot = aimed_unit(side, index)
+        return Action(action, kind, f"aim {label(slot)}", target=unit_data(combat, tables, slot))
     return Action(action, kind, kind)

@@ -1,7 +1,7 @@
 """What is true of every hero."""
 
 from meeplegym.envs.games.homm3.heroes.rules import piles
-from meeplegym.envs.games.homm3.heroes.state import HAND_SLOTS, MOST_OWNED, Hero, Pile
+from meeplegym.envs.games.homm3.heroes.state import MOST_OWNED, Hero, Pile
 from meeplegym.envs.games.homm3.heroes.tables.cards import NO_HERO_CARD
 from meeplegym.envs.kit import require, rule
 
@@ -19,8 +19,4 @@ def check_hero(hero: Hero) -> None:
     check_pile(hero.discards)
     owned = piles.size(hero.hand) + piles.size(hero.deck) + piles.size(hero.discards)
     require(owned <= MOST_OWNED, "a hero owns at most 44 cards")
-    require(0 <= hero.spent <= piles.size(hero.discards), "spent counts some of the discards")
-    require(-1 <= hero.morale <= 1, "morale is -1, 0 or 1")
-    require(0 <= hero.expert_uses <= 3, "a hero has 0 to 3 expert uses")
-    for owed in (hero.to_pay, hero.to_lose, hero.to_draw, hero.to_discard):
-        require(0 <= owed <= 2 * HAND_SLOTS, "a hero owes 0 to 20 draws or discards")
+    require(hero.spent <= piles.size(hero.discards), "spent counts some of the discards")

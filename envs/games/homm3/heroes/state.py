@@ -3,26 +3,28 @@
 from typing import Annotated
 
 from meeplegym.envs.games.homm3.heroes.tables.cards import EXPERT_USES, HAND_LIMITS, HeroCard, hero_rows, starting_cards
-from meeplegym.envs.kit import Array, Int8, Record, fill
+from meeplegym.envs.kit import Array, Int8, Range, Record, fill
 
 HAND_SLOTS, MOST_OWNED = 10, 44
 Pile = Array[Int8]
+Owed = Annotated[Int8, Range(0, 2 * HAND_SLOTS)]
 
 
 class Hero(Record):
     hand: Annotated[Array[HeroCard], HAND_SLOTS]  # sorted, like the deck, whose order nobody knows
     deck: Annotated[Array[HeroCard], MOST_OWNED]
     discards: Annotated[Array[HeroCard], MOST_OWNED]  # the latest last
-    spent: Int8  # the latest discards, which no reshuffle takes until the next turn: else two cards could loop
-    expert_uses: Int8
-    morale: Int8
+    # The latest discards, which no reshuffle takes until the next turn: else two cards could loop.
+    spent: Annotated[Int8, Range(0, MOST_OWNED)]
+    expert_uses: Annotated[Int8, Range(0, max(EXPERT_USES))]
+    morale: Annotated[Int8, Range(-1, 1)]
     undead: bool
     despairing: bool  # discards the hand when its turn ends
     lucky: bool
-    to_pay: Int8
-    to_lose: Int8
-    to_draw: Int8
-    to_discard: Int8
+    to_pay: Owed
+    to_lose: Owed
+    to_draw: Owed
+    to_discard: Owed
     draws_for_spell: bool
 
 

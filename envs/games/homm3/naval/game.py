@@ -1,12 +1,10 @@
 """Two armies fight it out."""
 
-from meeplegym.envs.games.homm3.combat import text as fight_text
-from meeplegym.envs.games.homm3.combat import view as fight_view
 from meeplegym.envs.games.homm3.combat.events import Statistic
 from meeplegym.envs.games.homm3.combat.game import FightGame
 from meeplegym.envs.games.homm3.combat.parameters import read_army
 from meeplegym.envs.games.homm3.combat.state import Board
-from meeplegym.envs.games.homm3.naval.actions import ACTIONS, CARDS
+from meeplegym.envs.games.homm3.naval.actions import ACTIONS
 from meeplegym.envs.games.homm3.naval.estimates import score
 from meeplegym.envs.games.homm3.naval.invariants import invariants
 from meeplegym.envs.games.homm3.naval.observation import observe
@@ -14,7 +12,7 @@ from meeplegym.envs.games.homm3.naval.parameters import NavalCombatParameters
 from meeplegym.envs.games.homm3.naval.rules.flow import apply, choices_are_public, legal, outcome, player, resample
 from meeplegym.envs.games.homm3.naval.state import SIDES, State
 from meeplegym.envs.games.homm3.naval.tables import Tables
-from meeplegym.envs.kit import Action, Compiled, Data
+from meeplegym.envs.kit import Compiled
 
 
 class NavalCombat(FightGame[NavalCombatParameters, State, Tables]):
@@ -23,7 +21,6 @@ class NavalCombat(FightGame[NavalCombatParameters, State, Tables]):
     compiled = Compiled(player, legal, apply, observe, outcome, score, invariants, resample, choices_are_public)
     actions = ACTIONS
     statistics = Statistic
-    max_steps = 500
 
     @property
     def players(self) -> int:
@@ -43,13 +40,4 @@ class NavalCombat(FightGame[NavalCombatParameters, State, Tables]):
 
     def rules_text(self) -> str:
         opening = "The attacker places its units in rows r0 and r1, and then the defender in rows r3 and r4."
-        return f"{opening}\n\n{self.fight_rules_text()}"
-
-    def data(self, state: State, seat: int) -> Data:
-        return fight_view.fight_data(state.combat, state.heroes, self.tables.combat, seat)
-
-    def text(self, state: State, seat: int) -> str:
-        return fight_text.fight_text(self.data(state, seat))
-
-    def describe_action(self, state: State, action: int) -> Action:
-        return fight_view.describe_action(state.combat, state.heroes, self.tables.combat, CARDS, action)
+        return f"{opening}\n\n{super().rules_text()}"

@@ -3,7 +3,7 @@
 from meeplegym.envs.games.homm3.combat import invariants as combat_invariants
 from meeplegym.envs.games.homm3.combat.rules import deployment
 from meeplegym.envs.games.homm3.combat.state import NOBODY, Phase
-from meeplegym.envs.games.homm3.naval.state import SIDES, State
+from meeplegym.envs.games.homm3.naval.state import State
 from meeplegym.envs.games.homm3.naval.tables import Tables
 from meeplegym.envs.kit import require, rule
 
@@ -11,7 +11,7 @@ from meeplegym.envs.kit import require, rule
 @rule
 def invariants(state: State, tables: Tables) -> None:
     combat, mustering = state.combat, state.armies_to_muster
-    require(0 <= mustering <= (SIDES if combat.phase == Phase.READY else 0), "armies are mustered before deployment")
+    require(mustering == 0 or combat.phase == Phase.READY, "armies are mustered before deployment")
     combat_invariants.check(combat, tables.combat)
     combat_invariants.check_cards(combat, state.heroes, tables.combat)
     if combat.phase in (Phase.READY, Phase.DEPLOY):

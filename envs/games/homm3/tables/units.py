@@ -8,9 +8,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator
 
 from meeplegym.envs.games.homm3.tables.abilities import Ability, Printed, parse_abilities
-from meeplegym.envs.io.errors import match_name
-from meeplegym.envs.io.files import laying_out, read_table
-from meeplegym.envs.kit import Array, BadInput, Int8, Int16, Record
+from meeplegym.envs.kit import Array, BadInput, Int8, Int16, Record, laying_out, match_name, read_table
 
 SIDE_SIZE = 5
 

@@ -17,8 +17,8 @@ from meeplegym.envs.games.homm3.combat.rules.units import (
     run_by_ai,
     side_of,
     triggers,
+    unit_id,
     units_in,
-    who,
 )
 from meeplegym.envs.games.homm3.combat.state import NOBODY, Blow, Combat, Phase
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
@@ -52,7 +52,7 @@ def reroll(combat: Combat, tables: CombatTables, chance: Chance) -> None:
 @rule
 def rescue(combat: Combat, tables: CombatTables, chance: Chance) -> None:
     slot = strikes.rescuer(combat, tables)
-    announce(chance, Event.CANCEL, who(combat, slot))
+    announce(chance, Event.CANCEL, unit_id(combat, slot))
     combat.units[slot].power_spent = True
     combat.turn.cancelled |= combat.strike.blow == Blow.FIRST
     combat.phase = Phase.FOLLOW_UP

@@ -14,14 +14,16 @@ from meeplegym.envs.games.homm3.combat.rules.units import (
     neighbour_with,
     power,
     side_of,
+    unit_id,
     units_in,
-    who,
 )
 from meeplegym.envs.games.homm3.combat.state import NOBODY, UNITS, Blow, Combat, Phase, Stack, Step, Unit
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
+from meeplegym.envs.games.homm3.heroes.actions import AIM_ALLY
 from meeplegym.envs.games.homm3.heroes.tables.cards import FIRST, MOST_WAYS, SECOND, CardKind, Entry, Way
 from meeplegym.envs.games.homm3.heroes.tables.effects import TIERS, Aim, Effect, Moment
 from meeplegym.envs.games.homm3.tables.abilities import Ability
+from meeplegym.envs.games.homm3.tables.units import SIDE_SIZE
 from meeplegym.envs.kit import Chance, announce, count_bits, lowest_bit, rule
 
 HIGHEST_TIER = len(TIERS)
@@ -109,6 +111,12 @@ def aims(combat: Combat, tables: CombatTables, side: int, card: int, way: Way) -
 
 
 @rule
+def aimed_unit(side: int, index: int) -> int:
+    """The slot that an `aim` action names, by its index among the cards' actions."""
+    return (index - AIM_ALLY + side * SIDE_SIZE) % UNITS
+
+
+@rule
 def _nearest(combat: Combat, space: int, excluded: int) -> int:
     found, least = 0, UNITS
     for slot in range(UNITS):
@@ -165,7 +173,7 @@ def spell_damage(combat: Combat, tables: CombatTables, slot: int, card: int, amo
 def _hurt(combat: Combat, tables: CombatTables, slot: int, amount: int, chance: Chance) -> None:
     if slot != NOBODY:
         damage = spell_damage(combat, tables, slot, combat.cards.casting.card, amount)
-        announce(chance, Event.HURT, who(combat, slot), damage)
+        announce(chance, Event.HURT, unit_id(combat, slot), damage)
         take_damage(combat, tables, slot, damage, chance)
 
 
@@ -205,7 +213,7 @@ def _change_strike(combat: Combat, way: Way, moment: Moment, times: int, chance:
     if amounts[Effect.READY_RETALIATION] > 0:
         combat.units[strike.target].retaliated = False
     if amounts[Effect.CANCEL_LETHAL] > 0:
-        announce(chance, Event.CANCEL, who(combat, strike.target))
+        announce(chance, Event.CANCEL, unit_id(combat, strike.target))
         combat.turn.cancelled |= strike.blow == Blow.FIRST
         combat.phase = Phase.FOLLOW_UP
         combat.cards.window = Moment.NONE
@@ -230,8 +238,8 @@ def _enchant(combat: Combat, tables: CombatTables, way: Way, slot: int, times: i
         paralyse(combat, tables, slot, chance)
     if swaps(way):
         other = combat.units[combat.cards.casting.second]
-        announce(chance, Event.MOVE, who(combat, slot), unit.space, other.space)
-        announce(chance, Event.MOVE, who(combat, combat.cards.casting.second), other.space, unit.space)
+        announce(chance, Event.MOVE, unit_id(combat, slot), unit.space, other.space)
+        announce(chance, Event.MOVE, unit_id(combat, combat.cards.casting.second), other.space, unit.space)
         unit.space, other.space = other.space, unit.space
 
 
@@ -264,7 +272,7 @@ def resolve(combat: Combat, tables: CombatTables, chance: Chance) -> Step:
     aimed = entry.kind in (CardKind.SPELL, CardKind.SPECIALTY)
     too_weak = 0 < way.tier <= card_of(tables, unit).tier
     if too_weak or (aimed and extra_roll(tables, unit, Ability.RESIST_CARD_ON_ROLL, chance)):
-        announce(chance, Event.RESIST, who(combat, slot))
+        announce(chance, Event.RESIST, unit_id(combat, slot))
         return Step.NONE
     times = multiplier(tables, way, unit)
     _enchant(combat, tables, way, slot, times, chance)

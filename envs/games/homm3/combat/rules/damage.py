@@ -1,7 +1,15 @@
 """Damage, second lives, healing and paralysis."""
 
 from meeplegym.envs.games.homm3.combat.events import Event, Statistic
-from meeplegym.envs.games.homm3.combat.rules.units import card_of, fighting, has, max_hp, note_statistic, side_of, who
+from meeplegym.envs.games.homm3.combat.rules.units import (
+    card_of,
+    fighting,
+    has,
+    max_hp,
+    note_statistic,
+    side_of,
+    unit_id,
+)
 from meeplegym.envs.games.homm3.combat.state import Combat, Stack
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.tables.abilities import Ability
@@ -21,21 +29,21 @@ def _lose_life(combat: Combat, tables: CombatTables, slot: int, chance: Chance) 
     unit, side = combat.units[slot], side_of(slot)
     card, hp = card_of(tables, unit), max_hp(tables, unit)
     if unit.stack != Stack.NONE:
-        announce(chance, Event.UNSTACK, who(combat, slot))
+        announce(chance, Event.UNSTACK, unit_id(combat, slot))
         unit.damage -= hp
         unit.stack = Stack.NONE
     elif card.few != NO_CARD:
-        announce(chance, Event.FLIP, who(combat, slot))
+        announce(chance, Event.FLIP, unit_id(combat, slot))
         unit.damage -= hp
         unit.card = card.few
         note_statistic(combat, chance, Statistic.PACKS_FLIPPED, side)
         _lose_worth(combat, side, card.worth - card_of(tables, unit).worth, chance)
     elif has(tables, unit, Ability.REBIRTH) and not unit.power_spent:
-        announce(chance, Event.REBIRTH, who(combat, slot))
+        announce(chance, Event.REBIRTH, unit_id(combat, slot))
         unit.damage = hp - 1
         unit.power_spent = True
     else:
-        announce(chance, Event.DEATH, who(combat, slot))
+        announce(chance, Event.DEATH, unit_id(combat, slot))
         note_statistic(combat, chance, Statistic.UNITS_LOST, side)
         _lose_worth(combat, side, card.worth, chance)
         clear(unit)
@@ -61,7 +69,7 @@ def heal(combat: Combat, slot: int, amount: int, chance: Chance) -> None:
     healed = min(amount, unit.damage)
     if healed > 0:
         unit.damage -= healed
-        announce(chance, Event.HEAL, who(combat, slot), healed)
+        announce(chance, Event.HEAL, unit_id(combat, slot), healed)
 
 
 @rule
@@ -69,4 +77,4 @@ def paralyse(combat: Combat, tables: CombatTables, slot: int, chance: Chance) ->
     unit = combat.units[slot]
     if not has(tables, unit, Ability.IMMUNE_PARALYSIS):
         unit.paralysed = True
-        announce(chance, Event.PARALYSE, who(combat, slot))
+        announce(chance, Event.PARALYSE, unit_id(combat, slot))

@@ -16,15 +16,13 @@ from meeplegym.envs.games.homm3.combat.rules.units import (
     run_by_ai,
     side_of,
     slots_of,
-    who,
+    unit_id,
 )
-from meeplegym.envs.games.homm3.combat.state import ATTACKER, Blow, Combat, Phase, Standing
+from meeplegym.envs.games.homm3.combat.state import ATTACKER, BOOST_ROUNDS, Blow, Combat, Phase, Standing
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.tables.abilities import Ability
 from meeplegym.envs.games.homm3.tables.units import SIDE_SIZE
-from meeplegym.envs.kit import CHANCE, Chance, Mask, announce, count_bits, lowest_bit, rule
-
-BOOST_ROUNDS = 2  # counting the current one
+from meeplegym.envs.kit import CHANCE, Chance, Mask, announce, count_bits, lowest_bit, members, rule
 
 
 @rule
@@ -46,14 +44,13 @@ def player(combat: Combat, tables: CombatTables) -> int:
 
 
 @rule
-def _allow_spaces(mask: Mask, first: int, side: int, area: int) -> None:
-    while area != 0:
-        mask[first + seen_by(side, lowest_bit(area))] = True
-        area &= area - 1
+def allow_spaces(mask: Mask, first: int, side: int, area: int) -> None:
+    for space in members(area):
+        mask[first + seen_by(side, space)] = True
 
 
 @rule
-def _allow_units(mask: Mask, first: int, owner: int, slots: int) -> None:
+def allow_units(mask: Mask, first: int, owner: int, slots: int) -> None:
     for place in range(SIDE_SIZE):
         mask[first + place] = (slots >> owner * SIDE_SIZE + place) & 1 == 1
 
@@ -84,28 +81,28 @@ def open_spaces(combat: Combat, tables: CombatTables) -> int:
 @rule
 def legal(combat: Combat, tables: CombatTables, mask: Mask) -> None:
     phase, side, slot = combat.phase, player(combat, tables), combat.turn.unit
-    _allow_spaces(mask, actions.DEPLOY if phase == Phase.DEPLOY else actions.MOVE, side, open_spaces(combat, tables))
+    allow_spaces(mask, actions.DEPLOY if phase == Phase.DEPLOY else actions.MOVE, side, open_spaces(combat, tables))
     mask[actions.PASS] = phase in (Phase.ACT, Phase.MOVED, Phase.STEP, Phase.RETURN, Phase.REROLL, Phase.RESCUE)
     mask[actions.REROLL] = phase == Phase.REROLL
     mask[actions.RESCUE] = phase == Phase.RESCUE
     if phase in (Phase.ACT, Phase.MOVED):
         mask[actions.DEFEND] = not combat.turn.cannot_defend
         if phase == Phase.ACT or not is_ranged(tables, combat.units[slot]):  # a shot comes before the step
-            _allow_units(mask, actions.ATTACK, 1 - side, targets(combat, tables, slot))
+            allow_units(mask, actions.ATTACK, 1 - side, targets(combat, tables, slot))
         if phase == Phase.ACT:
-            _allow_units(mask, actions.BOOST, side, _boostable(combat, tables))
+            allow_units(mask, actions.BOOST, side, _boostable(combat, tables))
     elif phase == Phase.DEPLOY:
         mask[actions.PASS] = deployment.may_hold_back(combat, deployment.next_to_deploy(combat))
     elif phase == Phase.ACTIVATE:
-        _allow_units(mask, actions.ACTIVATE, side, turns.next_in_line(combat, tables))
+        allow_units(mask, actions.ACTIVATE, side, turns.next_in_line(combat, tables))
     elif phase == Phase.OFFER:
-        _allow_units(mask, actions.OFFER, side, guard_targets(combat, tables))
+        allow_units(mask, actions.OFFER, side, guard_targets(combat, tables))
     elif phase == Phase.HEAL:
-        _allow_units(mask, actions.HEAL, side, turns.wounded_allies(combat))
+        allow_units(mask, actions.HEAL, side, turns.wounded_allies(combat))
     elif phase == Phase.SPLASH:
         struck = attacks.splash_targets(combat, tables)
-        _allow_units(mask, actions.SPLASH, 1 - side, struck)
-        _allow_units(mask, actions.SPLASH_ALLY, side, struck)
+        allow_units(mask, actions.SPLASH, 1 - side, struck)
+        allow_units(mask, actions.SPLASH_ALLY, side, struck)
 
 
 @rule
@@ -144,7 +141,7 @@ def _pass(combat: Combat, chance: Chance) -> None:
         combat.phase = Phase.HIT if combat.phase == Phase.REROLL else Phase.LAND
     else:
         if combat.phase == Phase.ACT:
-            announce(chance, Event.PASS, who(combat, combat.turn.unit))
+            announce(chance, Event.PASS, unit_id(combat, combat.turn.unit))
         combat.phase = Phase.NEXT
 
 
@@ -153,7 +150,7 @@ def _boost(combat: Combat, tables: CombatTables, slot: int, chance: Chance) -> N
     ally = combat.units[slot]
     ally.boost = power(tables, combat.units[combat.turn.unit], Ability.ATTACK_TOKEN)
     ally.boost_rounds = BOOST_ROUNDS
-    announce(chance, Event.BOOST, who(combat, slot), ally.boost)
+    announce(chance, Event.BOOST, unit_id(combat, slot), ally.boost)
     combat.phase = Phase.NEXT
 
 
@@ -184,7 +181,7 @@ def _act(combat: Combat, tables: CombatTables, side: int, action: int, chance: C
     elif action < actions.DEFEND:
         _act_on_unit(combat, tables, action, chosen_unit(side, action), chance)
     elif action == actions.DEFEND:
-        announce(chance, Event.DEFEND, who(combat, combat.turn.unit))
+        announce(chance, Event.DEFEND, unit_id(combat, combat.turn.unit))
         combat.units[combat.turn.unit].defending = True
         combat.phase = Phase.NEXT
     elif action == actions.PASS:

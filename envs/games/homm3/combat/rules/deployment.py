@@ -10,7 +10,15 @@ from meeplegym.envs.games.homm3.combat.rules.board import (
     DEFENDER_ZONE,
     NAVAL_BANK_ZONE,
 )
-from meeplegym.envs.games.homm3.combat.rules.units import army, empty_spaces, fighting, held_by, run_by_ai, side_of, who
+from meeplegym.envs.games.homm3.combat.rules.units import (
+    army,
+    empty_spaces,
+    fighting,
+    held_by,
+    run_by_ai,
+    side_of,
+    unit_id,
+)
 from meeplegym.envs.games.homm3.combat.state import (
     ATTACKER,
     DEFENDER,
@@ -71,7 +79,7 @@ def may_hold_back(combat: Combat, slot: int) -> bool:
 def place(combat: Combat, slot: int, space: int, chance: Chance) -> None:
     combat.units[slot].space = space
     combat.units[slot].standing = Standing.FIGHTING
-    announce(chance, Event.DEPLOY, who(combat, slot), space)
+    announce(chance, Event.DEPLOY, unit_id(combat, slot), space)
 
 
 @rule
@@ -94,7 +102,7 @@ def deal_token(combat: Combat, tables: CombatTables, slot: int, chance: Chance) 
     for unit in combat.units:
         pool.tokens[unit.stack] = max(pool.tokens[unit.stack] - 1, 0)
     combat.units[slot].stack = Stack(weighted(chance, pool.tokens))
-    announce(chance, Event.STACK, who(combat, slot), combat.units[slot].stack)
+    announce(chance, Event.STACK, unit_id(combat, slot), combat.units[slot].stack)
 
 
 @rule

@@ -5,7 +5,7 @@
 
 from meeplegym.envs.games.homm3.combat import actions
 from meeplegym.envs.games.homm3.combat.rules import attacks, decisions, dice, turns
-from meeplegym.envs.games.homm3.combat.rules import casting as rules
+from meeplegym.envs.games.homm3.combat.rules import casting as card_rules
 from meeplegym.envs.games.homm3.combat.rules.board import adjacent, holds
 from meeplegym.envs.games.homm3.combat.rules.movement import move
 from meeplegym.envs.games.homm3.combat.rules.units import (
@@ -21,7 +21,7 @@ from meeplegym.envs.games.homm3.combat.rules.units import (
     side_of,
     triggers,
 )
-from meeplegym.envs.games.homm3.combat.state import NOBODY, SPACES, UNITS, Blow, Combat, Phase, Step
+from meeplegym.envs.games.homm3.combat.state import NOBODY, Blow, Combat, Phase, Step
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.heroes import actions as card_actions
 from meeplegym.envs.games.homm3.heroes.rules import piles
@@ -30,8 +30,7 @@ from meeplegym.envs.games.homm3.heroes.state import HAND_SLOTS, Hero, Pile
 from meeplegym.envs.games.homm3.heroes.tables.cards import FIRST, NO_HERO_CARD, SECOND, Catalogue
 from meeplegym.envs.games.homm3.heroes.tables.effects import Effect, Moment
 from meeplegym.envs.games.homm3.tables.abilities import Ability
-from meeplegym.envs.games.homm3.tables.units import SIDE_SIZE
-from meeplegym.envs.kit import CHANCE, Array, Chance, Mask, clear, rule
+from meeplegym.envs.kit import CHANCE, Array, Chance, Mask, clear, mark, rule
 
 Heroes = Array[Hero]
 
@@ -81,7 +80,7 @@ def _plays(combat: Combat, hero: Hero, tables: CombatTables, side: int, moment: 
         if holds(entry.moments, moment) or moment == Moment.OPENING:
             for manner in range(SECOND + 1):
                 able = piles.can_afford(hero, entry.ways[manner])
-                if able and rules.is_playable(combat, tables, side, card, manner, moment):
+                if able and card_rules.is_playable(combat, tables, side, card, manner, moment):
                     found |= 1 << manner * HAND_SLOTS + slot
     return found
 
@@ -115,22 +114,25 @@ def _allow_step(combat: Combat, hero: Hero, tables: CombatTables, side: int, fir
     casting = combat.cards.casting
     way = tables.catalogue.cards[casting.card].ways[casting.way]
     if casting.step == Step.TELEPORT:
-        for space in range(SPACES):
-            mask[actions.MOVE + actions.seen_by(side, space)] = holds(empty_spaces(combat), space)
+        decisions.allow_spaces(mask, actions.MOVE, side, empty_spaces(combat))
     elif casting.step in (Step.FEED, Step.EXCHANGE):
         allow_hand(hero, first, mask)
         mask[actions.PASS] = casting.card != NO_HERO_CARD or casting.boosts > 0
     else:
         again = casting.step == Step.AIM_AGAIN
-        slots = rules.second_aims(combat, tables) if again else rules.aims(combat, tables, side, casting.card, way)
-        for slot in range(UNITS):
-            mask[first + card_actions.AIM_ALLY + (slot + side * SIDE_SIZE) % UNITS] = holds(slots, slot)
+        slots = (
+            card_rules.second_aims(combat, tables)
+            if again
+            else card_rules.aims(combat, tables, side, casting.card, way)
+        )
+        decisions.allow_units(mask, first + card_actions.AIM_ALLY, side, slots)
+        decisions.allow_units(mask, first + card_actions.AIM_ENEMY, 1 - side, slots)
         mask[actions.PASS] = again and way.amounts[Effect.BLAST] > 0
 
 
 @rule
 def _legal_with_cards(combat: Combat, heroes: Heroes, tables: CombatTables, first: int, mask: Mask) -> None:
-    side, step, moment = player(combat, heroes, tables), combat.cards.casting.step, rules.moment_of(combat)
+    side, step, moment = player(combat, heroes, tables), combat.cards.casting.step, card_rules.moment_of(combat)
     if side >= combat.cards.heroes:
         return
     hero = heroes[seat_of(combat, side)]
@@ -140,9 +142,7 @@ def _legal_with_cards(combat: Combat, heroes: Heroes, tables: CombatTables, firs
         _allow_step(combat, hero, tables, side, first, mask)
     elif step != Step.NONE or moment != Moment.NONE:
         moment = moment if step == Step.NONE else Moment.EMPOWER if step == Step.EMPOWER else Moment.COUNTER
-        plays = _plays(combat, hero, tables, side, moment)
-        for index in range(2 * HAND_SLOTS):
-            mask[first + index] = holds(plays, index)
+        mark(mask, _plays(combat, hero, tables, side, moment), first)
         mask[actions.PASS] = True
         if step == Step.NONE:
             mask[actions.REROLL] = _may_reroll(combat, hero, tables)
@@ -190,11 +190,11 @@ def _finish(combat: Combat, heroes: Heroes, tables: CombatTables, countered: boo
             way = tables.catalogue.cards[hero.discards[index]].ways[FIRST]
             if index == spell or (casting.recall > 1 and way.amounts[Effect.RECALL_SPELL] == 0):
                 piles.take_back(hero, index)
-    casting.step = Step.NONE if countered else rules.resolve(combat, tables, chance)
+    casting.step = Step.NONE if countered else card_rules.resolve(combat, tables, chance)
     if casting.step == Step.NONE:
         clear(casting)
     slain = held_by(combat, 0) == 0 or held_by(combat, 1) == 0 or not fighting(combat.units[combat.turn.unit])
-    if slain and rules.moment_of(combat) == Moment.ACTIVATION:
+    if slain and card_rules.moment_of(combat) == Moment.ACTIVATION:
         combat.phase = Phase.NEXT
 
 
@@ -202,8 +202,8 @@ def _finish(combat: Combat, heroes: Heroes, tables: CombatTables, countered: boo
 def _next_step(combat: Combat, heroes: Heroes, tables: CombatTables, chance: Chance) -> None:
     """A card is aimed, then a Spell is given Power and may be countered, and then it acts."""
     casting = combat.cards.casting
-    cast = rules.is_cast(tables.catalogue.cards[casting.card], casting.way)
-    if casting.step == Step.AIM and rules.second_aims(combat, tables) != 0:
+    cast = card_rules.is_cast(tables.catalogue.cards[casting.card], casting.way)
+    if casting.step == Step.AIM and card_rules.second_aims(combat, tables) != 0:
         casting.step = Step.AIM_AGAIN
     elif cast and casting.step < Step.EMPOWER and _has_a_say(combat, heroes, tables, casting.side, Moment.EMPOWER):
         casting.step = Step.EMPOWER
@@ -217,7 +217,7 @@ def _next_step(combat: Combat, heroes: Heroes, tables: CombatTables, chance: Cha
 def _play(combat: Combat, heroes: Heroes, tables: CombatTables, side: int, index: int, chance: Chance) -> bool:
     """Returns whether the card being played is ready for its next step."""
     casting, command, seat = combat.cards.casting, combat.cards.commands[side], seat_of(combat, side)
-    slot, manner, moment = index % HAND_SLOTS, index // HAND_SLOTS, rules.moment_of(combat)
+    slot, manner, moment = index % HAND_SLOTS, index // HAND_SLOTS, card_rules.moment_of(combat)
     card = heroes[seat].hand[slot]
     entry = tables.catalogue.cards[card]
     way = entry.ways[manner]
@@ -233,13 +233,13 @@ def _play(combat: Combat, heroes: Heroes, tables: CombatTables, side: int, index
         casting.recall = max(casting.recall, way.amounts[Effect.RECALL_SPELL])
         command.spells -= way.amounts[Effect.SPELL_LIMIT]
         return False
-    if rules.is_cast(entry, manner):
+    if card_rules.is_cast(entry, manner):
         command.spells += 1
         command.early_spells -= moment == Moment.OPENING
     casting.side, casting.card, casting.way = side, card, manner
-    casting.target = rules.unit_in_strike(combat, way, moment) if moment >= Moment.STRIKING else NOBODY
+    casting.target = card_rules.unit_in_strike(combat, way, moment) if moment >= Moment.STRIKING else NOBODY
     casting.second, casting.spent = NOBODY, heroes[seat].spent
-    casting.step = Step.AIM if rules.needs_aim(way, moment) else Step.NONE
+    casting.step = Step.AIM if card_rules.needs_aim(way, moment) else Step.NONE
     return casting.step == Step.NONE
 
 
@@ -259,7 +259,7 @@ def _use_token(combat: Combat, hero: Hero, tables: CombatTables, side: int, inde
     casting, strike = combat.cards.casting, combat.strike
     if index == card_actions.SACRIFICE and combat.cards.window == Moment.ROLLED_AGAINST:
         hero.to_pay += 1
-        rules.void_die(combat)
+        card_rules.void_die(combat)
     elif index == card_actions.SACRIFICE:
         casting.step, casting.side = Step.FEED, side
     elif index < 0 and hero.lucky and not strike.luck_spent:
@@ -295,7 +295,7 @@ def _decide(combat: Combat, heroes: Heroes, tables: CombatTables, first: int, ac
     elif index < card_actions.AIM_ALLY:
         ready = _play(combat, heroes, tables, side, index, chance)
     else:
-        slot, ready = (index - card_actions.AIM_ALLY + side * SIDE_SIZE) % UNITS, True
+        slot, ready = card_rules.aimed_unit(side, index), True
         casting.target, casting.second = (slot, NOBODY) if casting.step == Step.AIM else (casting.target, slot)
     if ready:
         _next_step(combat, heroes, tables, chance)
@@ -340,7 +340,7 @@ def _before_windows(combat: Combat, heroes: Heroes, tables: CombatTables) -> Non
 
 
 @rule
-def _greet(combat: Combat, heroes: Heroes, tables: CombatTables, chance: Chance) -> None:
+def _use_abilities_on_hero(combat: Combat, heroes: Heroes, tables: CombatTables, chance: Chance) -> None:
     unit, enemy = combat.units[combat.turn.unit], 1 - side_of(combat.turn.unit)
     combat.turn.greeted = True
     if enemy < combat.cards.heroes:
@@ -365,7 +365,7 @@ def _settle(combat: Combat, heroes: Heroes, tables: CombatTables, chance: Chance
             attacks.carry_on(combat, tables, chance)
             turns.go_on(combat, tables, chance)
         elif combat.phase in (Phase.ACT, Phase.GUARD) and not combat.turn.greeted:
-            _greet(combat, heroes, tables, chance)
+            _use_abilities_on_hero(combat, heroes, tables, chance)
         else:
             return
 

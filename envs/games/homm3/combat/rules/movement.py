@@ -8,8 +8,8 @@ from meeplegym.envs.games.homm3.combat.rules.units import (
     held_by,
     is_ranged,
     side_of,
+    unit_id,
     units_in,
-    who,
 )
 from meeplegym.envs.games.homm3.combat.state import Combat, Unit
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
@@ -65,5 +65,5 @@ def targets(combat: Combat, tables: CombatTables, slot: int) -> int:
 def move(combat: Combat, slot: int, space: int, chance: Chance) -> None:
     unit = combat.units[slot]
     if space != unit.space:
-        announce(chance, Event.MOVE, who(combat, slot), unit.space, space)
+        announce(chance, Event.MOVE, unit_id(combat, slot), unit.space, space)
         unit.space = space

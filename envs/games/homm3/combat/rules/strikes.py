@@ -17,7 +17,7 @@ from meeplegym.envs.games.homm3.combat.rules.units import (
     side_of,
     slots_of,
     triggers,
-    who,
+    unit_id,
 )
 from meeplegym.envs.games.homm3.combat.state import NOBODY, Blow, Combat, Stack, Unit
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
@@ -77,7 +77,7 @@ def settle_damage(combat: Combat, tables: CombatTables, chance: Chance) -> None:
     strike = combat.strike
     shielded = rolls_for_defense(combat, tables, strike.target) and happens(chance, 1, FACES)
     strike.damage = strike_damage(combat, tables, shielded)
-    striker, struck = who(combat, strike.attacker), who(combat, strike.target)
+    striker, struck = unit_id(combat, strike.attacker), unit_id(combat, strike.target)
     announce(
         chance, Event.STRIKE, striker, struck, 2 * strike.blow + shielded, strike.die + strike.second_die, strike.damage
     )
@@ -117,7 +117,7 @@ def land(combat: Combat, tables: CombatTables, chance: Chance) -> None:
     take_damage(combat, tables, strike.target, strike.damage, chance)
     if fighting(target) and extra_roll(tables, unit, Ability.LIGHTNING, chance):
         bolt = power(tables, unit, Ability.LIGHTNING)
-        announce(chance, Event.LIGHTNING, who(combat, strike.target), bolt)
+        announce(chance, Event.LIGHTNING, unit_id(combat, strike.target), bolt)
         take_damage(combat, tables, strike.target, bolt, chance)
     if fighting(target) and _paralyses(combat, tables, chance):
         paralyse(combat, tables, strike.target, chance)
@@ -125,9 +125,9 @@ def land(combat: Combat, tables: CombatTables, chance: Chance) -> None:
         heal(combat, strike.attacker, power(tables, unit, Ability.HEAL_AFTER_ATTACK), chance)
         if fighting(target) and has(tables, unit, Ability.CORRODE) and not target.corroded:
             target.corroded = True
-            announce(chance, Event.CORRODE, who(combat, strike.target))
+            announce(chance, Event.CORRODE, unit_id(combat, strike.target))
     if burn > 0 and fighting(unit):
-        announce(chance, Event.HURT, who(combat, strike.attacker), burn)
+        announce(chance, Event.HURT, unit_id(combat, strike.attacker), burn)
         take_damage(combat, tables, strike.attacker, burn, chance)
 
 

@@ -1,12 +1,12 @@
 """How the rulebook's AI picks a target, and where it goes."""
 
-from meeplegym.envs.games.homm3.combat.rules.board import around, distance, holds, only
+from meeplegym.envs.games.homm3.combat.rules.board import around, distance, only
 from meeplegym.envs.games.homm3.combat.rules.movement import NO_PATH, destinations, passable, steps_to, targets
 from meeplegym.envs.games.homm3.combat.rules.units import card_of, empty_spaces, held_by, is_ranged, side_of, units_in
-from meeplegym.envs.games.homm3.combat.state import SPACES, UNITS, Combat, Unit
+from meeplegym.envs.games.homm3.combat.state import Combat, Unit
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.tables.units import Kind, Tier
-from meeplegym.envs.kit import rule
+from meeplegym.envs.kit import members, rule
 
 _WORSE = 1000  # more than any later filter can add
 
@@ -34,16 +34,15 @@ def best_targets(combat: Combat, tables: CombatTables, candidates: int) -> int:
     """The candidates that pass the filters: ranged units for a ranged unit, then by tier, then the nearest."""
     unit, empty = combat.units[combat.turn.unit], empty_spaces(combat)
     best, least = 0, _WORSE**3
-    for slot in range(UNITS):
-        if holds(candidates, slot):
-            other = combat.units[slot]
-            rank = int(is_ranged(tables, unit) and not is_ranged(tables, other))
-            rank = rank * _WORSE + _tier_rank(card_of(tables, unit).tier, card_of(tables, other).tier)
-            rank = rank * _WORSE + _remoteness(tables, unit, unit.space, other.space, empty)
-            if rank < least:
-                best, least = 0, rank
-            if rank == least:
-                best |= only(slot)
+    for slot in members(candidates):
+        other = combat.units[slot]
+        rank = int(is_ranged(tables, unit) and not is_ranged(tables, other))
+        rank = rank * _WORSE + _tier_rank(card_of(tables, unit).tier, card_of(tables, other).tier)
+        rank = rank * _WORSE + _remoteness(tables, unit, unit.space, other.space, empty)
+        if rank < least:
+            best, least = 0, rank
+        if rank == least:
+            best |= only(slot)
     return best
 
 
@@ -67,10 +66,9 @@ def guard_destination(combat: Combat, tables: CombatTables, target: int) -> int:
     choices, best, least = destinations(combat, tables) | only(unit.space), unit.space, _WORSE**2
     if choices & around(only(goal)) != 0:
         choices &= around(only(goal))
-    for space in range(SPACES):
-        if holds(choices, space):
-            rank = _remoteness(tables, unit, space, goal, empty) * _WORSE
-            rank += steps_to(unit.space, only(space), passable(tables, unit, empty))
-            if rank < least:
-                best, least = space, rank
+    for space in members(choices):
+        rank = _remoteness(tables, unit, space, goal, empty) * _WORSE
+        rank += steps_to(unit.space, only(space), passable(tables, unit, empty))
+        if rank < least:
+            best, least = space, rank
     return best

@@ -16,7 +16,7 @@ from meeplegym.envs.games.homm3.combat.rules.units import (
     run_by_ai,
     side_of,
     slots_of,
-    who,
+    unit_id,
 )
 from meeplegym.envs.games.homm3.combat.state import ATTACKER, DEFENDER, NOBODY, UNITS, Combat, Phase
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
@@ -80,7 +80,7 @@ def activate(combat: Combat, tables: CombatTables, slot: int, chance: Chance) ->
     heal(combat, slot, power(tables, unit, Ability.REGENERATE), chance)
     combat.phase = Phase.GUARD if run_by_ai(combat, slot) else Phase.ACT
     if unit.paralysed:
-        announce(chance, Event.SKIP, who(combat, slot))
+        announce(chance, Event.SKIP, unit_id(combat, slot))
         unit.paralysed = False
         combat.phase = Phase.NEXT
     elif has(tables, unit, Ability.HEAL_ALLY_OR_ATTACK_BONUS):

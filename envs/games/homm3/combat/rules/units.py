@@ -44,7 +44,7 @@ def note_statistic(combat: Combat, chance: Chance, statistic: int, side: int, am
 
 
 @rule
-def who(combat: Combat, slot: int) -> int:
+def unit_id(combat: Combat, slot: int) -> int:
     """A unit's slot and card in one number, for events, which may be read after it has flipped or died."""
     return combat.units[slot].card * UNITS + slot
 

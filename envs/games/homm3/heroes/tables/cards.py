@@ -11,16 +11,26 @@ from meeplegym.envs.games.homm3.heroes.tables.effects import (
     AGAINST_ENEMY,
     ANY_TIME,
     FAVOURITES,
-    MEANINGS,
     TIERS,
     Aim,
     Effect,
     Moment,
 )
 from meeplegym.envs.games.homm3.tables.units import DATA, MOST_CARDS, FactionName, card_rows
-from meeplegym.envs.io.errors import fold, match_name
-from meeplegym.envs.io.files import laying_out, read_table
-from meeplegym.envs.kit import Array, BadInput, Float32, Int8, Int16, Named, Record, ratio
+from meeplegym.envs.kit import (
+    Array,
+    BadInput,
+    Float32,
+    Int8,
+    Int16,
+    Named,
+    Record,
+    fold,
+    laying_out,
+    match_name,
+    ratio,
+    read_table,
+)
 
 MOST_HERO_CARDS = 112
 NO_HERO_CARD = 0
@@ -169,11 +179,11 @@ def starting_cards(hero: HeroRow, level: int = 1) -> list[int]:
 def _way(row: WayRow) -> Way:
     way, moments = Way(expert=row.expert, power=row.power), set[Moment]()
     for effect, amount in row.amounts.items():
-        meaning = AGAINST_ENEMY[effect] if amount < 0 else MEANINGS[effect]
+        when, aim = AGAINST_ENEMY[effect] if amount < 0 else (effect.moments, effect.aim)
         way.amounts[effect] = amount
-        way.aim = max(way.aim, meaning.aim)
-        way.tier = amount if "up to {word}" in meaning.text else way.tier
-        moments.update(meaning.moments)
+        way.aim = max(way.aim, aim)
+        way.tier = amount if "up to {word}" in effect.text else way.tier
+        moments.update(when)
     way.moments = sum(1 << moment for moment in moments or ANY_TIME)
     return way
 

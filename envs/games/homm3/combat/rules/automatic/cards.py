@@ -1,4 +1,4 @@
-"""Rules of thumb for cards in a fight: play one when it saves or does more than it might later."""
+"""Automatic combat's ratings of cards: play one when it saves or does more than it might later."""
 
 from meeplegym.envs.games.homm3.combat import actions
 from meeplegym.envs.games.homm3.combat.rules import casting
@@ -14,7 +14,7 @@ from meeplegym.envs.games.homm3.combat.rules.units import (
     seat_of,
     side_of,
 )
-from meeplegym.envs.games.homm3.combat.state import UNITS, Combat, Step, Unit
+from meeplegym.envs.games.homm3.combat.state import Combat, Step, Unit
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.heroes import actions as card_actions
 from meeplegym.envs.games.homm3.heroes.rules import piles
@@ -22,8 +22,7 @@ from meeplegym.envs.games.homm3.heroes.rules.piles import Chore
 from meeplegym.envs.games.homm3.heroes.state import HAND_SLOTS, Hero
 from meeplegym.envs.games.homm3.heroes.tables.cards import SECOND, CardKind, Catalogue, Way
 from meeplegym.envs.games.homm3.heroes.tables.effects import Effect, Moment
-from meeplegym.envs.games.homm3.tables.units import SIDE_SIZE
-from meeplegym.envs.kit import Array, Mask, Values, rule
+from meeplegym.envs.kit import Array, Mask, Values, members, rule
 
 THRESHOLD = 0.3  # the least that a card should gain, on the scale of a unit's importance
 BEFORE_MOVING = 100.0
@@ -89,9 +88,8 @@ def _gain(combat: Combat, tables: CombatTables, side: int, card: int, way: Way, 
     if slot >= 0:
         return gain + _on_unit(combat, tables, card, way, slot)
     if casting.needs_aim(way, moment):
-        targets = casting.aims(combat, tables, side, card, way)
-        for other in range(UNITS):
-            gain = max(gain, _on_unit(combat, tables, card, way, other) if targets >> other & 1 else 0.0)
+        for other in members(casting.aims(combat, tables, side, card, way)):
+            gain = max(gain, _on_unit(combat, tables, card, way, other))
     return gain + 0.35 * amounts[Effect.ARCHERY] * _shooters(tables, army(combat, side))
 
 
@@ -144,7 +142,7 @@ def _rate_card_action(combat: Combat, hero: Hero, tables: CombatTables, side: in
     if index < card_actions.AIM_ALLY:
         return _rate_play(combat, hero, tables, side, index)
     if index < card_actions.MORALE_DRAW:
-        return _rate_aim(combat, tables, side, (index - card_actions.AIM_ALLY + side * SIDE_SIZE) % UNITS)
+        return _rate_aim(combat, tables, side, casting.aimed_unit(side, index))
     if index == card_actions.SACRIFICE:
         return (_shift(combat, tables, 1) if window == Moment.STRIKING else -_rate_die(combat, tables)) - 0.7
     return 0.1 if index == card_actions.MORALE_DRAW and piles.size(hero.hand) <= 1 else -1.0

@@ -1,4 +1,4 @@
-"""Rules of thumb for a fight: the `heuristic` agent's, and those that fight the scenarios' battles under `auto`.
+"""Automatic combat's ratings of a unit's actions.
 
 Each plan (a space, and an attack or Defend from it) is worth the harm that it should do, less the retaliation and
 less what the enemy could then do to the unit there. Kills count extra, which makes it focus its fire.
