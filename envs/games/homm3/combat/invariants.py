@@ -59,7 +59,7 @@ def _check_turn(combat: Combat, tables: CombatTables) -> None:
     if Phase.ROLL <= phase <= Phase.PUSH:
         require(fighting(combat.units[strike.attacker]), "the striking unit must be on the board")
         require(fighting(combat.units[strike.target]), "the struck unit must be on the board")
-    if Phase.HEAL <= phase < Phase.OVER and (combat.cards.heroes == 0 or not Phase.ROLL <= phase <= Phase.SPLASH):
+    if Phase.HEAL <= phase < Phase.OVER:
         require(fighting(combat.units[turn.unit]), "the active unit must be on the board")
         require(combat.units[turn.unit].activated, "the active unit must be marked as activated")
     if phase in (Phase.HEAL, Phase.ACT, Phase.MOVED, Phase.STEP, Phase.RETURN, Phase.GUARD, Phase.OFFER):

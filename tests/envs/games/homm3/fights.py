@@ -26,6 +26,8 @@ class Fight(Situation):
             state[side][0] = active = state[side][0] | {"activated": True}
             origin = 4 * int(active["space"][1]) + int(active["space"][3])
             state["turn"] = {"unit": slot, "origin": origin, **(turn or {})}
+        elif turn:
+            state["turn"] = turn
         self.state = self.game.from_json(position(game, state))
 
     def do(self, action=None, *script):
