@@ -21,7 +21,7 @@ from meeplegym.envs.games.mage_knight.rules import targeting
 from meeplegym.envs.games.mage_knight.rules.chests import has_room_for_chest, in_town, receivers
 from meeplegym.envs.games.mage_knight.rules.dials import can_move, figure_of, has, life
 from meeplegym.envs.games.mage_knight.rules.movement import allowance, landing, must_stop
-from meeplegym.envs.games.mage_knight.rules.settlements import holder, holdings, is_open
+from meeplegym.envs.games.mage_knight.rules.settlements import holder, is_open, unheld
 from meeplegym.envs.games.mage_knight.rules.warriors import among, army, enemies_touching
 from meeplegym.envs.games.mage_knight.state import NO_SEAT, NOBODY, Phase, Special, State
 from meeplegym.envs.games.mage_knight.tables import Tables
@@ -36,7 +36,7 @@ from meeplegym.envs.games.mage_knight.tables.board import (
 )
 from meeplegym.envs.games.mage_knight.tables.deck import Card
 from meeplegym.envs.games.mage_knight.tables.figures import FIGURES, FIRST_HERO, FIRST_TROOP, TOP_LEVEL, Ability
-from meeplegym.envs.kit import Mask, Values, members, rule, scratch
+from meeplegym.envs.kit import Mask, Values, count_bits, members, rule, scratch
 
 _NEVER, _FIRST = -1000.0, 1000.0
 _FAR = 99
@@ -196,7 +196,7 @@ def _needs_scouts(state: State, tables: Tables) -> bool:
     spare = 0
     for who in members(state.index.free & army(state.turn)):
         spare += 0 if is_garrison(state, who) or state.warriors[who].captain else 1
-    return spare < min(holdings(state, tables, NO_SEAT), _SCOUTS * tables.captains)
+    return spare < min(count_bits(unheld(state, tables)), _SCOUTS * tables.captains)
 
 
 @rule

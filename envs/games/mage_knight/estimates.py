@@ -15,7 +15,7 @@ _SETTLEMENT_WORTH, _CAPTAIN_WORTH, _IDLE_GOLD, _CAPTIVE_SHARE, _CLEAR_LEAD = 12.
 def _strength(state: State, tables: Tables, seat: int) -> float:
     lateness = state.round / tables.rounds
     settlement_worth = _SETTLEMENT_WORTH * (1 + lateness * lateness)
-    total = _IDLE_GOLD * state.gold[seat] + settlement_worth * holdings(state, tables, seat)
+    total = _IDLE_GOLD * state.gold[seat] + settlement_worth * holdings(state, seat)
     for who in members(state.index.present & army(seat)):
         warrior, left = state.warriors[who], life(state, tables, who)
         worth = points(state, tables, who) + (_CAPTAIN_WORTH if warrior.captain else 0.0)

@@ -5,7 +5,7 @@ from meeplegym.envs.games.mage_knight.position import build_index
 from meeplegym.envs.games.mage_knight.rules.conquest import CARDS_WITH_A_CHOICE
 from meeplegym.envs.games.mage_knight.rules.dials import can_fight, life
 from meeplegym.envs.games.mage_knight.rules.movement import newcomer_for
-from meeplegym.envs.games.mage_knight.rules.settlements import can_hire_at, holder, holdings, is_for_hire
+from meeplegym.envs.games.mage_knight.rules.settlements import can_hire_at, holder, is_for_hire, unheld
 from meeplegym.envs.games.mage_knight.rules.victory import has_captain
 from meeplegym.envs.games.mage_knight.rules.warriors import among, army, followers, party, seat_of
 from meeplegym.envs.games.mage_knight.state import (
@@ -14,7 +14,6 @@ from meeplegym.envs.games.mage_knight.state import (
     NO_SEAT,
     NOBODY,
     WARRIORS,
-    Index,
     Lid,
     Phase,
     Special,
@@ -24,19 +23,23 @@ from meeplegym.envs.games.mage_knight.tables import Tables
 from meeplegym.envs.games.mage_knight.tables.board import HEXES, NOWHERE, Terrain
 from meeplegym.envs.games.mage_knight.tables.deck import CARD_KINDS, DECK_SIZE, TRAP, Card
 from meeplegym.envs.games.mage_knight.tables.figures import FIRST_TROOP
-from meeplegym.envs.kit import MOST_SEATS, count_bits, members, require, rule, scratch
+from meeplegym.envs.kit import MOST_SEATS, copy_into, count_bits, members, require, rule, scratch
 
 
 @rule
 def _check_index(state: State) -> None:
-    index = scratch(Index)
-    build_index(state, index)
-    sound = index.present == state.index.present and index.free == state.index.free
+    rebuilt = scratch(State)
+    copy_into(rebuilt, state)
+    build_index(rebuilt)
+    index, kept = rebuilt.index, state.index
+    sound = index.present == kept.present and index.free == kept.free
+    sound = sound and index.carriers == kept.carriers and index.captains == kept.captains
+    for seat in range(MOST_SEATS):
+        sound = sound and index.held[seat] == kept.held[seat]
     for place in range(HEXES):
-        sound = sound and index.occupant[place] == state.index.occupant[place]
-        sound = sound and index.site[place] == state.index.site[place]
+        sound = sound and index.occupant[place] == kept.occupant[place] and index.site[place] == kept.site[place]
     for who in range(WARRIORS):
-        sound = sound and index.captive[who] == state.index.captive[who]
+        sound = sound and index.captive[who] == kept.captive[who]
     require(sound, "the index is out of step with the warriors and settlements")
 
 
@@ -88,7 +91,7 @@ def _check_chests_and_cards(state: State, tables: Tables) -> None:
         require((chest.treasure != TRAP) == (chest.lid == Lid.OPEN), "an open chest, and no other, has a treasure")
         if chest.holder != NOBODY:
             require(chest.lid == Lid.OPEN and chest.hex == NOWHERE, "a held chest is open and has no hex")
-            require(among(state.index.present & state.index.carriers, chest.holder), "a chest's holder is missing")
+            require(among(state.index.present, chest.holder), "a chest's holder is missing")
         else:
             require((chest.hex != NOWHERE) == (chest.lid in (Lid.CLOSED, Lid.OPEN)), "a chest in play needs a hex")
             require(chest.hex < tables.board.size, "a chest is off the board")
@@ -125,8 +128,8 @@ def _check_set_up(state: State, tables: Tables) -> None:
     require(state.laid < tables.players * tables.captains, "every captain has been placed")
     require(state.turn == (state.first_seat + state.laid) % tables.players, "settlements are picked in turns")
     placed = state.laid + (1 if state.phase > Phase.CAPTAIN else 0)
-    unheld, waiting = holdings(state, tables, NO_SEAT), tables.players * tables.captains - placed
-    require(unheld >= waiting, "too few settlements are left for the captains to come")
+    waiting = tables.players * tables.captains - placed
+    require(count_bits(unheld(state, tables)) >= waiting, "too few settlements are left for the captains to come")
     for seat in range(tables.players):
         order = (seat - state.first_seat) % tables.players
         to_come = tables.captains - (placed - order + tables.players - 1) // tables.players

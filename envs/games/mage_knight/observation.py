@@ -2,17 +2,16 @@
 
 from typing import Annotated
 
-from meeplegym.envs.games.mage_knight.actions import ENEMY, ENEMY_ROWS, picking
+from meeplegym.envs.games.mage_knight.actions import ALLY, ENEMY, ENEMY_ROWS, picking
 from meeplegym.envs.games.mage_knight.parameters import MOST_CHESTS
 from meeplegym.envs.games.mage_knight.rules.attacks import odds, roll_needed
 from meeplegym.envs.games.mage_knight.rules.dials import click_number, dial, figure_of
-from meeplegym.envs.games.mage_knight.rules.settlements import holder
+from meeplegym.envs.games.mage_knight.rules.settlements import holdings, unheld
 from meeplegym.envs.games.mage_knight.rules.warriors import among, army, party, seat_of, whereabouts
 from meeplegym.envs.games.mage_knight.state import (
     ARMY_SIZE,
     EXHAUSTED,
     MOST_SETTLEMENTS,
-    NO_SEAT,
     NOBODY,
     Lid,
     Phase,
@@ -20,10 +19,11 @@ from meeplegym.envs.games.mage_knight.state import (
     State,
     Walls,
 )
-from meeplegym.envs.games.mage_knight.tables import NEARBY_HEXES, Tables
+from meeplegym.envs.games.mage_knight.tables import Tables
 from meeplegym.envs.games.mage_knight.tables.board import (
     CENTRE,
     LINES,
+    NEARBY_HEXES,
     NOWHERE,
     SIDES,
     Terrain,
@@ -33,11 +33,14 @@ from meeplegym.envs.games.mage_knight.tables.board import (
 )
 from meeplegym.envs.games.mage_knight.tables.deck import CARD_KINDS, DECK_SIZE, Card
 from meeplegym.envs.games.mage_knight.tables.features import DialFeatures, Offset, Way
-from meeplegym.envs.games.mage_knight.tables.figures import HIRING_FACTIONS, MOST_CLICKS, TOP_LEVEL, Ability
+from meeplegym.envs.games.mage_knight.tables.figures import HIRING_FACTIONS, MOST_CLICKS, Ability
 from meeplegym.envs.kit import MOST_SEATS, Array, Float32, Record, copy_into, lowest_bit, mark, members, ratio, rule
 
 # What scales each figure to at most 1.
 _POINTS, _GOLD, _VALUE, _BONUS, _STEPS, _ACTIONS = 99, 100, 1500, 3, 6, 8
+# To find the nearest without a branch, each candidate is ranked as distance * _RANKS + its own number.
+_RANKS = 64
+_NONE_NEAR = _RANKS * _RANKS
 
 
 class WarriorFeatures(Record):
@@ -143,72 +146,87 @@ def _way(tables: Tables, focus: int, place: int) -> Way:
 
 @rule
 def _terrain(state: State, place: int) -> float:
-    return 1.0 if place == NOWHERE else state.terrain[place] * (1 / Terrain.BLOCKING)
+    return max(state.terrain[place], Terrain.BLOCKING if place == NOWHERE else 0) * (1 / Terrain.BLOCKING)
 
 
 @rule
 def _describe(state: State, tables: Tables, who: int, way: Way, row: WarriorFeatures) -> None:
-    warrior = state.warriors[who]
-    copy_into(row.dial, tables.features.dials[warrior.figure * MOST_CLICKS + click_number(warrior)])
+    warrior, features = state.warriors[who], tables.features
+    copy_into(row.dial, features.dials[warrior.figure * MOST_CLICKS + click_number(warrior)])
     copy_into(row.at, way.offset)
     row.facing = way.looking_back[warrior.facing]
-    row.fatigue = 1.0 if warrior.done else warrior.fatigue * (1 / EXHAUSTED)
-    if warrior.captain:
-        row.captain = (TOP_LEVEL + warrior.level) * (0.5 / TOP_LEVEL)
-    if warrior.captor != NOBODY:
-        row.bond = -1.0
-    elif state.index.captive[who] != NOBODY:
-        row.bond = 1.0
-    elif warrior.protected:
-        row.bond = 0.5
+    row.captain = features.ranks[warrior.level + warrior.captain]
+    row.fatigue = features.halves[warrior.fatigue + EXHAUSTED * warrior.done]
+    row.bond = features.halves[warrior.protected]
+
+
+@rule
+def _row(tables: Tables, seat: int, who: int, seen: Observation) -> WarriorFeatures:
+    action = picking(tables, seat, who)
+    return seen.allies[action - ALLY] if action < ENEMY else seen.enemies[action - ENEMY]
 
 
 @rule
 def _observe_allies(state: State, tables: Tables, seat: int, focus: int, seen: Observation) -> None:
-    busy = party(state)
+    """A captive's place is put right afterwards."""
+    first = lowest_bit(army(seat))
     for who in members(state.index.present & army(seat)):
-        row = seen.allies[who - 1 - seat * ARMY_SIZE]
-        _describe(state, tables, who, _way(tables, focus, whereabouts(state, who)), row)
-        row.stake = state.warriors[who].wounds * (1 / MOST_CLICKS)
-        if among(busy, who):
-            row.fatigue = -0.5 - 0.5 * state.warriors[who].fatigue / EXHAUSTED
+        warrior, row = state.warriors[who], seen.allies[who - first]
+        row.stake = warrior.wounds * (1 / MOST_CLICKS)
+        _describe(state, tables, who, _way(tables, focus, warrior.hex), row)
+    for who in members(party(state) & army(seat)):
+        seen.allies[who - first].fatigue = -0.5 - state.warriors[who].fatigue * (0.5 / EXHAUSTED)
+
+
+@rule
+def _observe_odds(state: State, tables: Tables, focus: int, reach: int, seen: Observation) -> None:
+    pending = state.pending
+    for who in members(state.index.free & ~army(state.turn) & ~(1 << pending.first_target)):
+        if distance(tables.board, focus, state.warriors[who].hex) <= reach:
+            needed = roll_needed(state, tables, pending.warrior, who, pending.special)
+            _row(tables, state.turn, who, seen).stake = odds(tables, needed)
 
 
 @rule
 def _observe_enemies(state: State, tables: Tables, seat: int, focus: int, seen: Observation) -> Way:
-    """Returns the way to the nearest."""
-    active, nearest = state.pending.warrior, tables.features.no_way
-    aiming = state.phase in (Phase.ORDER, Phase.TARGET) and seat == state.turn
-    reach = max(figure_of(state, tables, active).range, 1)
-    for who in members(state.index.present & ~army(seat)):
-        place, row = whereabouts(state, who), seen.enemies[picking(tables, seat, who) - ENEMY]
-        way = _way(tables, focus, place)
-        _describe(state, tables, who, way, row)
-        if among(state.index.free, who):
-            if aiming and who != state.pending.first_target and distance(tables.board, focus, place) <= reach:
-                row.stake = odds(tables, roll_needed(state, tables, active, who, state.pending.special))
-            if way.offset.nearness > nearest.offset.nearness:
-                nearest = way
-    return nearest
+    """The free ones. Returns the way to the nearest."""
+    nearest = _NONE_NEAR
+    for who in members(state.index.free & ~army(seat)):
+        way = _way(tables, focus, state.warriors[who].hex)
+        nearest = min(nearest, way.distance * _RANKS + who)
+        _describe(state, tables, who, way, seen.enemies[picking(tables, seat, who) - ENEMY])
+    if nearest == _NONE_NEAR:
+        return tables.features.no_way
+    aiming = (state.phase in (Phase.ORDER, Phase.TARGET)) & (seat == state.turn)
+    reach = max(figure_of(state, tables, state.pending.warrior).range, 1)
+    if aiming & (nearest // _RANKS <= reach):
+        _observe_odds(state, tables, focus, reach, seen)
+    return _way(tables, focus, state.warriors[nearest % _RANKS].hex)
+
+
+@rule
+def _observe_captives(state: State, tables: Tables, seat: int, focus: int, seen: Observation) -> None:
+    for who in members(state.index.present & ~state.index.free):
+        row = _row(tables, seat, who, seen)
+        _describe(state, tables, who, _way(tables, focus, whereabouts(state, who)), row)
+        row.bond, _row(tables, seat, state.warriors[who].captor, seen).bond = -1.0, 1.0
 
 
 @rule
 def _observe_settlements(state: State, tables: Tables, seat: int, focus: int, seen: Observation) -> Way:
     """Returns the way to the nearest that nobody holds."""
-    nearest = tables.features.no_way
+    own, empty, nearest = state.index.held[seat], unheld(state, tables), _NONE_NEAR
     for number in range(tables.settlements):
-        settlement, row, owner = state.settlements[number], seen.settlements[number], holder(state, number)
-        way = _way(tables, focus, settlement.hex)
+        settlement, row = state.settlements[number], seen.settlements[number]
+        way, side = _way(tables, focus, settlement.hex), 2 * among(own, number) + among(empty, number) - 1
+        nearest = min(nearest, way.distance * _RANKS + number + _NONE_NEAR * (not among(empty, number)))
         copy_into(row.at, way.offset)
+        row.holder = side * (2 - min(settlement.token, 1)) * 0.5
         row.walls = settlement.walls * (1 / Walls.CASTLE)
         row.faction = (settlement.faction + 1) * (1 / HIRING_FACTIONS)
-        if owner != NO_SEAT:
-            firmness = 0.5 if settlement.token > 0 else 1.0
-            row.holder = firmness if owner == seat else -firmness
-            seen.players[owner - seat if owner >= seat else owner - seat + tables.players].settlements += 1
-        elif way.offset.nearness > nearest.offset.nearness:
-            nearest = way
-    return nearest
+    if nearest == _NONE_NEAR:
+        return tables.features.no_way
+    return _way(tables, focus, state.settlements[nearest % _RANKS].hex)
 
 
 @rule
@@ -260,6 +278,7 @@ def observe(state: State, tables: Tables, seat: int, seen: Observation) -> None:
     focus = _focus(state, seat, who)
     _observe_allies(state, tables, seat, focus, seen)
     enemy = _observe_enemies(state, tables, seat, focus, seen)
+    _observe_captives(state, tables, seat, focus, seen)
     settlement = _observe_settlements(state, tables, seat, focus, seen)
     chest = _observe_chests(state, tables, seat, focus, seen)
     own = army(seat)
@@ -267,17 +286,14 @@ def observe(state: State, tables: Tables, seat: int, seen: Observation) -> None:
         place, row = beside(tables.board, focus, direction), seen.directions[direction]
         row.terrain = _terrain(state, place)
         occupant = state.index.occupant[place]
-        if occupant != NOBODY:
-            row.occupant = 1.0 if among(own, occupant) else -1.0
+        row.occupant = 2 * among(own, occupant) - (occupant != NOBODY)
         row.to_enemy, row.to_chest = enemy.after_step[direction], chest.after_step[direction]
         row.to_settlement = settlement.after_step[direction]
-    if who != NOBODY:
-        seen.directions[state.warriors[who].facing].facing = 1.0
-    origin = tables.board.spots[focus].grid
-    for index in range(NEARBY_HEXES):
-        seen.terrain[index] = _terrain(state, tables.board.grid[origin + tables.nearby[index]])
+    seen.directions[state.warriors[who].facing].facing = who != NOBODY
+    for index, place in enumerate(tables.board.spots[focus].nearby):
+        seen.terrain[index] = _terrain(state, place)
     for other in range(tables.players):
         player = seen.players[other - seat if other >= seat else other - seat + tables.players]
-        player.playing, player.to_play = 0.0 if state.out[other] else 1.0, 1.0 if other == state.turn else 0.0
-        player.gold, player.settlements = ratio(state.gold[other], _GOLD), player.settlements / tables.settlements
+        player.playing, player.to_play = not state.out[other], other == state.turn
+        player.gold, player.settlements = ratio(state.gold[other], _GOLD), holdings(state, other) / tables.settlements
     _observe_situation(state, tables, who, focus, seen.situation)

@@ -5,11 +5,12 @@ from functools import cache
 from typing import Any
 
 from meeplegym.envs.games.mage_knight.rules.chests import note_carriers
-from meeplegym.envs.games.mage_knight.state import NOBODY, WARRIOR_NAMES, WARRIORS, Index, Special, State, Walls
+from meeplegym.envs.games.mage_knight.rules.settlements import note_holder
+from meeplegym.envs.games.mage_knight.state import NOBODY, WARRIOR_NAMES, WARRIORS, Special, State, Walls
 from meeplegym.envs.games.mage_knight.tables.board import HEX_NAMES, NOWHERE
 from meeplegym.envs.games.mage_knight.tables.deck import CARD_NAMES, CHEST_DIAL
 from meeplegym.envs.games.mage_knight.tables.figures import FACTIONS, HIRING_FACTIONS, figure_rows
-from meeplegym.envs.kit import DIRECTION_NAMES, MOST_SEATS, BadInput, find_name, rule
+from meeplegym.envs.kit import DIRECTION_NAMES, MOST_SEATS, BadInput, clear, find_name, rule
 
 
 @cache
@@ -29,11 +30,14 @@ def all_names() -> dict[str, Sequence[str]]:
 
 
 @rule
-def build_index(state: State, index: Index) -> None:
+def build_index(state: State) -> None:
+    index = state.index
+    clear(index)
     for who in range(1, WARRIORS):
         warrior = state.warriors[who]
         if warrior.figure != 0:
             index.present |= 1 << who
+            index.captains |= 1 << who if warrior.captain else 0
             if warrior.captor != NOBODY:
                 index.captive[warrior.captor] = who
             elif warrior.hex != NOWHERE:
@@ -42,6 +46,8 @@ def build_index(state: State, index: Index) -> None:
     for number, settlement in enumerate(state.settlements):
         if settlement.hex != NOWHERE:
             index.site[settlement.hex] = number + 1
+            note_holder(state, number)
+    note_carriers(state)
 
 
 def without_derived_fields(state: State, written: dict[str, Any]) -> dict[str, Any]:
@@ -54,6 +60,5 @@ def with_derived_fields(state: State, written: Mapping[str, Any]) -> State:
         raise BadInput("a HeroCaptains position has no index: it is worked out from the rest")
     if not find_name("mover", written):
         state.mover = state.turn
-    build_index(state, state.index)
-    note_carriers(state)
+    build_index(state)
     return state

@@ -7,7 +7,7 @@ from meeplegym.envs.games.mage_knight.parameters import MOST_CHESTS
 from meeplegym.envs.games.mage_knight.tables.board import HEXES, LINES, Terrain
 from meeplegym.envs.games.mage_knight.tables.deck import CARD_KINDS, DECK_SIZE
 from meeplegym.envs.games.mage_knight.tables.figures import MOST_CLICKS, TOP_LEVEL
-from meeplegym.envs.kit import MOST_SEATS, Array, Int8, Int16, Named, Range, Record
+from meeplegym.envs.kit import MOST_SEATS, Array, Int8, Int16, Int32, Named, Range, Record
 
 ARMY_SIZE = 10
 NOBODY = 0  # warriors count from 1, seat by seat
@@ -133,9 +133,11 @@ class Index(Record):
     present: int  # a bit for each warrior in the game
     free: int  # likewise, without the captives
     carriers: int  # likewise, those with a chest
+    captains: int
+    held: Annotated[Array[Int32], MOST_SEATS]  # a bit for each settlement that the seat holds
+    captive: Annotated[Array[Who], WARRIORS]
     occupant: Annotated[Array[Who], HEXES]
     site: Annotated[Array[Int8], HEXES, Range(0, MOST_SETTLEMENTS)]  # one more than the settlement's number
-    captive: Annotated[Array[Who], WARRIORS]
 
 
 class State(Record):

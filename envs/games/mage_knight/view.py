@@ -113,7 +113,7 @@ def game_data(state: State, tables: Tables, seat: int) -> Data:
         night=state.night > 0,
         radius=distance(tables.board, CENTRE, tables.board.size - 1),
         players=[
-            Data(seat=one, gold=state.gold[one], settlements=holdings(state, tables, one), out=state.out[one])
+            Data(seat=one, gold=state.gold[one], settlements=holdings(state, one), out=state.out[one])
             for one in range(tables.players)
         ],
         winners=[one for one in range(tables.players) if state.winners[one]],

@@ -4,7 +4,7 @@ from meeplegym.envs.games.mage_knight import actions
 from meeplegym.envs.games.mage_knight.events import Event, Statistic
 from meeplegym.envs.games.mage_knight.rules.chests import NO_CHEST, has_room_for_chest, unused_chest
 from meeplegym.envs.games.mage_knight.rules.dials import points
-from meeplegym.envs.games.mage_knight.rules.settlements import earn, holder, holdings
+from meeplegym.envs.games.mage_knight.rules.settlements import earn, holdings
 from meeplegym.envs.games.mage_knight.rules.turns import resume
 from meeplegym.envs.games.mage_knight.rules.warriors import among, army
 from meeplegym.envs.games.mage_knight.rules.wounds import HEALING, eliminate, heal
@@ -60,7 +60,7 @@ def draw_card(state: State, tables: Tables, chance: Chance) -> None:
     elif card == Card.BANDITS:
         earn(state, seat, -BANDITS_GOLD, chance)
     elif card == Card.HARVEST:
-        earn(state, seat, holdings(state, tables, seat), chance)
+        earn(state, seat, holdings(state, seat), chance)
     elif card == Card.RALLY:
         state.actions += 1
     elif card == Card.NIGHTFALL:
@@ -93,11 +93,11 @@ def card_choices(state: State, tables: Tables, mask: Mask) -> None:
         mask[actions.picking(tables, state.mover, who)] = _card_suits(state, who)
         if state.card == Card.SOLD_INTO_SLAVERY and state.index.captive[who] != NOBODY:
             mask[actions.picking(tables, state.mover, state.index.captive[who])] = True
-    for number in range(tables.settlements):
+    for number in members(state.index.held[state.mover]):
         settlement = state.settlements[number]
         haunts = state.card == Card.GHOST_TOWN and settlement.walls == Walls.TOWN and settlement.token == 0
         builds = state.card == Card.FORTIFY and settlement.walls < Walls.CASTLE
-        mask[actions.SETTLEMENT + number] = (haunts or builds) and holder(state, number) == state.mover
+        mask[actions.SETTLEMENT + number] = haunts or builds
 
 
 @rule
@@ -144,6 +144,7 @@ def play_card(state: State, tables: Tables, action: int, chance: Chance) -> None
             state.pending.warrior = who
             return
         state.warriors[state.pending.warrior].captain, state.warriors[who].captain = False, True
+        state.index.captains = state.index.captains & ~(1 << state.pending.warrior) | 1 << who
         announce(chance, Event.BATON, state.pending.warrior, who)
     elif card == Card.SOLD_INTO_SLAVERY:
         _sell(state, tables, actions.warrior_of(tables, state.turn, action), chance)

@@ -90,7 +90,7 @@ def defense_of(state: State, tables: Tables, who: int) -> int:
 
 @rule
 def can_move(state: State, tables: Tables, who: int) -> bool:
-    return is_ready(state, who) and (state.actions > 0 or has(state, tables, who, Ability.QUICKNESS))
+    return is_ready(state, who) & ((state.actions > 0) | has(state, tables, who, Ability.QUICKNESS))
 
 
 @rule

@@ -4,13 +4,13 @@ from meeplegym.envs.games.mage_knight import actions
 from meeplegym.envs.games.mage_knight.events import Statistic
 from meeplegym.envs.games.mage_knight.rules import chests, conquest, orders, set_up, turns
 from meeplegym.envs.games.mage_knight.rules.dials import can_move, has
-from meeplegym.envs.games.mage_knight.rules.settlements import can_hire_at, enlist, holder, is_for_hire, is_open
+from meeplegym.envs.games.mage_knight.rules.settlements import can_hire_at, enlist, is_for_hire, is_open, unheld
 from meeplegym.envs.games.mage_knight.rules.warriors import among, army
-from meeplegym.envs.games.mage_knight.state import NO_SEAT, Phase, State
+from meeplegym.envs.games.mage_knight.state import Phase, State
 from meeplegym.envs.games.mage_knight.tables import Tables
 from meeplegym.envs.games.mage_knight.tables.board import SIDES, beside
 from meeplegym.envs.games.mage_knight.tables.figures import FIGURES, FIRST_HERO, FIRST_TROOP, Ability
-from meeplegym.envs.kit import CHANCE, OVER, SET_UP, Chance, Mask, clear, members, rule, tally
+from meeplegym.envs.kit import CHANCE, OVER, SET_UP, Chance, Mask, clear, mark, members, rule, tally
 
 
 @rule
@@ -27,10 +27,10 @@ def _command_choices(state: State, tables: Tables, mask: Mask) -> None:
     mask[actions.DONE] = True
     own = state.index.free & army(state.turn)
     for who in members(own):
-        nimble = not state.warriors[who].done and has(state, tables, who, Ability.NIMBLE)
-        mask[actions.picking(tables, state.turn, who)] = nimble or can_move(state, tables, who)
-    for number in range(tables.settlements):
-        mask[actions.SETTLEMENT + number] = holder(state, number) == state.turn and can_hire_at(state, tables, number)
+        nimble = has(state, tables, who, Ability.NIMBLE) & (not state.warriors[who].done)
+        mask[actions.picking(tables, state.turn, who)] = nimble | can_move(state, tables, who)
+    for number in members(state.index.held[state.turn]):
+        mask[actions.SETTLEMENT + number] = can_hire_at(state, tables, number)
     for number in range(tables.chests if state.index.carriers & own else 0):
         chest = state.chests[number]
         if among(own, chest.holder):
@@ -44,8 +44,7 @@ def _command_choices(state: State, tables: Tables, mask: Mask) -> None:
 @rule
 def _recruiting_choices(state: State, tables: Tables, mask: Mask) -> None:
     if state.phase == Phase.CLAIM:
-        for number in range(tables.settlements):
-            mask[actions.SETTLEMENT + number] = holder(state, number) == NO_SEAT
+        mark(mask, unheld(state, tables), actions.SETTLEMENT)
     elif state.phase == Phase.CAPTAIN:
         for kind in range(FIRST_HERO, FIGURES):
             mask[actions.RECRUIT + kind - FIRST_HERO] = set_up.can_be_captain(state, tables, kind)

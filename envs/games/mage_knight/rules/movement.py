@@ -2,7 +2,7 @@
 
 from meeplegym.envs.games.mage_knight.events import Event
 from meeplegym.envs.games.mage_knight.rules.chests import touch_chests
-from meeplegym.envs.games.mage_knight.rules.dials import has, speed_of, those_with
+from meeplegym.envs.games.mage_knight.rules.dials import dial, has, speed_of, those_with
 from meeplegym.envs.games.mage_knight.rules.settlements import is_open, lift, stand
 from meeplegym.envs.games.mage_knight.rules.warriors import (
     among,
@@ -17,22 +17,21 @@ from meeplegym.envs.games.mage_knight.rules.warriors import (
 from meeplegym.envs.games.mage_knight.rules.wounds import harm
 from meeplegym.envs.games.mage_knight.state import NOBODY, State
 from meeplegym.envs.games.mage_knight.tables import Tables
-from meeplegym.envs.games.mage_knight.tables.board import NOWHERE, Terrain, bearing, beside, distance
+from meeplegym.envs.games.mage_knight.tables.board import NOWHERE, SIDES, Terrain, bearing, beside, distance
 from meeplegym.envs.games.mage_knight.tables.figures import Ability, in_hexes
 from meeplegym.envs.kit import Chance, announce, members, pick, rule
 
 BREAK_AWAY, FLYING_BREAK_AWAY = 4, 2
+_CHANGE_LANDINGS = 1 << Ability.FLIGHT | 1 << Ability.AQUATIC | 1 << Ability.DEMORALIZED
 
 
 @rule
 def going(state: State, tables: Tables, who: int, place: int) -> int:
     """The terrain as this warrior feels it underfoot."""
-    terrain = state.terrain[place]
-    if terrain == Terrain.CLEAR or has(state, tables, who, Ability.FLIGHT):
-        return Terrain.CLEAR
-    if terrain in (Terrain.SHALLOW_WATER, Terrain.DEEP_WATER):
-        return Terrain.CLEAR if has(state, tables, who, Ability.AQUATIC) else Terrain.HINDERING
-    return terrain
+    terrain, flies = state.terrain[place], has(state, tables, who, Ability.FLIGHT)
+    water = Terrain.CLEAR if has(state, tables, who, Ability.AQUATIC) else Terrain.HINDERING
+    felt = water if terrain in (Terrain.SHALLOW_WATER, Terrain.DEEP_WATER) else terrain
+    return Terrain.CLEAR if flies else felt
 
 
 @rule
@@ -53,6 +52,8 @@ def _pace(state: State, tables: Tables, who: int, speed: int) -> int:
 def allowance(state: State, tables: Tables, who: int) -> int:
     """The hexes that it may move with any followers: at the slowest speed, unless one of them has Forced March."""
     column, speed = followers(state) | 1 << who, speed_of(state, tables, who)
+    if state.pending.followers[0] == NOBODY:
+        return _pace(state, tables, who, speed)
     for follower in members(followers(state)):
         speed = min(speed, speed_of(state, tables, follower))
     for marcher in members(those_with(state, tables, column, Ability.FORCED_MARCH)):
@@ -99,6 +100,19 @@ def landing(state: State, tables: Tables, who: int, direction: int, steps: int) 
         if not has(state, tables, who, Ability.FLIGHT):
             break
     return NOWHERE
+
+
+@rule
+def open_directions(state: State, tables: Tables, who: int, steps: int) -> int:
+    """A bit for each direction in which it has a landing. Most warriors need only an open hex."""
+    found = 0
+    if dial(state, tables, who).abilities & _CHANGE_LANDINGS:
+        for direction in range(SIDES):
+            found |= int(landing(state, tables, who, direction, steps) != NOWHERE) << direction
+    else:
+        for direction in range(SIDES):
+            found |= int(is_open(state, beside(tables.board, state.warriors[who].hex, direction))) << direction
+    return found
 
 
 @rule

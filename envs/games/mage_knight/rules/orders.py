@@ -7,10 +7,10 @@ from meeplegym.envs.games.mage_knight.rules.attacks import attack, regenerate, t
 from meeplegym.envs.games.mage_knight.rules.dials import can_fight, can_move, dial, has
 from meeplegym.envs.games.mage_knight.rules.targeting import in_reach, joiners, plain_targets, special_targets
 from meeplegym.envs.games.mage_knight.rules.turns import finish_action
-from meeplegym.envs.games.mage_knight.rules.warriors import followers, party, seat_of
+from meeplegym.envs.games.mage_knight.rules.warriors import among, followers, party, seat_of
 from meeplegym.envs.games.mage_knight.state import NOBODY, Phase, Special, State
 from meeplegym.envs.games.mage_knight.tables import Tables
-from meeplegym.envs.games.mage_knight.tables.board import NOWHERE, SIDES, in_front
+from meeplegym.envs.games.mage_knight.tables.board import SIDES, in_front
 from meeplegym.envs.games.mage_knight.tables.figures import Ability
 from meeplegym.envs.kit import Chance, Mask, announce, clear, count_bits, members, rule
 
@@ -34,22 +34,22 @@ def offer_facings(mask: Mask) -> None:
 def move_choices(state: State, tables: Tables, steps: int, mask: Mask) -> None:
     offer_facings(mask)
     if steps > 0 and movement.column_can_follow(state, tables):
+        directions = movement.open_directions(state, tables, state.pending.warrior, steps)
         for direction in range(SIDES):
-            place = movement.landing(state, tables, state.pending.warrior, direction, steps)
-            mask[actions.STEP + direction] = place != NOWHERE
+            mask[actions.STEP + direction] = among(directions, direction)
 
 
 @rule
 def turns_for_free(state: State, tables: Tables) -> bool:
     pending = state.pending
-    return not pending.turned and pending.followers[0] == NOBODY and has(state, tables, pending.warrior, Ability.NIMBLE)
+    return has(state, tables, pending.warrior, Ability.NIMBLE) and not pending.turned and pending.followers[0] == NOBODY
 
 
 @rule
 def order_choices(state: State, tables: Tables, mask: Mask) -> None:
     who = state.pending.warrior
     mask[actions.DONE] = True
-    mask[actions.POST] = state.index.site[state.warriors[who].hex] > 0 and not state.pending.changed_post
+    mask[actions.POST] = (state.index.site[state.warriors[who].hex] > 0) & (not state.pending.changed_post)
     if turns_for_free(state, tables):
         offer_facings(mask)
     if not can_move(state, tables, who):

@@ -101,4 +101,5 @@ def appoint_captain(state: State, tables: Tables, kind: int, chance: Chance) -> 
     place = state.settlements[state.pending.settlement].hex
     who = enlist(state, tables, kind, place, bearing(tables.board, place, CENTRE).direction, chance)
     state.warriors[who].captain = True
+    state.index.captains |= 1 << who
     muster(state, tables, chance)

@@ -7,7 +7,7 @@ from meeplegym.envs.games.mage_knight.tables import Tables
 from meeplegym.envs.games.mage_knight.tables.board import NOWHERE, SIDES, Terrain, beside
 from meeplegym.envs.games.mage_knight.tables.deck import Card
 from meeplegym.envs.games.mage_knight.tables.figures import FIRST_TROOP, HIRING_FACTIONS
-from meeplegym.envs.kit import Chance, announce, count_bits, lowest_bit, rule
+from meeplegym.envs.kit import MOST_SEATS, Chance, announce, count_bits, lowest_bit, rule
 
 INCOME = 2
 NO_FACTION = -1
@@ -22,12 +22,24 @@ def holder(state: State, number: int) -> int:
 
 
 @rule
-def holdings(state: State, tables: Tables, seat: int) -> int:
-    count = 0
-    for number in range(tables.settlements):
-        if holder(state, number) == seat:
-            count += 1
-    return count
+def holdings(state: State, seat: int) -> int:
+    return count_bits(state.index.held[seat])
+
+
+@rule
+def unheld(state: State, tables: Tables) -> int:
+    """A bit for each settlement that nobody holds."""
+    found = (1 << tables.settlements) - 1
+    for held in state.index.held:
+        found &= ~held
+    return found
+
+
+@rule
+def note_holder(state: State, number: int) -> None:
+    owner, held = holder(state, number), state.index.held
+    for seat in range(MOST_SEATS):
+        held[seat] = held[seat] & ~(1 << number) | int(seat == owner) << number
 
 
 @rule
@@ -41,7 +53,8 @@ def earn(state: State, seat: int, amount: int, chance: Chance) -> None:
 @rule
 def is_open(state: State, place: int) -> bool:
     """Whether any warrior could stand here."""
-    return place != NOWHERE and state.index.occupant[place] == NOBODY and state.terrain[place] < Terrain.DEEP_WATER
+    occupant, terrain = state.index.occupant[place], state.terrain[place]
+    return place != NOWHERE and occupant == NOBODY and terrain < Terrain.DEEP_WATER
 
 
 @rule
@@ -56,9 +69,12 @@ def open_neighbour(state: State, tables: Tables, place: int) -> int:
 @rule
 def lift(state: State, who: int) -> None:
     warrior = state.warriors[who]
+    site = state.index.site[warrior.hex]
     state.index.occupant[warrior.hex] = NOBODY
     state.index.free &= ~(1 << who)
     warrior.hex, warrior.protected = NOWHERE, False
+    if site > 0:
+        note_holder(state, site - 1)
 
 
 @rule
@@ -67,8 +83,10 @@ def stand(state: State, who: int, place: int) -> None:
     state.index.occupant[place] = who
     state.index.free |= 1 << who
     site = state.index.site[place]
-    if site > 0 and state.settlements[site - 1].token != seat_of(who) + 1:
-        state.settlements[site - 1].token = 0
+    if site > 0:
+        if state.settlements[site - 1].token != seat_of(who) + 1:
+            state.settlements[site - 1].token = 0
+        note_holder(state, site - 1)
 
 
 @rule

@@ -57,7 +57,7 @@ def sight(state: State, tables: Tables, start: int, end: int) -> int:
 def _in_field_of_fire(state: State, tables: Tables, who: int, target: int) -> bool:
     warrior, figure = state.warriors[who], figure_of(state, tables, who)
     way = bearing(tables.board, warrior.hex, state.warriors[target].hex)
-    return way.distance <= figure.range and among(way.wide_arc if figure.wide_arc else way.arc, warrior.facing)
+    return (way.distance <= figure.range) & among(way.wide_arc if figure.wide_arc else way.arc, warrior.facing)
 
 
 @rule
@@ -188,10 +188,10 @@ def joiners(state: State, tables: Tables) -> int:
     faction = figure_of(state, tables, who).faction
     if faction == MAGE_SPAWN or state.actions == 0 or state.pending.followers[MOST_FOLLOWERS - 1] != NOBODY:
         return 0
-    found = 0
-    for friend in members(state.index.free & army(seat_of(who)) & ~party(state)):
-        if figure_of(state, tables, friend).faction == faction and is_ready(state, friend):
-            gap = distance(tables.board, state.warriors[last_in_line(state)].hex, state.warriors[friend].hex)
-            if gap == 1 or (gap == 2 and in_reach(state, tables, who) & in_reach(state, tables, friend) != 0):
-                found |= 1 << friend
+    found, last, enemies = 0, last_in_line(state), in_reach(state, tables, who)
+    for friend in members(state.index.free & army(state.turn) & ~party(state)):
+        gap = distance(tables.board, state.warriors[last].hex, state.warriors[friend].hex)
+        shares = enemies != 0 and gap == 2 and enemies & in_reach(state, tables, friend) != 0
+        willing = (figure_of(state, tables, friend).faction == faction) & is_ready(state, friend)
+        found |= int(willing & ((gap == 1) | shares)) << friend
     return found

@@ -21,7 +21,7 @@ def begin_turn(state: State, tables: Tables, seat: int, chance: Chance) -> None:
     state.turn, state.mover, state.actions, state.card = seat, seat, tables.actions, Card.NONE
     state.phase = Phase.DAWN
     announce(chance, Event.TURN, seat, state.round)
-    earn(state, seat, INCOME * holdings(state, tables, seat), chance)
+    earn(state, seat, INCOME * holdings(state, seat), chance)
 
 
 @rule

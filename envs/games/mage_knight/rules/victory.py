@@ -2,10 +2,10 @@
 
 from meeplegym.envs.games.mage_knight.events import Event
 from meeplegym.envs.games.mage_knight.rules.dials import points
-from meeplegym.envs.games.mage_knight.rules.settlements import holder, holdings
+from meeplegym.envs.games.mage_knight.rules.settlements import holdings
 from meeplegym.envs.games.mage_knight.rules.warriors import among, army
 from meeplegym.envs.games.mage_knight.rules.wounds import eliminate
-from meeplegym.envs.games.mage_knight.state import NO_SEAT, NOBODY, Phase, State
+from meeplegym.envs.games.mage_knight.state import NOBODY, Phase, State
 from meeplegym.envs.games.mage_knight.tables import Tables
 from meeplegym.envs.kit import Chance, announce, clear, count_bits, lowest_bit, members, rule
 
@@ -15,10 +15,7 @@ _ABOVE_ANY_WEALTH = 100_000
 @rule
 def has_captain(state: State, seat: int) -> bool:
     """A captive captain still counts."""
-    for who in members(state.index.present & army(seat)):
-        if state.warriors[who].captain:
-            return True
-    return False
+    return state.index.captains & army(seat) != 0
 
 
 @rule
@@ -30,6 +27,7 @@ def _disband(state: State, tables: Tables, seat: int, chance: Chance) -> None:
     for settlement in state.settlements:
         if settlement.token == seat + 1:
             settlement.token = 0
+    state.index.held[seat] = 0
 
 
 @rule
@@ -53,10 +51,10 @@ def is_decided(state: State, tables: Tables, chance: Chance) -> bool:
     if count_bits(left) <= 1:
         _finish(state, tables, left if left else fallen)
         return True
-    lord = holder(state, 0)
-    if lord != NO_SEAT and holdings(state, tables, lord) == tables.settlements:
-        _finish(state, tables, 1 << lord)
-        return True
+    for seat in range(tables.players):
+        if holdings(state, seat) == tables.settlements:
+            _finish(state, tables, 1 << seat)
+            return True
     return False
 
 
@@ -73,7 +71,7 @@ def break_tie(state: State, tables: Tables) -> None:
     """At the round limit: most settlements, then most gold and points in free warriors."""
     best, winners = -1, 0
     for seat in range(tables.players):
-        rank = holdings(state, tables, seat) * _ABOVE_ANY_WEALTH + wealth(state, tables, seat)
+        rank = holdings(state, seat) * _ABOVE_ANY_WEALTH + wealth(state, tables, seat)
         if not state.out[seat] and rank >= best:
             winners = (winners if rank == best else 0) | 1 << seat
             best = rank

@@ -61,7 +61,7 @@ def is_close(state: State, tables: Tables, who: int, other: int) -> bool:
 @rule
 def is_ready(state: State, who: int) -> bool:
     warrior = state.warriors[who]
-    return not warrior.done and warrior.fatigue < EXHAUSTED
+    return (not warrior.done) & (warrior.fatigue < EXHAUSTED)
 
 
 @rule

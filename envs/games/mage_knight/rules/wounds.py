@@ -39,6 +39,7 @@ def eliminate(state: State, tables: Tables, who: int, killer: int, chance: Chanc
     lift(state, who)
     state.index.captive[state.warriors[who].captor] = NOBODY
     state.index.present &= ~(1 << who)
+    state.index.captains &= ~(1 << who)
     clear(state.warriors[who])
     if captive != NOBODY:
         if state.terrain[place] == Terrain.DEEP_WATER and is_open(state, open_neighbour(state, tables, place)):

@@ -3,11 +3,11 @@
 from typing import Annotated
 
 from meeplegym.envs.games.mage_knight.parameters import Parameters
-from meeplegym.envs.games.mage_knight.tables.board import Board, Terrain, build_board, grid_offset, radius_for
+from meeplegym.envs.games.mage_knight.tables.board import Board, Terrain, build_board, radius_for
 from meeplegym.envs.games.mage_knight.tables.deck import CARD_KINDS, CHEST_DIAL, CHEST_POSITIONS, Treasure, deck_counts
 from meeplegym.envs.games.mage_knight.tables.features import Features, build_features
 from meeplegym.envs.games.mage_knight.tables.figures import FIRST_TROOP, HEROES, HIRING_FACTIONS, Figures, figure_rows
-from meeplegym.envs.kit import Array, Float32, Int8, Int16, Record, fill, hexes
+from meeplegym.envs.kit import Array, Float32, Int8, Int16, Record, fill
 
 _TWO_DICE = (1, 2, 3, 4, 5, 6, 5, 4, 3, 2, 1)
 _TERRAIN_ODDS = {
@@ -18,7 +18,6 @@ _TERRAIN_ODDS = {
     Terrain.BLOCKING: 2,
 }
 DICE_TOTALS = len(_TWO_DICE)
-NEARBY_HEXES = 12  # those two steps away
 
 
 class Tables(Record):
@@ -39,7 +38,6 @@ class Tables(Record):
     at_least: Annotated[Array[Float32], DICE_TOTALS]  # the odds of each total or more
     terrain_odds: Annotated[Array[Int8], Terrain]
     treasures: Annotated[Array[Treasure], CHEST_POSITIONS]
-    nearby: Annotated[Array[Int16], NEARBY_HEXES]  # grid offsets
     features: Features
     figures: Figures
     board: Board
@@ -69,5 +67,4 @@ def build_tables(parameters: Parameters) -> Tables:
     fill(tables.at_least, (sum(_TWO_DICE[lowest:]) / sum(_TWO_DICE) for lowest in range(DICE_TOTALS)))
     fill(tables.terrain_odds, (_TERRAIN_ODDS.get(terrain, 0) for terrain in Terrain))
     fill(tables.treasures, CHEST_DIAL)
-    fill(tables.nearby, (grid_offset(step) for step in hexes.within(2) if hexes.distance(hexes.ORIGIN, step) == 2))
     return tables

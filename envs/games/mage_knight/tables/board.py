@@ -9,6 +9,7 @@ from meeplegym.envs.kit import Array, Float32, Int8, Int16, Record, fill, hexes,
 
 MOST_RADIUS = 7
 SIDES = 6
+NEARBY_HEXES = 12  # those two steps away
 LINES = 2 * MOST_RADIUS + 1  # rows, and likewise columns
 NOWHERE, CENTRE = 0, 1
 PLACES = dict(enumerate(sorted(hexes.within(MOST_RADIUS), key=lambda at: hexes.distance(at, hexes.ORIGIN)), CENTRE))
@@ -31,6 +32,7 @@ class Terrain(IntEnum):
 
 class Spot(Record):
     neighbours: Annotated[Array[Int16], SIDES]
+    nearby: Annotated[Array[Int16], NEARBY_HEXES]
     grid: Int16
     row: Int8
     column: Int8
@@ -136,6 +138,9 @@ def build_board(radius: int) -> Board:
         spot.grid = grid_offset((spot.column + LONGEST_RANGE, spot.row + LONGEST_RANGE))
         spot.east, spot.south = hexes.centre_of((q, r), 1 / math.sqrt(3))
         board.grid[spot.grid], board.keys[number] = number, r * BEARING_WIDTH + q
+    ring = [grid_offset(step) for step in hexes.within(2) if hexes.distance(hexes.ORIGIN, step) == 2]
+    for spot in list(board.spots)[CENTRE : board.size]:
+        fill(spot.nearby, (board.grid[spot.grid + offset] for offset in ring))
     for step in hexes.within(_SPAN):
         board.bearings[bearing_number(step)] = _bearing(step)
     return board

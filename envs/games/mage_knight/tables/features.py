@@ -5,8 +5,8 @@ from functools import cache
 from typing import Annotated
 
 from meeplegym.envs.games.mage_knight.tables import board
-from meeplegym.envs.games.mage_knight.tables.figures import FIGURES, MOST_CLICKS, figure_rows, in_hexes
-from meeplegym.envs.kit import Array, Float32, Record, fill, hexes
+from meeplegym.envs.games.mage_knight.tables.figures import FIGURES, MOST_CLICKS, TOP_LEVEL, figure_rows, in_hexes
+from meeplegym.envs.kit import Array, Float32, Int32, Record, fill, hexes
 
 _MOST_SPEED, _MOST_ATTACK, _MOST_DEFENSE, _MOST_DAMAGE = 12, 13, 19, 5
 _DIAL_ROWS = FIGURES * MOST_CLICKS
@@ -30,6 +30,7 @@ class Offset(Record):
 class Way(Record):
     """How a hex lies from the focus."""
 
+    distance: Int32
     offset: Offset
     after_step: Annotated[Array[Float32], board.SIDES]  # its nearness after a step in each direction
     looking_back: Annotated[
@@ -41,12 +42,17 @@ class Features(Record):
     dials: Annotated[Array[DialFeatures], _DIAL_ROWS]
     ways: Annotated[Array[Way], board.BEARINGS]
     no_way: Way
+    ranks: Annotated[Array[Float32], TOP_LEVEL + 2]  # 0 for a troop, and then by one more than a captain's level
+    halves: Annotated[Array[Float32], 5]  # half of each number, up to 1
 
 
 def _way(step: hexes.Hex) -> Way:
     east, south = hexes.centre_of(step, 1 / math.sqrt(3))
-    nearness = 1 / (1 + hexes.distance(hexes.ORIGIN, step))
-    way = Way(offset=Offset(nearness=nearness, east=east / board.LINES, south=south / board.LINES))
+    distance = hexes.distance(hexes.ORIGIN, step)
+    way = Way(
+        distance=distance,
+        offset=Offset(nearness=1 / (1 + distance), east=east / board.LINES, south=south / board.LINES),
+    )
     fill(way.after_step, (1 / (1 + hexes.distance(start, step)) for start in hexes.DIRECTIONS))
     if step != hexes.ORIGIN:
         back = math.atan2(-south, -east)
@@ -72,4 +78,6 @@ def build_features() -> Features:
             )
     for step in hexes.within(2 * board.MOST_RADIUS):
         features.ways[board.bearing_number(step)] = _way(step)
+    fill(features.ranks, (0.0, *((TOP_LEVEL + level) * (0.5 / TOP_LEVEL) for level in range(TOP_LEVEL + 1))))
+    fill(features.halves, (min(number / 2, 1.0) for number in range(len(features.halves))))
     return features
