@@ -1,7 +1,7 @@
 """How the LoreBattle heuristic judges tactical cards: by trying each on a copy of the state. Values are in banners."""
 
 from meeplegym.agents.heuristics.battlelore import field
-from meeplegym.envs.games.battlelore.estimates import Gains, barrage_harm, expected_harm, harm_of_hits
+from meeplegym.envs.games.battlelore.estimates.harm import barrage_harm, expected_harm, harm_of_hits
 from meeplegym.envs.games.battlelore.rules.orders import orderable
 from meeplegym.envs.games.battlelore.rules.tactics import put_in_force
 from meeplegym.envs.games.battlelore.rules.timing import candidates, effects_of, price_of, suits
@@ -51,7 +51,7 @@ def _before_the_command(state: State, tables: Tables, tactic: Tactic) -> float:
 @rule
 def _orders_value(state: State, tables: Tables) -> float:
     """The worth of the command card's orders, and of those that a tactical card in force adds. It marks those units."""
-    gains, extra = scratch(Gains), state.sides[state.active].in_force[Effect.ORDERS]
+    gains, extra = scratch(field.Gains), state.sides[state.active].in_force[Effect.ORDERS]
     field.weigh_orders(state, tables, True, gains)
     command, orders = tables.commands[state.command], state.turn.orders
     total = field.best_orders(state, tables, command, orders, gains)

@@ -1,14 +1,18 @@
 """How the LoreBattle heuristic judges places and attacks. Every value is in banners."""
 
-from meeplegym.envs.games.battlelore.estimates import Gains, best_of, expected_harm, threat
-from meeplegym.envs.games.battlelore.rules import units
-from meeplegym.envs.games.battlelore.rules.movement import Reach, explore, may_fight_from
-from meeplegym.envs.games.battlelore.rules.orders import Groups, admit, count_ordered, group_of
+from typing import Annotated
+
+from meeplegym.envs.games.battlelore.estimates.danger import threat
+from meeplegym.envs.games.battlelore.estimates.harm import expected_harm
+from meeplegym.envs.games.battlelore.rules import areas, units
+from meeplegym.envs.games.battlelore.rules.areas import Area
+from meeplegym.envs.games.battlelore.rules.movement import explore
+from meeplegym.envs.games.battlelore.rules.orders import Groups, admit, group_of, sort_ordered
 from meeplegym.envs.games.battlelore.rules.targeting import attacks_left, targets_from
-from meeplegym.envs.games.battlelore.state import Duty, Effect, Orders, State
+from meeplegym.envs.games.battlelore.state import SLOTS, Duty, Effect, Orders, State
 from meeplegym.envs.games.battlelore.tables.board import OFF_BOARD
 from meeplegym.envs.games.battlelore.tables.records import Command, Tables
-from meeplegym.envs.kit import members, rule, scratch
+from meeplegym.envs.kit import Array, Record, lowest_bit, members, rule, scratch
 
 DRIVING_BACK = 0.03  # an attack's flags and lore
 CORNERED = 1.4  # flags kill too
@@ -19,6 +23,12 @@ SUPPORTED = 0.04
 OBJECTIVE = 0.5
 SLOW_GUN = 0.06
 AN_ORDER = 0.005
+
+
+class Gains(Record):
+    """What an order is worth to each unit."""
+
+    of: Annotated[Array[float], SLOTS]
 
 
 @rule
@@ -52,7 +62,7 @@ def standing(state: State, tables: Tables, slot: int, spot: int) -> float:
         unit = state.units[enemy]
         gap, armed = units.distance(tables, spot, unit.hex), tables.kinds[unit.kind]
         nearest = min(nearest, gap)
-        if gap <= max(armed.move + 1, armed.range):
+        if gap <= armed.menace:
             risk = threat(state, tables, enemy, slot, spot) * (DANGER_NEXT_DOOR if gap == 1 else DANGER_FARTHER)
             danger, worst = danger + risk, max(worst, risk)
     vigour = state.units[slot].figures / kind.figures
@@ -66,21 +76,21 @@ def standing(state: State, tables: Tables, slot: int, spot: int) -> float:
 
 
 @rule
-def place_value(state: State, tables: Tables, slot: int, reach: Reach, spot: int) -> float:
+def place_value(state: State, tables: Tables, slot: int, fighting: Area, spot: int) -> float:
     unit, value = state.units[slot], standing(state, tables, slot, spot)
     if spot != unit.hex and tables.kinds[unit.kind].sets_up and not units.bonus(state, slot, Effect.MOBILE):
         value -= SLOW_GUN if best_attack(state, tables, slot, unit.hex) > 0 else 0.0
-    return value + (best_attack(state, tables, slot, spot) if may_fight_from(reach, spot) else 0.0)
+    return value + (best_attack(state, tables, slot, spot) if areas.holds(fighting, spot) else 0.0)
 
 
 @rule
 def order_gain(state: State, tables: Tables, slot: int) -> float:
     """What a unit gains by its best move and attack, over standing idle."""
-    reach = scratch(Reach)
-    explore(state, tables, slot, reach)
+    reached, fighting = explore(state, tables, slot)
     best = idle = standing(state, tables, slot, state.units[slot].hex)
-    for index in range(reach.count):
-        best = max(best, place_value(state, tables, slot, reach, reach.hexes[index]))
+    for _ in range(areas.size(reached)):
+        spot, reached = areas.take(reached)
+        best = max(best, place_value(state, tables, slot, fighting, spot))
     return best - idle + AN_ORDER
 
 
@@ -96,12 +106,20 @@ def weigh_orders(state: State, tables: Tables, commanded: bool, gains: Gains) ->
 
 
 @rule
+def _best_of(gains: Gains, slots: int) -> int:
+    best = lowest_bit(slots)
+    for slot in members(slots):
+        best = slot if gains.of[slot] > gains.of[best] else best
+    return best
+
+
+@rule
 def best_orders(state: State, tables: Tables, command: Command, orders: Orders, gains: Gains) -> float:
     """The worth of the orders given so far, and of the best units that the card can still order."""
     groups, total, untried = scratch(Groups), 0.0, state.sides[state.active].alive
-    count_ordered(state, tables, groups)
+    sort_ordered(state, tables, groups)
     while untried != 0:
-        best = best_of(gains, untried)
+        best = _best_of(gains, untried)
         untried ^= 1 << best
         if state.units[best].duty != Duty.IDLE or admit(groups, orders, group_of(state, tables, command, best)):
             total += gains.of[best]

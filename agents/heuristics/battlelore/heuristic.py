@@ -6,10 +6,10 @@ from meeplegym.agents.base import AgentOptions, RulesOfThumb
 from meeplegym.agents.heuristics.battlelore import field
 from meeplegym.agents.heuristics.battlelore.cards import card_value, keeping_value, pick_value
 from meeplegym.envs.games.battlelore import actions
-from meeplegym.envs.games.battlelore.estimates import Gains
+from meeplegym.envs.games.battlelore.rules import areas
 from meeplegym.envs.games.battlelore.rules.flow import player
 from meeplegym.envs.games.battlelore.rules.lore import count_superiority, hand_limit
-from meeplegym.envs.games.battlelore.rules.movement import Reach, destinations, moving_unit, offers_hexes
+from meeplegym.envs.games.battlelore.rules.movement import destinations, moving_unit, offers_hexes
 from meeplegym.envs.games.battlelore.rules.orders import carried_out, issue, orderable
 from meeplegym.envs.games.battlelore.rules.units import has, seen_as, slot_of
 from meeplegym.envs.games.battlelore.rules.victory import banners_of
@@ -36,7 +36,7 @@ class Settings(Record):
 
 @rule
 def _rate_commands(state: State, tables: Tables, mask: Mask, values: Values, first: int) -> None:
-    plain, special, latest = scratch(Gains), scratch(Gains), state.command
+    plain, special, latest = scratch(field.Gains), scratch(field.Gains), state.command
     field.weigh_orders(state, tables, False, plain)
     for card in range(COMMANDS):
         if not mask[first + card]:
@@ -57,29 +57,28 @@ def _rate_commands(state: State, tables: Tables, mask: Mask, values: Values, fir
 
 @rule
 def _rate_hexes(state: State, tables: Tables, seat: int, values: Values) -> None:
-    reach, phase = scratch(Reach), state.phase
-    slot = moving_unit(state)
+    slot, phase = moving_unit(state), state.phase
     unit, one_short = state.units[slot], banners_of(state, tables, seat) + 1 >= tables.banners
     pursues = phase == Phase.PURSUE or (tables.kinds[unit.kind].branch == Branch.CAVALRY and not state.turn.pursued)
-    destinations(state, tables, reach)
+    reached, fighting = destinations(state, tables)
     if phase == Phase.GAIN_GROUND and pursues:
         unit.attacks = 0
-    for index in range(reach.count):
-        spot = reach.hexes[index]
-        if phase == Phase.MOVE or phase == Phase.PURSUE or (phase == Phase.GAIN_GROUND and index > 0):
-            value = field.place_value(state, tables, slot, reach, spot)
+    for _ in range(areas.size(reached)):
+        spot, reached = areas.take(reached)
+        if phase == Phase.MOVE or phase == Phase.PURSUE or (phase == Phase.GAIN_GROUND and spot != unit.hex):
+            value = field.place_value(state, tables, slot, fighting, spot)
         else:
             value = field.standing(state, tables, slot, spot)
         if one_short and tables.ground[spot].objective and not tables.ground[unit.hex].objective:
             value += WINNING
         if phase == Phase.RETREAT and spot == state.strike.hex and state.strike.melee:
             value += BATTLING_BACK
-        values[actions.PASS if index == 0 else actions.MOVE + seen_as(tables, seat, spot)] = value
+        values[actions.PASS if spot == unit.hex else actions.MOVE + seen_as(tables, seat, spot)] = value
 
 
 @rule
 def _rate_units(state: State, tables: Tables, seat: int, mask: Mask, values: Values) -> None:
-    phase, tactic, gains = state.phase, tables.tactics[state.turn.tactic], scratch(Gains)
+    phase, tactic, gains = state.phase, tables.tactics[state.turn.tactic], scratch(field.Gains)
     attacker, reached = state.turn.unit, 0
     if phase == Phase.ORDER or (phase == Phase.PICK_FRIEND and mask[actions.PASS]):
         field.weigh_orders(state, tables, phase == Phase.ORDER, gains)

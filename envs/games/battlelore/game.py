@@ -7,10 +7,10 @@ from typing import Any
 from meeplegym.envs.games.battlelore import position, view
 from meeplegym.envs.games.battlelore.actions import ACTIONS, MOVE
 from meeplegym.envs.games.battlelore.drawing import draw_battle
-from meeplegym.envs.games.battlelore.estimates import score
+from meeplegym.envs.games.battlelore.estimates.score import score
 from meeplegym.envs.games.battlelore.events import Event
 from meeplegym.envs.games.battlelore.invariants import invariants
-from meeplegym.envs.games.battlelore.observation import observe
+from meeplegym.envs.games.battlelore.observation.features import observe
 from meeplegym.envs.games.battlelore.parameters import Parameters
 from meeplegym.envs.games.battlelore.rules import flow
 from meeplegym.envs.games.battlelore.rules.movement import Reach

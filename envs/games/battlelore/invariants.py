@@ -1,10 +1,11 @@
 """What the rules rely on, beyond each field's range. It vets hand-written positions too."""
 
+from meeplegym.envs.games.battlelore.rules import areas
 from meeplegym.envs.games.battlelore.rules.combat import has_attacker
 from meeplegym.envs.games.battlelore.rules.lore import hand_limit, is_shared
 from meeplegym.envs.games.battlelore.rules.set_up import NO_BRANCH, branch_to_thin, command_of
 from meeplegym.envs.games.battlelore.rules.timing import candidates, holds_a_tactic, needs_a_choice
-from meeplegym.envs.games.battlelore.rules.units import distance, has, is_free, side_of, slot_of, zone_of
+from meeplegym.envs.games.battlelore.rules.units import distance, has, held_by, is_free, side_of, slot_of, zone_of
 from meeplegym.envs.games.battlelore.rules.victory import has_won
 from meeplegym.envs.games.battlelore.state import (
     ARMY_SIZE,
@@ -36,6 +37,7 @@ def _check_units(state: State, tables: Tables, side: int) -> None:
         require(unit.figures <= kind.figures, "a unit has at most its full number of figures")
         require(tables.ground[unit.hex].entering != Entering.IMPASSABLE, "a unit stands in a river or off the board")
         require(state.occupants[unit.hex] == slot + 1, "two units stand on one hex")
+        require(areas.holds(held_by(state, side), unit.hex), "a unit's hex is missing from its side's")
         require(unit.setting_up == 0 or kind.sets_up, "only a heavy gun sets up")
         ordered = side == state.active and in_turn
         require(unit.duty == Duty.IDLE or ordered, "only the active side has orders, between its command and its draw")

@@ -7,6 +7,7 @@ from meeplegym.envs.kit import Array, Int8, Int16, Named, Range, Record
 
 ROWS, COLUMNS = 9, 13
 HEXES = ROWS * COLUMNS  # a hex is `row * COLUMNS + column`, with row 0 the south's baseline
+HEXES_PER_WORD = 60  # of a `HexSet`
 SOUTH, NORTH, SIDES = 0, 1, 2
 ARMY_SIZE = 16
 SLOTS = SIDES * ARMY_SIZE
@@ -29,6 +30,7 @@ UNIT_NAMES = tuple(f"{side[0].upper()}{number + 1}" for side in SIDE_NAMES for n
 Slot = Annotated[Int8, Named("unit")]
 Spot = Annotated[Int8, Named("hex")]
 Seat = Annotated[Int8, Named("side")]
+HexSet = Annotated[Array[int], 2, Range(0, 2**HEXES_PER_WORD - 1)]
 Units = Annotated[Int8, Range(0, ARMY_SIZE)]
 Faces = Annotated[Int8, Range(0, MOST_DICE)]
 Copies = Annotated[Array[Int8], TACTICS, Range(0, MOST_COPIES)]
@@ -165,6 +167,7 @@ class Side(Record):
     to_remove: Annotated[Array[Int8], Branch, Range(0, CARDS_REMOVED)]
     slots: Units  # destroyed units keep theirs
     alive: Annotated[int, Range(0, 2**SLOTS - 1)]  # slots, as bits
+    hexes: HexSet  # on which those units stand
     commands: Hand
     tactics: Hand
 

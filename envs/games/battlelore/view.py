@@ -1,12 +1,13 @@
 """What a seat may know, as data, and what each action means."""
 
 from meeplegym.envs.games.battlelore import actions
-from meeplegym.envs.games.battlelore.estimates import barrage_harm, expected_harm
+from meeplegym.envs.games.battlelore.estimates.harm import barrage_harm, expected_harm
 from meeplegym.envs.games.battlelore.events import MOVE_VERBS
+from meeplegym.envs.games.battlelore.rules import areas
 from meeplegym.envs.games.battlelore.rules.combat import dice_of_strike
 from meeplegym.envs.games.battlelore.rules.flow import player
 from meeplegym.envs.games.battlelore.rules.lore import hand_limit
-from meeplegym.envs.games.battlelore.rules.movement import Reach, destinations, may_fight_from
+from meeplegym.envs.games.battlelore.rules.movement import Reach, destinations
 from meeplegym.envs.games.battlelore.rules.orders import carried_out, issue
 from meeplegym.envs.games.battlelore.rules.targeting import dice_against
 from meeplegym.envs.games.battlelore.rules.timing import holds_a_tactic, price_of
@@ -159,9 +160,7 @@ def battle_data(state: State, tables: Tables, seat: int) -> Data:
 
 
 def reach_in(tables: Tables, state: bytes) -> Reach:
-    reach = Reach()
-    destinations(record_from(State, state), tables, reach)
-    return reach
+    return destinations(record_from(State, state), tables)
 
 
 def move_action(state: State, tables: Tables, action: int, reach: Reach) -> Action:
@@ -172,7 +171,7 @@ def move_action(state: State, tables: Tables, action: int, reach: Reach) -> Acti
         "move",
         f"{MOVE_VERBS[Phase(state.phase)]} to {HEX_NAMES[spot]}",
         **_hex_data(tables, spot, seat),
-        may_fight=may_fight_from(reach, spot) and state.phase != Phase.RETREAT,
+        may_fight=areas.holds(reach[1], spot) and state.phase != Phase.RETREAT,
         nearest_enemy=nearest_enemy(state, tables, seat, spot),
     )
 

@@ -1,8 +1,7 @@
 """Whose decision it is, what is legal, and where each action leads."""
 
 from meeplegym.envs.games.battlelore import actions
-from meeplegym.envs.games.battlelore.rules import combat, movement, set_up, tactics, turns
-from meeplegym.envs.games.battlelore.rules.movement import Reach
+from meeplegym.envs.games.battlelore.rules import areas, combat, movement, set_up, tactics, turns
 from meeplegym.envs.games.battlelore.rules.orders import orderable
 from meeplegym.envs.games.battlelore.rules.targeting import targets_of
 from meeplegym.envs.games.battlelore.rules.timing import candidates, is_playable, might_play
@@ -10,7 +9,7 @@ from meeplegym.envs.games.battlelore.rules.units import seen_as, side_of, slot_o
 from meeplegym.envs.games.battlelore.rules.victory import has_won
 from meeplegym.envs.games.battlelore.state import Declared, Duty, Effect, Hand, Phase, State
 from meeplegym.envs.games.battlelore.tables.records import Tables
-from meeplegym.envs.kit import CHANCE, OVER, SET_UP, Chance, Mask, mark, rule, scratch
+from meeplegym.envs.kit import CHANCE, OVER, SET_UP, Chance, Mask, mark, rule
 
 
 @rule
@@ -29,6 +28,15 @@ def player(state: State, tables: Tables) -> int:
 def choices_are_public(state: State, tables: Tables) -> bool:
     from_a_hand = state.phase in (Phase.COMMAND, Phase.DISCARD, Phase.KEEP)
     return not from_a_hand and not might_play(state, tables, player(state, tables))
+
+
+@rule
+def _mark_hexes(state: State, tables: Tables, seat: int, mask: Mask) -> None:
+    here = state.units[movement.moving_unit(state)].hex
+    offered = areas.without(movement.destinations(state, tables)[0], areas.just(here))
+    for _ in range(areas.size(offered)):
+        spot, offered = areas.take(offered)
+        mask[actions.MOVE + seen_as(tables, seat, spot)] = True
 
 
 @rule
@@ -61,10 +69,7 @@ def legal(state: State, tables: Tables, mask: Mask) -> None:
     mask[actions.PASS] = True
     own, enemy = slot_of(seat, 0), slot_of(1 - seat, 0)
     if movement.offers_hexes(phase):
-        reach = scratch(Reach)
-        movement.destinations(state, tables, reach)
-        for index in range(1, reach.count):
-            mask[actions.MOVE + seen_as(tables, seat, reach.hexes[index])] = True
+        _mark_hexes(state, tables, seat, mask)
         mask[actions.PASS] = phase != Phase.RETREAT or state.strike.flags <= state.strike.may_ignore
     elif phase == Phase.ORDER:
         mark(mask, orderable(state, tables), actions.ORDER - own)

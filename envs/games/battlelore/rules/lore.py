@@ -57,7 +57,7 @@ def buy_card(state: State, tables: Tables, chance: Chance) -> None:
 
 @rule
 def is_shared(zone: int) -> bool:
-    return zone == Zone.LEFT_AND_CENTRE or zone == Zone.CENTRE_AND_RIGHT
+    return zone % 2 == 1
 
 
 @rule
@@ -65,22 +65,24 @@ def _is_contested(state: State, tables: Tables, slot: int) -> bool:
     """Whether the active side has a unit of this one's branch, itself included, in either of its two sections."""
     unit = state.units[slot]
     branch, zone = tables.kinds[unit.kind].branch, zone_of(tables, state.active, unit.hex)
+    contested = False
     for own in members(state.sides[state.active].alive):
         rival = state.units[own]
         near = abs(zone_of(tables, state.active, rival.hex) - zone) <= 2
-        if near and tables.kinds[rival.kind].branch == branch:
-            return True
-    return False
+        contested |= near & (tables.kinds[rival.kind].branch == branch)
+    return contested
 
 
 @rule
 def next_to_declare(state: State, tables: Tables) -> int:
     """A unit on a shared hex whose section could change the count. The waiting side declares first."""
     for side in (1 - state.active, state.active):
+        undeclared = 0
         for slot in members(state.sides[side].alive):
             unit = state.units[slot]
-            undeclared = unit.declared == Declared.NOT_YET
-            if undeclared and is_shared(zone_of(tables, side, unit.hex)) and _is_contested(state, tables, slot):
+            undeclared |= int((unit.declared == Declared.NOT_YET) & is_shared(zone_of(tables, side, unit.hex))) << slot
+        for slot in members(undeclared):
+            if _is_contested(state, tables, slot):
                 return slot
     return NOBODY
 
@@ -91,8 +93,8 @@ def take_census(state: State, tables: Tables, census: Census) -> None:
     for slot in members(state.sides[0].alive | state.sides[1].alive):
         unit = state.units[slot]
         zone = zone_of(tables, state.active, unit.hex)
-        central = zone == Zone.CENTRE or unit.declared == Declared.CENTRE
-        section = Section.CENTRE if central else Section.LEFT if zone < Zone.CENTRE else Section.RIGHT
+        central = (zone == Zone.CENTRE) | (unit.declared == Declared.CENTRE)
+        section = Section.CENTRE + (int(zone > Zone.CENTRE) - int(zone < Zone.CENTRE)) * (not central)
         census.units[side_of(slot)][section][tables.kinds[unit.kind].branch] += 1
 
 

@@ -1,68 +1,51 @@
 """How far a unit can go, and whether it may fight on arriving."""
 
-from typing import Annotated
-
-from meeplegym.envs.games.battlelore.rules.units import bonus, is_free, relocate, side_of, style_of
-from meeplegym.envs.games.battlelore.state import HEXES, SETTING_UP, Effect, Phase, State
+from meeplegym.envs.games.battlelore.rules import areas
+from meeplegym.envs.games.battlelore.rules.areas import Area
+from meeplegym.envs.games.battlelore.rules.units import bonus, held_by, relocate, side_of, style_of
+from meeplegym.envs.games.battlelore.state import NORTH, SETTING_UP, SOUTH, Effect, Phase, State
 from meeplegym.envs.games.battlelore.tables.records import Entering, Style, Tables
-from meeplegym.envs.kit import Array, Chance, Int8, Record, rule, scratch
+from meeplegym.envs.kit import Chance, rule
 
 ONSLAUGHT_MOVE = 2
 
 
-class Reach(Record):
-    """The hexes that a unit can go to. The first listed is its own."""
-
-    count: int
-    fighting_steps: int
-    hexes: Annotated[Array[Int8], 2 * HEXES]  # a rampart is listed again if a way along the wall turns up
-    steps: Annotated[Array[Int8], HEXES]
-    climbed: Annotated[Array[bool], HEXES]
+Reach = tuple[Area, Area]
+"""The hexes that a unit can end on, its own included, and those of them from which it may still fight."""
 
 
 @rule
-def _allowance(state: State, tables: Tables, slot: int, reach: Reach) -> int:
+def allowance(state: State, tables: Tables, slot: int) -> tuple[int, int]:
+    """The steps that a unit can take, and those after which it may still fight."""
     unit = state.units[slot]
     kind, style = tables.kinds[unit.kind], style_of(state, tables, unit)
     change = bonus(state, slot, Effect.MOVE) - state.sides[1 - side_of(slot)].in_force[Effect.DELAY]
     least = ONSLAUGHT_MOVE if style == Style.ONSLAUGHT else 0
-    steps, move = max(kind.march, least) + change, max(kind.move, least)
-    reach.fighting_steps = steps if bonus(state, slot, Effect.MOBILE) else move + change if move > 0 else 0
-    return 0 if style == Style.VOLLEY else steps
+    steps, move = 0 if style == Style.VOLLEY else max(kind.march, least) + change, max(kind.move, least)
+    return steps, steps if bonus(state, slot, Effect.MOBILE) else min(move + change, steps) if move > 0 else 0
 
 
 @rule
-def explore(state: State, tables: Tables, slot: int, reach: Reach) -> None:
-    """Fill a cleared `Reach`, a step at a time."""
-    surefooted, first = bonus(state, slot, Effect.SUREFOOTED) > 0, 0
-    reach.hexes[0] = state.units[slot].hex
-    reach.count = 1
-    for step in range(_allowance(state, tables, slot, reach)):
-        last = reach.count
-        for index in range(first, last):
-            spot = reach.hexes[index]
-            left = tables.ground[spot].entering
-            if (
-                reach.climbed[spot]
-                or reach.steps[spot] != step
-                or (step > 0 and left == Entering.STOP and not surefooted)
-            ):
-                continue
-            for near in tables.geometry.sites[spot].neighbours:
-                if reach.steps[near] == 0 or (reach.climbed[near] and left == Entering.CLIMB):
-                    if not is_free(state, tables, near):
-                        continue
-                    climbs = tables.ground[near].entering == Entering.CLIMB and left != Entering.CLIMB
-                    reach.climbed[near] = climbs and not surefooted
-                    reach.steps[near] = step + 1
-                    reach.hexes[reach.count] = near
-                    reach.count += 1
-        first = last
+def _vacant(state: State, tables: Tables) -> Area:
+    taken = areas.either(held_by(state, SOUTH), held_by(state, NORTH))
+    return areas.without(areas.stored(tables.passable), taken)
 
 
 @rule
-def may_fight_from(reach: Reach, spot: int) -> bool:
-    return reach.steps[spot] <= max(reach.fighting_steps, 0) and not reach.climbed[spot]
+def walk(state: State, tables: Tables, slot: int, steps: int) -> Reach:
+    """Where so many steps lead, and where they lead without climbing a rampart."""
+    hindered, vacant = bonus(state, slot, Effect.SUREFOOTED) == 0, _vacant(state, tables)
+    stops = areas.only_if(areas.stored(tables.stops), hindered)
+    ramparts = areas.only_if(areas.stored(tables.ramparts), hindered)
+    reached = walked = front = areas.just(state.units[slot].hex)
+    for _ in range(steps):
+        entered = areas.both(areas.around(tables, front), vacant)
+        climbed = areas.without(ramparts, areas.around(tables, areas.both(front, ramparts)))
+        reached = areas.either(reached, entered)
+        entered = areas.without(entered, areas.either(climbed, walked))
+        walked = areas.either(walked, entered)
+        front = areas.without(entered, stops)
+    return reached, walked
 
 
 @rule
@@ -76,35 +59,42 @@ def moving_unit(state: State) -> int:
 
 
 @rule
-def destinations(state: State, tables: Tables, reach: Reach) -> None:
-    """List the hexes on offer in a move, a retreat, a gain of ground or a pursuit."""
+def fighting_hexes(state: State, tables: Tables, slot: int) -> Area:
+    return walk(state, tables, slot, allowance(state, tables, slot)[1])[1]
+
+
+@rule
+def explore(state: State, tables: Tables, slot: int) -> Reach:
+    steps, fighting_steps = allowance(state, tables, slot)
+    reached, walked = walk(state, tables, slot, steps)
+    return reached, walked if fighting_steps >= steps else fighting_hexes(state, tables, slot)
+
+
+@rule
+def destinations(state: State, tables: Tables) -> Reach:
+    """The hexes on offer in a move, a retreat, a gain of ground or a pursuit."""
     slot = moving_unit(state)
     if state.phase == Phase.MOVE:
-        explore(state, tables, slot, reach)
-        return
-    here, ground = state.units[slot].hex, tables.ground
-    behind = tables.geometry.sites[here].outlooks[side_of(slot)].behind
-    reach.hexes[0] = here
-    reach.count = 1
-    for near in tables.geometry.sites[here].neighbours:
-        if state.phase == Phase.RETREAT:
-            offered = near == behind[0] or near == behind[1]
-        else:
-            offered = state.phase == Phase.PURSUE or near == state.strike.hex
-        if offered and is_free(state, tables, near):
-            reach.climbed[near] = ground[near].entering == Entering.CLIMB and ground[here].entering != Entering.CLIMB
-            reach.hexes[reach.count] = near
-            reach.count += 1
+        return explore(state, tables, slot)
+    here = state.units[slot].hex
+    offered = areas.within(tables, here, 1)
+    if state.phase == Phase.RETREAT:
+        behind = tables.geometry.outlooks[side_of(slot)][here].behind
+        offered = areas.either(areas.just(behind[0]), areas.just(behind[1]))
+    elif state.phase == Phase.GAIN_GROUND:
+        offered = areas.just(state.strike.hex)
+    reached = areas.either(areas.both(offered, _vacant(state, tables)), areas.just(here))
+    on_the_wall = tables.ground[here].entering == Entering.CLIMB
+    return reached, reached if on_the_wall else areas.without(reached, areas.stored(tables.ramparts))
 
 
 @rule
 def move(state: State, tables: Tables, spot: int, chance: Chance) -> None:
-    slot, reach = state.turn.unit, scratch(Reach)
+    slot = state.turn.unit
     unit = state.units[slot]
-    explore(state, tables, slot, reach)
-    relocate(state, slot, spot, chance)
+    unit.barred = not areas.holds(fighting_hexes(state, tables, slot), spot)
     unit.moved = True
-    unit.barred = not may_fight_from(reach, spot)
+    relocate(state, slot, spot, chance)
     if tables.kinds[unit.kind].sets_up and not bonus(state, slot, Effect.MOBILE):
         unit.setting_up = SETTING_UP
 

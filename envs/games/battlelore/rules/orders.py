@@ -6,7 +6,7 @@ between two of them, and takes its order from whichever leaves the most room: no
 
 from typing import Annotated
 
-from meeplegym.envs.games.battlelore.rules.units import side_of, zone_of
+from meeplegym.envs.games.battlelore.rules.units import distance, has, zone_of
 from meeplegym.envs.games.battlelore.state import Duty, Effect, Orders, State
 from meeplegym.envs.games.battlelore.tables.board import Zone
 from meeplegym.envs.games.battlelore.tables.records import EQUAL_TO_COMMAND, Command, Sorting, Style, Tables
@@ -26,12 +26,8 @@ def carried_out(state: State, tables: Tables, card: int) -> int:
 @rule
 def group_of(state: State, tables: Tables, command: Command, slot: int) -> int:
     unit = state.units[slot]
-    kind = tables.kinds[unit.kind]
-    if command.sorting == Sorting.SECTION:
-        return zone_of(tables, side_of(slot), unit.hex)
-    if command.sorting == Sorting.REACH:
-        return 0 if kind.range > 1 else 2
-    return 2 * (kind.weight if command.sorting == Sorting.WEIGHT else kind.branch)
+    zone, by_kind = zone_of(tables, state.active, unit.hex), tables.kinds[unit.kind].groups[command.sorting]
+    return zone if command.sorting == Sorting.SECTION else by_kind
 
 
 @rule
@@ -69,46 +65,47 @@ def issue(state: State, tables: Tables, command: Command, orders: Orders) -> int
 
 
 @rule
-def count_ordered(state: State, tables: Tables, groups: Groups) -> int:
-    """Sort the units that the command card has ordered into their groups."""
+def sort_ordered(state: State, tables: Tables, groups: Groups) -> int:
+    """Sort the units that the command card has ordered into their groups, and give their slots as bits."""
     ordered = 0
     for slot in members(state.sides[state.active].alive):
-        if state.units[slot].duty != Duty.IDLE and not state.units[slot].detached:
-            groups.units[group_of(state, tables, tables.commands[state.command], slot)] += 1
-            ordered += 1
+        ordered |= int((state.units[slot].duty != Duty.IDLE) & (not state.units[slot].detached)) << slot
+    for slot in members(ordered):
+        groups.units[group_of(state, tables, tables.commands[state.command], slot)] += 1
     return ordered
 
 
 @rule
-def _joins_the_group(state: State, tables: Tables, slot: int) -> bool:
-    for near in tables.geometry.sites[state.units[slot].hex].neighbours:
-        other = state.occupants[near] - 1
-        if other >= 0 and state.units[other].duty != Duty.IDLE and not state.units[other].detached:
-            return True
-    return False
+def _next_to(state: State, tables: Tables, slots: int, group: int) -> int:
+    """Those of these slots whose units touch one of a group."""
+    found = 0
+    for slot in members(slots):
+        for other in members(group):
+            found |= int(distance(tables, state.units[slot].hex, state.units[other].hex) == 1) << slot
+    return found
 
 
 @rule
 def orderable(state: State, tables: Tables) -> int:
     """The slots, as bits, of the units that the command card can still order."""
     command, orders, groups = tables.commands[state.command], state.turn.orders, scratch(Groups)
-    ordered = count_ordered(state, tables, groups)
-    if 0 < state.sides[1 - state.active].in_force[Effect.ORDER_CAP] <= ordered:
+    ordered = sort_ordered(state, tables, groups)
+    if 0 < state.sides[1 - state.active].in_force[Effect.ORDER_CAP] <= count_bits(ordered):
         return 0
-    found = 0
+    with_room = found = 0
+    for group in range(len(groups.units)):
+        groups.units[group] += 1
+        with_room |= int(overflow(groups, orders) <= orders.free + orders.lore_faces) << group
+        groups.units[group] -= 1
     for slot in members(state.sides[state.active].alive):
-        if state.units[slot].duty == Duty.IDLE:
-            group = group_of(state, tables, command, slot)
-            groups.units[group] += 1
-            fits = overflow(groups, orders) <= orders.free + orders.lore_faces
-            groups.units[group] -= 1
-            if fits and (command.style != Style.ONSLAUGHT or ordered == 0 or _joins_the_group(state, tables, slot)):
-                found |= 1 << slot
-    return found
+        found |= (
+            int((state.units[slot].duty == Duty.IDLE) & has(with_room, group_of(state, tables, command, slot))) << slot
+        )
+    return _next_to(state, tables, found, ordered) if command.style == Style.ONSLAUGHT and ordered != 0 else found
 
 
 @rule
 def unused_lore_faces(state: State, tables: Tables) -> int:
     groups, orders = scratch(Groups), state.turn.orders
-    count_ordered(state, tables, groups)
+    sort_ordered(state, tables, groups)
     return orders.lore_faces - min(max(overflow(groups, orders) - orders.free, 0), orders.lore_faces)

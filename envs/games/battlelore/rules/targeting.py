@@ -5,11 +5,14 @@ Rules take the hex that the attack comes from, so that a move can be weighed bef
 
 from enum import IntEnum
 
-from meeplegym.envs.games.battlelore.rules.units import bonus, distance, side_of, style_of, under_command
+from meeplegym.envs.games.battlelore.rules import areas
+from meeplegym.envs.games.battlelore.rules.units import bonus, distance, held_by, side_of, style_of, under_command
 from meeplegym.envs.games.battlelore.state import MOST_DICE, VACANT, Branch, Duty, Effect, State
 from meeplegym.envs.games.battlelore.tables.board import MOST_RANGE
 from meeplegym.envs.games.battlelore.tables.records import Style, Tables, Weapon
-from meeplegym.envs.kit import members, rule
+from meeplegym.envs.kit import rule
+
+NO_HILL = -1
 
 
 class Shield(IntEnum):
@@ -22,23 +25,22 @@ class Shield(IntEnum):
 
 
 @rule
-def _obstructs(state: State, tables: Tables, slot: int, spot: int, shared_hill: int) -> bool:
+def _obstructs(state: State, tables: Tables, slot: int, place: int, shared_hill: int) -> bool:
+    spot = tables.geometry.hexes[place]
     ground, occupant = tables.ground[spot], state.occupants[spot]
-    if occupant != VACANT and occupant != slot + 1:
-        return True
-    return ground.blocks_sight and (shared_hill == 0 or ground.hill != shared_hill)
+    return (occupant != VACANT) & (occupant != slot + 1) | ground.blocks_sight & (ground.hill != shared_hill)
 
 
 @rule
 def can_see(state: State, tables: Tables, slot: int, start: int, end: int) -> bool:
-    line, hill = tables.geometry.sight[start][end], tables.ground[start].hill
-    shared = hill if hill == tables.ground[end].hill else 0
+    """A hill does not block sight within itself."""
+    geometry, hill = tables.geometry, tables.ground[start].hill
+    shared, origin = hill if hill > 0 and hill == tables.ground[end].hill else NO_HILL, geometry.places[start]
+    line, cut = geometry.sight[len(geometry.sight) // 2 + geometry.places[end] - origin], False
     for index in range(line.length):
-        screen = line.screens[index]
-        first = _obstructs(state, tables, slot, screen.one, shared)
-        if first and _obstructs(state, tables, slot, screen.other, shared):
-            return False
-    return True
+        one, other = origin + line.screens[index].one, origin + line.screens[index].other
+        cut |= _obstructs(state, tables, slot, one, shared) & _obstructs(state, tables, slot, other, shared)
+    return not cut
 
 
 @rule
@@ -47,21 +49,26 @@ def range_of(state: State, tables: Tables, slot: int) -> int:
 
 
 @rule
+def can_attack(state: State, tables: Tables, slot: int, spot: int, target: int) -> bool:
+    """For a target within range. Next to an enemy, a unit cannot shoot past it."""
+    style, end = style_of(state, tables, state.units[slot]), state.units[target].hex
+    if distance(tables, spot, end) == 1:
+        return style != Style.VOLLEY
+    if style == Style.ONSLAUGHT or areas.meet(areas.within(tables, spot, 1), held_by(state, side_of(target))):
+        return False
+    return bonus(state, slot, Effect.INDIRECT) > 0 or can_see(state, tables, slot, spot, end)
+
+
+@rule
 def targets_from(state: State, tables: Tables, slot: int, spot: int) -> int:
-    """The slots, as bits, of the enemies that a unit could attack. Next to an enemy, it cannot shoot past it."""
-    style, reach = style_of(state, tables, state.units[slot]), range_of(state, tables, slot)
-    adjacent = distant = 0
-    for enemy in members(state.sides[1 - side_of(slot)].alive):
-        gap = distance(tables, spot, state.units[enemy].hex)
-        if gap <= reach:
-            adjacent |= int(gap == 1) << enemy
-            distant |= 1 << enemy
-    if adjacent != 0 or style == Style.ONSLAUGHT:
-        return 0 if style == Style.VOLLEY else adjacent
-    for enemy in members(0 if bonus(state, slot, Effect.INDIRECT) else distant):
-        if not can_see(state, tables, slot, spot, state.units[enemy].hex):
-            distant ^= 1 << enemy
-    return distant
+    """The slots, as bits, of the enemies that a unit could attack."""
+    in_range = areas.both(held_by(state, 1 - side_of(slot)), areas.within(tables, spot, range_of(state, tables, slot)))
+    found = 0
+    for _ in range(areas.size(in_range)):
+        end, in_range = areas.take(in_range)
+        enemy = state.occupants[end] - 1
+        found |= int(can_attack(state, tables, slot, spot, enemy)) << enemy
+    return found
 
 
 @rule
@@ -83,16 +90,14 @@ def targets_of(state: State, tables: Tables, slot: int) -> int:
 
 @rule
 def terrain_cap(tables: Tables, start: int, end: int) -> int:
-    """A hill shelters its unit only from below."""
-    source, aim = tables.ground[start], tables.ground[end]
-    return source.cap_out if source.hill != 0 and aim.hill != 0 else min(source.cap_out, aim.cap_in)
+    return tables.covers[tables.ground[end].terrain].caps[tables.ground[start].terrain]
 
 
 @rule
 def is_unsteady(state: State, slot: int, spot: int) -> bool:
     """Whether a unit that shoots from a hex has moved to it, with no card to steady it."""
     unit = state.units[slot]
-    return (unit.moved or unit.hex != spot) and bonus(state, slot, Effect.MOBILE) == 0
+    return (unit.moved | (unit.hex != spot)) & (bonus(state, slot, Effect.MOBILE) == 0)
 
 
 @rule
@@ -100,13 +105,10 @@ def dice_against(state: State, tables: Tables, slot: int, spot: int, target: int
     """Terrain caps the banner's dice; cards count after that."""
     unit = state.units[slot]
     kind = tables.kinds[unit.kind]
-    dice = kind.dice
-    if (kind.weapon == Weapon.BOW or kind.weapon == Weapon.CROSSBOW) and is_unsteady(state, slot, spot):
-        dice -= 1
+    dice = kind.dice - int((Weapon.BOW <= kind.weapon <= Weapon.CROSSBOW) & is_unsteady(state, slot, spot))
     if bonus(state, slot, Effect.IGNORE_COVER) == 0:
         dice = min(dice, terrain_cap(tables, spot, state.units[target].hex))
-    if under_command(state, unit):
-        dice += tables.commands[state.command].dice
+    dice += tables.commands[state.command].dice * under_command(state, unit)
     return min(max(dice + bonus(state, slot, Effect.DICE) - bonus(state, target, Effect.GUARD), 1), MOST_DICE)
 
 
@@ -119,4 +121,4 @@ def shield_against(state: State, tables: Tables, slot: int, spot: int, target: i
     if weapon == Weapon.BOW or (weapon == Weapon.CROSSBOW and distance(tables, spot, state.units[target].hex) == 1):
         return Shield.MISS
     mounted = tables.kinds[state.units[target].kind].branch == Branch.CAVALRY
-    return Shield.PARRIED_HIT if weapon == Weapon.SHORT_SWORD and mounted else Shield.HIT
+    return Shield.PARRIED_HIT if (weapon == Weapon.SHORT_SWORD) & mounted else Shield.HIT

@@ -1,6 +1,8 @@
 """Units on the board: where they stand, what helps them, and their losses."""
 
 from meeplegym.envs.games.battlelore.events import Event
+from meeplegym.envs.games.battlelore.rules import areas
+from meeplegym.envs.games.battlelore.rules.areas import Area
 from meeplegym.envs.games.battlelore.state import ARMY_SIZE, VACANT, Duty, Effect, State, Statistic, Unit
 from meeplegym.envs.games.battlelore.tables.records import Entering, Style, Tables
 from meeplegym.envs.kit import Chance, announce, clear, members, rule, tally
@@ -31,18 +33,23 @@ def distance(tables: Tables, start: int, end: int) -> int:
 
 @rule
 def zone_of(tables: Tables, side: int, spot: int) -> int:
-    return tables.geometry.sites[spot].outlooks[side].zone
+    return tables.geometry.outlooks[side][spot].zone
 
 
 @rule
 def seen_as(tables: Tables, side: int, spot: int) -> int:
     """A hex on the board turned towards a side, or the other way round: the turn undoes itself."""
-    return tables.geometry.sites[spot].outlooks[side].seen_as
+    return tables.geometry.outlooks[side][spot].seen_as
+
+
+@rule
+def held_by(state: State, side: int) -> Area:
+    return areas.stored(state.sides[side].hexes)
 
 
 @rule
 def is_free(state: State, tables: Tables, spot: int) -> bool:
-    return state.occupants[spot] == VACANT and tables.ground[spot].entering != Entering.IMPASSABLE
+    return (state.occupants[spot] == VACANT) & (tables.ground[spot].entering != Entering.IMPASSABLE)
 
 
 @rule
@@ -54,7 +61,7 @@ def bonus(state: State, slot: int, effect: int) -> int:
 @rule
 def under_command(state: State, unit: Unit) -> bool:
     """Whether the command card's bonuses and limits apply to a unit."""
-    return unit.duty != Duty.IDLE and not unit.detached and not state.turn.orders.fallback
+    return (unit.duty != Duty.IDLE) & (not unit.detached) & (not state.turn.orders.fallback)
 
 
 @rule
@@ -72,11 +79,8 @@ def nearest_enemy(state: State, tables: Tables, side: int, spot: int) -> int:
 
 @rule
 def friends_around(state: State, tables: Tables, slot: int, spot: int) -> int:
-    friends = 0
-    for near in tables.geometry.sites[spot].neighbours:
-        other = state.occupants[near] - 1
-        friends += other >= 0 and other != slot and side_of(other) == side_of(slot)
-    return friends
+    friends = areas.without(held_by(state, side_of(slot)), areas.just(state.units[slot].hex))
+    return areas.size(areas.both(friends, areas.within(tables, spot, 1)))
 
 
 @rule
@@ -89,8 +93,23 @@ def boldness(state: State, tables: Tables, slot: int) -> int:
 
 @rule
 def can_fall_back(state: State, tables: Tables, slot: int) -> bool:
-    behind = tables.geometry.sites[state.units[slot].hex].outlooks[side_of(slot)].behind
-    return is_free(state, tables, behind[0]) or is_free(state, tables, behind[1])
+    behind = tables.geometry.outlooks[side_of(slot)][state.units[slot].hex].behind
+    return is_free(state, tables, behind[0]) | is_free(state, tables, behind[1])
+
+
+@rule
+def _set_down(state: State, slot: int, spot: int) -> None:
+    side = side_of(slot)
+    state.units[slot].hex = spot
+    state.occupants[spot] = slot + 1
+    areas.store(state.sides[side].hexes, areas.either(held_by(state, side), areas.just(spot)))
+
+
+@rule
+def _lift(state: State, slot: int) -> None:
+    side, spot = side_of(slot), state.units[slot].hex
+    state.occupants[spot] = VACANT
+    areas.store(state.sides[side].hexes, areas.without(held_by(state, side), areas.just(spot)))
 
 
 @rule
@@ -100,16 +119,14 @@ def deploy(state: State, slot: int, unit: Unit) -> None:
     side.slots += 1
     if unit.figures > 0:
         side.alive |= 1 << slot
-        state.occupants[unit.hex] = slot + 1
+        _set_down(state, slot, unit.hex)
 
 
 @rule
 def relocate(state: State, slot: int, spot: int, chance: Chance) -> None:
-    unit = state.units[slot]
-    announce(chance, Event.MOVE, slot, unit.hex, spot, state.phase)
-    state.occupants[unit.hex] = VACANT
-    state.occupants[spot] = slot + 1
-    unit.hex = spot
+    announce(chance, Event.MOVE, slot, state.units[slot].hex, spot, state.phase)
+    _lift(state, slot)
+    _set_down(state, slot, spot)
 
 
 @rule
@@ -122,7 +139,7 @@ def lose_figures(state: State, slot: int, count: int, chance: Chance) -> None:
     unit.figures -= lost
     announce(chance, Event.LOSS, slot, lost, unit.figures)
     if unit.figures == 0:
-        state.occupants[unit.hex] = VACANT
+        _lift(state, slot)
         state.sides[side_of(slot)].alive ^= 1 << slot
         clear(unit)
         state.sides[enemy].banners += 1

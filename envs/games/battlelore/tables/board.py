@@ -1,18 +1,22 @@
 """The battlefield's geometry: neighbours, distances, sections and lines of sight."""
 
+from collections.abc import Iterable
 from enum import IntEnum
 from functools import cache
-from typing import Annotated, Any
+from typing import Annotated
 
-import numpy as np
-
-from meeplegym.envs.games.battlelore.state import COLUMNS, HEX_NAMES, HEXES, ROWS, SIDES, SOUTH
-from meeplegym.envs.kit import Array, BadInput, Int8, Record, bytes_of, fill, hexes, record_from
+from meeplegym.envs.games.battlelore.state import COLUMNS, HEX_NAMES, HEXES, HEXES_PER_WORD, ROWS, SIDES, SOUTH, HexSet
+from meeplegym.envs.kit import Array, BadInput, Float32, Hex, Int8, Int16, Record, fill, hexes
 
 OFF_BOARD = 2 * COLUMNS - 1
 """Every other row is a hex short. The first such gap stands for all that lies beyond the edge."""
 MOST_RANGE = 8
+ANY_DISTANCE = MOST_RANGE + 1
+Distances = Annotated[Array[Int8], 128]  # by hex, and padded to a whole number of the processor's vectors
 MOST_SCREENS = 12
+SPAN = 2 * MOST_RANGE + 1
+"""Hexes also have a place, `SPAN * r + q` in axial coordinates, so that each step is the same number everywhere."""
+_LEFTMOST_Q = -(ROWS // 2)
 
 
 class Zone(IntEnum):
@@ -32,10 +36,10 @@ class Section(IntEnum):
 
 
 class Screen(Record):
-    """Two hexes that cut a line of sight if both are obstructed. A hex that the line crosses is both of them."""
+    """Two steps whose hexes cut a line of sight if both are obstructed. A hex that it crosses is both of them."""
 
-    one: Int8
-    other: Int8
+    one: Int16
+    other: Int16
 
 
 class SightLine(Record):
@@ -48,18 +52,24 @@ class Outlook(Record):
 
     zone: Zone
     seen_as: Int8  # on the board turned so that this side's baseline is row 0
+    row: Float32  # of `seen_as`, from 0 to 1
+    column: Float32
     behind: Annotated[Array[Int8], 2]
 
 
 class Site(Record):
-    neighbours: Annotated[Array[Int8], 6]
-    outlooks: Annotated[Array[Outlook], SIDES]
-    distances: Annotated[Array[Int8], HEXES]
+    within: Annotated[Array[HexSet], ANY_DISTANCE + 1]  # the other hexes, by their most distance
+    distances: Distances
 
 
 class Geometry(Record):
+    """It is kept small, because a batch's observations push a large table out of the processor's cache."""
+
     sites: Annotated[Array[Site], HEXES]
-    sight: Annotated[Array[Annotated[Array[SightLine], HEXES]], HEXES]
+    outlooks: Annotated[Array[Annotated[Array[Outlook], HEXES]], SIDES]
+    places: Annotated[Array[Int16], HEXES]
+    hexes: Annotated[Array[Int8], ROWS * SPAN]  # by place
+    sight: Annotated[Array[SightLine], SPAN * SPAN]  # by the step from start to end, with no step in the middle
 
 
 def row_length(row: int) -> int:
@@ -87,38 +97,56 @@ def turned(spot: int) -> int:
     return (ROWS - 1 - row) * COLUMNS + row_length(row) - 1 - column if spot in _AXIAL else spot
 
 
+def hex_set(spots: Iterable[int]) -> tuple[int, int]:
+    high, low = divmod(sum(1 << spot for spot in spots), 2**HEXES_PER_WORD)
+    return low, high
+
+
 def _zone(spot: int) -> Zone:
     row, column = divmod(spot, COLUMNS)
     half_hexes = 2 * column + row % 2
     return Zone(sum((half_hexes >= line) + (half_hexes > line) for line in (7, 17)))
 
 
-def _sight_lines() -> Any:
-    lines = np.zeros((HEXES, HEXES, 1 + 2 * MOST_SCREENS), np.int8)
-    for step in hexes.within(MOST_RANGE):
-        line = hexes.line(hexes.ORIGIN, step)
-        between = [place for pair in (*zip(line.crossed, line.crossed, strict=True), *line.edges) for place in pair]
-        for start, (q, r) in _AXIAL.items():
-            end = _BY_AXIAL.get((q + step.q, r + step.r))
-            if end is not None:
-                screens = [_BY_AXIAL.get((q + across, r + up), OFF_BOARD) for across, up in between]
-                lines[start, end, : 1 + len(screens)] = [len(screens) // 2, *screens]
-    return lines
+def _step(place: hexes.Place) -> int:
+    return SPAN * place[1] + place[0]
+
+
+def _sight_line(end: Hex) -> SightLine:
+    line = hexes.line(hexes.ORIGIN, end)
+    screens = [*zip(line.crossed, line.crossed, strict=True), *line.edges]
+    sight = SightLine(length=len(screens))
+    fill(sight.screens, (Screen(one=_step(one), other=_step(other)) for one, other in screens))
+    return sight
+
+
+def _site(place: Hex) -> Site:
+    site, gaps = Site(), [hexes.distance(place, _AXIAL.get(other, place)) for other in range(HEXES)]
+    fill(site.distances, gaps)
+    for steps, words in enumerate(site.within):
+        fill(words, hex_set(other for other, gap in enumerate(gaps) if 0 < min(gap, ANY_DISTANCE) <= steps))
+    return site
+
+
+def _outlook(spot: int, side: int) -> Outlook:
+    seen_as, back = (spot, -1) if side == SOUTH else (turned(spot), 1)
+    row, column = divmod(seen_as, COLUMNS)
+    outlook = Outlook(zone=_zone(seen_as), seen_as=seen_as)
+    outlook.row, outlook.column = row / (ROWS - 1), (column + row % 2 / 2) / (COLUMNS - 1)
+    behind = (near for near in hexes.neighbours(_AXIAL[spot]) if near.r == _AXIAL[spot].r + back)
+    fill(outlook.behind, (_BY_AXIAL.get(near, OFF_BOARD) for near in behind))
+    return outlook
 
 
 @cache
 def geometry() -> Geometry:
-    sites = bytearray()
-    for spot in range(HEXES):
-        site = Site()
-        if spot in _AXIAL:
-            place = _AXIAL[spot]
-            fill(site.neighbours, (_BY_AXIAL.get(near, OFF_BOARD) for near in hexes.neighbours(place)))
-            fill(site.distances, (hexes.distance(place, _AXIAL.get(other, place)) for other in range(HEXES)))
-            for side, seen_as in enumerate((spot, turned(spot))):
-                outlook, back = site.outlooks[side], -1 if side == SOUTH else 1
-                outlook.zone, outlook.seen_as = _zone(seen_as), seen_as
-                behind = (near for near in hexes.neighbours(place) if near.r == place.r + back)
-                fill(outlook.behind, (_BY_AXIAL.get(near, OFF_BOARD) for near in behind))
-        sites += bytes_of(site).tobytes()
-    return record_from(Geometry, sites + _sight_lines().tobytes())
+    board = Geometry()
+    fill(board.hexes, [OFF_BOARD] * len(board.hexes))
+    for spot, place in _AXIAL.items():
+        board.sites[spot], board.places[spot] = _site(place), _step(place) - _LEFTMOST_Q
+        board.hexes[board.places[spot]] = spot
+        for side in range(SIDES):
+            board.outlooks[side][spot] = _outlook(spot, side)
+    for end in hexes.within(MOST_RANGE):
+        board.sight[len(board.sight) // 2 + _step(end)] = _sight_line(end)
+    return board

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from meeplegym.envs.games.battlelore.state import ARMY_SIZE, HEXES, MOST_DICE, MOST_FIGURES, SIDE_NAMES, SIDES, Unit
-from meeplegym.envs.games.battlelore.tables.board import ON_BOARD, geometry, hex_named, turned
+from meeplegym.envs.games.battlelore.tables.board import ON_BOARD, geometry, hex_named, hex_set, turned
 from meeplegym.envs.games.battlelore.tables.cards import tactics
 from meeplegym.envs.games.battlelore.tables.councils import Levels
 from meeplegym.envs.games.battlelore.tables.figures import commands, kinds, terrains
@@ -36,13 +36,14 @@ _TERRAIN_FEATURES = {
 @cache
 def _odds(dice: int, faces: int) -> Odds:
     odds = Odds()
+    plain, parried = odds.worth
     for hits in range(dice + 1):
         likelihood = math.comb(dice, hits) * (faces / 6) ** hits * (1 - faces / 6) ** (dice - hits)
         no_shield = (1 - 1 / faces) ** hits if faces else 1.0
         for figures in range(1, MOST_FIGURES + 1):
             full, less = (lost if lost < figures else figures + KILL_WORTH for lost in (hits, hits - 1))
-            odds.plain[figures] += likelihood * full
-            odds.parried[figures] += likelihood * (no_shield * full + (1 - no_shield) * less)
+            plain[figures] += likelihood * full
+            parried[figures] += likelihood * (no_shield * full + (1 - no_shield) * less)
     return odds
 
 
@@ -53,7 +54,14 @@ def _number_hills(tables: Tables, hills: list[int]) -> None:
             spot = slopes.pop()
             if spot in hills and tables.ground[spot].hill == 0:
                 tables.ground[spot].hill = number
-                slopes += tables.geometry.sites[spot].neighbours
+                slopes += [near for near in hills if tables.geometry.sites[spot].distances[near] == 1]
+
+
+def _cap_dice(tables: Tables) -> None:
+    for target, cover in zip(terrains().values(), tables.covers, strict=True):
+        fill(cover.caps, (source.cap_against(target) for source in terrains().values()))
+        for dice, words in enumerate(cover.allowing):
+            fill(words, hex_set(spot for spot in ON_BOARD if cover.caps[tables.ground[spot].terrain] >= dice))
 
 
 def _lay_terrain(tables: Tables, scenario: Scenario) -> None:
@@ -69,6 +77,11 @@ def _lay_terrain(tables: Tables, scenario: Scenario) -> None:
         for landscape, seen_as in zip(tables.landscapes, (spot, turned(spot)), strict=True):
             landscape.going[seen_as], landscape.cover[seen_as] = _TERRAIN_FEATURES[name]
             landscape.objective[seen_as] = spot in objectives
+    entering = {spot: tables.ground[spot].entering for spot in ON_BOARD}
+    fill(tables.passable, hex_set(spot for spot in ON_BOARD if entering[spot] != Entering.IMPASSABLE))
+    fill(tables.stops, hex_set(spot for spot in ON_BOARD if entering[spot] == Entering.STOP))
+    fill(tables.ramparts, hex_set(spot for spot in ON_BOARD if entering[spot] == Entering.CLIMB))
+    _cap_dice(tables)
     _number_hills(tables, [spot for spot, name in names.items() if name == "hill"])
 
 

@@ -2,7 +2,7 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
@@ -11,7 +11,8 @@ from meeplegym.envs.games.battlelore.tables.board import MOST_RANGE
 from meeplegym.envs.games.battlelore.tables.records import (
     EQUAL_TO_COMMAND,
     KINDS,
-    NO_CAP,
+    MOST_BANNER_DICE,
+    TERRAINS,
     Command,
     Entering,
     Ground,
@@ -50,7 +51,7 @@ class UnitRow(BaseModel):
     branch: Literal["infantry", "cavalry", "artillery"]
     weight: Literal["light", "medium", "heavy"]
     figures: int = Field(ge=1, le=MOST_FIGURES)
-    dice: int = Field(ge=2, le=4)
+    dice: int = Field(ge=2, le=MOST_BANNER_DICE)
     move: int = Field(ge=0, le=4)
     march: int = Field(ge=1, le=4)
     range: int = Field(ge=1, le=MOST_RANGE)
@@ -64,6 +65,9 @@ class UnitRow(BaseModel):
             branch=branch,
             weight=weight,
             weapon=Weapon[self.weapon.upper()],
+            plain_faces=1 if self.weapon in ("bow", "gun") else 2,
+            menace=max(self.move + 1, self.range),
+            groups=(0, 2 * weight, 2 * branch, 0 if self.range > 1 else 2),
             features=KindFeatures(
                 branch=branch - 1, weight=weight - 1, speed=self.move / 4, range=self.range / MOST_RANGE
             ),
@@ -74,17 +78,20 @@ class TerrainRow(BaseModel):
     name: TerrainName
     symbol: str = Field(min_length=1, max_length=1)
     entering: Literal["free", "stop", "climb", "impassable"]
-    cap_out: int | None = Field(None, ge=1, le=4)
-    cap_in: int | None = Field(None, ge=1, le=4)
+    cap_out: int | None = Field(None, ge=1, le=MOST_BANNER_DICE)
+    cap_in: int | None = Field(None, ge=1, le=MOST_BANNER_DICE)
     blocks_sight: bool = False
     bold: bool = False
+
+    def cap_against(self, target: "TerrainRow") -> int:
+        """The most dice in an attack from here. A hill shelters its unit only from below."""
+        cap_in = None if self.name == target.name == "hill" else target.cap_in
+        return min(self.cap_out or MOST_BANNER_DICE, cap_in or MOST_BANNER_DICE)
 
     def record(self) -> Ground:
         return Ground(
             terrain=list(terrains()).index(self.name),
             entering=Entering[self.entering.upper()],
-            cap_out=self.cap_out or NO_CAP,
-            cap_in=self.cap_in or NO_CAP,
             blocks_sight=self.blocks_sight,
             bold=self.bold,
         )
@@ -135,7 +142,7 @@ def kinds() -> dict[str, UnitRow]:
 
 @cache
 def terrains() -> dict[str, TerrainRow]:
-    return _by_name("terrain.csv", TerrainRow, len(get_args(TerrainName)))
+    return _by_name("terrain.csv", TerrainRow, TERRAINS)
 
 
 @cache

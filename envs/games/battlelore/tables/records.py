@@ -16,6 +16,7 @@ from meeplegym.envs.games.battlelore.state import (
     Branch,
     Council,
     Effects,
+    HexSet,
     Leader,
     Phase,
     Unit,
@@ -23,10 +24,10 @@ from meeplegym.envs.games.battlelore.state import (
 from meeplegym.envs.games.battlelore.tables.board import Geometry
 from meeplegym.envs.kit import Array, Float32, Int8, Int16, Record
 
-KINDS = 11
+KINDS, TERRAINS = 11, 7
 MOST_OBJECTIVES = 6
 MOST_COUNCILS = 64
-NO_CAP = MOST_DICE
+MOST_BANNER_DICE = 4  # before cards
 EQUAL_TO_COMMAND = -1
 DRAWN_SIDE = -1
 KILL_WORTH = 2  # in estimates, finishing a unit counts as this many more figures
@@ -49,6 +50,15 @@ class Weapon(IntEnum):
     GUN = 4
 
 
+class Sorting(IntEnum):
+    """How a command card divides an army into its three groups."""
+
+    SECTION = 0
+    WEIGHT = 1
+    BRANCH = 2
+    REACH = 3  # ranged units, and the rest
+
+
 class KindFeatures(Record):
     """A kind of unit in an observation."""
 
@@ -68,6 +78,9 @@ class Kind(Record):
     range: Int8
     weapon: Weapon
     sets_up: bool
+    plain_faces: Int8  # of a die, that hit without a card, for estimates
+    menace: Int8  # how far it can strike in a turn, for estimates
+    groups: Annotated[Array[Int8], Sorting]  # for the cards that do not go by section
     features: KindFeatures
 
 
@@ -81,21 +94,17 @@ class Entering(IntEnum):
 class Ground(Record):
     terrain: Int8
     entering: Entering
-    cap_out: Int8
-    cap_in: Int8
     blocks_sight: bool
     bold: bool
     hill: Int8  # the number of the connected hill, or 0
     objective: bool
 
 
-class Sorting(IntEnum):
-    """How a command card divides an army into its three groups."""
+class Cover(Record):
+    """How a terrain caps the dice of an attack on it."""
 
-    SECTION = 0
-    WEIGHT = 1
-    BRANCH = 2
-    REACH = 3  # ranged units, and the rest
+    caps: Annotated[Array[Int8], TERRAINS]  # by the attacker's terrain
+    allowing: Annotated[Array[HexSet], MOST_BANNER_DICE + 1]  # the hexes whose cap is at least so many dice
 
 
 class Style(IntEnum):
@@ -148,10 +157,9 @@ class Landscape(Record):
 
 
 class Odds(Record):
-    """By the target's figures, the worth in figures that it can expect to lose."""
+    """What a target can expect to lose, in figures: by whether it cancels one shield, then by its figures."""
 
-    plain: Annotated[Array[Float32], MOST_FIGURES + 1]
-    parried: Annotated[Array[Float32], MOST_FIGURES + 1]  # when it cancels one shield
+    worth: Annotated[Array[Annotated[Array[Float32], MOST_FIGURES + 1]], 2]
 
 
 class Economy(Record):
@@ -177,6 +185,10 @@ class Tables(Record):
     tactics: Annotated[Array[Tactic], TACTICS]
     moments: Annotated[Array[int], Phase]  # the cards, as bits, that name each
     ground: Annotated[Array[Ground], HEXES]
+    passable: HexSet
+    stops: HexSet
+    ramparts: HexSet
+    covers: Annotated[Array[Cover], TERRAINS]
     armies: Annotated[Array[Unit], SLOTS]
     councils: Annotated[Array[Councils], SIDES]
     odds: Annotated[Array[Annotated[Array[Odds], 6]], MOST_DICE + 1]  # by dice, then by the faces that hit

@@ -16,7 +16,7 @@ LINE = (
 
 
 def test_the_board_has_113_hexes_in_three_sections():
-    zones = {HEX_NAMES[spot]: geometry().sites[spot].outlooks[SOUTH].zone for spot in ON_BOARD}
+    zones = {HEX_NAMES[spot]: geometry().outlooks[SOUTH][spot].zone for spot in ON_BOARD}
     assert len(zones) == 113
     assert [zones[f"{column}1"] for column in "abcdefghijklm"] == [0] * 4 + [2] * 5 + [4] * 4
     assert [zones[f"{column}2"] for column in "abcdefghijkl"] == [0, 0, 0, 1, 2, 2, 2, 2, 3, 4, 4, 4]

@@ -1,0 +1,1 @@
+"""The battle as numbers, from one side of the table."""

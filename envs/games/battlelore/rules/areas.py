@@ -1,0 +1,89 @@
+"""Sets of hexes, so that a move or a range is a few operations on bits. The board needs two words."""
+
+from meeplegym.envs.games.battlelore.state import HEXES_PER_WORD, HexSet
+from meeplegym.envs.games.battlelore.tables.records import Tables
+from meeplegym.envs.kit import count_bits, lowest_bit, rule
+
+Area = tuple[int, int]
+
+
+@rule
+def stored(words: HexSet) -> Area:
+    return words[0], words[1]
+
+
+@rule
+def store(words: HexSet, area: Area) -> None:
+    words[0], words[1] = area
+
+
+@rule
+def just(spot: int) -> Area:
+    high = int(spot >= HEXES_PER_WORD)
+    place = spot - high * HEXES_PER_WORD
+    return (1 - high) << place, high << place
+
+
+@rule
+def within(tables: Tables, spot: int, steps: int) -> Area:
+    """The other hexes at most so far away."""
+    return stored(tables.geometry.sites[spot].within[steps])
+
+
+@rule
+def both(one: Area, other: Area) -> Area:
+    return one[0] & other[0], one[1] & other[1]
+
+
+@rule
+def either(one: Area, other: Area) -> Area:
+    return one[0] | other[0], one[1] | other[1]
+
+
+@rule
+def without(one: Area, other: Area) -> Area:
+    return one[0] & ~other[0], one[1] & ~other[1]
+
+
+@rule
+def only_if(area: Area, condition: bool) -> Area:
+    return area[0] * condition, area[1] * condition
+
+
+@rule
+def size(area: Area) -> int:
+    return count_bits(area[0]) + count_bits(area[1])
+
+
+@rule
+def is_empty(area: Area) -> bool:
+    return area[0] | area[1] == 0
+
+
+@rule
+def meet(one: Area, other: Area) -> bool:
+    return one[0] & other[0] | one[1] & other[1] != 0
+
+
+@rule
+def holds(area: Area, spot: int) -> bool:
+    return meet(area, just(spot))
+
+
+@rule
+def take(area: Area) -> tuple[int, Area]:
+    """Its first hex, and the rest. There is no branch here, because the processor could not predict it."""
+    low, high = area
+    in_high = int(low == 0)
+    spot = lowest_bit(low | high * in_high) + in_high * HEXES_PER_WORD
+    return spot, (low & (low - 1), high & (high - in_high))
+
+
+@rule
+def around(tables: Tables, area: Area) -> Area:
+    """Its hexes and their neighbours."""
+    found = area
+    for _ in range(size(area)):
+        spot, area = take(area)
+        found = either(found, within(tables, spot, 1))
+    return found
