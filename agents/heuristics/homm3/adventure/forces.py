@@ -1,7 +1,8 @@
 """How strong an army is: the damage that it deals in a round, times the damage that it can take."""
 
-from meeplegym.envs.games.homm3.adventure.state import ARMY_SLOTS, Field, Location, Player
-from meeplegym.envs.games.homm3.adventure.tables import Tables
+from meeplegym.envs.games.homm3.adventure.state.records import Field, Player
+from meeplegym.envs.games.homm3.adventure.state.terms import ARMY_SLOTS, Location
+from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
 from meeplegym.envs.games.homm3.combat.rules.board import holds
 from meeplegym.envs.games.homm3.tables.abilities import Ability
 from meeplegym.envs.games.homm3.tables.units import NO_CARD, SIDE_SIZE, Kind

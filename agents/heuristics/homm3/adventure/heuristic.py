@@ -6,18 +6,24 @@ from meeplegym.agents.heuristics.homm3.adventure import forces, routes
 from meeplegym.agents.heuristics.homm3.adventure.forces import Force
 from meeplegym.agents.heuristics.homm3.adventure.weights import Settings
 from meeplegym.agents.heuristics.homm3.adventure.worth import (
-    Outlook,
-    look_around,
+    Summary,
     resource_worth,
     script_worth,
+    summarise,
     wants_building,
 )
 from meeplegym.agents.heuristics.homm3.fights import rate_fight
-from meeplegym.envs.games.homm3.adventure import actions, auto, engine, questions, town
-from meeplegym.envs.games.homm3.adventure.decks import FROM_DECK
-from meeplegym.envs.games.homm3.adventure.map_cards import PAIR
-from meeplegym.envs.games.homm3.adventure.state import Building, Do, Offer, Player, Resource, State, Task
-from meeplegym.envs.games.homm3.adventure.tables import Tables
+from meeplegym.envs.games.homm3.adventure import actions
+from meeplegym.envs.games.homm3.adventure.rules import army, flow, questions
+from meeplegym.envs.games.homm3.adventure.rules.agenda import top
+from meeplegym.envs.games.homm3.adventure.rules.decks import FROM_DECK
+from meeplegym.envs.games.homm3.adventure.state.records import Player, State
+from meeplegym.envs.games.homm3.adventure.state.steps import Choice, Do, Offer
+from meeplegym.envs.games.homm3.adventure.state.terms import (
+    Building,
+    Resource,
+)
+from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
 from meeplegym.envs.games.homm3.combat.estimates import balance
 from meeplegym.envs.games.homm3.combat.rules.automatic.cards import card_worth
 from meeplegym.envs.games.homm3.combat.state import ATTACKER
@@ -33,11 +39,11 @@ UNSEEN_CARD = 1.7  # the best of a Search, by `card_worth`
 
 
 @rule
-def _unit_value(player: Player, tables: Tables, options: Settings, outlook: Outlook, slot: int, card: int) -> float:
+def _unit_value(player: Player, tables: Tables, options: Settings, summary: Summary, slot: int, card: int) -> float:
     """The share by which a purchase adds to the army's might, for its price."""
     after, cost = scratch(Force), tables.terms[card].cost
     forces.muster(after, player, tables, slot, card)
-    gain = math.sqrt(forces.might(after) / forces.might(outlook.force)) - 1
+    gain = math.sqrt(forces.might(after) / forces.might(summary.force)) - 1
     return gain * math.exp(-options.thrift * math.log(cost[Resource.GOLD] + 3.0 * cost[Resource.VALUABLES]))
 
 
@@ -49,9 +55,9 @@ def _is_due(state: State, options: Settings, player: Player, building: int) -> b
 
 
 @rule
-def _gold_to_keep(state: State, tables: Tables, options: Settings, outlook: Outlook) -> int:
+def _gold_to_keep(state: State, tables: Tables, options: Settings, summary: Summary) -> int:
     """For a building that lacks nothing but the Build token or the gold."""
-    player, kept = state.players[outlook.seat], 0
+    player, kept = state.players[summary.seat], 0
     for building in range(Building.SILVER_DWELLING, Building.CITADEL + 1):
         cost = tables.factions[player.faction].costs[building]
         stocked = min(player.resources[1] - cost[1], player.resources[2] - cost[2]) >= 0
@@ -61,113 +67,114 @@ def _gold_to_keep(state: State, tables: Tables, options: Settings, outlook: Outl
 
 
 @rule
-def _rate_town(state: State, tables: Tables, options: Settings, outlook: Outlook, mask: Mask, values: Values) -> None:
+def _rate_town(state: State, tables: Tables, options: Settings, summary: Summary, mask: Mask, values: Values) -> None:
     """It may save for a better unit than those that it can afford, unless no more income will come."""
-    player, best, most = state.players[outlook.seat], -1, options.bargain * min(outlook.paydays, 2) / 2 + 1e-6
+    player, best, most = state.players[summary.seat], -1, options.bargain * min(summary.paydays, 2) / 2 + 1e-6
     for building in range(Building.MAGE_GUILD):
         if _is_due(state, options, player, building):
             values[actions.BUILD + building] = THEN_BUILD - building
-    if outlook.lacking[Resource.MATERIALS] < -3 and outlook.lacking[Resource.VALUABLES] < -2:
+    if summary.lacking[Resource.MATERIALS] < -3 and summary.lacking[Resource.VALUABLES] < -2:
         values[actions.BUILD + Building.MAGE_GUILD] = THEN_RECRUIT - 1
-    spare = player.resources[Resource.GOLD] + player.discount - _gold_to_keep(state, tables, options, outlook)
+    spare = player.resources[Resource.GOLD] + player.discount - _gold_to_keep(state, tables, options, summary)
     for slot in range(UNITS_PER_FACTION):
-        card = town.next_card(player, tables, slot)
+        card = army.next_card(player, tables, slot)
         cost = tables.terms[card].cost
         stocked = player.resources[Resource.VALUABLES] >= cost[Resource.VALUABLES]
-        if town.is_unlocked(player, tables, slot) and stocked:
+        if army.is_unlocked(player, tables, slot) and stocked:
             affordable = mask[actions.RECRUIT + slot] and spare >= cost[Resource.GOLD]
-            value = _unit_value(player, tables, options, outlook, slot, card)
-            value *= 1.0 if affordable else options.saving * (outlook.paydays > 0)
+            value = _unit_value(player, tables, options, summary, slot, card)
+            value *= 1.0 if affordable else options.saving * (summary.paydays > 0)
             if value > most:
                 best, most = slot if affordable else -1, value
     if best >= 0:
         values[actions.RECRUIT + best] = THEN_RECRUIT
-    elif outlook.paydays == 0:
+    elif summary.paydays == 0:
         values[actions.STUDY] = THEN_RECRUIT - 1
 
 
 @rule
-def _way_worth(state: State, outlook: Outlook, way: Way) -> float:
+def _way_worth(state: State, summary: Summary, way: Way) -> float:
     amounts, worth = way.amounts, 0.0
     for resource in range(Resource.VALUABLES + 1):
-        worth += resource_worth(outlook, resource, amounts[Effect.GOLD + resource])
+        worth += resource_worth(summary, resource, amounts[Effect.GOLD + resource])
     worth += 4.0 * amounts[Effect.MOVE] * (amounts[Effect.FLY] == 0) + 0.5 * amounts[Effect.REVEAL_TILE]
-    worth += amounts[Effect.RECRUIT_NEUTRAL] * (state.players[outlook.seat].resources[Resource.GOLD] > 10)
-    worth += (amounts[Effect.MORALE] + amounts[Effect.MORALE_ON_ZERO]) * (state.heroes[outlook.seat].morale < 1)
+    worth += amounts[Effect.RECRUIT_NEUTRAL] * (state.players[summary.seat].resources[Resource.GOLD] > 10)
+    worth += (amounts[Effect.MORALE] + amounts[Effect.MORALE_ON_ZERO]) * (state.heroes[summary.seat].morale < 1)
     worth += 0.5 * (amounts[Effect.DRAW] - amounts[Effect.DISCARD]) - amounts[Effect.PAY] - 0.6 * way.expert
-    return worth * (0.1 if amounts[Effect.REMOVE_SELF] > 0 and outlook.paydays > 1 else 1.0)
+    return worth * (0.1 if amounts[Effect.REMOVE_SELF] > 0 and summary.paydays > 1 else 1.0)
 
 
 @rule
-def _rate_turn(state: State, tables: Tables, options: Settings, outlook: Outlook, mask: Mask, values: Values) -> None:
-    hand = state.heroes[outlook.seat].hand
+def _rate_turn(state: State, tables: Tables, options: Settings, summary: Summary, mask: Mask, values: Values) -> None:
+    hand = state.heroes[summary.seat].hand
     for action in range(actions.CARDS, len(values)):
         values[action] = NEVER
     values[actions.END_TURN] = 0.0
     for index in range(2 * HAND_SLOTS):
         if mask[actions.CARDS + index]:
             worth = _way_worth(
-                state, outlook, tables.combat.catalogue.cards[hand[index % HAND_SLOTS]].ways[index // HAND_SLOTS]
+                state, summary, tables.combat.catalogue.cards[hand[index % HAND_SLOTS]].ways[index // HAND_SLOTS]
             )
             values[actions.CARDS + index] = CARDS_FIRST + worth if worth > 0 else NEVER
-    _rate_town(state, tables, options, outlook, mask, values)
-    if state.players[outlook.seat].moves > 0:
-        values[routes.next_move(state, tables, options, outlook)] = THEN_MOVE
+    _rate_town(state, tables, options, summary, mask, values)
+    if state.players[summary.seat].moves > 0:
+        values[routes.next_move(state, tables, options, summary)] = THEN_MOVE
 
 
 @rule
-def _rate_card_option(tables: Tables, options: Settings, do: Do, value: int) -> float:
-    worth = card_worth(tables.combat.catalogue, value % PAIR)
-    if do in (Do.SEARCH, Do.KEEP_CARD) and value == FROM_DECK:
+def _rate_card_option(tables: Tables, options: Settings, do: Do, choice: Choice) -> float:
+    worth = card_worth(tables.combat.catalogue, choice.card)
+    if choice.card == FROM_DECK:
         return UNSEEN_CARD if do == Do.SEARCH else 0.5
-    if do <= Do.RECOVER:
+    if do in (Do.SEARCH, Do.KEEP_CARD, Do.EMPOWER, Do.RECOVER):
         return worth + 0.01
     if do == Do.PLAY_NOW:
-        return 1.0 + value // PAIR
-    return (options.keep if do <= Do.EXCHANGE else 1.5 if do == Do.SWAP_CARD else 0.3) - worth - 0.001
+        return 1.0 + choice.way
+    return (options.keep if do in (Do.HAND, Do.EXCHANGE) else 1.5 if do == Do.SWAP_CARD else 0.3) - worth - 0.001
 
 
 @rule
-def _rate_option(state: State, tables: Tables, options: Settings, outlook: Outlook, task: Task, value: int) -> float:
+def _rate_option(state: State, tables: Tables, options: Settings, summary: Summary, choice: Choice) -> float:
     """Passing is worth 0."""
+    task = top(state)
     do, player = task.do, state.players[task.seat]
-    if do <= Do.KEEP_DIE:
-        rerolled = value >= questions.REROLL
-        return 4.0 if rerolled else script_worth(state, tables, options, outlook, value) - 0.01
-    if do <= Do.RECOVER or do >= Do.HAND:
-        return _rate_card_option(tables, options, do, value)
+    if do in (Do.CHOICE, Do.KEEP_DIE):
+        return 4.0 if choice.reroll > 0 else script_worth(state, tables, options, summary, choice.script) - 0.01
+    if choice.card != FROM_DECK or do in (Do.SEARCH, Do.KEEP_CARD):
+        return _rate_card_option(tables, options, do, choice)
     if do == Do.ROTATE:
-        return routes.rotation_worth(state, tables, options, outlook, task.a, value)
+        return routes.rotation_worth(state, tables, options, summary, task.tile, choice.turn)
     if do == Do.HIRE:
-        return _unit_value(player, tables, options, outlook, town.slot_of(player, NO_CARD), value) - 2 * options.bargain
+        slot = army.slot_of(player, NO_CARD)
+        return _unit_value(player, tables, options, summary, slot, choice.unit) - 2 * options.bargain
     if do in (Do.REINFORCE, Do.WEAKEN):
-        return float(tables.combat.units.cards[value].worth * (1 if do == Do.REINFORCE else -1))
+        return float(tables.combat.units.cards[choice.unit].worth * (1 if do == Do.REINFORCE else -1))
     if do == Do.BENCH:
-        return -float(auto.troop_worth(player, tables, value // PAIR))
+        return -float(army.troop_worth(player, tables, choice.slot))
     if do == Do.EXTEND:
         return balance(state.combat, tables.combat, ATTACKER) + 0.1
     if do == Do.DEFEND_TOWN:
         enemy = scratch(Force)
         forces.muster(enemy, state.players[1 - task.seat], tables, -1, 0)
-        return 0.8 - forces.advantage(enemy, outlook.force, piles.size(state.heroes[1 - task.seat].hand))
+        return 0.8 - forces.advantage(enemy, summary.force, piles.size(state.heroes[1 - task.seat].hand))
     return -1.0 if do in (Do.GIVE, Do.STROLL) else 1.0
 
 
 @rule
 def rate(state: State, tables: Tables, mask: Mask, values: Values, options: Settings) -> None:
-    if engine.is_fighting(state):
+    if flow.is_fighting(state):
         rate_fight(state.combat, state.heroes, tables.combat, actions.CARDS, mask, values)
         values[actions.SURRENDER] = NEVER
         return
-    seat, outlook = engine.player(state, tables), scratch(Outlook)
-    look_around(state, tables, options, seat, outlook)
-    if engine.debtor(state, tables) >= 0:
+    seat, summary = flow.player(state, tables), scratch(Summary)
+    summarise(state, tables, options, seat, summary)
+    if flow.debtor(state, tables) >= 0:
         for slot, card in enumerate(state.heroes[seat].hand):
             values[actions.CARDS + slot] = -card_worth(tables.combat.catalogue, card)
     elif state.depth == 0:
-        _rate_turn(state, tables, options, outlook, mask, values)
+        _rate_turn(state, tables, options, summary, mask, values)
     else:
-        task, offer = state.agenda[state.depth - 1], scratch(Offer)
-        questions.fill_offer(state, tables, task, offer)
+        offer = scratch(Offer)
+        questions.fill_offer(state, tables, top(state), offer)
         for index in range(offer.count):
-            values[actions.CHOOSE + index] = _rate_option(state, tables, options, outlook, task, offer.values[index])
+            values[actions.CHOOSE + index] = _rate_option(state, tables, options, summary, offer.choices[index])

@@ -3,13 +3,19 @@
 from typing import Annotated
 
 from meeplegym.agents.heuristics.homm3.adventure.weights import Settings
-from meeplegym.agents.heuristics.homm3.adventure.worth import Outlook, Prospect, field_worth, size_up
-from meeplegym.envs.games.homm3.adventure import actions, tiles, travel
-from meeplegym.envs.games.homm3.adventure.agenda import are_rivals
-from meeplegym.envs.games.homm3.adventure.geography import TileKind
-from meeplegym.envs.games.homm3.adventure.rounds import MOVES
-from meeplegym.envs.games.homm3.adventure.state import MOST_FIELDS, SPOTS, Field, Location, State
-from meeplegym.envs.games.homm3.adventure.tables import Scenario, Tables
+from meeplegym.agents.heuristics.homm3.adventure.worth import Forecast, Summary, field_worth, forecast
+from meeplegym.envs.games.homm3.adventure import actions
+from meeplegym.envs.games.homm3.adventure.rules import movement, tiles
+from meeplegym.envs.games.homm3.adventure.rules.players import are_rivals
+from meeplegym.envs.games.homm3.adventure.rules.rounds import MOVES
+from meeplegym.envs.games.homm3.adventure.state.records import Field, State
+from meeplegym.envs.games.homm3.adventure.state.terms import (
+    MOST_FIELDS,
+    SPOTS,
+    Location,
+)
+from meeplegym.envs.games.homm3.adventure.tables.figures import Scenario, Tables
+from meeplegym.envs.games.homm3.adventure.tables.geography import TileKind
 from meeplegym.envs.kit import Array, Int16, Record, rule, scratch
 
 WORTH_PER_MOVE = 5.0  # in choosing between two ways to one field
@@ -34,9 +40,9 @@ class _Routes(Record):
 
 
 @rule
-def _consider(routes: _Routes, options: Settings, outlook: Outlook, first: int, gain: float, moves: int) -> None:
+def _consider(routes: _Routes, options: Settings, summary: Summary, first: int, gain: float, moves: int) -> None:
     rate = gain / (moves + options.patience)
-    if moves <= outlook.moves_left and rate > routes.best_rate:
+    if moves <= summary.moves_left and rate > routes.best_rate:
         routes.best, routes.best_rate = first, rate
 
 
@@ -49,22 +55,22 @@ def _is_goal(tables: Tables, field: Field) -> bool:
 
 @rule
 def _extend(
-    state: State, tables: Tables, options: Settings, outlook: Outlook, routes: _Routes, start: int, side: int
+    state: State, tables: Tables, options: Settings, summary: Summary, routes: _Routes, start: int, side: int
 ) -> None:
     """A fight that needs more movement than would be left waits for the next turn. So does the last fight of all."""
-    end, before, seen = tables.map.neighbours[start][side], routes.to[start], scratch(Prospect)
-    field, route, now = state.fields[end], routes.to[end], state.players[outlook.seat].moves
-    other = travel.occupant(state, tables, outlook.seat, end)
-    crossing = not travel.may_stop(state, tables, outlook.seat, end)
-    size_up(state, tables, options, outlook, field, other if are_rivals(tables) and not crossing else -1, seen)
+    end, before, seen = tables.map.neighbours[start][side], routes.to[start], scratch(Forecast)
+    field, route, now = state.fields[end], routes.to[end], state.players[summary.seat].moves
+    other = movement.occupant(state, tables, summary.seat, end)
+    crossing = not movement.may_stop(state, tables, summary.seat, end)
+    forecast(state, tables, options, summary, field, other if are_rivals(tables) and not crossing else -1, seen)
     left = now - before.moves if before.moves < now else MOVES - (before.moves - now) % MOVES
     waits = left < 1 + seen.rounds + crossing and left < MOVES
     moves = before.moves + 1 + seen.rounds + left * waits - (field.location == Location.STABLES and not crossing)
-    worth = 0.0 if crossing else field_worth(state, tables, options, outlook, field) + seen.bonus
+    worth = 0.0 if crossing else field_worth(state, tables, options, summary, field) + seen.bonus
     if _is_goal(tables, field) and seen.odds < 1.0 and not crossing:
-        spare = outlook.moves_left - moves - options.margin * (outlook.goals_left - 1)
-        if outlook.goals_left == 1 and seen.odds < 0.9 and spare >= 0:
-            waits = outlook.paydays > 0 and spare >= MOVES
+        spare = summary.moves_left - moves - options.margin * (summary.goals_left - 1)
+        if summary.goals_left == 1 and seen.odds < 0.9 and spare >= 0:
+            waits = summary.paydays > 0 and spare >= MOVES
             seen.odds, seen.loss = 0.1 if spare > 2 * MOVES + options.margin else 1.0, 0.0
         elif spare < MOVES:
             seen.odds, seen.loss = max(seen.odds, 0.5), 0.0
@@ -81,25 +87,25 @@ def _extend(
     route.gain = before.gain + gain
     route.first = (
         before.first
-        if start != state.players[outlook.seat].field
+        if start != state.players[summary.seat].field
         else actions.END_TURN
         if waits
         else actions.STEP + side
     )
     if worth > 0:
-        _consider(routes, options, outlook, route.first, route.gain, moves)
+        _consider(routes, options, summary, route.first, route.gain, moves)
 
 
 @rule
-def _discovery_worth(state: State, tables: Tables, options: Settings, outlook: Outlook, tile: int) -> float:
+def _discovery_worth(state: State, tables: Tables, options: Settings, summary: Summary, tile: int) -> float:
     needed = tables.scenario != Scenario.BREAKOUT or tables.map.sites[tile].kind == TileKind.NEAR
-    return options.discovery + 0.5 * outlook.goal * needed
+    return options.discovery + 0.5 * summary.goal * needed
 
 
 @rule
-def next_move(state: State, tables: Tables, options: Settings, outlook: Outlook) -> int:
+def next_move(state: State, tables: Tables, options: Settings, summary: Summary) -> int:
     """Dijkstra's search over the revealed fields."""
-    routes, here = scratch(_Routes), state.players[outlook.seat].field
+    routes, here = scratch(_Routes), state.players[summary.seat].field
     routes.best, routes.best_rate = actions.END_TURN, 0.01
     routes.to[here].reached = True
     routes.frontier[0] = here
@@ -116,30 +122,30 @@ def next_move(state: State, tables: Tables, options: Settings, outlook: Outlook)
         route.settled = True
         for side, end in enumerate(tables.map.neighbours[start]):
             if end >= 0 and state.fields[end].location == Location.UNKNOWN and not state.fields[start].sealed:
-                gain = route.gain + _discovery_worth(state, tables, options, outlook, end // SPOTS)
+                gain = route.gain + _discovery_worth(state, tables, options, summary, end // SPOTS)
                 first = actions.DISCOVER + side if start == here else route.first
-                _consider(routes, options, outlook, first, gain, route.moves + 1)
-            elif travel.is_open(state, tables, start, end) and not routes.to[end].settled:
-                _extend(state, tables, options, outlook, routes, start, side)
+                _consider(routes, options, summary, first, gain, route.moves + 1)
+            elif movement.is_open(state, tables, start, end) and not routes.to[end].settled:
+                _extend(state, tables, options, summary, routes, start, side)
             elif end >= 0 and state.fields[end].location == Location.ENEMY_TOWN and start != here:  # wait at its gate
-                _consider(routes, options, outlook, route.first, route.gain + 0.02 * outlook.goal, route.moves)
+                _consider(routes, options, summary, route.first, route.gain + 0.02 * summary.goal, route.moves)
     return routes.best
 
 
 @rule
-def rotation_worth(state: State, tables: Tables, options: Settings, outlook: Outlook, tile: int, turn: int) -> float:
+def rotation_worth(state: State, tables: Tables, options: Settings, summary: Summary, tile: int, turn: int) -> float:
     """Good fields should face the hero and the other tiles, and obstacles the map's edge."""
-    total, seen = 0.0, scratch(Prospect)
+    total, seen = 0.0, scratch(Forecast)
     for spot in range(1, SPOTS):
         field = tables.map.faces[state.tiles[tile].face].fields[spot]
-        size_up(state, tables, options, outlook, field, -1, seen)
+        forecast(state, tables, options, summary, field, -1, seen)
         appeal = max(
-            seen.odds * (field_worth(state, tables, options, outlook, field) + seen.bonus) - seen.loss, -OBSTACLE
+            seen.odds * (field_worth(state, tables, options, summary, field) + seen.bonus) - seen.loss, -OBSTACLE
         )
         if field.location == Location.BLOCKED:
             far = tables.map.sites[tile].kind == TileKind.FAR
             appeal = (OBSTACLE if far else OBSTACLE / 2) if tables.scenario == Scenario.ISLAND else -1.5 * OBSTACLE
         for other in tables.map.neighbours[tile * SPOTS + tiles.turned(spot, turn)]:
             if other >= 0 and other // SPOTS != tile and not state.fields[other].sealed:
-                total += min(appeal, 2 * OBSTACLE) * (1.0 if other == state.players[outlook.seat].field else 0.25)
+                total += min(appeal, 2 * OBSTACLE) * (1.0 if other == state.players[summary.seat].field else 0.25)
     return total

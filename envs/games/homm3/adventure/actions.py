@@ -1,7 +1,8 @@
 """An adventure's actions: a fight's, then those for cards, then the map's."""
 
-from meeplegym.envs.games.homm3.adventure.geography import DIRECTION_NAMES
-from meeplegym.envs.games.homm3.adventure.state import MOST_OPTIONS, Building
+from meeplegym.envs.games.homm3.adventure.state.steps import MOST_OPTIONS
+from meeplegym.envs.games.homm3.adventure.state.terms import Building
+from meeplegym.envs.games.homm3.adventure.tables.geography import DIRECTION_NAMES
 from meeplegym.envs.games.homm3.combat.actions import combat_actions
 from meeplegym.envs.games.homm3.heroes.actions import add_card_actions
 from meeplegym.envs.games.homm3.tables.units import UNITS_PER_FACTION

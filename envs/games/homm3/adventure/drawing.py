@@ -2,15 +2,12 @@
 
 from collections.abc import Sequence
 
-from meeplegym.envs.core import hexes
 from meeplegym.envs.games.homm3.adventure import actions
-from meeplegym.envs.games.homm3.adventure.overview import LEVEL_NUMERALS, field_text
-from meeplegym.envs.games.homm3.adventure.state import SPOTS
-from meeplegym.envs.games.homm3.adventure.words import spoken
+from meeplegym.envs.games.homm3.adventure.state.terms import SPOTS
+from meeplegym.envs.games.homm3.adventure.text import LEVEL_NUMERALS, field_text, spoken
 from meeplegym.envs.games.homm3.combat.drawing import BOARD_HEIGHT, BOARD_WIDTH, fight_board, with_dice
 from meeplegym.envs.games.homm3.heroes.state import HAND_SLOTS
-from meeplegym.envs.kit import Data, Picture, palette, pieces
-from meeplegym.envs.render import fonts
+from meeplegym.envs.kit import Data, Picture, hexes, palette, pieces, text_width
 
 WIDTH, HEIGHT, MAP_WIDTH, MAP_HEIGHT = 1200, 800, 780, 630
 _GROUND = {"start": palette.GRASS, "enemy": palette.HILL, "far": palette.SAND, "near": palette.SWAMP}
@@ -83,7 +80,7 @@ def _draw_field(picture: Picture, field: Data, kind: str, x: float, y: float, ra
         pieces.icon(picture, x, y - 0.12 * radius, _ICON_OF[field.location], 0.6 * radius, ink)
         name = field.bank or field.location
         caption = _CAPTIONS.get(name, spoken(name))
-        size = min(10.5, radius / 3, 1.62 * radius / max(fonts.text_width(caption, 1), 1))
+        size = min(10.5, radius / 3, 1.62 * radius / max(text_width(caption, 1), 1))
         picture.text(x, y + 0.38 * radius, caption, size, palette.FADED if field.used else ink, align="center")
     if field.guard:
         pieces.token(picture, x, y - 0.68 * radius, 0.23 * radius, LEVEL_NUMERALS[field.guard], palette.BROWN)

@@ -1,12 +1,13 @@
 """The three scenarios of Naval Battles: what each one's rules change in the adventure."""
 
-from typing import ClassVar
-
-from pydantic import Field
-
-from meeplegym.envs.games.homm3.adventure.game import Adventure, AdventureRules
-from meeplegym.envs.games.homm3.adventure.geography import TileKind, faces_named
-from meeplegym.envs.games.homm3.adventure.tables import Scenario, Tables
+from meeplegym.envs.games.homm3.adventure.game import Adventure
+from meeplegym.envs.games.homm3.adventure.parameters import (
+    BarbarianBreakoutParameters,
+    IslandOfFireParameters,
+    TentacleSwamplandParameters,
+)
+from meeplegym.envs.games.homm3.adventure.tables.figures import Scenario, Tables
+from meeplegym.envs.games.homm3.adventure.tables.geography import TileKind, faces_named
 from meeplegym.envs.games.homm3.bank.tables import bank_rows
 from meeplegym.envs.games.homm3.tables.units import card_numbers
 from meeplegym.envs.kit import fill
@@ -16,15 +17,7 @@ GARRISON = ("goblins_pack", "wolf_raiders_pack", "orcs_pack", "cyclopes_few", "b
 FLOOD_ROUNDS = (4, 5, 6, 10, 11, 12)
 
 
-class IslandOfFireRules(AdventureRules):
-    scenario: ClassVar[str] = "island_of_fire"
-
-    @property
-    def seats(self) -> int:
-        return 1
-
-
-class IslandOfFire(Adventure[IslandOfFireRules]):
+class IslandOfFire(Adventure[IslandOfFireParameters]):
     """Heroes of Might and Magic III: build an army and beat six Creature Banks in 16 rounds."""
 
     title, goal = "Island of Fire", "Banks won"
@@ -47,18 +40,7 @@ class IslandOfFire(Adventure[IslandOfFireRules]):
         return tables
 
 
-class BarbarianBreakoutRules(AdventureRules):
-    scenario: ClassVar[str] = "barbarian_breakout"
-    enemy: ClassVar[str | None] = "stronghold"
-
-    players: int = Field(2, ge=2, le=4, description="How many allies there are.")
-
-    @property
-    def seats(self) -> int:
-        return self.players
-
-
-class BarbarianBreakout(Adventure[BarbarianBreakoutRules]):
+class BarbarianBreakout(Adventure[BarbarianBreakoutParameters]):
     """Heroes of Might and Magic III: two to four allies must each storm the Enemy Town in 11 rounds."""
 
     title, goal = "Barbarian Breakout", "Obelisks and cubes"
@@ -79,15 +61,7 @@ class BarbarianBreakout(Adventure[BarbarianBreakoutRules]):
         return tables
 
 
-class TentacleSwamplandRules(AdventureRules):
-    scenario: ClassVar[str] = "tentacle_swampland"
-
-    @property
-    def seats(self) -> int:
-        return 2
-
-
-class TentacleSwampland(Adventure[TentacleSwamplandRules]):
+class TentacleSwampland(Adventure[TentacleSwamplandParameters]):
     """Heroes of Might and Magic III: two heroes race for six mines on a map that floods."""
 
     title, goal = "Gorlam's Tentacle Swampland", "Mines"

@@ -1,0 +1,90 @@
+"""What can happen on the map, and what is counted."""
+
+from enum import IntEnum
+from typing import Any, cast
+
+from meeplegym.envs.games.homm3.adventure import text
+from meeplegym.envs.games.homm3.adventure.state.steps import Choice, Do
+from meeplegym.envs.games.homm3.adventure.state.terms import Building, Foe, Keyword, Location, Resource
+from meeplegym.envs.games.homm3.bank.text import bank_title
+from meeplegym.envs.games.homm3.combat.events import Event, Statistic
+from meeplegym.envs.kit import Data, Events, Named, event
+
+_COUNTED = ("FIGHTS_WON", "FIGHTS_LOST", "BANKS_WON", "TILES_REVEALED")
+FIGHTS_WON, FIGHTS_LOST, BANKS_WON, TILES_REVEALED = range(len(Statistic), len(Statistic) + len(_COUNTED))
+_FOES = {
+    "guards": "the guards",
+    "bank": "the bank's guards",
+    "garrison": "the garrison",
+    "town": "the defenders",
+    "hero": "the enemy hero",
+}
+
+
+def adventure_statistics() -> type[IntEnum]:
+    names = ["COMBAT_ROUNDS", *list(Statistic.__members__)[1:], *_COUNTED]
+    return cast(type[IntEnum], IntEnum("AdventureStatistic", names, start=0))
+
+
+def _gain_of(what: str) -> Any:
+    def told(seat: int, amount: int) -> str:
+        return f"Seat {seat} {'gains' if amount > 0 else 'loses'} {abs(amount)} {what}."
+
+    return event(told, seat=int, amount=int)
+
+
+def _unit(seat: int, unit: str, stacked: bool) -> str:
+    return f"Seat {seat} gains {'Stacked ' * stacked}{unit}."
+
+
+def _note(seat: int, keyword: str) -> str:
+    return f'Seat {seat} notes down "{keyword.capitalize()}".'
+
+
+def _answer(seat: int, question: Do, subject: int, qualifier: int) -> Data:
+    choice = Choice(**dict(zip(question.choice_fields, (subject, qualifier), strict=False)))
+    return Data(text=f"Seat {seat} chooses: {text.choice_name(question, choice)}.", seat=seat)
+
+
+def _bank(seat: int, field: str, bank: str) -> str:
+    return f"Seat {seat} places the {bank_title(bank)} on {field}."
+
+
+def _bet(seat: int, first: int, second: int, won: bool) -> str:
+    return f"Seat {seat} rolls {first:+} and {second:+}, and {'wins' if won else 'loses'} the bet."
+
+
+_FIELD = Named("field")
+
+
+class AdventureEvent(Events, after=Event):
+    GOLD = _gain_of("gold")  # these three are in the order of `Resource`
+    MATERIALS = _gain_of("materials")
+    VALUABLES = _gain_of("valuables")
+    MOVEMENT = _gain_of("movement")
+    EXPERIENCE = _gain_of("experience")
+    TOKEN = event("Seat {seat} gains an Empowered token.", seat=int)
+    UNIT = event(_unit, seat=int, unit=text.unit_title, stacked=bool)
+    GAIN = event("Seat {seat} gains {card}.", seat=int, card=Named("hero card"))
+    SETTLE = event("Seat {seat} raises its {resource} income.", seat=int, resource=Resource)
+    NOTE = event(_note, seat=int, keyword=Keyword)
+    REOPEN_HUT = event("Seat {seat} may visit the old witch again.", seat=int)
+    DELIVER = event("Seat {seat} reports on the job, and shuffles all its cards.", seat=int)
+    RUN = event("Seat {seat} comes to {script}.", seat=int, script=text.script_title)
+    ENGAGE = event(lambda seat, foe: f"Seat {seat} attacks {_FOES[foe]}.", seat=int, foe=Foe)
+    ANSWER = event(_answer, seat=int, question=lambda number: Do(number), subject=int, qualifier=int)
+    STEP = event("Seat {seat} goes to {field}.", seat=int, field=_FIELD)
+    TILE = event(
+        "Seat {seat} reveals tile {tile}, which is {face}.", seat=int, tile=Named("tile letter"), face=Named("tile")
+    )
+    BANK = event(_bank, seat=int, field=_FIELD, bank=Named("bank"))
+    DIE = event("Seat {seat} rolls {face}.", seat=int, face=text.script_label)
+    BET = event(_bet, seat=int, first=int, second=int, won=bool)
+    BUILD = event("Seat {seat} builds the {building:spoken}.", seat=int, building=Building)
+    RECRUIT = event("Seat {seat} now has {unit}.", seat=int, unit=text.unit_title)
+    GAME_ROUND = event("Round {round} begins.", round=int)
+    FLAG = event("Seat {seat} marks the {location:spoken} on {field}.", seat=int, field=_FIELD, location=Location)
+    LEVEL = event("Seat {seat} reaches level {level}.", seat=int, level=int)
+    QUICK = event("Seat {seat} wins a quick combat.", seat=int)
+    FALL_BACK = event("Seat {seat} retreats.", seat=int)
+    SURRENDER = event("Seat {seat} surrenders.", seat=int)

@@ -1,0 +1,1 @@
+"""An adventure as numbers, for a learner."""

@@ -1,0 +1,157 @@
+"""An adventure's position. It names tiles and fields, and leaves out what a fresh tile or a fresh game would have."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from meeplegym.envs.games.homm3.adventure.rules import rounds, set_up, tiles
+from meeplegym.envs.games.homm3.adventure.state.records import HIDDEN, MOST_PENDING, Field, Player, State, Tile
+from meeplegym.envs.games.homm3.adventure.state.steps import Do, Task
+from meeplegym.envs.games.homm3.adventure.state.terms import SPOTS
+from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
+from meeplegym.envs.games.homm3.adventure.tables.geography import FIELD_NAMES, TILE_NAMES, face_names
+from meeplegym.envs.games.homm3.adventure.tables.scripts import MOST_SCRIPTS, SCRIPT_FIELDS, library
+from meeplegym.envs.games.homm3.bank.tables import bank_rows
+from meeplegym.envs.games.homm3.combat.position import fight_names
+from meeplegym.envs.games.homm3.heroes.rules import piles
+from meeplegym.envs.games.homm3.heroes.state import Hero
+from meeplegym.envs.games.homm3.tables.units import FACTIONS
+from meeplegym.envs.kit import BadInput, Chance, Record, clear, copy_into, find_name, match_name, positions, record_from
+
+_OPERANDS = ("a", "b", "c")  # how the first release wrote a step's fields: in their order, and all as numbers
+
+
+@cache
+def names(kind: str) -> list[str]:
+    known = {
+        "field": FIELD_NAMES,
+        "tile letter": TILE_NAMES,
+        "tile": face_names(),
+        "script": library().names(),
+        "faction": FACTIONS,
+        "owner": ("nobody", "seat_0", "seat_1", "seat_2", "seat_3"),
+        "yield": ("nothing", "gold", "materials", "valuables"),
+        "bank": ("none", *bank_rows()),
+    }
+    return list(known.get(kind) or fight_names(kind))
+
+
+def _lay_tiles(state: State, tables: Tables) -> None:
+    for tile in range(tables.map.tiles):
+        waiting = any(task.do == Do.ROTATE and task.tile == tile for task in state.agenda)
+        if state.tiles[tile].face != HIDDEN and not waiting:
+            tiles.lay(state, tables, tile, state.tiles[tile].face, state.tiles[tile].turn)
+
+
+def _changes(field: Field, fresh: Field) -> dict[str, Any]:
+    changed = [name for name in Field._shapes_ if getattr(field, name) != getattr(fresh, name)]
+    written = positions.write(field, names) if changed else {}
+    return {name: written.get(name, getattr(field, name)) for name in changed}
+
+
+def _write_task(task: Task) -> dict[str, Any]:
+    """With every field of its step, zero or not."""
+    written, fields = positions.write(task, names), {}
+    for name in Do(task.do).fields:
+        terms, value = Task._shapes_[name].enum, getattr(task, name)
+        fields[name] = terms(value).name.lower() if terms else written.get(name, value)
+    return {name: written[name] for name in ("do", "seat") if name in written} | fields
+
+
+def _read_task(given: Any, path: str) -> Task:
+    entry = positions.keyed(given, [*Task._shapes_, *_OPERANDS], path)
+    operands = [entry.pop(letter, 0) for letter in _OPERANDS]
+    task = positions.read(Task, entry, names, path)
+    do = Do(task.do)
+    positions.keyed(entry, ["do", "seat", *do.fields], f"{path}, which is {do.name.lower()}")
+    for name, operand in zip(do.fields, operands, strict=False):
+        if operand != 0:
+            most = MOST_SCRIPTS if name in SCRIPT_FIELDS else 127
+            setattr(task, name, positions.whole(operand, f"{path}.{name}", -99, most))
+    return task
+
+
+def write(state: State, tables: Tables) -> dict[str, Any]:
+    """A `complete` position takes nothing from a fresh game."""
+    rest, fresh = record_from(State, state), State(agenda=state.agenda, tiles=state.tiles)
+    clear(rest.fields)
+    clear(rest.agenda)
+    written = positions.write(rest, names)
+    _lay_tiles(fresh, tables)
+    changes = {name: _changes(*pair) for name, *pair in zip(FIELD_NAMES, state.fields, fresh.fields, strict=True)}
+    if written.pop("depth", 0):
+        written["agenda"] = [_write_task(task) for task in list(state.agenda)[: state.depth]]
+    written["tiles"] = {name: tile for name, tile in zip(TILE_NAMES, written.get("tiles", []), strict=False) if tile}
+    return {"complete": True} | written | {"fields": {name: change for name, change in changes.items() if change}}
+
+
+def _overlay(record: Record, given: Any, what: str) -> None:
+    """Replace the fields that are given, and no others."""
+    entries = positions.keyed(given, type(record)._shapes_, what)
+    read = positions.read(type(record), entries, names, what)
+    for name in entries:
+        setattr(record, name, getattr(read, name))
+
+
+def _listed(given: dict[str, Any], key: str, most: int) -> list[Any]:
+    listed = given.pop(key, [])
+    if not isinstance(listed, list) or len(listed) > most:
+        raise BadInput(f"{key} must be a list of at most {most} items")
+    return listed
+
+
+def _fresh_game(tables: Tables, players: list[Any]) -> State:
+    """Round 1 with no starting bonus, empty hands and no card turned up. Seats take the factions that they name."""
+    state, seated = State(round=1), record_from(Tables, tables)
+    for seat, player in enumerate(players):
+        faction = positions.keyed(player, Player._shapes_, "a player").get("faction")
+        if faction is not None:
+            seated.seated[seat] = FACTIONS.index(match_name(faction, FACTIONS, "faction"))
+    taken = [*list(seated.seated)[: tables.players], tables.enemy]
+    set_up.begin(state, seated)
+    for seat in range(tables.players):
+        if taken[seat] < 0:
+            taken[seat] = seated.seated[seat] = min(set(range(len(FACTIONS))) - set(taken))
+        if taken.count(taken[seat]) > 1:
+            raise BadInput("no two towns are of one faction")
+        set_up.seat_player(state, seated, seat, Chance())
+        state.players[seat].moves = rounds.MOVES
+    clear(state.agenda)
+    state.depth = 0
+    return state
+
+
+def _sort_piles(hero: Hero) -> None:
+    for pile in (hero.hand, hero.deck):
+        for index, card in enumerate(sorted(list(pile)[: piles.size(pile)])):
+            pile[index] = card
+
+
+def read(written: Mapping[str, Any], tables: Tables) -> State:
+    given = positions.keyed(written, ["complete", *(name for name in State._shapes_ if name != "depth")], "state")
+    players, heroes = _listed(given, "players", tables.players), _listed(given, "heroes", tables.players)
+    laid = positions.keyed(given.pop("tiles", {}), list(TILE_NAMES[: tables.map.tiles]), "tiles")
+    fields = positions.keyed(given.pop("fields", {}), FIELD_NAMES[: tables.map.tiles * SPOTS], "fields")
+    if not isinstance(complete := given.pop("complete", False), bool):
+        raise BadInput(f"state.complete must be true or false, not {complete!r}")
+    state = State() if complete else _fresh_game(tables, players)
+    for index, task in enumerate(_listed(given, "agenda", MOST_PENDING)):
+        state.agenda[index] = _read_task(task, f"agenda[{index}]")
+        state.depth = index + 1 if task else state.depth
+    _overlay(state, given, "state")
+    for seat, player in enumerate(players):
+        _overlay(state.players[seat], player, f"players[{seat}]")
+        if find_name("footing", player) is None:
+            state.players[seat].footing = state.players[seat].field
+    for seat, hero in enumerate(heroes):
+        _overlay(state.heroes[seat], hero, f"heroes[{seat}]")
+        _sort_piles(state.heroes[seat])
+    owners = [field.owner for field in state.fields]
+    for name, tile in laid.items():
+        copy_into(state.tiles[TILE_NAMES.index(name)], positions.read(Tile, tile, names, f"tiles.{name}"))
+    _lay_tiles(state, tables)
+    for field, owner in zip(state.fields, owners, strict=True):
+        field.owner = owner
+    for name, field_entry in fields.items():
+        _overlay(state.fields[FIELD_NAMES.index(name)], field_entry, f"fields.{name}")
+    return state

@@ -1,0 +1,39 @@
+"""A player's level and resources."""
+
+from meeplegym.envs.games.homm3.adventure.state.records import Player
+from meeplegym.envs.games.homm3.adventure.state.terms import Resource
+from meeplegym.envs.games.homm3.adventure.tables.figures import Scenario, Tables
+from meeplegym.envs.games.homm3.heroes.tables.cards import LEVELS
+from meeplegym.envs.kit import Array, Int8, rule
+
+MOST_RESOURCE = 9999
+
+
+@rule
+def level_of(player: Player) -> int:
+    return min((player.experience >> 1) + 1, LEVELS)
+
+
+@rule
+def are_rivals(tables: Tables) -> bool:
+    return tables.scenario == Scenario.SWAMPLAND
+
+
+@rule
+def earn(player: Player, resource: int, amount: int) -> None:
+    """A loss takes what there is."""
+    player.resources[resource] = min(max(player.resources[resource] + amount, 0), MOST_RESOURCE)
+
+
+@rule
+def can_pay(player: Player, cost: Array[Int8]) -> bool:
+    for resource in range(Resource.VALUABLES + 1):
+        if player.resources[resource] < cost[resource]:
+            return False
+    return True
+
+
+@rule
+def pay(player: Player, cost: Array[Int8]) -> None:
+    for resource in range(Resource.VALUABLES + 1):
+        player.resources[resource] -= cost[resource]

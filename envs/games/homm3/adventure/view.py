@@ -1,0 +1,196 @@
+"""All that a seat may know of an adventure, and its legal actions, as data."""
+
+from collections.abc import Iterable
+
+from meeplegym.envs.games.homm3.adventure import actions, text
+from meeplegym.envs.games.homm3.adventure.position import names
+from meeplegym.envs.games.homm3.adventure.rules import army, endings, flow, questions, town
+from meeplegym.envs.games.homm3.adventure.rules.agenda import pending, top
+from meeplegym.envs.games.homm3.adventure.rules.battles import side_of_seat
+from meeplegym.envs.games.homm3.adventure.rules.players import are_rivals, level_of
+from meeplegym.envs.games.homm3.adventure.state.records import Field, State
+from meeplegym.envs.games.homm3.adventure.state.steps import FIRST_PRIVATE, FIRST_QUESTION, Choice, Do, Offer
+from meeplegym.envs.games.homm3.adventure.state.terms import (
+    SPOTS,
+    Building,
+    Deck,
+    Ending,
+    Foe,
+    Keyword,
+    Location,
+    Price,
+    Resource,
+)
+from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
+from meeplegym.envs.games.homm3.adventure.tables.geography import (
+    DIRECTION_NAMES,
+    FIELD_NAMES,
+    SPOT_NAMES,
+    TILE_NAMES,
+    TileKind,
+    face_names,
+)
+from meeplegym.envs.games.homm3.combat import view as fight_view
+from meeplegym.envs.games.homm3.combat.actions import PASS
+from meeplegym.envs.games.homm3.combat.state import NOBODY
+from meeplegym.envs.games.homm3.heroes import view as hero_view
+from meeplegym.envs.games.homm3.heroes.tables.cards import card_names, card_text, hero_rows
+from meeplegym.envs.games.homm3.tables.units import FACTIONS
+from meeplegym.envs.kit import Action, Data, Hex, members
+
+
+def _amounts(values: Iterable[int]) -> Data:
+    return Data({resource.name.lower(): value for resource, value in zip(Resource, values, strict=True)})
+
+
+def _option(tables: Tables, question: Do, choice: Choice) -> Data:
+    """An option's `name`, and what it is about."""
+    option = Data(name=text.choice_name(question, choice))
+    if choice.script:
+        option.update(gains=_amounts(tables.scripts.scripts[choice.script].gains))
+    elif choice.card:
+        option.update(card=card_names()[choice.card], text=card_text(choice.card))
+    elif choice.unit:
+        option.update(unit=text.unit_title(choice.unit))
+    elif question in (Do.PORTAL, Do.STROLL):
+        option.update(field=FIELD_NAMES[choice.field])
+    elif question == Do.ROTATE:
+        option.update(turn=choice.turn)
+    elif question == Do.SURVEY:
+        option.update(tile=TILE_NAMES[choice.tile])
+    return option
+
+
+def _options(state: State, tables: Tables) -> list[Data]:
+    """Those of the pending question. Two dice may show the same, so repeats are numbered."""
+    task, offer = top(state), Offer()
+    questions.fill_offer(state, tables, task, offer)
+    found = [_option(tables, Do(task.do), choice) for choice in list(offer.choices)[: offer.count]]
+    for index, one in enumerate(found):
+        one["name"] += " #2" * any(earlier.name == one.name for earlier in found[:index])
+    return found
+
+
+def _turn_action(state: State, tables: Tables, action: int) -> Action:
+    (kind, index), seat = actions.ACTIONS.split(action), state.turn
+    player = state.players[seat]
+    if kind in ("step", "discover"):
+        number = tables.map.neighbours[player.field][index]
+        place = Data(direction=DIRECTION_NAMES[index], field=FIELD_NAMES[number], tile=TILE_NAMES[number // SPOTS])
+        return Action(action, kind, f"{kind} {place.field}", **place)
+    if kind == "build":
+        building, cost = Building(index).name.lower(), _amounts(tables.factions[player.faction].costs[index])
+        return Action(action, kind, f"build {building}", building=building, cost=cost)
+    if kind == "recruit":
+        card = army.next_card(player, tables, index)
+        unit, (gold, valuables) = text.unit_title(card), army.price(state, tables, seat, index, card, Price.FULL)
+        return Action(action, kind, f"recruit {unit}", unit=unit, cost=_amounts((gold, 0, valuables)))
+    if kind in ("play", "play_second"):
+        return hero_view.hand_action(state.heroes[seat], action, action - actions.CARDS)
+    return Action(action, kind, kind)
+
+
+def describe_action(state: State, tables: Tables, action: int) -> Action:
+    debtor = flow.debtor(state, tables)
+    if action in (PASS, actions.SURRENDER):
+        return Action(action, *[actions.ACTIONS.split(action)[0]] * 2)
+    if flow.is_fighting(state):
+        return fight_view.describe_action(state.combat, state.heroes, tables.combat, actions.CARDS, action)
+    if debtor != NOBODY:
+        return hero_view.hand_action(state.heroes[debtor], action, action - actions.CARDS, "discard")
+    if state.depth == 0:
+        return _turn_action(state, tables, action)
+    option = _options(state, tables)[action - actions.CHOOSE]
+    return Action(action, "choose", option.pop("name"), **option)
+
+
+def _contents(field: Field) -> Data:
+    return Data(
+        location=Location(field.location).name.lower(),
+        guard=field.guard,
+        sealed=field.sealed,
+        used=field.used,
+        owner=field.owner - 1 if field.owner else None,
+        cubes=list(members(field.cubes)),
+        bank=names("bank")[field.bank] if field.bank else None,
+        yields=names("yield")[field.yields] if field.yields else None,
+    )
+
+
+def _player(state: State, tables: Tables, seat: int, shown: bool) -> Data:
+    player = state.players[seat]
+    faction = FACTIONS[player.faction]
+    return Data(
+        seat=seat,
+        faction=faction,
+        name=next(row.name for row in hero_rows().values() if row.faction == faction),
+        field=FIELD_NAMES[player.field],
+        level=level_of(player),
+        experience=player.experience,
+        moves=player.moves,
+        resources=_amounts(player.resources),
+        income=_amounts([town.income(player, resource, 0) for resource in Resource]),
+        buildings=[building.name.lower() for building in Building if player.buildings[building]],
+        army=["Stacked " * troop.stacked + text.unit_title(troop.card) for troop in player.army if troop.card],
+        tokens=player.tokens,
+        mines=endings.mines_of(state, tables, seat),
+        marks=[mark for mark in ("built", "recruited", "studied", "flying", "strolls") if getattr(player, mark)],
+        hero=hero_view.hero_data(state.heroes[seat], shown),
+    )
+
+
+def _decision(state: State, tables: Tables, seat: int, fight: Data | None) -> Data:
+    if state.ending != Ending.NONE:
+        return Data(decision="over", prompt=f"The game is over: {text.spoken(Ending(state.ending).name)}.", options=[])
+    if fight and flow.is_fighting(state):
+        return Data(decision="fight", prompt=fight.prompt, options=[])
+    if flow.debtor(state, tables) >= 0:
+        return Data(decision="discard", prompt="Discard a card.", options=[])
+    if pending(state) < FIRST_QUESTION:
+        return Data(decision="turn", prompt=f"Seat {state.turn}'s turn.", options=[])
+    task = top(state)
+    secret = task.do >= FIRST_PRIVATE and task.seat != seat and tables.combat.secret_hands
+    options = [] if secret else _options(state, tables)
+    return Data(decision=Do(task.do).name.lower(), prompt=text.prompt(task), options=options)
+
+
+def _new_tile(state: State, tables: Tables) -> Data | None:
+    if pending(state) != Do.ROTATE:
+        return None
+    tile = top(state).tile
+    fields = zip(SPOT_NAMES, tables.map.faces[state.tiles[tile].face].fields, strict=True)
+    return Data(name=TILE_NAMES[tile], fields=Data({spot: _contents(field) for spot, field in fields}))
+
+
+def adventure_data(state: State, tables: Tables, places: list[Hex], seat: int) -> Data:
+    fight, secret = None, tables.combat.secret_hands
+    if state.battle.foe != Foe.NONE:
+        fight = fight_view.fight_data(state.combat, state.heroes, tables.combat, side_of_seat(state, tables, seat))
+    done, needed = (
+        (endings.mines_of(state, tables, seat), endings.MINES_TO_END)
+        if are_rivals(tables)
+        else endings.progress(state, tables)
+    )
+    return Data(
+        seat=seat,
+        round=state.round,
+        rounds=tables.rounds,
+        turn=state.turn,
+        final_round=state.final_round,
+        flood=bool(tables.flood_rounds >> state.round & 1),
+        progress=Data(done=done, needed=needed),
+        **_decision(state, tables, seat, fight),
+        players=[_player(state, tables, other, other == seat or not secret) for other in range(tables.players)],
+        tiles=[
+            Data(name=name, kind=TileKind(site.kind).name.lower(), face=face_names()[tile.face] if tile.face else None)
+            for name, site, tile in zip(TILE_NAMES[: len(places) // SPOTS], tables.map.sites, state.tiles, strict=False)
+        ],
+        fields=[
+            Data(name=FIELD_NAMES[number], q=q, r=r, edge=tables.map.edge[number], **_contents(state.fields[number]))
+            for number, (q, r) in enumerate(places)
+        ],
+        new_tile=_new_tile(state, tables),
+        discards=Data({deck.name.lower(): hero_view.pile_names(state.decks[deck].discards) for deck in Deck}),
+        keywords=[word.name.lower() for word in Keyword if word <= Keyword.JOB and state.story.keywords[word]],
+        fight=fight,
+    )

@@ -1,0 +1,83 @@
+"""Positions: the steps by name, the first release's operands, and what is refused."""
+
+import json
+import zlib
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import meeplegym
+from tests.envs.games.homm3.adventure.adventures import SWAMPLAND, Adventure, army, before
+
+# Written by the first release in the middle of real games, with how that release played on from each.
+RELEASED = [json.loads(line) for line in (Path(__file__).parent / "release_positions.jsonl").read_text().splitlines()]
+
+
+@pytest.mark.parametrize("stored", RELEASED, ids=lambda stored: stored["position"]["state"]["agenda"][-1]["do"])
+def test_a_position_of_the_first_release_plays_on_as_it_did(stored):
+    document = stored["position"]
+    game = meeplegym.load_game(document["game"], **document["rules"])
+    opened = game.from_json(document)
+    assert game.from_json(game.to_json(opened)) == opened
+    state = game.advance(opened, 0)
+    for number, name in enumerate(stored["moves"]):
+        assert game.view(state).legal[-1].name == name
+        state = game.advance(game.step(state, name, number), number)
+    assert zlib.crc32(np.rint(game.observe(state, 0) * 1021).astype("<i2").tobytes()) == stored["checksum"]
+
+
+@pytest.mark.parametrize(
+    ("operands", "named"),
+    [
+        ({"do": "gold", "a": -3}, {"amount": -3}),
+        ({"do": "settle", "a": 2}, {"resource": "valuables"}),
+        ({"do": "note", "a": 3}, {"keyword": "job"}),
+        ({"do": "reveal", "a": 2}, {"tile": "C"}),
+        ({"do": "search", "b": 2}, {"deck": "abilities", "cards": 2}),
+        ({"do": "search", "a": 1, "b": 5}, {"deck": "spells", "cards": 5}),
+        ({"do": "reinforce", "a": 1, "b": 2}, {"tier": "silver", "price": "half"}),
+        ({"do": "recover", "a": 1}, {"any_spell": True}),
+        ({"do": "choice", "a": 1}, {"script": "paragraph_1"}),
+        (
+            {"do": "bet", "a": 2, "b": 2, "c": 4},
+            {"bet": "two_pluses", "if_won": "paragraph_1.1", "if_lost": "paragraph_2"},
+        ),
+    ],
+)
+def test_the_first_releases_operands_are_written_back_by_name(operands, named):
+    assert Adventure(agenda=[operands]).written["agenda"] == [{"do": operands["do"], **named}]
+
+
+def test_a_roll_is_written_with_its_dice():
+    game = before("treasure_chest").act("step A.ne")
+    assert game.written["agenda"] == [{"do": "roll", "script": "treasure_die", "dice": 2}]
+    assert game.act(None, 0, 5).written["agenda"] == [
+        {"do": "keep_die", "first": "treasure_die.1", "second": "treasure_die.6", "luck_spent": 0}
+    ]
+
+
+@pytest.mark.parametrize(
+    ("state", "complaint"),
+    [
+        ({"you": {"field": "B.c"}}, "revealed field"),
+        ({"you": {"army": army("dungeon_harpies_few")}}, "the faction's"),
+        ({"you": {"experience": 13}}, "experience must be .*from 0 to 12"),
+        ({"fields": {"A.ne": {"location": "bank"}}}, "says which"),
+        ({"fields": {"Z.c": {}}}, "unknown key in fields"),
+        ({"agenda": [{"do": "search", "a": 7}]}, "deck must be from 0 to 2"),
+        ({"agenda": [{"do": "search", "tile": "B"}]}, "which is search"),
+        ({"agenda": [{"do": "reveal", "tile": "H"}]}, "tile must be from 0 to 6"),
+        ({"agenda": [{"do": "reveal", "tile": "A"}]}, "only Far and Near tiles"),
+        ({"agenda": [{"do": "rotate", "tile": "B"}]}, "revealed once, and first"),
+        ({"agenda": [{"do": "roll", "script": "windmill"}]}, "has no choices"),
+        ({"agenda": [{"do": "engage", "foe": "bank"}]}, "no bank to fight"),
+        ({"agenda": [{"do": "engage", "foe": "hero"}]}, "no such foe"),
+        ({"agenda": [{"do": "extend"}]}, "belongs to a battle"),
+        ({"game": SWAMPLAND, "battle": {"foe": "hero"}}, "a task that can end it"),
+        ({"seen_cards": ["Haste"]}, "only to keep one"),
+    ],
+)
+def test_a_bad_position_is_refused(state, complaint):
+    with pytest.raises(ValueError, match=complaint):
+        Adventure(**state)
