@@ -6,13 +6,15 @@ from collections.abc import Sequence
 from meeplegym.envs.games.mage_knight.state import ARMY_LETTERS
 from meeplegym.envs.games.mage_knight.tables.board import HEX_NAMES, PLACES
 from meeplegym.envs.games.mage_knight.tables.figures import FACTIONS
-from meeplegym.envs.games.mage_knight.text import card_line, chest_line, prompt, warrior_line
-from meeplegym.envs.kit import DIRECTION_NAMES, Action, Data, Picture, hexes, palette, pieces
+from meeplegym.envs.games.mage_knight.text.position import card_line, chest_line, prompt, warrior_line
+from meeplegym.envs.kit import DIRECTION_NAMES, Action, Data, Picture, hexes, palette, pieces, text_width
 
-WIDTH, HEIGHT = 1240, 760
-_MAP_WIDTH, _MAP_MIDDLE = 720, (366, 366)
-_SIDE, _SIDE_WIDTH = 740, 488
-_FOOT = 690
+WIDTH, HEIGHT = 1000, 684  # the browser table shows it at full size on a screen of 1366 by 768
+SMALLEST_TEXT = 10
+_MAP_WIDTH, _MAP_HEIGHT, _MAP_MIDDLE = 616, 572, (314, 336)
+_SIDE, _SIDE_WIDTH = 630, 364
+_TOP, _FOOT, _BOTTOM = 50, 628, 678
+_GAP, _PANEL_MARGINS, _LEAST_LOG = 4, 30, 70
 _GROUNDS = {
     None: (palette.GRASS, ""),
     "hindering": (palette.FOREST, "tree"),
@@ -34,11 +36,19 @@ def _hex_of(action: Action) -> str | None:
     return None
 
 
+def _label(picture: Picture, x: float, y: float, radius: float, name: str, colour: str) -> None:
+    """A token that is too small for a warrior's name has its number alone: the shape tells the army."""
+    shown = name if 2 * radius > text_width("W10", SMALLEST_TEXT, "bold") else name[1:] or name
+    size = min(radius, 1.7 * radius / text_width(shown, 1, "bold"))
+    picture.text(x, y, shown, max(size, SMALLEST_TEXT), palette.ink_on(colour), face="bold", align="center")
+
+
 class _Map:
     def __init__(self, picture: Picture, data: Data, legal: Sequence[Action]) -> None:
         self.picture, self.data = picture, data
         across = 2 * data.radius + 1
-        self.size = min(_MAP_WIDTH / across / math.sqrt(3), 630 / (1.5 * across + 0.5))
+        self.size = min(_MAP_WIDTH / across / math.sqrt(3), _MAP_HEIGHT / (1.5 * across + 0.5))
+        self.small = max(self.size * 0.26, SMALLEST_TEXT)
         self.clicks: dict[str | None, list[int]] = {}
         for action in legal:
             self.clicks.setdefault(_hex_of(action), []).append(action.id)
@@ -57,7 +67,7 @@ class _Map:
                 pieces.hexagon(self.picture, x, y, self.size, colour, actions=self.clicks.get(name, ()), tip=tip)
                 if icon:
                     pieces.icon(self.picture, x, y, icon, self.size * 0.8, palette.mix(colour, palette.INK, 0.4))
-                self.picture.text(x, y - self.size * 0.7, name, max(self.size * 0.22, 7), palette.FADED, align="center")
+                self.picture.text(x, y - self.size * 0.66, name, self.small, palette.FADED, align="center")
 
     def settlement(self, one: Data) -> None:
         (x, y), size = self.centre(one.q, one.r), self.size
@@ -67,11 +77,13 @@ class _Map:
         if any(warrior.hex == one.hex for warrior in self.data.warriors):
             pieces.icon(self.picture, x, y - size * 0.68, _SETTLEMENT_ICONS[one.kind], size * 0.36, colour)
         else:
-            pieces.icon(self.picture, x, y - size * 0.05, _SETTLEMENT_ICONS[one.kind], size * 0.75, colour)
+            pieces.icon(self.picture, x, y - size * 0.03, _SETTLEMENT_ICONS[one.kind], size * 0.7, colour)
             label = f"{one.hex} {ARMY_LETTERS[one.holder]}" if one.token else one.hex
-            self.picture.text(x, y - size * 0.62, label, max(size * 0.22, 7), align="center")
+            self.picture.text(x, y - size * 0.62, label, self.small, align="center")
         faction = _SHORT_FACTIONS[FACTIONS.index(one.faction)]
-        self.picture.text(x, y + size * 0.6, faction, max(size * 0.22, 7), align="center", fit=size * 1.05)
+        width, middle = text_width(faction, self.small) + 4, y + size * 0.72
+        self.picture.rect(x - width / 2, middle - 6, width, 12, palette.PAPER, radius=3)
+        self.picture.text(x, middle, faction, self.small, align="center")
 
     def _pointer(self, x: float, y: float, facing: str, colour: str) -> None:
         angle = DIRECTION_NAMES.index(facing) * math.tau / 6
@@ -94,47 +106,45 @@ class _Map:
             x, y, size = x - size * 0.5, y + size * 0.3, size * 0.6
         else:
             self._pointer(x, y, one.facing, palette.WHITE)
-        pieces.token(
-            self.picture,
-            x,
-            y,
-            size * 0.43,
-            one.id,
-            colour,
-            shape=pieces.SEAT_SHAPES[one.seat],
-            active=one.id in (self.data.pending.warrior, *self.data.pending.followers),
-            actions=self.clicks.get(one.hex, ()),
-            tip=warrior_line(one),
-        )
+        radius, shape = max(size * 0.43, 8), pieces.SEAT_SHAPES[one.seat]
+        active = one.id in (self.data.pending.warrior, *self.data.pending.followers)
+        clicks, tip = self.clicks.get(one.hex, ()), warrior_line(one)
+        pieces.token(self.picture, x, y, radius, "", colour, shape=shape, active=active, actions=clicks, tip=tip)
+        _label(self.picture, x, y, radius, one.id, colour)
         if one.captain:
-            pieces.token(self.picture, x - size * 0.48, y - size * 0.36, size * 0.19, "star", palette.PAPER)
+            star = x - radius - 2, y - radius + 1
+            self.picture.circle(*star, self.small * 0.6, palette.PAPER, palette.FADED)
+            pieces.icon(self.picture, *star, "star", self.small)
 
 
-def _warrior_row(picture: Picture, x: float, y: float, width: float, size: float, one: Data) -> None:
-    rank = f" L{one.level}" if one.level else " (captain)" * one.captain
-    picture.text(x, y, f"{one.id} {one.name}{rank}", size, face="bold" if one.captain else "regular", fit=width * 0.4)
+def _warrior_row(picture: Picture, x: float, y: float, width: float, one: Data) -> None:
+    name = f"{one.id} {one.name}" + f" L{one.level}" * (one.level > 0)
+    picture.text(x, y, name, SMALLEST_TEXT if one.captain else 11, face="bold" if one.captain else "regular")
     for column, (icon, field) in enumerate(_DIAL_ICONS):
-        pieces.stat(picture, x + width * (0.42 + 0.108 * column), y, icon, one[field], size * 0.9)
+        pieces.stat(picture, x + width - 166 + 32 * column, y, icon, one[field], 11)
     if one.captor or one.fatigue or one.protected:
         mark = "anchor" if one.captor else "hourglass" if one.fatigue else "tower"
-        pieces.icon(picture, x + width - size / 2, y, mark, size, palette.FADED)
-    picture.rect(x, y - size / 2, width, size, tip=warrior_line(one))
+        pieces.icon(picture, x + width - 5, y, mark, 11, palette.FADED)
+    picture.rect(x, y - 6, width, 12, tip=warrior_line(one))
 
 
-def _armies(picture: Picture, data: Data) -> None:
-    columns = 1 if len(data.players) == 2 else 2
-    width, height = (_SIDE_WIDTH + 8) / columns - 8, 228
+def _armies(picture: Picture, data: Data) -> float:
+    """Each panel is as tall as its army. Gives the y below the last."""
+    x, y, room = _SIDE, float(_TOP), _BOTTOM - _TOP - len(data.players) * (_PANEL_MARGINS + _GAP)
+    pitch = min(17, room / max(len(data.warriors), 1))
     for player in data.players:
-        row, column = divmod(player.seat, columns)
-        x, y = _SIDE + column * (width + 8), 54 + row * (height + 8)
-        name = f"Seat {player.seat}{' (you)' * (player.seat == data.seat)}{', out' * player.out}"
-        top = pieces.panel(picture, x, y, width, height, name, palette.SEATS[player.seat])
+        own = [one for one in data.warriors if one.seat == player.seat]
         shape, colour = pieces.SEAT_SHAPES[player.seat], palette.SEATS[player.seat]
-        pieces.token(picture, x + width - 122, y + 15, 8, ARMY_LETTERS[player.seat], colour, shape=shape)
-        after = pieces.stat(picture, x + width - 104, y + 15, "coin", player.gold, 13, palette.GOLD)
+        name = f"Seat {player.seat}{' (you)' * (player.seat == data.seat)}{', out' * player.out}"
+        pieces.panel(picture, x, y, _SIDE_WIDTH, _PANEL_MARGINS + pitch * len(own), name, colour)
+        pieces.token(picture, x + _SIDE_WIDTH - 132, y + 15, 8, "", colour, shape=shape)
+        _label(picture, x + _SIDE_WIDTH - 132, y + 15, 8, ARMY_LETTERS[player.seat], colour)
+        after = pieces.stat(picture, x + _SIDE_WIDTH - 114, y + 15, "coin", player.gold, 13, palette.GOLD)
         pieces.stat(picture, after, y + 15, "house", player.settlements, 13, palette.BROWN)
-        for line, one in enumerate(one for one in data.warriors if one.seat == player.seat):
-            _warrior_row(picture, x + 10, top + 12 + 19.5 * line, width - 18, 13 if columns == 1 else 9, one)
+        for line, one in enumerate(own):
+            _warrior_row(picture, x + 8, y + 26 + pitch * (line + 0.5), _SIDE_WIDTH - 14, one)
+        y += _PANEL_MARGINS + pitch * len(own) + _GAP
+    return y
 
 
 def draw_game(data: Data, legal: Sequence[Action], events: Sequence[Data]) -> Picture:
@@ -149,9 +159,10 @@ def draw_game(data: Data, legal: Sequence[Action], events: Sequence[Data]) -> Pi
         board.warrior(warrior)
     for chest in data.chests:
         board.chest(chest)
-    _armies(picture, data)
-    pieces.event_log(picture, _SIDE, 526, _SIDE_WIDTH, 224, events)
+    below = _armies(picture, data)
+    if _BOTTOM - below >= _LEAST_LOG:
+        pieces.event_log(picture, _SIDE, below, _SIDE_WIDTH, _BOTTOM - below, events)
     turn = f"Seat {data.turn}'s turn" + f", actions left: {data.actions}" * (data.round > 0) + ", night" * data.night
-    top = pieces.panel(picture, 12, _FOOT, _MAP_WIDTH, HEIGHT - 10 - _FOOT, turn, palette.SEATS[data.turn])
-    picture.text(22, top + 12, card_line(data), 13, fit=_MAP_WIDTH - 20)
+    top = pieces.panel(picture, 6, _FOOT, _MAP_WIDTH, _BOTTOM - _FOOT, turn, palette.SEATS[data.turn])
+    picture.text(16, top + 7, card_line(data), 12, fit=_MAP_WIDTH - 20)
     return picture

@@ -3,11 +3,11 @@
 from enum import IntEnum
 
 from meeplegym.envs.games.mage_knight.parameters import MOST_CHESTS
-from meeplegym.envs.games.mage_knight.state import WARRIOR_NAMES, Walls
+from meeplegym.envs.games.mage_knight.state import WARRIOR_NAMES, Special, Walls
 from meeplegym.envs.games.mage_knight.tables.board import HEX_NAMES
 from meeplegym.envs.games.mage_knight.tables.deck import CARD_NAMES, CHEST_DIAL
 from meeplegym.envs.games.mage_knight.tables.figures import figure_rows, title
-from meeplegym.envs.kit import DIRECTION_NAMES, Events, event
+from meeplegym.envs.kit import DIRECTION_NAMES, Events, event, members
 
 _WHO, _HEX = WARRIOR_NAMES, HEX_NAMES
 _CHEST = range(1, MOST_CHESTS + 1)
@@ -36,6 +36,15 @@ def _figure(number: int) -> str:
 
 def _how(statistic: int) -> str:
     return Statistic(statistic).name.lower().removeprefix("chests_")
+
+
+def _seats(bits: int) -> list[int]:
+    return list(members(bits))
+
+
+def result_line(winners: list[int]) -> str:
+    seats = " and ".join(map(str, winners))
+    return f"Seat {seats} wins." if len(winners) == 1 else f"Seats {seats} draw."
 
 
 class Event(Events):
@@ -74,3 +83,16 @@ class Event(Events):
     BATON = event("{warrior} hands the rank of captain to {target}.", warrior=_WHO, target=_WHO)
     WALLS = event("The settlement at {hex} is now a {walls}.", hex=_HEX, walls=Walls)
     TOKEN = event("Seat {seat} leaves a Ghost Town token at {hex}.", seat=int, hex=_HEX)
+    TOKEN_LOST = event("The Ghost Town token at {hex} is removed.", hex=_HEX)
+    BREAK_AWAY = event("{warrior} rolls {die} and breaks away.", warrior=_WHO, die=int)
+    POST = event("{warrior} is now {post}.", warrior=_WHO, post=("on watch", "protected"))
+    JOIN = event("{warrior} joins {target}'s formation.", warrior=_WHO, target=_WHO)
+    DECLARE = event("{warrior} declares {special:spoken}.", warrior=_WHO, special=Special)
+    STAND_DOWN = event("{warrior} stands down for this turn.", warrior=_WHO)
+    PUSH = event("{warrior} is pushed, for acting on two turns running.", warrior=_WHO)
+    BONUS = event("The bonus of chest {chest} is {choice}.", chest=_CHEST, choice=("resumed", "declined"))
+    ACTIONS = event("Seat {seat}'s actions left: {actions}.", seat=int, actions=int)
+    RESTED = event("Seat {seat}'s warriors lose their fatigue.", seat=int)
+    NIGHT = event("The night {news}.", news=("ends", "falls"))
+    SHUFFLE = event("The deck is reshuffled.")
+    END = event(result_line, winners=_seats)

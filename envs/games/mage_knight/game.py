@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
-from meeplegym.envs.games.mage_knight import position, text, view
+from meeplegym.envs.games.mage_knight import position, view
 from meeplegym.envs.games.mage_knight.actions import ACTIONS
 from meeplegym.envs.games.mage_knight.drawing import draw_game
 from meeplegym.envs.games.mage_knight.estimates import score
@@ -15,6 +15,9 @@ from meeplegym.envs.games.mage_knight.rules import flow
 from meeplegym.envs.games.mage_knight.rules.victory import outcome
 from meeplegym.envs.games.mage_knight.state import State
 from meeplegym.envs.games.mage_knight.tables import Tables, build_tables
+from meeplegym.envs.games.mage_knight.text.details import detail
+from meeplegym.envs.games.mage_knight.text.position import position_text
+from meeplegym.envs.games.mage_knight.text.rules import rules_text
 from meeplegym.envs.kit import Action, Compiled, Data, Game, Mask, Picture
 
 
@@ -35,23 +38,26 @@ class HeroCaptains(Game[Parameters, State, Tables]):
         return build_tables(self.rules)
 
     def rules_text(self) -> str:
-        return text.rules_text(self.tables)
+        return rules_text(self.tables)
 
     def data(self, state: State, seat: int) -> Data:
         return view.game_data(state, self.tables, seat)
 
     def text(self, state: State, seat: int) -> str:
-        return text.position_text(self.data(state, seat))
+        return position_text(self.data(state, seat))
 
     def draw(self, state: State, seat: int, events: Sequence[Data]) -> Picture:
         mask = [False] * ACTIONS.size
         if flow.player(state, self.tables) == seat:
             flow.legal(state, self.tables, cast(Mask, mask))
-        legal = [self.describe_action(state, action) for action, allowed in enumerate(mask) if allowed]
+        legal = [view.describe_action(state, self.tables, action) for action, allowed in enumerate(mask) if allowed]
         return draw_game(self.data(state, seat), legal, events)
 
     def describe_action(self, state: State, action: int) -> Action:
-        return view.describe_action(state, self.tables, action)
+        described = view.describe_action(state, self.tables, action)
+        if line := detail(state, self.tables, described):
+            described.arguments["detail"] = line
+        return described
 
     def names(self, kind: str) -> Sequence[str]:
         return position.all_names()[kind]

@@ -2,7 +2,7 @@
 
 from meeplegym.envs.games.mage_knight.tables.deck import DECK
 from meeplegym.envs.games.mage_knight.tables.figures import title
-from meeplegym.envs.games.mage_knight.text import Table
+from meeplegym.envs.games.mage_knight.text.rules import Table
 
 
 def card_table() -> Table:

@@ -66,6 +66,7 @@ def warrior_data(state: State, tables: Tables, who: int) -> Data:
         range=in_hexes(row.range),
         abilities=[ability.name.lower() for ability in Ability if click.abilities >> ability & 1],
         fatigue=warrior.fatigue,
+        acted=warrior.acted,
         ready=is_ready(state, who) and warrior.captor == NOBODY,
         protected=warrior.protected,
         captor=_who(warrior.captor),
@@ -108,9 +109,11 @@ def game_data(state: State, tables: Tables, seat: int) -> Data:
         round=state.round,
         rounds=tables.rounds,
         turn=state.turn,
+        first_seat=state.first_seat,
         actions=state.actions,
         card=CARD_NAMES[state.card] if state.card else None,
         night=state.night > 0,
+        night_turns=state.night,
         radius=distance(tables.board, CENTRE, tables.board.size - 1),
         players=[
             Data(seat=one, gold=state.gold[one], settlements=holdings(state, one), out=state.out[one])
@@ -126,6 +129,7 @@ def game_data(state: State, tables: Tables, seat: int) -> Data:
             warrior=_who(deciding_warrior(state)),
             followers=[WARRIOR_NAMES[who] for who in pending.followers if who != NOBODY],
             special=Special(pending.special).name.lower() if pending.special else None,
+            first_target=_who(pending.first_target),
             steps=pending.steps,
             settlement=pending.settlement if at_settlement else None,
             recruit=figure_rows()[pending.recruit].id if pending.recruit else None,

@@ -37,6 +37,7 @@ from meeplegym.envs.kit import (
 CAPTURE_DEFENSE, ARMOR_DEFENSE, RANGED_FOLLOWER = 2, 2, 2
 CRITICAL_MISS, CRITICAL_HIT = 2, 12
 REGENERATION_LOSS = 2
+ROLLS_DAMAGE = (Special.WEAPON_MASTER, Special.MAGIC_BLAST)
 
 
 class Damage(Record):
@@ -100,12 +101,13 @@ def _is_enhanced(state: State, tables: Tables, who: int, target: int) -> bool:
 
 
 @rule
-def _damage(state: State, tables: Tables, who: int, target: int, special: int, chance: Chance) -> int:
-    damage = dial(state, tables, who).damage
-    if special in (Special.WEAPON_MASTER, Special.MAGIC_BLAST):
-        damage = pick(chance, 6) + 1
-    elif special in (Special.FLAME, Special.TWO_TARGETS):
-        damage = 1
+def fixed_damage(state: State, tables: Tables, who: int, special: int) -> int:
+    return 1 if special in (Special.FLAME, Special.TWO_TARGETS) else dial(state, tables, who).damage
+
+
+@rule
+def boosted(state: State, tables: Tables, who: int, target: int, damage: int) -> int:
+    """Damage after Magic Enhancement or Sneak Attack."""
     if not is_close(state, tables, who, target):
         return damage + (1 if _is_enhanced(state, tables, who, target) else 0)
     sneaks = has(state, tables, who, Ability.SNEAK_ATTACK) and _at_rear(state, tables, who, target)
@@ -148,7 +150,8 @@ def attack(state: State, tables: Tables, targets: int, special: int, chance: Cha
             take_captive(state, who, target, chance)
         else:
             struck |= 1 << target
-            damage.to[target] = _damage(state, tables, who, target, special, chance) + extra
+            plain = pick(chance, 6) + 1 if special in ROLLS_DAMAGE else fixed_damage(state, tables, who, special)
+            damage.to[target] = boosted(state, tables, who, target, plain) + extra
     for target in members(struck):
         dealt += harm(state, tables, who, target, damage.to[target], close, chance)
     if dealt > 0 and close and has(state, tables, who, Ability.VAMPIRISM):

@@ -5,7 +5,7 @@ from meeplegym.envs.games.mage_knight.events import Event, Statistic
 from meeplegym.envs.games.mage_knight.rules.chests import NO_CHEST, has_room_for_chest, unused_chest
 from meeplegym.envs.games.mage_knight.rules.dials import points
 from meeplegym.envs.games.mage_knight.rules.settlements import earn, holdings
-from meeplegym.envs.games.mage_knight.rules.turns import resume
+from meeplegym.envs.games.mage_knight.rules.turns import resume, set_actions
 from meeplegym.envs.games.mage_knight.rules.warriors import among, army
 from meeplegym.envs.games.mage_knight.rules.wounds import HEALING, eliminate, heal
 from meeplegym.envs.games.mage_knight.state import ARMY_SIZE, NOBODY, Lid, Phase, State, Walls
@@ -43,15 +43,16 @@ def _top_card(state: State, tables: Tables, chance: Chance) -> int:
         left += pile.copies[card]
     drawn = weighted(chance, pile.copies)
     state.discards[drawn] += 1
+    announce(chance, Event.CARD, state.turn, drawn)
     if left == 1:
         clear(state.discards)
+        announce(chance, Event.SHUFFLE)
     return drawn
 
 
 @rule
 def draw_card(state: State, tables: Tables, chance: Chance) -> None:
     seat, card = state.turn, _top_card(state, tables, chance)
-    announce(chance, Event.CARD, seat, card)
     state.card, state.phase = card, Phase.CARD if card in CARDS_WITH_A_CHOICE else Phase.COMMAND
     if card == Card.TRIBUTE:
         earn(state, seat, TRIBUTE_GOLD, chance)
@@ -62,12 +63,14 @@ def draw_card(state: State, tables: Tables, chance: Chance) -> None:
     elif card == Card.HARVEST:
         earn(state, seat, holdings(state, seat), chance)
     elif card == Card.RALLY:
-        state.actions += 1
+        set_actions(state, state.actions + 1, chance)
     elif card == Card.NIGHTFALL:
         state.night = tables.players
+        announce(chance, Event.NIGHT, True)
     elif card == Card.SECOND_WIND:
         for who in members(army(seat)):
             state.warriors[who].fatigue = 0
+        announce(chance, Event.RESTED, seat)
     elif card == Card.LOST_TREASURE and unused_chest(state, tables) != NO_CHEST:
         state.phase, state.pending.chest = Phase.CHEST_ROW, unused_chest(state, tables)
 
@@ -149,7 +152,7 @@ def play_card(state: State, tables: Tables, action: int, chance: Chance) -> None
     elif card == Card.SOLD_INTO_SLAVERY:
         _sell(state, tables, actions.warrior_of(tables, state.turn, action), chance)
     elif card == Card.DAY_TRADING:
-        state.actions = 0
+        set_actions(state, 0, chance)
         earn(state, state.turn, DAY_TRADING_GOLD, chance)
     elif card == Card.FIELD_SURGEON:
         heal(state, tables, who, HEALING, chance)

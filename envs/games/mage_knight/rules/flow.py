@@ -1,7 +1,7 @@
 """Whose move it is, what is legal, and which rule an action goes to."""
 
 from meeplegym.envs.games.mage_knight import actions
-from meeplegym.envs.games.mage_knight.events import Statistic
+from meeplegym.envs.games.mage_knight.events import Event, Statistic
 from meeplegym.envs.games.mage_knight.rules import chests, conquest, orders, set_up, turns
 from meeplegym.envs.games.mage_knight.rules.dials import can_move, has
 from meeplegym.envs.games.mage_knight.rules.settlements import can_hire_at, enlist, is_for_hire, is_open, unheld
@@ -10,7 +10,7 @@ from meeplegym.envs.games.mage_knight.state import Phase, State
 from meeplegym.envs.games.mage_knight.tables import Tables
 from meeplegym.envs.games.mage_knight.tables.board import SIDES, beside
 from meeplegym.envs.games.mage_knight.tables.figures import FIGURES, FIRST_HERO, FIRST_TROOP, Ability
-from meeplegym.envs.kit import CHANCE, OVER, SET_UP, Chance, Mask, clear, mark, members, rule, tally
+from meeplegym.envs.kit import CHANCE, OVER, SET_UP, Chance, Mask, announce, clear, mark, members, rule, tally
 
 
 @rule
@@ -98,6 +98,7 @@ def _command(state: State, tables: Tables, action: int, chance: Chance) -> None:
     else:
         chest = state.chests[action - actions.BONUS]
         chest.declined, chest.switched = not chest.declined, True
+        announce(chance, Event.BONUS, action - actions.BONUS, chest.declined)
 
 
 @rule

@@ -127,14 +127,18 @@ def column_can_follow(state: State, tables: Tables) -> bool:
 
 
 @rule
+def break_away_roll(state: State, tables: Tables, who: int) -> int:
+    return FLYING_BREAK_AWAY if has(state, tables, who, Ability.FLIGHT) else BREAK_AWAY
+
+
+@rule
 def breaks_away(state: State, tables: Tables, who: int, chance: Chance) -> bool:
     if enemies_touching(state, tables, who) == 0:
         return True
     die = pick(chance, 6) + 1
-    if die >= (FLYING_BREAK_AWAY if has(state, tables, who, Ability.FLIGHT) else BREAK_AWAY):
-        return True
-    announce(chance, Event.HELD, who, die)
-    return False
+    escapes = die >= break_away_roll(state, tables, who)
+    announce(chance, Event.BREAK_AWAY if escapes else Event.HELD, who, die)
+    return escapes
 
 
 @rule
@@ -144,9 +148,9 @@ def _shift(state: State, tables: Tables, who: int, place: int, chance: Chance) -
     if must_stop(state, tables, who, start, place):
         state.pending.steps = 0
     lift(state, who)
-    stand(state, who, place)
     state.warriors[who].facing = bearing(tables.board, start, place).direction
     announce(chance, Event.STEP, who, place)
+    stand(state, who, place, chance)
     touch_chests(state, tables, who, chance)
     return start
 

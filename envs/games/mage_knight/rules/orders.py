@@ -146,10 +146,11 @@ def take_aim(state: State, tables: Tables, action: int, chance: Chance) -> None:
 
 
 @rule
-def _stand_down(state: State) -> None:
+def _stand_down(state: State, chance: Chance) -> None:
     """It costs no action, but these warriors cannot be picked again, or a turn could last for ever."""
     for who in members(party(state)):
         state.warriors[who].done = True
+        announce(chance, Event.STAND_DOWN, who)
     clear(state.pending)
     state.phase = Phase.COMMAND
 
@@ -158,16 +159,20 @@ def _stand_down(state: State) -> None:
 def give_order(state: State, tables: Tables, action: int, chance: Chance) -> None:
     pending = state.pending
     if action == actions.DONE:
-        _stand_down(state)
+        _stand_down(state, chance)
     elif action == actions.POST:
         state.warriors[pending.warrior].protected = not state.warriors[pending.warrior].protected
         pending.changed_post = True
+        announce(chance, Event.POST, pending.warrior, state.warriors[pending.warrior].protected)
     elif actions.ALLY <= action < actions.ENEMY:
-        pending.followers[count_bits(followers(state))] = actions.warrior_of(tables, state.turn, action)
+        follower = actions.warrior_of(tables, state.turn, action)
+        pending.followers[count_bits(followers(state))] = follower
+        announce(chance, Event.JOIN, follower, pending.warrior)
     elif action < actions.STEP:
         take_aim(state, tables, action, chance)
     elif action >= actions.DECLARE:
         state.phase, pending.special = Phase.TARGET, action - actions.DECLARE + 1
+        announce(chance, Event.DECLARE, pending.warrior, pending.special)
         if pending.special >= Special.SWEEP:
             take_aim(state, tables, action, chance)
     elif action >= actions.FACE and turns_for_free(state, tables):

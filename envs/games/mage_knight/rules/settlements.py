@@ -78,14 +78,15 @@ def lift(state: State, who: int) -> None:
 
 
 @rule
-def stand(state: State, who: int, place: int) -> None:
+def stand(state: State, who: int, place: int, chance: Chance) -> None:
     state.warriors[who].hex = place
     state.index.occupant[place] = who
     state.index.free |= 1 << who
     site = state.index.site[place]
     if site > 0:
-        if state.settlements[site - 1].token != seat_of(who) + 1:
+        if state.settlements[site - 1].token not in (0, seat_of(who) + 1):
             state.settlements[site - 1].token = 0
+            announce(chance, Event.TOKEN_LOST, place)
         note_holder(state, site - 1)
 
 
@@ -134,7 +135,7 @@ def enlist(state: State, tables: Tables, kind: int, place: int, facing: int, cha
     warrior.figure, warrior.facing, warrior.done = kind, facing, state.round > 0
     warrior.level = 1 if kind < FIRST_TROOP else 0
     state.index.present |= 1 << who
-    stand(state, who, place)
     announce(chance, Event.ENTER, who, kind, place)
+    stand(state, who, place, chance)
     earn(state, state.turn, -tables.figures[kind].points[warrior.level], chance)
     return who

@@ -35,10 +35,12 @@ def end_turn(state: State, tables: Tables, chance: Chance) -> None:
     seat = state.turn
     for _ in range(tables.players):
         seat = (seat + 1) % tables.players
+        if state.night == 1:
+            announce(chance, Event.NIGHT, False)
         state.night = max(state.night - 1, 0)
         if seat == state.first_seat:
             if state.round == tables.rounds:
-                break_tie(state, tables)
+                break_tie(state, tables, chance)
                 return
             state.round += 1
         if not state.out[seat]:
@@ -56,6 +58,12 @@ def resume(state: State, tables: Tables, phase: Phase, chance: Chance) -> None:
         return
     clear(state.pending)
     state.phase, state.mover = phase, state.turn
+
+
+@rule
+def set_actions(state: State, actions: int, chance: Chance) -> None:
+    state.actions = actions
+    announce(chance, Event.ACTIONS, state.turn, actions)
 
 
 @rule
@@ -85,8 +93,9 @@ def dawn(state: State, tables: Tables, chance: Chance) -> None:
         elif has(state, tables, who, Ability.COMMAND):
             commanders += 1
             _rally_the_demoralized(state, tables, who, chance)
-    if commanders > 0:
-        state.actions += hits(chance, commanders, 1, 6)
+    extra = hits(chance, commanders, 1, 6) if commanders > 0 else 0
+    if extra > 0:
+        set_actions(state, state.actions + extra, chance)
     resume(state, tables, Phase.DRAW, chance)
 
 
@@ -102,6 +111,7 @@ def finish_action(state: State, tables: Tables, chance: Chance) -> None:
             warrior.acted, warrior.done = True, True
             warrior.fatigue += 1
             if warrior.fatigue == EXHAUSTED:
+                announce(chance, Event.PUSH, who)
                 take_clicks(state, tables, who, 1, NOBODY, chance)
     if state.index.present == before and not state.out[state.turn]:
         clear(state.pending)

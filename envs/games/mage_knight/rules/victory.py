@@ -27,11 +27,13 @@ def _disband(state: State, tables: Tables, seat: int, chance: Chance) -> None:
     for settlement in state.settlements:
         if settlement.token == seat + 1:
             settlement.token = 0
+            announce(chance, Event.TOKEN_LOST, settlement.hex)
     state.index.held[seat] = 0
 
 
 @rule
-def _finish(state: State, tables: Tables, winners: int) -> None:
+def _finish(state: State, tables: Tables, winners: int, chance: Chance) -> None:
+    announce(chance, Event.END, winners)
     for seat in range(tables.players):
         state.winners[seat] = among(winners, seat)
     state.phase = Phase.OVER
@@ -49,11 +51,11 @@ def is_decided(state: State, tables: Tables, chance: Chance) -> bool:
             fallen |= 1 << seat
             _disband(state, tables, seat, chance)
     if count_bits(left) <= 1:
-        _finish(state, tables, left if left else fallen)
+        _finish(state, tables, left if left else fallen, chance)
         return True
     for seat in range(tables.players):
         if holdings(state, seat) == tables.settlements:
-            _finish(state, tables, 1 << seat)
+            _finish(state, tables, 1 << seat, chance)
             return True
     return False
 
@@ -67,7 +69,7 @@ def wealth(state: State, tables: Tables, seat: int) -> int:
 
 
 @rule
-def break_tie(state: State, tables: Tables) -> None:
+def break_tie(state: State, tables: Tables, chance: Chance) -> None:
     """At the round limit: most settlements, then most gold and points in free warriors."""
     best, winners = -1, 0
     for seat in range(tables.players):
@@ -75,7 +77,7 @@ def break_tie(state: State, tables: Tables) -> None:
         if not state.out[seat] and rank >= best:
             winners = (winners if rank == best else 0) | 1 << seat
             best = rank
-    _finish(state, tables, winners)
+    _finish(state, tables, winners, chance)
 
 
 @rule

@@ -26,8 +26,8 @@ def take_captive(state: State, captor: int, who: int, chance: Chance) -> None:
 def set_free(state: State, who: int, place: int, chance: Chance) -> None:
     state.index.captive[state.warriors[who].captor] = NOBODY
     state.warriors[who].captor = NOBODY
-    stand(state, who, place)
     announce(chance, Event.FREED, who, place)
+    stand(state, who, place, chance)
 
 
 @rule

@@ -62,7 +62,7 @@ DECK = {
     Card.GHOST_TOWN: Entry(2, _NAMED, "A town of yours may take a token, which holds it until an enemy walks in."),
     Card.FORTIFY: Entry(4, _OWN, "A town of yours may become a fort, or a fort a castle."),
     Card.RALLY: Entry(5, _OWN, "One more action this turn."),
-    Card.SECOND_WIND: Entry(3, _OWN, "All your warriors count as rested."),
+    Card.SECOND_WIND: Entry(3, _OWN, "All your warriors lose their fatigue."),
     Card.FIELD_SURGEON: Entry(3, _OWN, "One of your free warriors may heal 2 clicks."),
     Card.WAR_CRY: Entry(2, _OWN, "Your warriors have +1 attack this turn."),
     Card.LEVEL_UP: Entry(1, _PRINTED, "Everyone may pay 5 gold per free captain: up a level, and healed in full."),
