@@ -5,10 +5,10 @@ from meeplegym.envs.compiler.primitives import copy_into, part, rule, scratch
 from meeplegym.envs.compiler.records import Bytes
 from meeplegym.envs.core.chance import Chance, Script, begin_exploring, next_branch
 from meeplegym.envs.core.game import Mask, Values
-from meeplegym.envs.runtime import engine as rules
+from meeplegym.envs.runtime import calls
 from meeplegym.envs.runtime.engine import Engine
 from meeplegym.envs.runtime.model import Model
-from meeplegym.envs.runtime.policy import UNIFORM, LoadedRating, Rating
+from meeplegym.envs.runtime.ratings import UNIFORM, LoadedRating, Rating
 
 _RESOLUTION = 2**32  # sums that differ only by rounding count as a tie
 
@@ -24,7 +24,7 @@ class Random(BuiltInAgent[AgentOptions]):
 def rate_greedily(
     state: Bytes, tables: Bytes, mask: Mask, values: Values, options: Bytes, chance: Chance, engine: Engine, room: Bytes
 ) -> None:
-    seat, after = rules.player(engine, state), part(room, 0, engine.state_size)
+    seat, after = calls.player(engine, state), part(room, 0, engine.state_size)
     dice, script = scratch(Chance), scratch(Script)
     for action in range(len(mask)):
         if not mask[action]:
@@ -33,8 +33,8 @@ def rate_greedily(
         expected = 0.0
         while True:
             copy_into(after, state)
-            rules.apply(engine, after, action, dice)
-            expected += dice.probability * rules.score(engine, after, seat)
+            calls.apply(engine, after, action, dice)
+            expected += dice.probability * calls.score(engine, after, seat)
             if not next_branch(dice):
                 break
         values[action] = round(expected * _RESOLUTION) / _RESOLUTION

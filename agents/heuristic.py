@@ -9,7 +9,7 @@ from meeplegym.agents.heuristics import HEURISTICS
 from meeplegym.envs.compiler.records import Record
 from meeplegym.envs.io.errors import validated
 from meeplegym.envs.runtime.model import Model
-from meeplegym.envs.runtime.policy import LoadedRating
+from meeplegym.envs.runtime.ratings import LoadedRating
 
 
 def _built_in(game: Model) -> RulesOfThumb | None:

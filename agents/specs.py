@@ -4,14 +4,17 @@ import importlib
 import json
 import os
 import re
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from meeplegym.agents.base import BuiltInAgent
 from meeplegym.envs.io.errors import BadInput, find_name, unknown_name, validated
 from meeplegym.envs.io.files import user_path
+from meeplegym.envs.io.secrets import redacted, remember_secrets
 from meeplegym.envs.runtime.model import Model
 from meeplegym.envs.runtime.policy import Agent, CompiledAgent, PythonAgent
-from meeplegym.envs.runtime.registry import import_object
+from meeplegym.envs.runtime.sources import import_place, member_name
 
 # Each is imported only when it is asked for.
 BUILT_IN_AGENTS = {
@@ -22,6 +25,8 @@ BUILT_IN_AGENTS = {
     "optimal": "solver.agent:Optimal",
     "ppo": "learned.agent:Shipped",
 }
+SENT_AGENTS: dict[str, Agent] = {}
+"""In a worker: by spec, the agents that were sent to it, because it may lack their files."""
 
 
 def built_in_agent(name: str) -> type[BuiltInAgent[Any]]:
@@ -39,7 +44,7 @@ def split_spec(spec: str) -> tuple[str, dict[str, str]]:
     for pair in filter(str.strip, tail.split(",")):
         key, equals, value = (part.strip() for part in pair.partition("="))
         if not equals or key in options:
-            raise BadInput(f"in the agent {spec!r}, give each option once, as name=value")
+            raise BadInput(f"in the agent {redacted(spec)!r}, give each option once, as name=value")
         options[key] = value
     return head.strip(), options
 
@@ -51,14 +56,47 @@ def _literal(text: str) -> Any:
         return text
 
 
-def _python_agent(spec: str, name: str, options: dict[str, str]) -> Agent:
-    found = import_object(name)
-    if options:
+@dataclass(frozen=True)
+class Recipe:
+    """How an agent that was given as `module:name` or `file.py:name` is made, here or in a worker."""
+
+    label: str
+    module: str
+    member: str
+    options: dict[str, Any] = field(repr=False)
+
+    def made(self) -> Agent:
+        remember_secrets(self.options)
+        found = getattr(importlib.import_module(self.module), self.member)
         try:
-            found = found(**{key: _literal(value) for key, value in options.items()})
+            found = found(**self.options) if self.options else found
         except TypeError as error:
-            raise BadInput(f"{name} cannot be made with the options {', '.join(options)}: {error}") from None
-    return found if isinstance(found, CompiledAgent) else PythonAgent(found, spec)
+            raise BadInput(redacted(f"{self.label} cannot be made with these options: {error}")) from None
+        return found if isinstance(found, CompiledAgent) else NamedAgent(found, self)
+
+
+class NamedAgent(PythonAgent):
+    def __init__(self, agent: Any, recipe: Recipe) -> None:
+        super().__init__(agent, recipe.label)
+        self.recipe = recipe
+
+
+def _named_agent(spec: str, name: str, options: dict[str, str]) -> Agent:
+    remember_secrets(options)
+    place, _, member = name.rpartition(":")
+    module, values = import_place(place), {key: _literal(value) for key, value in options.items()}
+    remember_secrets(values)
+    return Recipe(redacted(spec), module.__name__, member_name(module, member), values).made()
+
+
+def policy_path(spec: object) -> Path | None:
+    """The run folder or policy file that a spec names, if it names one."""
+    if not isinstance(spec, str | os.PathLike):
+        return None
+    name = split_spec(spec)[0] if isinstance(spec, str) else os.fspath(spec)
+    if not name or name.endswith(".py") or (isinstance(spec, str) and find_name(name, BUILT_IN_AGENTS)):
+        return None
+    return user_path(name) if os.path.exists(os.path.expanduser(name)) else None
 
 
 def resolve_agent(spec: Any, game: Model) -> Agent:
@@ -67,7 +105,8 @@ def resolve_agent(spec: Any, game: Model) -> Agent:
         return spec
     if not isinstance(spec, str | os.PathLike):
         return PythonAgent(spec)
-    text = os.fspath(spec)
+    if (text := os.fspath(spec)) in SENT_AGENTS:
+        return SENT_AGENTS[text]
     name, options = split_spec(text) if isinstance(spec, str) else (text, {})
     known = find_name(name, BUILT_IN_AGENTS) if isinstance(spec, str) else None
     if known is not None:
@@ -76,14 +115,14 @@ def resolve_agent(spec: Any, game: Model) -> Agent:
         return kind(label, validated(kind.options_for(game), options, f"{known} option"), game)
     if name.endswith(".py"):
         raise BadInput(f"name the agent inside that file, as in {name}:my_agent")
-    if name and os.path.exists(os.path.expanduser(name)):
+    if path := policy_path(spec):
         from meeplegym.agents.learned.agent import load_policy
 
-        return load_policy(user_path(name), options, game)
+        return load_policy(path, options, game)
     if re.search(r":[^\W\d]\w*$", name):
         if find_name(name.partition(":")[0], BUILT_IN_AGENTS):
-            raise BadInput(f"in the agent {text!r}, give each option as name=value")
-        return _python_agent(text, name, options)
+            raise BadInput(f"in the agent {redacted(text)!r}, give each option as name=value")
+        return _named_agent(text, name, options)
     if not isinstance(spec, str) or re.search(r"[/\\]|\.(safetensors|json|zip)$", name):
         raise BadInput(f"there is no run folder or policy file {name}")
     raise unknown_name(name, BUILT_IN_AGENTS, "agent")

@@ -8,11 +8,11 @@ from meeplegym.factories import load_game, make_aec, make_agent, make_sb3, regis
 if TYPE_CHECKING:
     from meeplegym.conformance import check_game
     from meeplegym.evaluation.analysis import analyse, solve
-    from meeplegym.evaluation.evaluate import evaluate
-    from meeplegym.evaluation.lab.collect import collect
-    from meeplegym.evaluation.lab.compare import compare
-    from meeplegym.evaluation.lab.results import load_results
-    from meeplegym.evaluation.lab.tournament import tournament
+    from meeplegym.evaluation.experiments.collect import collect
+    from meeplegym.evaluation.experiments.compare import compare
+    from meeplegym.evaluation.experiments.evaluate import evaluate
+    from meeplegym.evaluation.experiments.tournament import tournament
+    from meeplegym.evaluation.results import load_results
     from meeplegym.lab import report, sweep
     from meeplegym.training.train import train
 
@@ -40,13 +40,13 @@ _LAZY = {
     "check_game": "meeplegym.conformance",
     "analyse": "meeplegym.evaluation.analysis",
     "solve": "meeplegym.evaluation.analysis",
-    "evaluate": "meeplegym.evaluation.evaluate",
-    "collect": "meeplegym.evaluation.lab.collect",
-    "compare": "meeplegym.evaluation.lab.compare",
-    "load_results": "meeplegym.evaluation.lab.results",
+    "evaluate": "meeplegym.evaluation.experiments.evaluate",
+    "collect": "meeplegym.evaluation.experiments.collect",
+    "compare": "meeplegym.evaluation.experiments.compare",
+    "load_results": "meeplegym.evaluation.results",
     "report": "meeplegym.lab",
     "sweep": "meeplegym.lab",
-    "tournament": "meeplegym.evaluation.lab.tournament",
+    "tournament": "meeplegym.evaluation.experiments.tournament",
     "train": "meeplegym.training.train",
 }
 

@@ -6,14 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from meeplegym.envs.io.errors import BadInput, find_name, validated
-from meeplegym.envs.io.files import PathLike, read_toml, user_path, write_atomically
-from meeplegym.evaluation.lab.export import check_file_is_free
-from meeplegym.evaluation.lab.grid import Sweep
-from meeplegym.evaluation.lab.results import Results
-from meeplegym.evaluation.lab.runner import Progress
-from meeplegym.evaluation.lab.settings import config_file, load_settings
-from meeplegym.evaluation.lab.store import as_data
-from meeplegym.evaluation.lab.sweep import sweep_grid
+from meeplegym.envs.io.files import PathLike, check_file_is_free, new_file, read_toml, user_path
+from meeplegym.evaluation.experiments.grid import Sweep
+from meeplegym.evaluation.experiments.settings import config_file, load_settings
+from meeplegym.evaluation.experiments.sweep import sweep_grid
+from meeplegym.evaluation.results import Results
+from meeplegym.evaluation.storage.store import as_data
+from meeplegym.evaluation.workers.runner import Progress
 from meeplegym.training import runs
 
 
@@ -45,7 +44,7 @@ def sweep(
 
 def report(sources: PathLike | Sequence[PathLike], out: PathLike, *, title: str = "meeplegym report") -> Path:
     """Write one self-contained HTML page about these results folders and training runs."""
-    from meeplegym.evaluation.lab.report import page
+    from meeplegym.evaluation.reports.page import page
 
     listed = [sources] if isinstance(sources, str | os.PathLike) else sources
     folders, path = [user_path(one) for one in listed], user_path(out)
@@ -58,8 +57,6 @@ def report(sources: PathLike | Sequence[PathLike], out: PathLike, *, title: str 
         for folder in trained
     }
     text = page(title, [Results(folder) for folder in folders if folder not in trained], curves)
-    try:
-        write_atomically(path, text)
-    except OSError as error:
-        raise BadInput(f"cannot write {path}: {error.strerror}") from None
+    with new_file(path) as file:
+        file.write(text.encode(errors="replace"))
     return path

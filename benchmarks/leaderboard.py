@@ -16,7 +16,7 @@ import meeplegym
 from meeplegym.agents.learned.agent import shipped_file
 from meeplegym.envs.io.files import read_json, write_atomically
 from meeplegym.envs.runtime.registry import BUILT_IN
-from meeplegym.evaluation.evaluate import shipped_positions
+from meeplegym.evaluation.matches.games import shipped_positions
 from meeplegym.training.config import config_from
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -57,7 +57,9 @@ def regret(agent: str) -> dict:
         for name in shipped_positions("CreatureBank")
     ]
     # The fights are fixed, so only the episodes within each are sampled.
-    variance = sum(fight.columns["regret"].var(ddof=1) / REGRET_EPISODES for fight in fights) / len(fights) ** 2
+    variance = (
+        sum(fight.table()["regret"].to_numpy().var(ddof=1) / REGRET_EPISODES for fight in fights) / len(fights) ** 2
+    )
     mean = sum(fight.regret.per_episode for fight in fights) / len(fights)
     return {"agent": spec, "episodes": REGRET_EPISODES * len(fights), "regret": mean, "margin": 1.96 * variance**0.5}
 

@@ -51,9 +51,9 @@ def measure(config: Config, threads: int, rounds: int) -> list[str]:
         return kind(NetworkPolicy, env, policy_kwargs=network, device="cpu", **learning)
 
     ours, stock, bare = model(Learner), model(MaskablePPO), model(Learner)
-    arena, stepping = ours.env._arena, []
-    step = arena.step
-    arena.step = lambda: stepping.append(timed(step))
+    batch, stepping = ours.env._batch, []
+    step = batch.step
+    batch.step = lambda: stepping.append(timed(step))
 
     def update(learner: MaskablePPO) -> float:
         return timed(lambda: learner.learn(config.steps_per_update, log_interval=None, reset_num_timesteps=False))

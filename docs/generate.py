@@ -11,7 +11,8 @@ from pathlib import Path
 from meeplegym import description
 from meeplegym.agents.specs import built_in_agent
 from meeplegym.envs.runtime.options import Options
-from meeplegym.envs.runtime.registry import import_object, load_model
+from meeplegym.envs.runtime.registry import load_model
+from meeplegym.envs.runtime.sources import import_object
 
 DOCS = Path(__file__).parent
 _MARKED = re.compile(r"(<!-- generated: (.+?) -->\n).*?(<!-- end -->)", re.DOTALL)

@@ -11,9 +11,9 @@ from meeplegym.envs.core.data import Data
 from meeplegym.envs.io.errors import whole_number
 from meeplegym.envs.runtime.model import Model, Position, State
 from meeplegym.envs.runtime.registry import GameSpec
-from meeplegym.evaluation.evaluate import load_with_position, make_match
-from meeplegym.evaluation.intervals import outcome_interval, rate_interval
-from meeplegym.evaluation.matches import Match
+from meeplegym.evaluation.matches.games import changed_rules, load_with_position
+from meeplegym.evaluation.matches.match import Match, make_match
+from meeplegym.evaluation.statistics.intervals import outcome_interval, rate_interval
 
 QUICK_MAX_STATES = 500_000
 MOST_EPISODES = 100_000  # for each move, all played at once
@@ -41,7 +41,12 @@ def _heading(model: Model, state: State, seat: int) -> Data:
     mover = model.player(state)
     rules = model.rules.model_dump(mode="json")
     return Data(
-        game=model.name, game_revision=model.revision, rules=rules, seat=seat, to_move=mover if mover >= 0 else None
+        game=model.name,
+        game_revision=model.revision,
+        rules=rules,
+        changed_rules=changed_rules(model),
+        seat=seat,
+        to_move=mover if mover >= 0 else None,
     )
 
 
@@ -79,7 +84,7 @@ def _estimated(match: Match, state: State, action: int | None, episodes: range) 
     states = np.full(len(episodes), state)
     if action is not None:
         states = model.step(model.resample(states, None, rng), action, rng)
-    columns = replace(match, position=states).play_in(match.arena(len(episodes)), np.array(episodes))  # type: ignore[arg-type]
+    columns = replace(match, position=states).play(match.batch(len(episodes), None), np.array(episodes)).columns
     outcomes, count = columns["outcome"], len(episodes)
     wins, draws, losses = (int((outcomes == outcome).sum()) for outcome in (1, 0, -1))
     figures = Data(value=(wins - losses) / count, value_ci=outcome_interval(wins, losses, count))
@@ -104,10 +109,10 @@ def analyse(
     If the solver cannot finish within `max_states`, `agent` plays `episodes` games after each move, for every
     seat, and each figure comes with a 95% interval.
     """
-    model, given = load_with_position(game, rules, position)
+    model, given = load_with_position(game, rules, position, [agent])
     state, count = _first_open_state(model, given), whole_number(episodes, "episodes", 1, MOST_EPISODES)
     seat = max(model.player(state), 0)
-    match = make_match(model, agent, agent, seed, seat=seat)
+    match = make_match(model, agent, "self", seed, seat=seat)
     try:
         return _solved(Solver(model, max_states, progress), state, seat)
     except (TooLarge, Unsolvable) as error:
@@ -120,5 +125,12 @@ def analyse(
     moves.sort(key=lambda move: -move.value)
     # The best of several estimates is too high, so the overall chances come from fresh games.
     overall = _estimated(match, state, moves[0].id if moves else None, range(count, 2 * count))
-    method = Data(exact=False, reason=reason, agent=match.agent.name, episodes=count, seed=seed)
+    method = Data(
+        exact=False,
+        reason=reason,
+        agent=match.players[0].name,
+        episodes=count,
+        seed=seed,
+        trained_under=match.players[0].trained_under(),
+    )
     return Data(_heading(model, state, seat), **method, **overall, moves=moves)

@@ -1,68 +1,188 @@
-"""An evaluation's per-episode rows, and their summary."""
+"""`meeplegym.load_results`, and what every experiment gives back."""
 
-import json
+import os
+import shutil
+import tempfile
+import weakref
+from collections.abc import Iterator, Mapping
 from functools import cached_property
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import pyarrow as pa
+
+from meeplegym.agents.specs import BUILT_IN_AGENTS, policy_path, split_spec
 from meeplegym.envs.core.data import Data
-from meeplegym.envs.io.files import PathLike, new_folder
-from meeplegym.evaluation.matches import Columns, Match
-from meeplegym.evaluation.totals import Totals
-
-EVALUATION_VERSION = 1
-
-
-def provenance(match: Match) -> Data:
-    """All that it takes to play the same episodes again."""
-    game, solo = match.game, match.game.num_players == 1
-    return Data(
-        meeplegym=version("meeplegym"),
-        game=game.name,
-        game_revision=game.revision,
-        rules=game.rules.model_dump(mode="json"),
-        players=game.num_players,
-        cooperative=game.cooperative,
-        agent=match.agent.name,
-        agent_revision=match.agent.revision,
-        opponent=None if solo else match.opponent.name,
-        opponent_revision=None if solo else match.opponent.revision,
-        seed=match.seed,
-        options=match.options.model_dump() | {"max_steps": match.options.max_steps or game.loaded.game.max_steps},
-        position=None if match.position is None else json.loads(game.to_json(match.position)),
-    )
+from meeplegym.envs.io.errors import BadInput, validated, whole_number
+from meeplegym.envs.io.files import PathLike, check_format, new_folder, user_path
+from meeplegym.envs.runtime.model import Model
+from meeplegym.envs.runtime.options import Options
+from meeplegym.envs.runtime.registry import GameSpec
+from meeplegym.evaluation.columns import Columns
+from meeplegym.evaluation.figures.summary import summary_of
+from meeplegym.evaluation.matches.fingerprints import game_change
+from meeplegym.evaluation.matches.games import load_with_position
+from meeplegym.evaluation.matches.match import Match
+from meeplegym.evaluation.matches.players import Player
+from meeplegym.evaluation.matches.steps import step_arrays
+from meeplegym.evaluation.storage import store as stored
+from meeplegym.evaluation.storage.export import export_rows
+from meeplegym.evaluation.storage.plan import AgentRecord, SweepPlan, parsed
+from meeplegym.evaluation.storage.store import Store
+from meeplegym.evaluation.storage.summaries import SUMMARIES, SUMMARY_VERSION, Summary
 
 
-def summarise(columns: Columns) -> Data:
-    totals = Totals()
-    totals.add(columns)
-    return totals.summary()
+def temporary_folder() -> Path:
+    return Path(tempfile.mkdtemp(prefix="meeplegym-"))
 
 
-class Evaluation:
-    """`summary` has the figures, which also read as attributes (`result.win_rate`); `rows` has each episode."""
+def _remove(folder: Path, owner: int) -> None:
+    if os.getpid() == owner:  # a forked child must leave its parent's results alone
+        shutil.rmtree(folder, ignore_errors=True)
 
-    def __init__(self, setting: Data, columns: Columns) -> None:
-        self.columns = columns
-        self.summary = Data(format="meeplegym.evaluation", version=EVALUATION_VERSION, **setting, **summarise(columns))
+
+def _unpacked(files: Mapping[str, bytes]) -> "Results":
+    folder = temporary_folder()
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    return Results(folder, temporary=True)
+
+
+def _is_outdated(summary: Summary) -> bool:
+    """A summary without `notes` was made when failed episodes counted in no figure, and capped ones as draws."""
+    sides = [getattr(summary, name) for name in ("agent", "baseline") if hasattr(summary, "verdict")]
+    rated = [*sides, *(agent for game in getattr(summary, "games", ()) for agent in game.agents)]
+    return "notes" not in summary.model_fields_set and bool(summary.errors or any(one.truncated for one in rated))
+
+
+class Results:
+    """A results folder. `summary` has the figures, which also read as attributes, as in `results.games`."""
+
+    def __init__(self, folder: PathLike, *, temporary: bool = False) -> None:
+        """A `temporary` folder lasts as long as this object, and travels inside its pickle."""
+        self.folder, self._temporary = user_path(folder), temporary
+        self._store = Store(self.folder, stored.read_plan(self.folder))
+        self.kind, self.matches = self._store.plan.kind, self._store.plan.matches
+        if temporary:
+            weakref.finalize(self, _remove, self.folder, os.getpid())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if not self._temporary:
+            return Results, (self.folder.absolute(),)
+        paths = (path for path in self.folder.rglob("[!.]*") if path.is_file())
+        return _unpacked, ({path.relative_to(self.folder).as_posix(): path.read_bytes() for path in paths},)
+
+    @cached_property
+    def summary(self) -> Data:
+        """That of a run which is unfinished covers the episodes stored so far."""
+        path = self.folder / stored.SUMMARY_FILE
+        if not path.exists():
+            return summary_of(self._store, finished=False)
+        document = stored.read_document(path)
+        check_format(document, self.kind, SUMMARY_VERSION, path)
+        remedy = ". Delete it, and the figures are worked out from the episodes"
+        if _is_outdated(parsed(SUMMARIES[self.kind], document, path, remedy)):
+            return summary_of(self._store, finished=True)
+        summary: Data = stored.as_data(document)
+        return summary
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(self.__dict__.get("summary"), name)
+        if name.startswith("_") or name in ("summary", "rows"):
+            raise AttributeError(name)
+        return getattr(self.summary, name)
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
+
+    def table(self) -> pa.Table:
+        """Every episode's row in memory, failed ones included, as an Arrow table."""
+        tables = [table for _, table in self._store.tables()]
+        if not tables:
+            return pa.table({})
+        return self._store.joined(tables).sort_by([("match", "ascending"), ("episode_index", "ascending")])
 
     @cached_property
     def rows(self) -> list[Data]:
-        cells = zip(*(column.tolist() for column in self.columns.values()), strict=True)
-        return [Data(zip(self.columns, row, strict=True)) for row in cells]
+        return [Data(row) for row in self.table().to_pylist()]
+
+    def failures(self) -> list[Data]:
+        """The episodes in which an agent failed, each with its match, its index, the agent and the cause."""
+        return [Data(failure.model_dump(exclude={"row"})) for failure in self._store.failures()]
+
+    def steps(self) -> Iterator[Columns]:
+        """A dataset's decisions as NumPy arrays, a file at a time. No episode is split between two."""
+        if self.kind != "dataset":
+            raise BadInput(f"{self.folder} holds no decisions: `collect` makes a dataset")
+        return map(step_arrays, self._store.details("steps"))
+
+    def export(self, path: PathLike) -> Path:
+        """Write every row to one new .csv, .json, .jsonl or .parquet file."""
+        return export_rows(self._store, user_path(path))
 
     def save(self, folder: PathLike) -> Path:
-        """Write the results into a new or empty folder, for `load_results` and `report`, and as `episodes.csv`."""
-        from meeplegym.evaluation.lab.single import store_evaluation
-
-        place = new_folder(folder)
-        store_evaluation(place, self.summary, self.columns)
+        """Copy the results to a new or empty folder."""
+        place = new_folder(user_path(folder))
+        shutil.copytree(self.folder, place, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".*"))
+        if self.kind == "evaluation" and not (place / stored.CSV_FILE).exists():
+            self.export(place / stored.CSV_FILE)
         return place
 
+    def rerun(
+        self, match: int, episode_index: int, agents: Mapping[str, Any] | None = None, game: GameSpec | None = None
+    ) -> Data:
+        """Play one episode again in this process, and give its row. An agent's exception comes through as it is.
+
+        Stored results never make Python code run, so pass `agents` by name for those written in Python, and `game`
+        for one of your own.
+        """
+        if self.kind == "dataset":
+            raise BadInput("a dataset holds its episodes' every move already")
+        record = self.matches[whole_number(match, "the match", 0, len(self.matches) - 1)]
+        index = whole_number(episode_index, "the episode's index", 0, self._store.plan.episodes - 1)
+        model, position = load_with_position(game or record.game, record.rules, record.position)
+        if (model.name, model.revision) != (record.game, record.game_revision):
+            raise BadInput(
+                f"these results are for revision {record.game_revision} of {record.game}, not revision "
+                f"{model.revision} of {model.name}: meeplegym {self._store.plan.meeplegym} made them"
+            )
+        if len(record.agents) != model.num_players:
+            raise BadInput(f"match {match} has {len(record.agents)} agents, and its rules {model.num_players} seats")
+        plan = self._store.plan
+        own_runs = (
+            {run.run: str(self.folder / run.run) for run in plan.design.runs} if isinstance(plan, SweepPlan) else {}
+        )
+        players = [
+            _player_again(one, own_runs.get(one.spec or "", one.spec), model, agents or {}) for one in record.agents
+        ]
+        options = validated(Options, record.options, "option")
+        again = Match(model, players, options, record.seed, position, rated=self.kind != "evaluation")
+        if part := game_change(record.game_fingerprint, again.record.game_fingerprint):
+            raise BadInput(f"{model.name} has changed in {part} since these results were made")
+        played = again.play(again.batch(1), np.array([index]))
+        return Data({"match": match} | {name: values.item() for name, values in played.columns.items()})
+
     def __repr__(self) -> str:
-        low, high = self.win_rate_ci
-        return f"<{self.agent} on {self.game}: wins {self.win_rate:.1%} ({low:.1%} to {high:.1%}) of {self.episodes:,}>"
+        if self.kind != "evaluation" or not self.episodes:
+            return f"<{self.kind} results in {self.folder}>"
+        (low, high), failed = self.win_rate_ci, f", {self.errors:,} failed" if self.summary.get("errors") else ""
+        wins = f"wins {self.win_rate:.1%} ({low:.1%} to {high:.1%}) of {self.episodes:,}"
+        return " ".join([f"<{self.agent} on {self.game}: {wins}{failed}>", *self.summary.get("notes", ())])
+
+
+def _player_again(record: AgentRecord, spec: str | None, model: Model, given: Mapping[str, Any]) -> Player:
+    if record.name in given:
+        return Player(given[record.name], model)
+    if split_spec(spec or "")[0] not in BUILT_IN_AGENTS and not policy_path(spec):
+        example = repr(spec) if spec else "your_agent"
+        raise BadInput(f"pass the agent {record.name!r} again, as in agents={{{record.name!r}: {example}}}")
+    player = Player(spec, model)
+    if player.record().revision != record.revision:
+        raise BadInput(f"the agent {record.name} played as revision {record.revision}, and has changed since")
+    return player
+
+
+def load_results(folder: PathLike) -> Results:
+    """Open what `eval`, `tournament`, `compare`, `sweep` or `collect` stored, finished or not."""
+    return Results(folder)

@@ -15,7 +15,7 @@ import numpy as np
 
 from meeplegym.envs.core.data import Data
 from meeplegym.envs.runtime.model import Model
-from meeplegym.evaluation.evaluate import make_match
+from meeplegym.evaluation.matches.match import make_match
 
 ROUNDS = 5
 _START = """
@@ -97,11 +97,11 @@ def batched_steps(envs: Any) -> Callable[[], int]:
 def playouts(model: Model, threads: int | None, size: int = 1024) -> Callable[[], int]:
     """Work for `rate`: whole random games, from set-up, inside compiled code."""
     match = make_match(model, "random", "random")
-    arena = match.arena(size, threads)
+    batch = match.batch(size, threads)
 
     def work() -> int:
-        arena.prepare(slice(None))
-        arena.start()
+        batch.prepare(slice(None))
+        batch.start()
         return size
 
     return work

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator, model_valida
 from meeplegym.agents.learned.shape import Architecture
 from meeplegym.envs.io.errors import BadInput, find_name, fold, snake_case, validated
 from meeplegym.envs.io.files import check_version, read_toml
+from meeplegym.envs.io.settings import overlaid
 from meeplegym.envs.runtime.batch import MOST_SEED
 from meeplegym.envs.runtime.registry import GameSpec, game_class
 from meeplegym.envs.runtime.threads import MOST_THREADS
@@ -135,13 +136,12 @@ class Config(Section):
         return self
 
     @property
+    def agent_specs(self) -> list[str]:
+        return [*self.opponents.agents, self.validation.opponent, self.imitation.agent]
+
+    @property
     def steps_per_update(self) -> int:
         return self.envs * self.learning.rollout
-
-
-def overlaid(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """`base` with each change in place of the key that it spells."""
-    return {name: value for name, value in base.items() if find_name(name, changes) is None} | dict(changes)
 
 
 def changed(config: Config, changes: Mapping[str, Any]) -> Config:

@@ -14,7 +14,7 @@ from stable_baselines3.common.vec_env import VecEnv
 from torch import Tensor
 
 from meeplegym.envs.adapters.sb3 import GameVecEnv
-from meeplegym.envs.runtime.batch import Arena
+from meeplegym.envs.runtime.batch import Batch
 from meeplegym.training.network import NetworkPolicy
 
 _ILLEGAL_PENALTY = 1e8
@@ -62,17 +62,17 @@ class Learner(MaskablePPO):
         logits, values = self.policy.mlp_extractor.forward(observations, masks)
         return logits.add((masks - 1).float(), alpha=_ILLEGAL_PENALTY), values[:, 0]
 
-    def _act(self, arena: Arena, step: int) -> None:
+    def _act(self, batch: Batch, step: int) -> None:
         buffer = self.rollout_buffer
-        buffer.observations[step], buffer.masks[step] = arena.observations, arena.masks
-        logits, values = self._masked(self._tensor(arena.observations), self._tensor(arena.masks))
+        buffer.observations[step], buffer.masks[step] = batch.observations, batch.masks
+        logits, values = self._masked(self._tensor(batch.observations), self._tensor(batch.masks))
         odds = logits.softmax(1)
         cumulative = odds.cumsum(1)
         # A ticket above 0 and at most the total never lands on an action of probability 0.
         tickets = (1 - torch.rand(len(odds), 1, device=self.device)) * cumulative[:, -1:]
         actions = torch.searchsorted(cumulative, tickets).clamp_(max=odds.shape[1] - 1)
-        arena.actions[:] = actions[:, 0].cpu().numpy()
-        buffer.actions[step] = arena.actions if self.teacher is None else self.teacher()
+        batch.actions[:] = actions[:, 0].cpu().numpy()
+        buffer.actions[step] = batch.actions if self.teacher is None else self.teacher()
         buffer.log_probs[step] = odds.gather(1, actions)[:, 0].log().cpu().numpy()
         buffer.values[step] = values.cpu().numpy()
 
@@ -87,25 +87,25 @@ class Learner(MaskablePPO):
     ) -> bool:
         if not isinstance(env, GameVecEnv) or not use_masking:
             raise ValueError("this learner needs masks and the unwrapped VecEnv of make_sb3; else use MaskablePPO")
-        arena, buffer, outcomes = env._arena, self.rollout_buffer, []
+        batch, buffer, outcomes = env._batch, self.rollout_buffer, []
         starts = np.asarray(self._last_episode_starts)
         callback.on_rollout_start()
         for step in range(n_rollout_steps):
-            self._act(arena, step)
-            arena.step()
-            capped = arena.reports["truncated"]
-            buffer.episode_starts[step], buffer.rewards[step] = starts, arena.reports["reward"]
+            self._act(batch, step)
+            batch.step()
+            capped = batch.reports["truncated"]
+            buffer.episode_starts[step], buffer.rewards[step] = starts, batch.reports["reward"]
             if capped.any():  # the game would have gone on
                 buffer.rewards[step, capped] += (
-                    self.gamma * self._values(arena.final_observations[capped]).cpu().numpy()
+                    self.gamma * self._values(batch.final_observations[capped]).cpu().numpy()
                 )
-            starts = arena.reports["terminated"] | capped
-            outcomes.append(arena.outcomes[starts, arena.final_reports["player"][starts]])
-            self.num_timesteps += arena.size
+            starts = batch.reports["terminated"] | capped
+            outcomes.append(batch.outcomes[starts, batch.final_reports["player"][starts]])
+            self.num_timesteps += batch.size
             if not callback.on_step():
                 return False
-        self._last_obs, self._last_episode_starts = arena.observations.copy(), starts
-        buffer.compute_returns_and_advantage(self._values(arena.observations), starts)
+        self._last_obs, self._last_episode_starts = batch.observations.copy(), starts
+        buffer.compute_returns_and_advantage(self._values(batch.observations), starts)
         if len(ended := np.concatenate(outcomes)):
             self.logger.record("rollout/win_rate", float((ended > 0).mean()))
             self.logger.record("rollout/ep_len_mean", buffer.rewards.size / len(ended))

@@ -4,14 +4,16 @@ from collections.abc import Mapping
 from typing import Any
 
 from meeplegym.agents.learned.shape import MOST_WEIGHTS, Shape
-from meeplegym.agents.specs import resolve_agent
+from meeplegym.agents.specs import resolve_agent, split_spec
 from meeplegym.envs.io.errors import BadInput, find_name, match_name, validated, whole_number
+from meeplegym.envs.io.secrets import is_secret, redacted
+from meeplegym.envs.io.settings import overlaid
 from meeplegym.envs.runtime.batch import MOST_BYTES
 from meeplegym.envs.runtime.model import Model
 from meeplegym.envs.runtime.options import Options
 from meeplegym.envs.runtime.registry import GameSpec, game_class, load_model
 from meeplegym.envs.runtime.threads import core_count
-from meeplegym.training.config import Config, overlaid
+from meeplegym.training.config import Config
 from meeplegym.training.teacher import check_teacher
 
 _MOST_USEFUL_THREADS = 8  # networks this small get slower on more
@@ -57,6 +59,9 @@ class Plan:
         )
         self.shape = Shape(config.network, self.game.observation_layout, self.game.action_layout)
         self._check_sizes()
+        for spec in config.agent_specs:
+            if any(is_secret(*option) for option in split_spec(spec)[1].items()):
+                raise BadInput(f"a run stores its config, so have {redacted(spec)} read its key from the environment")
         self.opponents = [resolve_agent(name, self.game) for name in config.opponents.agents]
         self.examiner = resolve_agent(config.validation.opponent, self.game)
         self.imitated_steps = round(config.imitation.share * self.planned_steps)

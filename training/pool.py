@@ -6,7 +6,7 @@ import numpy as np
 
 from meeplegym.agents.learned.agent import Learned
 from meeplegym.agents.learned.files import Policy
-from meeplegym.envs.runtime.batch import Arena
+from meeplegym.envs.runtime.batch import Batch
 from meeplegym.envs.runtime.model import Model
 from meeplegym.envs.runtime.policy import Agent
 from meeplegym.training.config import Opponents
@@ -24,16 +24,16 @@ class Pool:
         self.past[step] = Learned(f"self at step {step}", policy, self._game, sample=True)
         self.past = dict(sorted(self.past.items())[-self._settings.keep :])
 
-    def seat(self, arena: Arena) -> None:
+    def seat(self, batch: Batch) -> None:
         """Draw new episodes' opponents from the pool. An episode under way keeps its own, even a retired one."""
         if self._game.num_players == 1:
             return
-        lineup, current = list(arena.opponents), list(self.past.values())
-        playing = set(np.unique(arena.slots["episode"]["seats"]["policy"][:, : self._game.num_players]).tolist())
+        lineup, current = list(batch.opponents), list(self.past.values())
+        playing = set(np.unique(batch.slots["episode"]["seats"]["policy"][:, : self._game.num_players]).tolist())
         for newcomer in (agent for agent in current if agent not in lineup):
             places = range(len(self.named), len(lineup))
             free = next((at for at in places if lineup[at] not in current and at not in playing), len(lineup))
             lineup[free : free + 1] = [newcomer]
         each = self._settings.self_play / max(len(current), 1)
         past = [each * (agent in current) for agent in lineup[len(self.named) :]]
-        arena.set_opponents(lineup, [*self._settings.agents.values(), *past])
+        batch.set_opponents(lineup, [*self._settings.agents.values(), *past])

@@ -2,12 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock, Timeout
 from pydantic import BaseModel, Field
 
 from meeplegym.agents.learned.files import Tensors, read_tensors, write_tensors
@@ -17,7 +14,11 @@ from meeplegym.training.config import Config
 
 RUN_VERSION = CHECKPOINT_VERSION = 1
 RUNS = Path("runs")
-RUN_FILE, CHECKPOINT_FILE, CURVE_FILE = "run.json", "checkpoint.safetensors", "curve.png"
+RUN_FILE, CHECKPOINT_FILE, CURVE_FILE, TABLE_FILE = "run.json", "checkpoint.safetensors", "curve.png", "validation.csv"
+
+
+class Diverged(BadInput):
+    """The weights are no longer numbers."""
 
 
 class Settings(BaseModel):
@@ -26,6 +27,9 @@ class Settings(BaseModel):
     planned_steps: int = Field(ge=1, description="The first total, of which imitation and the curriculum are shares.")
     overridden: list[str] = Field(description="The settings that came from flags and not from a config's file.")
     config: Config
+    game_fingerprint: dict[str, str] = Field(
+        {}, description="With the game's revision, so that a resume notices a change."
+    )
 
 
 class Measurement(BaseModel):
@@ -87,24 +91,6 @@ def latest_folder(game: str) -> Path:
     if not runs:
         raise BadInput(f"there is no run of {game} under {RUNS} to resume: name its folder with --out")
     return runs[max(runs)]
-
-
-@contextmanager
-def claimed(folder: Path) -> Iterator[None]:
-    """Keep other processes out of a run. The lock dies with its process, so `kill -9` leaves none behind."""
-    lock = FileLock(folder / ".lock")
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        raise BadInput(f"another process is training in {folder}") from None
-    except OSError as error:
-        raise BadInput(f"cannot write in {folder}: {error.strerror}") from None
-    try:
-        for leftover in folder.glob(".*.partial"):
-            leftover.unlink()
-        yield
-    finally:
-        lock.release()
 
 
 def write_settings(folder: Path, settings: Settings) -> None:

@@ -11,11 +11,12 @@ from meeplegym.envs.compiler.records import Array, Bytes
 from meeplegym.envs.core.chance import Chance
 from meeplegym.envs.core.game import Mask
 from meeplegym.envs.io.errors import BadInput
-from meeplegym.envs.runtime import engine as rules
-from meeplegym.envs.runtime.batch import Arena
+from meeplegym.envs.runtime import calls
+from meeplegym.envs.runtime.batch import Batch
 from meeplegym.envs.runtime.engine import Engine
 from meeplegym.envs.runtime.forward import state_at
-from meeplegym.envs.runtime.policy import Agent, Desk, PythonAgent, Rating, choose, new_desk
+from meeplegym.envs.runtime.policy import Agent, PythonAgent
+from meeplegym.envs.runtime.ratings import Desk, Rating, choose, new_desk
 from meeplegym.envs.runtime.threads import Crew
 
 
@@ -26,8 +27,8 @@ def advise(
     chance = scratch(Chance)
     for index in range(len(advice)):
         mask = part(masks, index * engine.actions, engine.actions)
-        if rules.count_legal(mask) == 1:  # which includes a game that was over before the learner's first move
-            advice[index] = rules.nth_legal(mask, 0)
+        if calls.count_legal(mask) == 1:  # which includes a game that was over before the learner's first move
+            advice[index] = calls.nth_legal(mask, 0)
         else:
             chance.stream = streams[index]
             advice[index] = choose(engine, rating, state_at(engine, states, index), mask, chance, desk)
@@ -41,19 +42,19 @@ def check_teacher(agent: Agent) -> Agent:
 
 
 class Teacher:
-    def __init__(self, agent: Agent, arena: Arena, rng: np.random.Generator) -> None:
-        self._agent, self._arena, self._rng = agent, arena, rng
-        self._advice, self._streams = np.zeros((2, arena.size), np.int64)
+    def __init__(self, agent: Agent, batch: Batch, rng: np.random.Generator) -> None:
+        self._agent, self._batch, self._rng = agent, batch, rng
+        self._advice, self._streams = np.zeros((2, batch.size), np.int64)
         if not isinstance(agent, PythonAgent):
             engine, loaded, entry = (
-                arena.model.loaded.engine,
-                agent.load(arena.model),
+                batch.model.loaded.engine,
+                agent.load(batch.model),
                 library.load("imitation", [advise])[advise],
             )
-            cuts = np.linspace(0, arena.size, min(arena.threads, arena.size) + 1).astype(int).tolist()
+            cuts = np.linspace(0, batch.size, min(batch.threads, batch.size) + 1).astype(int).tolist()
             jobs = []
             for share in (slice(*cut) for cut in pairwise(cuts)):
-                given = (arena.states[share], arena.masks[share], self._streams[share])
+                given = (batch.states[share], batch.masks[share], self._streams[share])
                 desk = new_desk(engine, loaded.workspace_bytes)
                 jobs.append(entry.bind(engine, loaded.rating, *given, desk, self._advice[share]))
             self._crew = Crew(jobs)
@@ -63,7 +64,7 @@ class Teacher:
             self._streams[:] = self._rng.integers(2**63, size=len(self._streams))
             self._crew()
             return self._advice
-        views = [self._arena.view(index) for index in range(self._arena.size)]
+        views = [self._batch.view(index) for index in range(self._batch.size)]
         for index, (view, reply) in enumerate(zip(views, self._agent.act_batch(views), strict=True)):
             self._advice[index] = view.action_id(reply)
             if not view.mask[self._advice[index]]:

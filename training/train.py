@@ -7,8 +7,10 @@ from typing import Any
 
 from meeplegym.envs.io.errors import BadInput, find_name, fold, match_name
 from meeplegym.envs.io.files import PathLike, check_folder_is_free, new_folder, user_path
+from meeplegym.envs.io.stopping import claimed
 from meeplegym.envs.runtime.model import Model
 from meeplegym.envs.runtime.registry import GameSpec, game_class
+from meeplegym.evaluation.matches.fingerprints import game_change, game_fingerprint
 from meeplegym.training import runs
 from meeplegym.training.config import Config, changed, load_config, names_a_file
 from meeplegym.training.plan import Plan
@@ -38,6 +40,10 @@ def _new_plan(source: Source, changes: Mapping[str, Any]) -> Plan:
     return Plan(changed(config, changes), game)
 
 
+def _fingerprint(plan: Plan) -> dict[str, str]:
+    return game_fingerprint(plan.game) | {"revision": str(plan.game.revision)}
+
+
 def _resumed_plan(source: Source, out: Path | None, changes: Mapping[str, Any]) -> tuple[Plan, Path, list[str]]:
     """The run's plan, its folder, and its overridden settings."""
     if folder := _run_folder(source):
@@ -59,6 +65,10 @@ def _resumed_plan(source: Source, out: Path | None, changes: Mapping[str, Any]) 
         wanted = changed(stored.config, stated) if names_a_file(source) else stored.config
     plan = Plan(changed(wanted, changes), game, stored.planned_steps)
     _check_same(Plan(stored.config, game).config, plan.config, folder)
+    if part := game_change(stored.game_fingerprint, _fingerprint(plan)):
+        raise BadInput(
+            f"{plan.game.name} has changed in {part} since the run in {folder} began: undo the change, or start afresh"
+        )
     return plan, folder, stored.overridden
 
 
@@ -98,17 +108,31 @@ def train(
                     f"{folder} holds a run, and nothing is overwritten: add --resume, or choose another folder"
                 )
             check_folder_is_free(folder)
+    overridden += [match_name(name, Config.model_fields, "setting") for name, value in settings.items() if value != {}]
+    return _run(plan, folder, overridden, resume, progress)
+
+
+def train_as(config: Config, game: GameSpec, folder: Path) -> Run:
+    """A new run of exactly this config. It stores the config's own word for the game, wherever `game` came from."""
+    return _run(Plan(config, game), folder, list(Config.model_fields.keys() - {"version", "game"}), False, False)
+
+
+def _run(plan: Plan, folder: Path | None, overridden: list[str], resume: bool, progress: bool) -> Run:
     from meeplegym.training.algorithms import checked_device
     from meeplegym.training.trainer import Trainer, borrowed_globals
 
     checked_device(plan.config.device)
-    overridden += [match_name(name, Config.model_fields, "setting") for name, value in settings.items() if value != {}]
-    stored = runs.Settings(planned_steps=plan.planned_steps, overridden=sorted(set(overridden)), config=plan.config)
+    stored = runs.Settings(
+        planned_steps=plan.planned_steps,
+        overridden=sorted(set(overridden)),
+        config=plan.config,
+        game_fingerprint=_fingerprint(plan),
+    )
     if folder is None:
         folder = runs.fresh_folder(plan.game.name)
     elif not resume:
         new_folder(folder)
-    with runs.claimed(folder), borrowed_globals(plan.threads):
+    with claimed(folder), borrowed_globals(plan.threads):
         if not resume:
             runs.write_settings(folder, stored)
         trainer = Trainer(plan, folder)

@@ -1,6 +1,7 @@
 """The training loop: updates, the curriculum, self-play, validation and checkpoints."""
 
 import random
+import re
 import signal
 import threading
 import time
@@ -19,7 +20,9 @@ from meeplegym.agents.learned.agent import Learned
 from meeplegym.agents.learned.files import POLICY_FILE, Policy, write_policy
 from meeplegym.envs.adapters.sb3 import GameVecEnv
 from meeplegym.envs.io.errors import BadInput
-from meeplegym.evaluation.evaluate import evaluate
+from meeplegym.envs.io.stopping import on_stop
+from meeplegym.envs.runtime.policy import PythonAgent
+from meeplegym.evaluation.experiments.evaluate import evaluate
 from meeplegym.training import algorithms, curve, runs
 from meeplegym.training.learner import Learner
 from meeplegym.training.plan import Plan
@@ -47,22 +50,16 @@ def borrowed_globals(threads: int) -> Iterator[None]:
 
 @contextmanager
 def _deferred_interrupt() -> Iterator[threading.Event]:
-    """A first Ctrl-C only sets the event, so that the update under way can end and be saved."""
+    """SIGTERM, or a first Ctrl-C, only sets the event, so that the update under way can end and be saved."""
     asked = threading.Event()
-    ours = threading.current_thread() is threading.main_thread()
-    ours = ours and signal.getsignal(signal.SIGINT) is signal.default_int_handler
 
-    def note(*_: object) -> None:
+    def note(number: int, _: object) -> None:
+        if asked.is_set() and number == signal.SIGINT:
+            raise KeyboardInterrupt
         asked.set()
-        signal.signal(signal.SIGINT, signal.default_int_handler)
 
-    if ours:
-        signal.signal(signal.SIGINT, note)
-    try:
+    with on_stop(note):
         yield asked
-    finally:
-        if ours:
-            signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 class Trainer:
@@ -91,7 +88,7 @@ class Trainer:
                 ) from None
         if self.pool.self_play and not self.pool.past:
             self.pool.add(self.progress.steps, self.policy())
-        self.pool.seat(self.env._arena)
+        self.pool.seat(self.env._batch)
 
     def _share_done(self) -> float:
         return self.progress.steps / self.config.steps
@@ -106,10 +103,16 @@ class Trainer:
         )
         # One seed with separate episode numbers, where SB3's seed + i would share games with the next seed's run.
         # An episode takes a step at least, so counting on from the steps never deals an episode twice.
-        self.env._arena.prepare(
+        self.env._batch.prepare(
             slice(None), config.seed, np.arange(config.envs) * _EPISODES_PER_ENV + steps // config.envs + (steps > 0)
         )
         self._teacher: Teacher | None = None
+
+    def _diverged(self) -> runs.Diverged:
+        return runs.Diverged(
+            f"training diverged after step {self.progress.steps:,}: try a lower learning_rate. "
+            "The last checkpoint is kept"
+        )
 
     def update(self) -> None:
         """Play one rollout and learn from it."""
@@ -117,20 +120,27 @@ class Trainer:
         if plan.game_at(steps) is not self.env.game:
             self._open_games()
             algorithm.set_env(self.env)
-            self.pool.seat(self.env._arena)
+            self.pool.seat(self.env._batch)
         if isinstance(algorithm, Learner):
             if plan.teacher is not None and steps < plan.imitated_steps:
-                self._teacher = self._teacher or Teacher(plan.teacher, self.env._arena, self._rng)
+                self._teacher = self._teacher or Teacher(plan.teacher, self.env._batch, self._rng)
             algorithm.teacher = self._teacher if steps < plan.imitated_steps else None
         if not isinstance(algorithm, DQN):
             algorithm.ent_coef = algorithms.between(
                 config.learning.entropy, config.learning.final_entropy, self._share_done()
             )
-        algorithm.learn(config.steps_per_update, log_interval=None, reset_num_timesteps=False)  # type: ignore[arg-type]
+        try:
+            algorithm.learn(config.steps_per_update, log_interval=None, reset_num_timesteps=False)  # type: ignore[arg-type]
+        except (RuntimeError, ValueError) as error:  # torch refuses to draw from odds that are not numbers
+            if not re.search(r"(?i)\bnan\b", str(error)):
+                raise
+            raise self._diverged() from None
+        if not all(weights.isfinite().all() for weights in algorithm.policy.parameters()):
+            raise self._diverged()
         self.progress.steps = algorithm.num_timesteps
         if self.pool.self_play and self.progress.steps // config.steps_per_update % config.opponents.every == 0:
             self.pool.add(self.progress.steps, self.policy())
-            self.pool.seat(self.env._arena)
+            self.pool.seat(self.env._batch)
 
     def _validation_is_due(self) -> bool:
         if not self.progress.validations:
@@ -142,9 +152,8 @@ class Trainer:
         plan, config = self.plan, self.config
         agent, episodes = Learned("policy", self.policy(), plan.game), config.validation.episodes
         options: dict[str, Any] = {"split": "validation", "seat": config.seat, "max_steps": config.max_steps}
-        summary = evaluate(
-            plan.game, agent, plan.examiner, episodes, VALIDATION_SEED, workers=plan.threads, **options
-        ).summary
+        options["threads"] = 1 if isinstance(plan.examiner, PythonAgent) else plan.threads
+        summary = evaluate(plan.game, agent, plan.examiner, episodes, VALIDATION_SEED, **options).summary
         point = Measurement.model_validate({**summary, "steps": self.progress.steps, "seconds": self.progress.seconds})
         self.progress.validations.append(point)
         low, high = point.win_rate_ci
@@ -155,9 +164,7 @@ class Trainer:
     def save(self) -> None:
         progress, tensors = self.progress, algorithms.state_of(self.algorithm)
         if not all(np.isfinite(values).all() for values in tensors.values()):
-            raise BadInput(
-                f"training diverged by step {progress.steps:,}: try a lower learning_rate. The last checkpoint is kept"
-            )
+            raise self._diverged()
         for step, past in self.pool.past.items():
             tensors |= {f"pool/{step}/{name}": values for name, values in past.policy.tensors.items()}
         progress.pool = list(self.pool.past)
@@ -171,7 +178,7 @@ class Trainer:
             "config": self.config.model_dump(mode="json"),
         }
         write_policy(self.folder / POLICY_FILE, self.policy(), self.plan.game, record)
-        curve.write_table(self.folder / "validation.csv", progress.validations)
+        curve.write_table(self.folder / runs.TABLE_FILE, progress.validations)
 
     def _draw(self) -> None:
         plan = self.plan

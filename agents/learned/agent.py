@@ -11,7 +11,8 @@ from meeplegym.agents.learned.forward import network_rating
 from meeplegym.envs.core.data import Action
 from meeplegym.envs.io.errors import BadInput, snake_case, validated
 from meeplegym.envs.runtime.model import Model
-from meeplegym.envs.runtime.policy import Agent, CompiledAgent, LoadedRating
+from meeplegym.envs.runtime.policy import Agent, CompiledAgent
+from meeplegym.envs.runtime.ratings import LoadedRating
 from meeplegym.envs.runtime.view import View
 
 SHIPPED = Path(__file__).parent.parent / "policies"

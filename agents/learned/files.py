@@ -113,6 +113,9 @@ def _restored(stored: list[_StoredBlock], current: Layout, what: str, path: Path
 class Policy:
     shape: Shape
     tensors: Tensors
+    rules: Mapping[str, Any] | None = None
+    """Those of its training, and the game's revision then, if it was read from a file."""
+    revision: int | None = None
 
     @cached_property
     def checksum(self) -> int:
@@ -150,19 +153,33 @@ def _weights_file(path: Path) -> Path:
     return path
 
 
-def read_policy(path: Path, game: Model) -> Policy:
-    """A run folder's policy, or that in a pair of files, checked against the game that it is to play."""
-    weights = _weights_file(path)
+def _read_description(weights: Path) -> _Description:
     source = weights.with_suffix(".json")
-    tensors, _ = read_tensors(weights)
     if not source.exists():
         raise BadInput(f"{weights} needs its description, {source.name}, beside it")
     document = read_json(source)
     check_format(document, "policy", POLICY_VERSION, source)
     try:
-        stored = validated(_Description, document, "key")
+        return validated(_Description, document, "key")
     except BadInput as error:
         raise BadInput(f"{source} is damaged: {error}") from None
+
+
+def training_rules(path: Path, game: str) -> Mapping[str, Any]:
+    """The rules under which a policy for this game was trained. Whatever is wrong with it shows when it is read."""
+    try:
+        stored = _read_description(_weights_file(path))
+    except BadInput:
+        return {}
+    return stored.rules if stored.game == game else {}
+
+
+def read_policy(path: Path, game: Model) -> Policy:
+    """A run folder's policy, or that in a pair of files, checked against the game that it is to play."""
+    weights = _weights_file(path)
+    source = weights.with_suffix(".json")
+    tensors, _ = read_tensors(weights)
+    stored = _read_description(weights)
     if stored.game != game.name:
         raise BadInput(f"the policy {path} is for {stored.game}, not {game.name}")
     observation = _restored(stored.observation_layout, game.observation_layout, "observation", path)
@@ -171,4 +188,6 @@ def read_policy(path: Path, game: Model) -> Policy:
         raise BadInput(f"the arrays in {weights} do not have the shapes that {source.name} describes")
     if not all(values.dtype.kind == "f" and np.isfinite(values).all() for values in tensors.values()):
         raise BadInput(f"{weights} has weights that are not finite numbers")
-    return Policy(shape, {name: values.astype(np.float32) for name, values in tensors.items()})
+    return Policy(
+        shape, {name: values.astype(np.float32) for name, values in tensors.items()}, stored.rules, stored.revision
+    )

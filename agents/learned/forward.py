@@ -12,9 +12,9 @@ from meeplegym.envs.compiler.primitives import add_scaled, clear, copy_into, par
 from meeplegym.envs.compiler.records import Array, Bytes, Float32, Record, dtype_of, point
 from meeplegym.envs.core.chance import Chance, random_fraction
 from meeplegym.envs.core.game import Mask, Values
-from meeplegym.envs.runtime import engine as rules
+from meeplegym.envs.runtime import calls
 from meeplegym.envs.runtime.engine import Engine
-from meeplegym.envs.runtime.policy import LoadedRating
+from meeplegym.envs.runtime.ratings import LoadedRating
 
 Floats = Array[Float32]
 _TINY = 1e-300  # keeps a logarithm finite
@@ -130,7 +130,7 @@ def rate_by_network(
 ) -> None:
     room = part(memory, 0, len(memory) // 4)  # the workspace's length is given in bytes
     observation, hidden = part(room, 0, engine.observation_size), _at(room, net.features)
-    rules.observe(engine, state, rules.player(engine, state), observation)
+    calls.observe(engine, state, calls.player(engine, state), observation)
     filled = 0
     for block in net.direct:
         copy_into(part(hidden, filled, block.length), _at(observation, block))

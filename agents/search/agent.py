@@ -10,7 +10,7 @@ from meeplegym.agents.search.simulation import Settings, rate_by_search, room_ne
 from meeplegym.agents.search.tree import size_for
 from meeplegym.envs.compiler.clock import clock_address
 from meeplegym.envs.runtime.model import Model
-from meeplegym.envs.runtime.policy import UNIFORM, LoadedRating, Rating
+from meeplegym.envs.runtime.ratings import UNIFORM, LoadedRating, Rating
 
 DEFAULT_SIMULATIONS, MOST_SIMULATIONS = 400, 10**9
 MOST_NODES = 2**19  # past this, simulations go on without adding to the tree
@@ -56,4 +56,5 @@ class Mcts(BuiltInAgent[MctsOptions]):
             size=size_for(nodes, model.num_actions),
         )
         vars(settings)["owner"] = playout  # the copy of its rating points into memory that it owns
-        return LoadedRating.of("the search", rate_by_search, settings, room_needed(model.loaded.engine, settings))
+        room = room_needed(model.loaded.engine, settings)
+        return LoadedRating.of("the search", rate_by_search, settings, room, thinks_long=True)

@@ -7,13 +7,13 @@ its own result, which covers allies, rivals and several decisions in a row alike
 from typing import Annotated
 
 from meeplegym.agents.search.tree import ABSENT, Size, Tree, bucket_of, bytes_for, edges_of, favour, grow, plant, select
-from meeplegym.envs.compiler.primitives import call, copy_into, part, rule, scratch
+from meeplegym.envs.compiler.primitives import call, copy_into, part, require, rule, scratch
 from meeplegym.envs.compiler.records import Array, Bytes, Int8, Int32, Record
 from meeplegym.envs.core.chance import Chance, random_below, substream
 from meeplegym.envs.core.game import MOST_SEATS, NO_ACTION, OVER, Mask, Values
-from meeplegym.envs.runtime import engine as rules
+from meeplegym.envs.runtime import calls
 from meeplegym.envs.runtime.engine import Engine
-from meeplegym.envs.runtime.policy import UNIFORM, Rating, best_rated, rate
+from meeplegym.envs.runtime.ratings import UNIFORM, Rating, best_rated, rate
 
 _DEEPEST = 256  # decisions in the tree, which may have cycles
 _MOST_APPLIES = 200_000  # in one simulation
@@ -58,10 +58,10 @@ def room_needed(engine: Engine, settings: Settings) -> int:
 def _information_key(engine: Engine, search: Search, seat: int) -> int:
     """Resampling from a fixed stream gives the same bytes for all states that a seat cannot tell apart."""
     if engine.resample == 0:
-        return rules.state_hash(search.state)
+        return calls.state_hash(search.state)
     copy_into(search.known, search.state)
-    rules.resample(engine, search.known, seat, scratch(Chance))
-    return rules.state_hash(search.known)
+    calls.resample(engine, search.known, seat, scratch(Chance))
+    return calls.state_hash(search.known)
 
 
 @rule
@@ -94,7 +94,7 @@ def _tree_action(engine: Engine, settings: Settings, search: Search, seat: int, 
 @rule
 def _playout_action(engine: Engine, settings: Settings, search: Search, choices: int) -> int:
     if choices == 1 or settings.playout.address == UNIFORM:
-        return rules.nth_legal(search.mask, random_below(search.whim, choices))
+        return calls.nth_legal(search.mask, random_below(search.whim, choices))
     _rate_playout(engine, settings, search)
     return best_rated(search.mask, search.values, search.whim)
 
@@ -103,12 +103,12 @@ def _playout_action(engine: Engine, settings: Settings, search: Search, choices:
 def _play_on(engine: Engine, settings: Settings, search: Search) -> None:
     in_tree, left = True, settings.depth
     for _ in range(_MOST_APPLIES):
-        seat, action = rules.player(engine, search.state), NO_ACTION
+        seat, action = calls.player(engine, search.state), NO_ACTION
         if seat == OVER or (seat >= 0 and not in_tree and left <= 0):
             return
         if seat >= 0:
-            rules.legal(engine, search.state, search.mask)
-            choices = rules.count_legal(search.mask)
+            calls.legal(engine, search.state, search.mask)
+            choices = calls.count_legal(search.mask)
             if in_tree and choices > 1:
                 grown = search.tree.node_count
                 action = _tree_action(engine, settings, search, seat, choices)
@@ -116,7 +116,7 @@ def _play_on(engine: Engine, settings: Settings, search: Search) -> None:
             if action == NO_ACTION:
                 action = _playout_action(engine, settings, search, choices)
                 left -= choices > 1
-        rules.apply(engine, search.state, action, search.dice)
+        calls.apply(engine, search.state, action, search.dice)
 
 
 @rule
@@ -127,11 +127,11 @@ def _simulate(engine: Engine, settings: Settings, search: Search, root: Bytes, s
     search.visited = 1
     search.dice.stream = substream(luck, tree.edges[first.edge].visits)
     copy_into(search.state, root)
-    rules.resample(engine, search.state, seat, search.dice)
-    rules.apply(engine, search.state, tree.edges[first.edge].action, search.dice)
+    calls.resample(engine, search.state, seat, search.dice)
+    calls.apply(engine, search.state, tree.edges[first.edge].action, search.dice)
     _play_on(engine, settings, search)
     for each in range(engine.players):
-        search.results[each] = rules.score(engine, search.state, each)
+        search.results[each] = calls.score(engine, search.state, each)
     for visit in part(search.path, 0, search.visited):
         node, edge = tree.nodes[visit.node], tree.edges[visit.edge]
         node.visits += 1
@@ -161,7 +161,7 @@ def rate_by_search(
     room: Bytes,
 ) -> None:
     """Gives each action its number of simulations, plus a fraction that orders ties by their mean result."""
-    seat, choices, search = rules.player(engine, state), rules.count_legal(mask), scratch(Search)
+    seat, choices, search = calls.player(engine, state), calls.count_legal(mask), scratch(Search)
     if choices == 1:
         return
     _lay_out(engine, settings, search, room)
@@ -174,7 +174,8 @@ def rate_by_search(
     for done in range(settings.simulations):
         if settings.seconds > 0 and done > 0 and call(settings.clock) >= deadline:
             break
+        require(not engine.halt[0], "the search was stopped")
         _simulate(engine, settings, search, state, seat, luck)
-    rules.legal(engine, state, mask)
+    calls.legal(engine, state, mask)
     for edge in edges_of(search.tree, search.tree.nodes[0]):
         values[edge.action] = edge.visits + (edge.total / edge.visits + 1) / 4 if edge.visits > 0 else 0.0

@@ -54,7 +54,7 @@ class _Player:
 class Optimal(PythonAgent):
     """Best play, from the exact solver, with ties broken at random."""
 
-    options_type = OptimalOptions
+    built_in, options_type = True, OptimalOptions
 
     @classmethod
     def options_for(cls, game: Model) -> type[AgentOptions]:

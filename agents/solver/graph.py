@@ -6,7 +6,7 @@ from meeplegym.envs.compiler.primitives import copy_into, part, require, rule, s
 from meeplegym.envs.compiler.records import Array, Bytes, Int8, Int16, Int32, Record
 from meeplegym.envs.core.chance import MOST_BRANCHES, Chance, Script, begin_exploring, next_branch
 from meeplegym.envs.core.game import NO_ACTION, OVER, Mask
-from meeplegym.envs.runtime import engine as rules
+from meeplegym.envs.runtime import calls
 from meeplegym.envs.runtime.engine import Engine
 from meeplegym.envs.runtime.forward import state_at
 
@@ -59,8 +59,8 @@ class Graph(Record):
 
 @rule
 def _bucket_of(engine: Engine, graph: Graph, state: Bytes) -> int:
-    index = rules.state_hash(state) & len(graph.buckets) - 1
-    while graph.buckets[index] != 0 and not rules.same_state(
+    index = calls.state_hash(state) & len(graph.buckets) - 1
+    while graph.buckets[index] != 0 and not calls.same_state(
         state, state_at(engine, graph.states, graph.buckets[index])
     ):
         index = index + 1 & len(graph.buckets) - 1
@@ -76,9 +76,9 @@ def rehash(engine: Engine, graph: Graph) -> None:
 @rule
 def node_of(engine: Engine, graph: Graph, state: Bytes) -> int:
     """A state's node, which is added if it is new. UNKNOWN for an ending that is not zero-sum."""
-    if rules.player(engine, state) == OVER:
-        outcome = rules.outcome(engine, state, 0)
-        opposed = engine.cooperative or rules.outcome(engine, state, 1) == -outcome
+    if calls.player(engine, state) == OVER:
+        outcome = calls.outcome(engine, state, 0)
+        opposed = engine.cooperative or calls.outcome(engine, state, 1) == -outcome
         return DRAW + int(outcome) if opposed else UNKNOWN
     bucket = _bucket_of(engine, graph, state)
     if graph.buckets[bucket] == 0:
@@ -92,8 +92,8 @@ def node_of(engine: Engine, graph: Graph, state: Bytes) -> int:
 def _has_secrets(engine: Engine, graph: Graph, state: Bytes, guesses: Chance) -> bool:
     for seat in range(engine.players if engine.resample != 0 else 0):
         copy_into(graph.after, state)
-        rules.resample(engine, graph.after, seat, guesses)
-        if not rules.same_state(graph.after, state):
+        calls.resample(engine, graph.after, seat, guesses)
+        if not calls.same_state(graph.after, state):
             return True
     return False
 
@@ -109,7 +109,7 @@ def _add_choice(engine: Engine, graph: Graph, state: Bytes, action: int, script:
     while True:
         require(choice.branches < MOST_BRANCHES, "one apply has more than 10,000 branches")
         copy_into(graph.after, state)
-        rules.apply(engine, graph.after, action, dice)
+        calls.apply(engine, graph.after, action, dice)
         branch = graph.branches[graph.branch_count]
         branch.node, branch.probability = node_of(engine, graph, graph.after), dice.probability
         if branch.node == UNKNOWN:
@@ -122,12 +122,12 @@ def _add_choice(engine: Engine, graph: Graph, state: Bytes, action: int, script:
 
 @rule
 def _expand(engine: Engine, graph: Graph, state: Bytes, node: Node, script: Script) -> Stop:
-    seat = rules.player(engine, state)
+    seat = calls.player(engine, state)
     node.aim = 0 if seat < 0 else 1 if seat == 0 or engine.cooperative else -1
     if seat < 0:
         return _add_choice(engine, graph, state, NO_ACTION, script)
-    rules.legal(engine, state, graph.mask)
-    require(rules.count_legal(graph.mask) > 0, "the seat to move has no legal action")
+    calls.legal(engine, state, graph.mask)
+    require(calls.count_legal(graph.mask) > 0, "the seat to move has no legal action")
     for action in range(engine.actions):
         if graph.mask[action]:
             stop = _add_choice(engine, graph, state, action, script)
@@ -146,7 +146,7 @@ def explore(engine: Engine, graph: Graph, most: int) -> Stop:
         if len(graph.choices) - graph.choice_count < engine.actions:
             return Stop.FULL
         state, node, branches = state_at(engine, graph.states, index), graph.nodes[index], graph.branch_count
-        if rules.player(engine, state) >= 0 and _has_secrets(engine, graph, state, guesses):
+        if calls.player(engine, state) >= 0 and _has_secrets(engine, graph, state, guesses):
             return Stop.SECRETS
         node.first_choice = graph.choice_count
         stop = _expand(engine, graph, state, node, script)

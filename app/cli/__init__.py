@@ -1,21 +1,26 @@
 """The command line. Each command has a module, which imports heavy libraries only when it runs."""
 
+import errno
+import io
 import os
 import sys
+import traceback
 from collections.abc import Callable
 from importlib.metadata import version
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
-from meeplegym.cli import analysis, bench, catalogue, evaluate, flags, lab, play, train
+from meeplegym.cli import analysis, bench, catalogue, common, flags, lab, play, train
 from meeplegym.envs.io.errors import BadInput, find_name
+from meeplegym.envs.io.secrets import redacted
+from meeplegym.envs.io.stopping import on_stop
 
-BAD_INPUT, INTERRUPTED = 2, 130
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 COMMANDS: dict[str, Callable[..., None]] = {
     "list": catalogue.list_command,
     "describe": catalogue.describe_command,
-    "eval": evaluate.eval_command,
+    "eval": lab.eval_command,
     "train": train.train_command,
     "solve": analysis.solve_command,
     "analyse": analysis.analyse_command,
@@ -60,17 +65,37 @@ def flag_table() -> tuple[list[str], list[list[str]]]:
     return ["Command", "Flags"], rows
 
 
+def _end(status: int, message: str) -> NoReturn:
+    print(redacted(message), file=sys.stderr)
+    sys.exit(status)
+
+
 def main(arguments: list[str] | None = None) -> None:
     given = list(sys.argv[1:] if arguments is None else arguments)
     if given and not given[0].startswith("-"):
         given[0] = find_name(given[0], COMMANDS) or given[0]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a name may have letters that the terminal lacks
+    common.ARGUMENTS[:] = given
     try:
         flags.refuse_rules_as_flags(app, given)
-        app(given, prog_name="meeplegym")
+        with on_stop():
+            app(given, prog_name="meeplegym")
     except BadInput as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(BAD_INPUT)
+        _end(BAD_INPUT, f"error: {error}")
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except BrokenPipeError:  # as under `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except MemoryError:
+        _end(FAILED, "error: out of memory. Use fewer workers or environments, or a smaller search")
+    except UnicodeEncodeError as error:
+        _end(BAD_INPUT, f"error: this locale cannot write {error.object!a}: set PYTHONUTF8=1")
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.ENOMEM):
+            _end(
+                FAILED, f"error: {error.strerror.lower() if error.strerror else error}. What was saved before is whole"
+            )
+        if arguments is not None:
+            raise
+        _end(FAILED, traceback.format_exc().rstrip())  # which may quote a key

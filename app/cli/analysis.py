@@ -13,6 +13,7 @@ from meeplegym.agents.solver.solver import DEFAULT_MAX_STATES, Progress
 from meeplegym.cli import common
 from meeplegym.cli.common import GameArgument, JsonOption, PositionOption, SeedOption, SetOption
 from meeplegym.envs.core.data import Data
+from meeplegym.envs.io.settings import parse_settings
 from meeplegym.evaluation.analysis import QUICK_MAX_STATES, analyse, solve
 
 _RESULTS = ("win", "draw", "loss")
@@ -48,6 +49,12 @@ def _print(answer: Data, as_json: bool) -> None:
     if as_json:
         common.print_json(answer)
         return
+    for words, key in (
+        ("Played with", "changed_rules"),
+        ("The agent plays away from its training, which had", "trained_under"),
+    ):
+        if answer.get(key):
+            print(f"{words} {', '.join(f'{name}={value}' for name, value in answer[key].items())}.")
     if answer.exact:
         print(f"{answer.game}: exact, under best play, from {answer.states:,} states.")
         print("Play can go on for ever in some lines, which counts as a draw.\n" if answer.endless else "")
@@ -72,7 +79,7 @@ def solve_command(
     """Find the exact value of a set-up under best play."""
     with _counter() as progress:
         answer = solve(
-            game, rules=common.parse_settings(settings), position=position, max_states=max_states, progress=progress
+            game, rules=parse_settings(settings), position=position, max_states=max_states, progress=progress
         )
     _print(answer, as_json)
 
@@ -91,7 +98,7 @@ def analyse_command(
 
     The answer is exact where that is feasible, and else an estimate.
     """
-    rules = common.parse_settings(settings)
+    rules = parse_settings(settings)
     with _counter() as progress:
         answer = analyse(
             game,

@@ -9,6 +9,7 @@ from meeplegym.cli import common
 from meeplegym.cli.common import JsonOption, SetOption
 from meeplegym.envs.core.data import Data
 from meeplegym.envs.io.errors import BadInput, whole_number
+from meeplegym.envs.io.settings import parse_settings
 from meeplegym.envs.runtime.batch import MOST_SLOTS
 from meeplegym.envs.runtime.registry import game_names, load_model
 from meeplegym.evaluation import speed
@@ -33,7 +34,7 @@ def bench_command(
     if not 0 < seconds <= MOST_SECONDS:
         raise BadInput(f"--seconds must be above 0 and at most {MOST_SECONDS}, not {seconds}")
     whole_number(memory_envs, "--memory-envs", 1, MOST_SLOTS)
-    rules = common.parse_settings(settings)
+    rules = parse_settings(settings)
     models = {game: load_model(game, rules) for game in games or ["CreatureBank"]}
     results = []
     with common.progress_bar("measuring", len(models)) as progress:

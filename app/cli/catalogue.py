@@ -7,6 +7,7 @@ from meeplegym.agents.specs import BUILT_IN_AGENTS, built_in_agent
 from meeplegym.cli import common
 from meeplegym.cli.common import GameArgument, JsonOption, SetOption
 from meeplegym.envs.core.data import Data
+from meeplegym.envs.io.settings import parse_settings
 from meeplegym.envs.runtime.registry import game_names, load_model
 
 
@@ -37,7 +38,7 @@ def list_command(as_json: JsonOption = False) -> None:
 
 def describe_command(game: GameArgument, settings: SetOption = None, as_json: JsonOption = False) -> None:
     """Show a game's rules, parameters, observation and actions."""
-    described = description.describe(load_model(game, common.parse_settings(settings)))
+    described = description.describe(load_model(game, parse_settings(settings)))
     if as_json:
         common.print_json(described)
         return

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from rich.console import Console
@@ -13,8 +13,8 @@ from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 from rich.text import Text
 
-from meeplegym.envs.io.errors import BadInput, find_name
-
+ARGUMENTS: list[str] = []  # of the command that is running
+AGENT_HELP = "A built-in name with options after a colon, a run folder, a policy file, module:name or file.py:name."
 GameArgument = Annotated[str, typer.Argument(metavar="GAME", help="A game's name, or file.py:Class for your own.")]
 SetOption = Annotated[
     list[str] | None,
@@ -26,22 +26,6 @@ PositionOption = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Start from this position: a file, or a shipped one's name.")
 ]
 WorkersOption = Annotated[int | None, typer.Option(help="How many to run at once; by default, one per core.")]
-
-
-def parse_settings(settings: Sequence[str] | None) -> dict[str, Any]:
-    """`--set name=value` flags. Values stay text for the rules to read, except null and JSON lists or objects."""
-    rules: dict[str, Any] = {}
-    for setting in settings or ():
-        name, equals, value = (part.strip() for part in setting.partition("="))
-        if not equals or not name:
-            raise BadInput(f"--set takes name=value, not {setting!r}")
-        if find_name(name, rules):
-            raise BadInput(f"--set gives {name!r} twice")
-        try:
-            rules[name] = json.loads(value) if value == "null" or value.startswith(("[", "{")) else value
-        except ValueError as error:
-            raise BadInput(f"--set {name} is not valid JSON: {error}") from None
-    return rules
 
 
 def print_json(document: object) -> None:
@@ -70,11 +54,18 @@ def mean_text(mean: float, interval: Sequence[float] | None, places: int = 3) ->
 
 
 @contextmanager
-def progress_bar(description: str, total: int | None) -> Iterator[Callable[[int], None]]:
-    """Gives a function that moves the bar on. What a user's agent prints meanwhile goes to stderr as well."""
+def progress_bar(description: str, total: int | None = None) -> Iterator[Callable[..., None]]:
+    """Gives a function that is told how many more are done, or how many are done and how many there are in all.
+
+    What a user's agent prints meanwhile goes to stderr as well.
+    """
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False)
+
+    def move(count: int, total: int | None = None) -> None:
+        bar.advance(task, count) if total is None else bar.update(task, completed=count, total=total)
+
     with redirect_stdout(sys.stderr), bar:
-        task = bar.add_task(description.replace("[", r"\["), total=total)
-        yield lambda count: bar.advance(task, count)
+        task = bar.add_task(description, total=total)
+        yield move

@@ -1,4 +1,4 @@
-"""`meeplegym tournament`, `compare`, `sweep`, `collect`, `report` and `export`."""
+"""`meeplegym eval`, `tournament`, `compare`, `sweep`, `collect`, `report` and `export`."""
 
 import json
 from pathlib import Path
@@ -7,17 +7,43 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import meeplegym
-from meeplegym.cli import common
 from meeplegym.cli.common import JsonOption
 from meeplegym.cli.lab_common import AgentOption, OpponentOption, SeatOption, SourceArgument, experiment_command
 from meeplegym.envs.io.errors import BadInput, find_name
+from meeplegym.envs.io.settings import parse_settings
 
 if TYPE_CHECKING:
-    from meeplegym.evaluation.lab.results import Results
+    from meeplegym.evaluation.results import Results
 
 _AGENTS_HELP = "Repeatable. NAME=AGENT names it; a name that is repeated, or a path with *, has several runs."
 _VARY_HELP = "An axis: a rule, agent, opponent or agent.OPTION. Values with commas go in a JSON list. Repeatable."
 _BASELINE_HELP = "Compare each cell with the one that has this value instead; by default, with the first cell."
+
+
+def _is_config(source: str) -> bool:
+    from meeplegym.evaluation.experiments.settings import config_file
+
+    return config_file(source) is not None
+
+
+def _require_agent(game: str, agent: str | None) -> None:
+    if agent is None and not _is_config(game):
+        raise BadInput("the setting 'agent' is missing: name the one to measure with --agent")
+
+
+@experiment_command
+def eval_command(
+    game: SourceArgument,
+    agent: AgentOption = None,
+    opponent: OpponentOption = None,
+    seat: SeatOption = None,
+    regret: Annotated[bool | None, typer.Option("--regret", help="Measure the exact loss against best play.")] = None,
+    max_states: Annotated[int | None, typer.Option(help="The solver's limit, for --regret.")] = None,
+    **settings: Any,
+) -> "Results":
+    """Measure an agent, with 95% intervals."""
+    _require_agent(game, agent)
+    return meeplegym.evaluate(game, agent, opponent, seat=seat, regret=regret, max_states=max_states, **settings)
 
 
 @experiment_command
@@ -28,12 +54,6 @@ def tournament_command(
 ) -> "Results":
     """Play agents against each other, and rate them."""
     return meeplegym.tournament(games[0] if len(games) == 1 else games, agents or None, **settings)
-
-
-def _is_config(source: str) -> bool:
-    from meeplegym.evaluation.lab.settings import config_file
-
-    return config_file(source) is not None
 
 
 @experiment_command
@@ -50,8 +70,7 @@ def compare_command(
     **settings: Any,
 ) -> "Results":
     """Measure the difference between two agents on the same set-ups."""
-    if agent is None and not _is_config(game):
-        raise BadInput("the setting 'agent' is missing: name the one to measure with --agent")
+    _require_agent(game, agent)
     test: dict[str, Any] = {"sequential": sequential, "alpha": alpha, "margin": margin, "require": require}
     return meeplegym.compare(game, agent, baseline, opponent=opponent, seat=seat, **test, **settings)
 
@@ -72,7 +91,7 @@ def _axes(flags: list[str] | None) -> dict[str, list[Any]]:
 
 def _baseline(flags: list[str] | None) -> dict[str, Any]:
     try:
-        return common.parse_settings(flags)
+        return parse_settings(flags)
     except BadInput as error:
         raise BadInput(str(error).replace("--set", "--baseline", 1)) from None
 
@@ -107,8 +126,8 @@ def collect_command(
     **settings: Any,
 ) -> "Results":
     """Store an agent's every decision, for imitation and offline RL."""
-    from meeplegym.evaluation.lab.collect import Collection
-    from meeplegym.evaluation.lab.settings import load_settings
+    from meeplegym.evaluation.experiments.collect import Collection
+    from meeplegym.evaluation.experiments.settings import load_settings
 
     if settings["out"] is None and load_settings(Collection, game, "game", {}).out is None:
         raise BadInput("name a folder for the dataset with --out")

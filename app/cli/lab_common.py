@@ -1,26 +1,28 @@
-"""The flags, the progress and the printing that `tournament`, `compare`, `sweep` and `collect` share."""
+"""The flags, the progress and the printing that `eval`, `tournament`, `compare`, `sweep` and `collect` share."""
 
 import inspect
+import shlex
 import sys
+import warnings
 from collections.abc import Callable
-from contextlib import redirect_stdout
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from rich import progress as bars
-from rich.console import Console
 
 from meeplegym.cli import common
 from meeplegym.cli.common import JsonOption, PositionOption, SetOption, WorkersOption
+from meeplegym.envs.io.files import check_file_is_free
+from meeplegym.envs.io.secrets import redacted
+from meeplegym.envs.io.settings import parse_settings
 
 if TYPE_CHECKING:
-    from meeplegym.evaluation.lab.results import Results
+    from meeplegym.evaluation.results import Results
 
 GATE_FAILED = 1
 SourceArgument = Annotated[str, typer.Argument(metavar="GAME_OR_CONFIG", help="A game, or a TOML config.")]
-AgentOption = Annotated[str | None, typer.Option(help="The agent that is measured: any that `eval` takes.")]
+AgentOption = Annotated[str | None, typer.Option(help=f"The agent that is measured. {common.AGENT_HELP}")]
 OpponentOption = Annotated[str | None, typer.Option(help="Who plays every other seat: heuristic by default, or self.")]
 SeatOption = Annotated[int | None, typer.Option(help="The agent's seat; by default it changes with the episode.")]
 
@@ -36,6 +38,8 @@ def _shared_flags(
     max_steps: Annotated[int | None, typer.Option(help="The cap on one seat's decisions.")] = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the results in this folder.")] = None,
     resume: Annotated[bool | None, typer.Option("--resume", help="Play only what --out lacks.")] = None,
+    record: Annotated[Path | None, typer.Option(metavar="DIR", help="Save a replay of each episode here.")] = None,
+    losses_only: Annotated[bool | None, typer.Option("--losses-only", help="With --record, only the losses.")] = None,
     report: Annotated[Path | None, typer.Option(metavar="FILE", help="Write an HTML report too.")] = None,
     title: Annotated[str | None, typer.Option(help="The heading of the tables and the report.")] = None,
     workers: WorkersOption = None,
@@ -50,7 +54,7 @@ def _shared_flags(
 
 
 def _print(results: "Results") -> None:
-    from meeplegym.evaluation.lab import tables
+    from meeplegym.evaluation.reports import tables
 
     print(f"{tables.heading(results.kind, results.summary)}\n{tables.subheading(results.summary)}\n")
     for table in tables.tables(results.kind, results.summary):
@@ -59,19 +63,22 @@ def _print(results: "Results") -> None:
             print(f"{table.note}\n\n" if table.note else "", end="")
 
 
+def _resuming_command(folder: Path) -> str:
+    given = common.ARGUMENTS
+    out = [] if any(word.partition("=")[0] == "--out" for word in given) else ["--out", str(folder)]
+    return shlex.join(["meeplegym", *map(redacted, given), *out, *["--resume"] * ("--resume" not in given)])
+
+
 def _run(experiment: Callable[..., "Results"], settings: dict[str, Any]) -> "Results":
-    console = Console(stderr=True)
-    columns = (*bars.Progress.get_default_columns(), bars.MofNCompleteColumn())
-    bar = bars.Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False
-    )
+    from meeplegym.evaluation.experiments.experiment import AgentFailedWarning
+
     try:
-        with redirect_stdout(sys.stderr), bar:
-            task = bar.add_task("working", total=None)
-            return experiment(**settings, progress=lambda done, total: bar.update(task, completed=done, total=total))
-    except KeyboardInterrupt:
-        if settings["out"] is not None:
-            print("Stopped. To carry on, repeat the command with --resume.", file=sys.stderr)
+        with common.progress_bar("working") as progress, warnings.catch_warnings():
+            warnings.simplefilter("ignore", AgentFailedWarning)  # the command says it below its tables
+            return experiment(**settings, progress=progress)
+    except BaseException as error:
+        if folder := getattr(error, "kept_in", None):
+            print(f"The finished episodes are kept. To carry on:\n  {_resuming_command(folder)}", file=sys.stderr)
         raise
 
 
@@ -81,23 +88,23 @@ def experiment_command(experiment: Callable[..., "Results"]) -> Callable[..., No
     @wraps(experiment)
     def command(report: Path | None, as_json: bool, rules: list[str] | None, **settings: Any) -> None:
         from meeplegym import lab
-        from meeplegym.evaluation.lab.export import check_file_is_free
 
-        if report is not None and (
-            report.exists() or report.parent != settings["out"]
-        ):  # that folder is yet to be made
+        if report is not None:
             check_file_is_free(report)
-        results = _run(experiment, settings | {"rules": common.parse_settings(rules) or None})
+        results = _run(experiment, settings | {"rules": parse_settings(rules) or None})
         if as_json:
             common.print_json(results.summary)
         else:
             _print(results)
         if report is not None:
             lab.report(results, report)
-        if results.summary.errors:
-            print(f"warning: {results.summary.errors:,} episodes ended in an error", file=sys.stderr)
+        for cause in results.summary.error_causes[:1]:
+            print(cause.traceback, end="", file=sys.stderr)
+            print(f"warning: an agent failed in {results.summary.errors:,} episodes, and lost them", file=sys.stderr)
         if results.summary.get("passed") is False:
-            print(f"failed: --require {results.summary.require} is not met", file=sys.stderr)
+            print(
+                f"failed: --require {results.summary.require} is not met: {results.summary.shortfall}", file=sys.stderr
+            )
             raise typer.Exit(GATE_FAILED)
 
     own = [one for one in inspect.signature(experiment).parameters.values() if one.kind != one.VAR_KEYWORD]

@@ -11,12 +11,13 @@ import typer
 from meeplegym.cli import common
 from meeplegym.cli.common import GameArgument, PositionOption, SetOption
 from meeplegym.envs.io.errors import BadInput, whole_number
-from meeplegym.evaluation.evaluate import load_with_position
-from meeplegym.play.files import check_file_is_free, write_new_file
+from meeplegym.envs.io.files import check_file_is_free, new_file
+from meeplegym.envs.io.settings import parse_settings
+from meeplegym.evaluation.matches.games import load_with_position
 
 if TYPE_CHECKING:
-    from meeplegym.evaluation.playback import Playback
-    from meeplegym.evaluation.replays import Replay
+    from meeplegym.evaluation.replays.files import Replay
+    from meeplegym.evaluation.replays.playback import Playback
 
 
 def play_command(
@@ -41,7 +42,7 @@ def play_command(
     from meeplegym.play.table import Table
 
     port = None if port is None else whole_number(port, "the port", 0, 65535)
-    model, state = load_with_position(game, common.parse_settings(settings), position)
+    model, state = load_with_position(game, parse_settings(settings), position, [agent, *(opponent or ())])
     table = Table(model, seat, agent, opponent or ["heuristic"], seed, state)
     if terminal:
         from meeplegym.play.terminal import play_in_terminal
@@ -81,9 +82,11 @@ def _export(replay: "Replay", playback: "Playback", span: range, seat: int, out:
     if out.suffix.lower() == ".gif":
         with common.progress_bar("drawing", len(moments)) as progress:
             pictures = [playback.picture(number, seat) for number in moments]
-            write_new_file(out, exports.gif(pictures, fps, progress=progress))
+            content = exports.gif(pictures, fps, progress=progress)
     else:
-        write_new_file(out, exports.viewer(replay, playback, moments, seat, fps))
+        content = exports.viewer(replay, playback, moments, seat, fps).encode()
+    with new_file(out) as file:
+        file.write(content)
     print(f"Wrote {out}: {len(moments):,} frames, as seat {seat} saw them.", file=sys.stderr)
 
 
@@ -100,7 +103,7 @@ def replay_command(
     game: Annotated[str | None, typer.Option(help="file.py:Class, for a replay of your own game.")] = None,
 ) -> None:
     """Print a replay, or turn it into a GIF or a page."""
-    from meeplegym.evaluation.replays import Mismatch, play_back, read_replay
+    from meeplegym.evaluation.replays.files import Mismatch, play_back, read_replay
 
     if not 0.1 <= fps <= 50:
         raise BadInput(f"--fps must be from 0.1 to 50, not {fps}")

@@ -10,6 +10,7 @@ from meeplegym import description
 from meeplegym.cli import common
 from meeplegym.cli.common import JsonOption, SetOption
 from meeplegym.envs.core.data import Data
+from meeplegym.envs.io.settings import parse_settings
 
 SOURCE_HELP = "A game's name, file.py:Class for your own, a TOML config, or with --resume a run folder."
 
@@ -48,7 +49,7 @@ def train_command(
         "seed": seed,
         "device": device,
         "threads": threads,
-        "rules": common.parse_settings(settings),
+        "rules": parse_settings(settings),
     }
     given: dict[str, Any] = {name: value for name, value in flags.items() if value is not None}
     run = train(source, out=out, resume=resume, **given)

@@ -15,7 +15,7 @@ from gymnasium.vector import AutoresetMode
 
 from meeplegym.conformance.trial import Trial
 from meeplegym.envs.runtime.model import Model
-from meeplegym.evaluation.evaluate import evaluate
+from meeplegym.evaluation.experiments.evaluate import evaluate
 from meeplegym.factories import Env, VectorEnv
 
 _STEPS, _SHORT_GAME = 60, 25  # the cap makes even a long game end, and reset, within the steps

@@ -13,10 +13,10 @@ from meeplegym.envs.core.chance import Chance, random_below
 from meeplegym.envs.core.game import NO_ACTION, OVER, AnyGame, Mask
 from meeplegym.envs.core.ranges import ALL_IN_RANGE, Limit, first_out_of_range
 from meeplegym.envs.io.errors import BadInput
-from meeplegym.envs.runtime import engine as rules
+from meeplegym.envs.runtime import calls
 from meeplegym.envs.runtime.engine import Engine
 from meeplegym.envs.runtime.model import Model
-from meeplegym.envs.runtime.policy import Desk, Rating, choose, new_desk
+from meeplegym.envs.runtime.ratings import Desk, Rating, choose, new_desk
 from meeplegym.envs.runtime.registry import load_model
 
 _LONGEST_GAME = 200_000  # applies
@@ -36,12 +36,12 @@ class _Bench(Record):
 
 @rule
 def _check(engine: Engine, bench: _Bench, seat: int) -> None:
-    rules.observe(engine, bench.state, seat, bench.observation)
+    calls.observe(engine, bench.state, seat, bench.observation)
     outside = 0
     for value in bench.observation:
         outside += not abs(value) <= 1
     require(outside == 0, "an observation is outside -1 to 1")
-    require(abs(rules.score(engine, bench.state, seat)) <= 1, "a score is outside -1 to 1")
+    require(abs(calls.score(engine, bench.state, seat)) <= 1, "a score is outside -1 to 1")
 
 
 @rule
@@ -50,20 +50,20 @@ def _play_game(engine: Engine, bench: _Bench, desk: Desk, chance: Chance) -> int
     decisions, skill = 0, random_below(chance, _STYLES)
     clear(bench.state)
     for _ in range(_LONGEST_GAME):
-        seat, bench.action = rules.player(engine, bench.state), NO_ACTION
+        seat, bench.action = calls.player(engine, bench.state), NO_ACTION
         copy_into(bench.before, bench.state)
         if seat == OVER:
             _check(engine, bench, random_below(chance, engine.players))
             break
         if seat >= 0:
             _check(engine, bench, seat if random_below(chance, 4) > 0 else random_below(chance, engine.players))
-            rules.legal(engine, bench.state, bench.mask)
-            require(rules.count_legal(bench.mask) > 0, "the seat to move has no legal action")
-            bench.action = rules.random_legal(bench.mask, chance)
+            calls.legal(engine, bench.state, bench.mask)
+            require(calls.count_legal(bench.mask) > 0, "the seat to move has no legal action")
+            bench.action = calls.random_legal(bench.mask, chance)
             if random_below(chance, 10) < skill * skill:
                 bench.action = choose(engine, bench.heuristic, bench.state, bench.mask, chance, desk)
             decisions += 1
-        rules.apply(engine, bench.state, bench.action, chance)
+        calls.apply(engine, bench.state, bench.action, chance)
         require(first_out_of_range(bench.state, bench.limits) == ALL_IN_RANGE, "a field is outside its range")
         call(bench.invariants, bench.state, engine.tables)
     return decisions

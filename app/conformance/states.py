@@ -9,7 +9,7 @@ from meeplegym.envs.io.errors import find_name
 from meeplegym.envs.runtime.model import State
 from meeplegym.envs.runtime.options import Options
 from meeplegym.envs.runtime.view import View
-from meeplegym.evaluation.evaluate import evaluate
+from meeplegym.evaluation.matches.match import make_match
 
 _SHARE_DRAWN = 0.2  # of the views in play, which have events: a picture costs more than all the rest
 
@@ -78,6 +78,7 @@ def check_states(trial: Trial) -> None:
             _check_picture(trial, view)
         return int(view.rng.choice(np.flatnonzero(view.mask)))
 
-    evaluate(
-        model, reader, episodes=2, seed=trial.seed, split="validation", illegal="raise", max_steps=8 * trial.episodes
+    match = make_match(
+        model, reader, seed=trial.seed, split="validation", illegal="raise", max_steps=8 * trial.episodes
     )
+    match.play(match.batch(2), np.arange(2))

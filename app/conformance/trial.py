@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from meeplegym.envs.runtime.model import Model, State, States
-from meeplegym.evaluation.evaluate import make_match
+from meeplegym.evaluation.matches.match import make_match
 
 Move = tuple[State, int | None, State]  # the state before, the action, and the state after
 _MOST_MOVES = 4000  # kept from each agent's games
@@ -15,15 +15,15 @@ _MOST_MOVES = 4000  # kept from each agent's games
 def moves_of(model: Model, agent: str, seed: int, episode: int) -> Iterator[Move]:
     """An agent's game against itself, replayed one apply at a time from its recorded draws."""
     match = make_match(model, agent, agent, seed, split="validation")
-    arena = match.arena(1, keep_journals=True)
-    match.play_in(arena, np.array([episode]))
+    batch = match.batch(1, keep_journals=True)
+    match.play(batch, np.array([episode]))
     state = np.zeros(1, model.loaded.dtype)[0]
-    for mover, action, draws in arena.journal(0).moves:
+    for mover, action, draws in batch.journal(0).moves:
         chosen = action if mover >= 0 else None
         after = model.step(state, chosen, script=draws)
         yield state, chosen, after
         state = after
-    if state != arena.state(0):
+    if state != batch.state(0):
         raise AssertionError(f"{model.name}: replaying a game's actions and draws ends in another state")
 
 

@@ -11,8 +11,8 @@ from PIL import Image
 
 from meeplegym.envs.render import raster, svg
 from meeplegym.envs.render.picture import Picture
-from meeplegym.evaluation.playback import Playback
-from meeplegym.evaluation.replays import Replay
+from meeplegym.evaluation.replays.files import Replay
+from meeplegym.evaluation.replays.playback import Playback
 
 MOST_FRAMES = 2000  # which are all held in memory
 _PALETTE_SAMPLES = 6

@@ -9,9 +9,9 @@ from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, Strict
 
 from meeplegym import description
 from meeplegym.agents.specs import BUILT_IN_AGENTS, split_spec
-from meeplegym.cli.common import parse_settings
 from meeplegym.envs.core.game import MOST_SEATS
 from meeplegym.envs.io.errors import BadInput, find_name, match_name, unknown_name
+from meeplegym.envs.io.settings import parse_settings
 from meeplegym.envs.render import svg
 from meeplegym.envs.runtime.model import Model
 from meeplegym.envs.runtime.registry import GameSpec, game_names, load_model

@@ -11,14 +11,14 @@ from meeplegym.agents.specs import resolve_agent
 from meeplegym.envs.core.data import Action
 from meeplegym.envs.core.game import CHANCE
 from meeplegym.envs.io.errors import BadInput, find_name, validated
-from meeplegym.envs.runtime.batch import Arena, checked_seed
-from meeplegym.envs.runtime.episodes import Ending
+from meeplegym.envs.runtime.batch import Batch, checked_seed
 from meeplegym.envs.runtime.model import Model, State
 from meeplegym.envs.runtime.options import Options
 from meeplegym.envs.runtime.policy import Agent, PythonAgent
+from meeplegym.envs.runtime.slots import Ending
 from meeplegym.envs.runtime.view import View
-from meeplegym.evaluation.playback import Playback
-from meeplegym.evaluation.replays import Replay, record
+from meeplegym.evaluation.replays.files import Replay, record
+from meeplegym.evaluation.replays.playback import Playback
 
 HUMAN = "human"
 _SECONDS_PER_BURST = 0.4  # so that a page can still pause a long run of agents' moves
@@ -27,7 +27,7 @@ _SECONDS_PER_BURST = 0.4  # so that a page can still pause a long run of agents'
 class Table:
     """`agent` has the `seat`, and the `opponents` have the others in order, the last of them any that are left.
 
-    Any of them may be `HUMAN`. The arena runs ahead through chance and forced moves, and `shown` is the move that
+    Any of them may be `HUMAN`. The batch runs ahead through chance and forced moves, and `shown` is the move that
     the viewer has reached.
     """
 
@@ -46,9 +46,9 @@ class Table:
             )
         self.model, self._position = model, position
         self._seed = secrets.randbits(32) if seed is None else checked_seed(seed)
-        self._arena = Arena(model, 1, validated(Options, {"seat": seat}, "option"), threads=1, keep_journals=True)
+        self._batch = Batch(model, 1, validated(Options, {"seat": seat}, "option"), threads=1, keep_journals=True)
         self._restart([])
-        self.seat = int(self._arena.slots["episode"]["seat"][0])
+        self.seat = int(self._batch.slots["episode"]["seat"][0])
         others = [opponents[min(index, len(opponents) - 1)] for index in range(model.num_players - 1)]
         specs = [*others[: self.seat], agent, *others[self.seat :]]
         specs = [agent if find_name(spec, ["self"]) else spec for spec in specs]
@@ -70,21 +70,21 @@ class Table:
 
     def _restart(self, decisions: Sequence[tuple[int, int]]) -> None:
         """Play the episode again up to here. The same moves meet the same dice, so an undo is no reroll."""
-        self._arena.prepare(0, self._seed, 0, self._position)
-        self._arena.start()
+        self._batch.prepare(0, self._seed, 0, self._position)
+        self._batch.start()
         self.playback, self._decisions = Playback(self.model, self._position), list[tuple[int, int]]()
         self._follow()
         for _, action in decisions:
             self._take(action)
 
     def _follow(self) -> None:
-        for seat, action, draws in self._arena.journal(0).moves[self.playback.last :]:
+        for seat, action, draws in self._batch.journal(0).moves[self.playback.last :]:
             self.playback.play(seat if seat >= 0 else CHANCE, action, draws)
 
     def _take(self, action: int) -> None:
         self._decisions.append((self._mover, action))
-        self._arena.actions[0] = action
-        self._arena.step()
+        self._batch.actions[0] = action
+        self._batch.step()
         self._follow()
 
     def _settle(self) -> None:
@@ -94,7 +94,7 @@ class Table:
 
     @property
     def _mover(self) -> int:
-        return int(self._arena.slots["episode"]["mover"][0])
+        return int(self._batch.slots["episode"]["mover"][0])
 
     @property
     def _caught_up(self) -> bool:
@@ -102,7 +102,7 @@ class Table:
 
     @property
     def over(self) -> bool:
-        return self._caught_up and bool(self._arena.slots["episode"]["ending"][0] != Ending.NONE)
+        return self._caught_up and bool(self._batch.slots["episode"]["ending"][0] != Ending.NONE)
 
     @property
     def awaits_human(self) -> bool:
@@ -179,7 +179,7 @@ class Table:
             if self._caught_up:
                 agent = self._agents[self._mover]
                 assert agent is not None
-                self._take(self._agent_choice(agent, self._arena.view(0)).id)
+                self._take(self._agent_choice(agent, self._batch.view(0)).id)
             self._show_next()
             news = any(step.seen_by(self.viewer) for step in self.playback.steps[since + 1 : self.shown + 1])
             since = self.shown
@@ -218,4 +218,4 @@ class Table:
     def replay(self) -> Replay:
         if not self.can_save:
             raise BadInput("a replay holds every seat's secrets, so it can be saved once this game is over")
-        return record(self._arena, 0, self.names, self._position)
+        return record(self._batch, 0, self.names, self._position)

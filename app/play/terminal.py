@@ -1,7 +1,7 @@
 """Playing by numbered menu."""
 
 from meeplegym.envs.io.errors import BadInput, find_name
-from meeplegym.play.files import write_new_file
+from meeplegym.envs.io.files import new_file
 from meeplegym.play.table import HUMAN, Table
 
 _COMMANDS = ("hint", "undo", "rules", "save", "quit")
@@ -34,7 +34,8 @@ def _hint(table: Table, spec: str) -> None:
 def _save(table: Table, path: str) -> None:
     if not path:
         raise BadInput("name the file, as in: save game.json")
-    write_new_file(path, table.replay().to_json())
+    with new_file(path) as file:
+        file.write(table.replay().to_json().encode())
     print(f"Saved {path}.")
 
 

@@ -1,1 +1,1 @@
-"""Gymnasium, vector, Stable-Baselines3 and PettingZoo environments over one arena."""
+"""Gymnasium, vector, Stable-Baselines3 and PettingZoo environments over one batch."""

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from meeplegym.envs.core.layout import Layout
 from meeplegym.envs.io.errors import BadInput, match_name, whole_number
-from meeplegym.envs.runtime.batch import MOST_EPISODE_INDEX, Arena
+from meeplegym.envs.runtime.batch import MOST_EPISODE_INDEX, Batch
 from meeplegym.envs.runtime.model import Model
 
 RESET_OPTIONS = ("position", "episode_index")
@@ -22,38 +22,38 @@ def observation_space(model: Model) -> "spaces.Box[Any]":
     return spaces.Box(-1.0, 1.0, (model.observation_layout.size,), np.float32)
 
 
-def prepare_reset(arena: Arena, where: Any, seeds: Any, options: Mapping[str, Any] | None) -> None:
+def prepare_reset(batch: Batch, where: Any, seeds: Any, options: Mapping[str, Any] | None) -> None:
     given = {match_name(key, RESET_OPTIONS, "reset option"): value for key, value in (options or {}).items()}
     position, episode = given.get("position"), given.get("episode_index")
     if isinstance(position, np.void):
-        position = arena.model.to_json(position)
-    state = None if position is None else arena.model.from_json(position)
+        position = batch.model.to_json(position)
+    state = None if position is None else batch.model.from_json(position)
     index = None if episode is None else whole_number(episode, "episode_index", 0, MOST_EPISODE_INDEX)
-    arena.prepare(where, seeds, index, state)
+    batch.prepare(where, seeds, index, state)
 
 
-def one_action(arena: Arena, action: Any) -> int:
+def one_action(batch: Batch, action: Any) -> int:
     """The id of an action, an id or a name."""
     if isinstance(action, str):
-        return arena.view(0).action_id(action)
-    return whole_number(action, "an action", 0, arena.model.num_actions - 1)
+        return batch.view(0).action_id(action)
+    return whole_number(action, "an action", 0, batch.model.num_actions - 1)
 
 
-def load_actions(arena: Arena, actions: Any) -> None:
+def load_actions(batch: Batch, actions: Any) -> None:
     given = np.asarray(actions)
-    if given.shape != (arena.size,) or given.dtype.kind not in "iu":
-        raise BadInput(f"give {arena.size} whole-number actions, not an array of {given.dtype} shaped {given.shape}")
-    arena.actions[:] = given
-    if np.count_nonzero(arena.actions.view(np.uint64) >= arena.model.num_actions):  # a negative reads as huge
+    if given.shape != (batch.size,) or given.dtype.kind not in "iu":
+        raise BadInput(f"give {batch.size} whole-number actions, not an array of {given.dtype} shaped {given.shape}")
+    batch.actions[:] = given
+    if np.count_nonzero(batch.actions.view(np.uint64) >= batch.model.num_actions):  # a negative reads as huge
         for extreme in (given.min(), given.max()):
-            whole_number(extreme, "an action", 0, arena.model.num_actions - 1)
+            whole_number(extreme, "an action", 0, batch.model.num_actions - 1)
 
 
-def statistic_paths(arena: Arena) -> list[tuple[str, str]]:
+def statistic_paths(batch: Batch) -> list[tuple[str, str]]:
     """Where each of the game's statistics goes in the final `info`: a group and a key."""
-    groups = sorted(arena.model.loaded.game.statistic_groups, key=len, reverse=True)
+    groups = sorted(batch.model.loaded.game.statistic_groups, key=len, reverse=True)
     paths = []
-    for name in arena.statistics:
+    for name in batch.statistics:
         group = next((group for group in groups if name.startswith(f"{group}_")), None)
         paths.append(("stats", name) if group is None else (group, name.removeprefix(f"{group}_")))
     return paths
@@ -69,12 +69,12 @@ def ending_info(paths: list[tuple[str, str]], outcome: float, tallies: NDArray[n
 class Described:
     """The facts about its game that every adapter offers."""
 
-    _arena: Arena
+    _batch: Batch
 
     @property
     def game(self) -> Model:
         """The forward model, under the same rules."""
-        return self._arena.model
+        return self._batch.model
 
     @property
     def observation_layout(self) -> Layout:

@@ -11,11 +11,11 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices,
 
 from meeplegym.envs.adapters import common, render_modes
 from meeplegym.envs.io.errors import BadInput
-from meeplegym.envs.runtime.batch import Arena, checked_seed
-from meeplegym.envs.runtime.episodes import Autoreset
+from meeplegym.envs.runtime.batch import Batch, checked_seed
 from meeplegym.envs.runtime.model import Model
 from meeplegym.envs.runtime.options import Options
 from meeplegym.envs.runtime.policy import Agent
+from meeplegym.envs.runtime.slots import Autoreset
 
 
 class GameVecEnv(common.Described, VecEnv):
@@ -31,7 +31,7 @@ class GameVecEnv(common.Described, VecEnv):
         threads: int | None,
     ) -> None:
         self.render_mode = render_modes.checked(render_mode)
-        self._arena = Arena(
+        self._batch = Batch(
             model,
             num_envs,
             options,
@@ -40,56 +40,56 @@ class GameVecEnv(common.Described, VecEnv):
             threads=threads,
             keep_journals=bool(render_mode),
         )
-        self._paths = common.statistic_paths(self._arena)
-        super().__init__(self._arena.size, common.observation_space(model), gym.spaces.Discrete(model.num_actions))
+        self._paths = common.statistic_paths(self._batch)
+        super().__init__(self._batch.size, common.observation_space(model), gym.spaces.Discrete(model.num_actions))
         self.metadata = render_modes.metadata()
 
     def reset(self) -> NDArray[np.float32]:
         for index, (seed, options) in enumerate(zip(self._seeds, self._options, strict=True)):
-            common.prepare_reset(self._arena, index, None if seed is None else checked_seed(seed), options)
+            common.prepare_reset(self._batch, index, None if seed is None else checked_seed(seed), options)
         self._reset_seeds()
         self._reset_options()
-        self._arena.start()
-        return self._arena.observations.copy()
+        self._batch.start()
+        return self._batch.observations.copy()
 
     def step_async(self, actions: NDArray[Any]) -> None:
-        if not self._arena.started:
+        if not self._batch.started:
             raise gym.error.ResetNeeded("no games have been set up, so call reset()")
-        common.load_actions(self._arena, actions)
+        common.load_actions(self._batch, actions)
 
     def step_wait(self) -> VecEnvStepReturn:
-        arena = self._arena
-        arena.step()
-        reports = arena.reports
+        batch = self._batch
+        batch.step()
+        reports = batch.reports
         dones = reports["terminated"] | reports["truncated"]
         infos: list[dict[str, Any]] = [{"illegal_action": flag} for flag in reports["illegal_action"].tolist()]
-        if arena.all_seats:
-            for info, player, rewards in zip(infos, reports["player"].tolist(), arena.rewards.copy(), strict=True):
+        if batch.all_seats:
+            for info, player, rewards in zip(infos, reports["player"].tolist(), batch.rewards.copy(), strict=True):
                 info.update(player=player, rewards=rewards)
         for index in np.flatnonzero(dones).tolist():
             infos[index] |= self._last_info(index)
-        observations = arena.observations
-        arena.detach_observations()
+        observations = batch.observations
+        batch.detach_observations()
         return observations, reports["reward"].astype(np.float32), dones, infos
 
     def _last_info(self, index: int) -> dict[str, Any]:
-        arena = self._arena
-        _, _, truncated, illegal, player, seed, episode_index = arena.final_reports[index].item()
+        batch = self._batch
+        _, _, truncated, illegal, player, seed, episode_index = batch.final_reports[index].item()
         if illegal:
-            arena.warn_of_forfeit()
-        outcome = float(arena.outcomes[index, player])
-        return common.ending_info(self._paths, outcome, arena.final_tallies[index]) | {
-            "terminal_observation": arena.final_observations[index].copy(),
+            batch.warn_of_forfeit()
+        outcome = float(batch.outcomes[index, player])
+        return common.ending_info(self._paths, outcome, batch.final_tallies[index]) | {
+            "terminal_observation": batch.final_observations[index].copy(),
             "TimeLimit.truncated": truncated,
             "is_success": outcome > 0,
             "illegal_action": illegal,
-            "split": arena.options.split,
+            "split": batch.options.split,
             "seed": seed,
             "episode_index": episode_index,
         }
 
     def action_masks(self) -> NDArray[np.bool_]:
-        return self._arena.masks.astype(bool)
+        return self._batch.masks.astype(bool)
 
     def _chosen(self, indices: VecEnvIndices) -> list[int]:
         return list(self._get_indices(indices))
@@ -98,13 +98,13 @@ class GameVecEnv(common.Described, VecEnv):
         if method_name == "action_masks":
             return list(self.action_masks()[self._chosen(indices)] if indices is not None else self.action_masks())
         if method_name == "render":
-            return [render_modes.render(self.render_mode, partial(self._arena.view, i)) for i in self._chosen(indices)]
+            return [render_modes.render(self.render_mode, partial(self._batch.view, i)) for i in self._chosen(indices)]
         if method_name == "rules_text":
             return [self.rules_text()] * len(self._chosen(indices))
         raise AttributeError(f"the batched environments have action_masks, render and rules_text, not {method_name!r}")
 
     def get_images(self) -> Sequence[NDArray[np.uint8] | None]:
-        return [self._arena.view(index).picture.rgb() for index in range(self.num_envs)]
+        return [self._batch.view(index).picture.rgb() for index in range(self.num_envs)]
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
         return [getattr(self, attr_name)] * len(self._chosen(indices))

@@ -14,12 +14,12 @@ from meeplegym.envs.compiler.records import dtype_of
 from meeplegym.envs.core.chance import Chance
 from meeplegym.envs.io.errors import BadInput, match_name, whole_number
 from meeplegym.envs.runtime import forward
-from meeplegym.envs.runtime.batch import MOST_SEED, Arena, checked_seed
-from meeplegym.envs.runtime.episodes import Autoreset, Wait
+from meeplegym.envs.runtime.batch import MOST_SEED, Batch, checked_seed
 from meeplegym.envs.runtime.loaded import drivers
 from meeplegym.envs.runtime.model import Model
 from meeplegym.envs.runtime.options import Options
 from meeplegym.envs.runtime.policy import Agent
+from meeplegym.envs.runtime.slots import Autoreset, Wait
 
 _AUTORESET = {
     AutoresetMode.NEXT_STEP: Autoreset.NEXT_STEP,
@@ -57,7 +57,7 @@ class GameVectorEnv(common.Described, VectorEnv[Any, Any, Any]):
                 match_name(autoreset_mode, [mode.value for mode in _AUTORESET], "autoreset mode")
             )
         self.render_mode = render_modes.checked(render_mode)
-        self._arena = Arena(
+        self._batch = Batch(
             model,
             num_envs,
             options,
@@ -66,13 +66,13 @@ class GameVectorEnv(common.Described, VectorEnv[Any, Any, Any]):
             threads=threads,
             keep_journals=bool(render_mode),
         )
-        self.num_envs = self._arena.size
+        self.num_envs = self._batch.size
         self.metadata = self.metadata | {"autoreset_mode": autoreset_mode}
         self.single_observation_space = common.observation_space(model)
         self.single_action_space = gym.spaces.Discrete(model.num_actions)
         self.observation_space = self._batched_box(self.single_observation_space)
         self.action_space = gym.spaces.MultiDiscrete(np.full(self.num_envs, model.num_actions))
-        self._paths = common.statistic_paths(self._arena)
+        self._paths = common.statistic_paths(self._batch)
         self._everyone = np.ones(self.num_envs, bool)
         self._splits = np.full(self.num_envs, options.split, object)
         self._sampler = np.zeros(1, dtype_of(Chance))
@@ -92,20 +92,20 @@ class GameVectorEnv(common.Described, VectorEnv[Any, Any, Any]):
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[NDArray[np.float32], Info]:
         """A single seed gives environment i the seed + i. `options["reset_mask"]` resets only some."""
-        arena, options = self._arena, dict(options or {})
+        batch, options = self._batch, dict(options or {})
         chosen = np.asarray(options.pop("reset_mask", self._everyone))
-        if chosen.shape != (self.num_envs,) or chosen.dtype != bool or not (arena.started or chosen.all()):
+        if chosen.shape != (self.num_envs,) or chosen.dtype != bool or not (batch.started or chosen.all()):
             raise BadInput(f"reset_mask must be {self.num_envs} bools, and the first reset must cover them all")
         seeds = self._seeds(seed)
         seeded = chosen & (seeds >= 0)
-        common.prepare_reset(arena, seeded, seeds[seeded], options)
-        common.prepare_reset(arena, chosen & ~seeded, None, options)
+        common.prepare_reset(batch, seeded, seeds[seeded], options)
+        common.prepare_reset(batch, chosen & ~seeded, None, options)
         if seeded.any():
             self._sampler["stream"] = seeds[seeded][0]
             super().reset(seed=int(seeds[seeded][0]))
-        arena.observations[~chosen] = self._current_observations(~chosen)
-        arena.start()
-        return self._fresh_observations(), self._info(arena.reports, chosen, arena.masks.copy(), arena.rewards)
+        batch.observations[~chosen] = self._current_observations(~chosen)
+        batch.start()
+        return self._fresh_observations(), self._info(batch.reports, chosen, batch.masks.copy(), batch.rewards)
 
     def _seeds(self, seed: Any) -> NDArray[np.int64]:
         """Each environment's seed, or -1 for none."""
@@ -118,28 +118,28 @@ class GameVectorEnv(common.Described, VectorEnv[Any, Any, Any]):
         return np.array([-1 if one is None else checked_seed(one) for one in seed])
 
     def _current_observations(self, where: NDArray[np.bool_]) -> NDArray[np.float32]:
-        states = self._arena.states[where].view(self.game.loaded.dtype)[:, 0]
-        return self.game.observe(states, self._arena.reports["player"][where])
+        states = self._batch.states[where].view(self.game.loaded.dtype)[:, 0]
+        return self.game.observe(states, self._batch.reports["player"][where])
 
     def _fresh_observations(self) -> NDArray[np.float32]:
-        observations = self._arena.observations
-        self._arena.detach_observations()
+        observations = self._batch.observations
+        self._batch.detach_observations()
         return observations
 
     def step(self, actions: Any) -> tuple[NDArray[np.float32], Any, Any, Any, Info]:
-        arena = self._arena
-        if not arena.started or (arena.autoreset == Autoreset.NEVER and (arena.slots["wait"] == Wait.RESET).any()):
+        batch = self._batch
+        if not batch.started or (batch.autoreset == Autoreset.NEVER and (batch.slots["wait"] == Wait.RESET).any()):
             raise gym.error.ResetNeeded("some environment has no game in progress, so call reset()")
-        common.load_actions(arena, actions)
-        arena.step()
-        reports = arena.reports
+        common.load_actions(batch, actions)
+        batch.step()
+        reports = batch.reports
         terminated, truncated = reports["terminated"].copy(), reports["truncated"].copy()
         ended, observations = terminated | truncated, self._fresh_observations()
-        info = self._info(reports, self._everyone, arena.masks.copy(), arena.rewards)
+        info = self._info(reports, self._everyone, batch.masks.copy(), batch.rewards)
         if np.count_nonzero(ended):
-            info |= self._final(ended, info) if arena.autoreset == Autoreset.SAME_STEP else self._ending(reports, ended)
+            info |= self._final(ended, info) if batch.autoreset == Autoreset.SAME_STEP else self._ending(reports, ended)
         if np.count_nonzero(info.get("final_info", info)["illegal_action"]):
-            arena.warn_of_forfeit()
+            batch.warn_of_forfeit()
         return observations, reports["reward"].copy(), terminated, truncated, info
 
     def _info(self, reports: Any, present: NDArray[np.bool_], masks: Any, rewards: Any) -> Info:
@@ -151,16 +151,16 @@ class GameVectorEnv(common.Described, VectorEnv[Any, Any, Any]):
             "seed": reports["seed"].copy(),
             "episode_index": reports["episode_index"].copy(),
         }
-        if self._arena.all_seats:
+        if self._batch.all_seats:
             columns["rewards"] = rewards.copy()
         return _with_presence(columns, present)
 
     def _ending(self, reports: Any, ended: NDArray[np.bool_]) -> Info:
-        arena, rows = self._arena, ended.nonzero()[0]
-        outcomes, tallies = np.zeros(self.num_envs), np.zeros(arena.final_tallies.shape, np.int32)
-        outcomes[rows] = arena.outcomes.take(rows * self.game.num_players + reports["player"][rows])
+        batch, rows = self._batch, ended.nonzero()[0]
+        outcomes, tallies = np.zeros(self.num_envs), np.zeros(batch.final_tallies.shape, np.int32)
+        outcomes[rows] = batch.outcomes.take(rows * self.game.num_players + reports["player"][rows])
         if self._paths:
-            tallies[rows] = arena.final_tallies.take(rows, 0)
+            tallies[rows] = batch.final_tallies.take(rows, 0)
         groups: dict[str, Info] = {}
         for (group, key), column in zip(self._paths, tallies.T, strict=True):
             groups.setdefault(group, {})[key] = column
@@ -169,24 +169,24 @@ class GameVectorEnv(common.Described, VectorEnv[Any, Any, Any]):
 
     def _final(self, ended: NDArray[np.bool_], info: Info) -> Info:
         """In same-step mode, `info` describes the new episodes, and the old ones' last step goes in here."""
-        arena = self._arena
-        reports = np.where(ended, arena.final_reports, np.zeros_like(arena.final_reports))
-        final_info = self._info(reports, ended, np.zeros_like(arena.masks), arena.rewards * ended[:, None])
+        batch = self._batch
+        reports = np.where(ended, batch.final_reports, np.zeros_like(batch.final_reports))
+        final_info = self._info(reports, ended, np.zeros_like(batch.masks), batch.rewards * ended[:, None])
         final_info["split"][~ended] = None
         final_obs = np.full(self.num_envs, None, object)
         for index in np.flatnonzero(ended).tolist():
-            final_obs[index] = arena.final_observations[index].copy()
-        if arena.all_seats:
+            final_obs[index] = batch.final_observations[index].copy()
+        if batch.all_seats:
             info["rewards"][ended] = 0.0
         return _with_presence({"final_obs": final_obs, "final_info": final_info | self._ending(reports, ended)}, ended)
 
     def action_masks(self) -> NDArray[np.bool_]:
-        return self._arena.masks.astype(bool)
+        return self._batch.masks.astype(bool)
 
     def random_actions(self) -> NDArray[np.int64]:
         """A uniformly random legal action for each environment, far faster than sampling the action space."""
         if self._sample is None:
-            self._sample = drivers()[forward.random_actions].bind(self._arena.masks, self._sampled, self._sampler)
+            self._sample = drivers()[forward.random_actions].bind(self._batch.masks, self._sampled, self._sampler)
         self._sample()
         return self._sampled.copy()
 
@@ -195,6 +195,6 @@ class GameVectorEnv(common.Described, VectorEnv[Any, Any, Any]):
 
     def render(self) -> tuple[Any, ...] | None:
         frames = tuple(
-            render_modes.render(self.render_mode, partial(self._arena.view, i)) for i in range(self.num_envs)
+            render_modes.render(self.render_mode, partial(self._batch.view, i)) for i in range(self.num_envs)
         )
         return None if self.render_mode is None else frames

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from itertools import pairwise
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,23 +17,30 @@ from meeplegym.envs.compiler.clock import clock_address
 from meeplegym.envs.compiler.records import dtype_of, point
 from meeplegym.envs.core.chance import Entry
 from meeplegym.envs.io.errors import BadInput, match_name, whole_number
-from meeplegym.envs.runtime import episodes as slots
-from meeplegym.envs.runtime.episodes import (
-    CALLER,
-    JOURNAL_LENGTH,
-    Autoreset,
-    Batch,
-    Ending,
-    Illegal,
-    Report,
-    Slot,
-    Wait,
-)
+from meeplegym.envs.runtime import episodes
+from meeplegym.envs.runtime.engine import with_halt
 from meeplegym.envs.runtime.journal import Journal
 from meeplegym.envs.runtime.model import Model, State
 from meeplegym.envs.runtime.options import SPLITS, Options
-from meeplegym.envs.runtime.policy import Agent, CompiledAgent, PythonAgent, Rating, new_desk
-from meeplegym.envs.runtime.threads import MOST_THREADS, Crew, core_count
+from meeplegym.envs.runtime.policy import Agent, CompiledAgent, Failure, PythonAgent
+from meeplegym.envs.runtime.ratings import Rating, new_desk
+from meeplegym.envs.runtime.slots import (
+    CALLER,
+    DRAWN_SEAT,
+    GAVE_UP,
+    JOURNAL_LENGTH,
+    ROTATED_SEAT,
+    Autoreset,
+    Ending,
+    Illegal,
+    Player,
+    Report,
+    Reward,
+    Shared,
+    Slot,
+    Wait,
+)
+from meeplegym.envs.runtime.threads import MOST_THREADS, Crew, core_count, interruptibly
 from meeplegym.envs.runtime.view import View
 
 MOST_SLOTS = 2**20
@@ -42,24 +49,40 @@ MOST_SEED = 2**63 - 1
 MOST_EPISODE_INDEX = 2**62
 _SHARED_ARRAYS = (
     *("slots", "states", "masks", "tallies", "journals", "actions", "observations", "reports", "rewards"),
-    *("outcomes", "final_tallies", "final_observations", "final_reports"),
+    *("agent_observations", "outcomes", "final_tallies", "final_observations", "final_reports"),
 )
 
 
 @cache
 def _worker() -> library.Entry:
-    return library.load("the batch driver", [slots.work])[slots.work]
+    return library.load("the batch driver", [episodes.work])[episodes.work]
 
 
 def checked_seed(seed: object) -> int:
     return whole_number(seed, "the seed", 0, MOST_SEED)
 
 
-class Arena:
+class Witness(Protocol):
+    """Is shown decisions before they are played, with the mover's observation and the rewards since the last."""
+
+    seats: int  # how many, from the agent's on
+    noise: float  # the share of their decisions that a random legal action replaces
+
+    def __call__(self, batch: "Batch", indexes: NDArray[np.intp]) -> None: ...
+
+
+def _player(agent: Agent | None) -> Player:
+    if not isinstance(agent, PythonAgent):
+        return Player.COMPILED
+    return Player.BY_ARRAYS if agent.takes_arrays and agent.plays_many else Player.BY_VIEWS
+
+
+class Batch:
     """`opponents` play the other seats, one of them drawn per episode; with none, the caller moves for every seat.
 
     With an `agent`, nobody calls `step`: `start` plays the episodes to their ends. The public arrays are reused.
-    With `in_order`, there is an opponent for each seat after the agent's, and every seat is paid and timed.
+    With `in_order`, there is an opponent for each seat after the agent's, and every seat is paid.
+    Another thread may set `halt`, an array of one bool, to make a long search raise.
     """
 
     def __init__(
@@ -74,6 +97,9 @@ class Arena:
         threads: int | None = None,
         keep_journals: bool = False,
         in_order: bool = False,
+        timed: bool = False,
+        witness: Witness | None = None,
+        halt: NDArray[np.bool_] | None = None,
     ) -> None:
         self.model, self.options, self.agent, self.autoreset = model, options, agent, autoreset
         self.size = whole_number(size, "the number of environments", 1, MOST_SLOTS)
@@ -83,12 +109,14 @@ class Arena:
         self._reward_names = ["outcome", "shaped", *model.loaded.game.rewards]
         self.reward_name = match_name(options.reward, self._reward_names, "reward")
         self.statistics = [member.name.lower() for member in model.loaded.game.statistics or ()]
-        self.all_seats, self.in_order = not opponents, in_order
+        self.all_seats, self.in_order, self.timed, self.witness = not opponents, in_order, timed, witness
+        self.halt = np.zeros(1, bool) if halt is None else halt
         if in_order and len(opponents) < model.num_players - 1:
             raise BadInput(f"{model.name} needs {model.num_players - 1} opponents, one for each other seat")
-        self._journalling = keep_journals or any(isinstance(one, PythonAgent) for one in (agent, *opponents))
+        self._journalling = keep_journals or Player.BY_VIEWS in map(_player, (agent, *opponents))
         self._allocate()
         self._journals: dict[int, Journal] = {}
+        self.failures: dict[int, Failure] = {}  # by slot, for the latest episode that failed there
         self._twins: dict[tuple[int, int, int], PythonAgent] = {}
         self._strict = options.illegal == "raise"
         self._warned = self._interrupted = self.started = False
@@ -97,7 +125,7 @@ class Arena:
 
     def _allocate(self) -> None:
         model, counters = self.model, len(self.statistics)
-        observed = model.observation_layout.size if self.agent is None else 0
+        observed = model.observation_layout.size if self.agent is None or self.witness else 0
         same_step = self.autoreset == Autoreset.SAME_STEP
         journalled = JOURNAL_LENGTH if self._journalling else 0
         each = model.loaded.dtype.itemsize + model.num_actions + (8 + 4 * same_step) * observed
@@ -115,7 +143,7 @@ class Arena:
         self.masks, self.actions = rows(np.int8, model.num_actions), rows(np.int64)
         self.tallies, self.final_tallies = rows(np.int32, model.num_players, counters), rows(np.int32, counters)
         self.journals = rows(dtype_of(Entry), journalled)
-        self.observations = rows(np.float32, observed)
+        self.observations, self.agent_observations = rows(np.float32, observed), rows(np.float32, 0)
         self.final_observations = rows(np.float32, observed * same_step)
         self.reports, self.final_reports = rows(dtype_of(Report)), rows(dtype_of(Report))
         self.rewards, self.outcomes = rows(np.float64, model.num_players), rows(np.float64, model.num_players)
@@ -124,12 +152,16 @@ class Arena:
         """Change the pool. An episode keeps its opponent's place in the list, so the list may not shrink."""
         if self.started and len(opponents) < len(self.opponents):
             raise BadInput("the pool of opponents cannot shrink in mid-run: give a weight of 0 instead")
-        if not self._journalling and any(isinstance(one, PythonAgent) for one in opponents):
-            raise BadInput("a Python agent can only join a pool that had one from the start")
         odds = np.ones(len(opponents)) if weights is None else np.array(weights, float)
         if opponents and not (odds.shape == (len(opponents),) and (odds >= 0).all() and 0 < odds.sum() < np.inf):
             raise BadInput("each opponent needs a weight of 0 or more, and one of them a weight above 0")
         self.opponents = list(opponents)
+        players = set(map(_player, self._lineup))
+        if Player.BY_VIEWS in players and not self._journalling:
+            self._journalling = True  # games under way keep their opponents, so the newcomer misses no event
+            self.journals = np.zeros((self.size, JOURNAL_LENGTH), dtype_of(Entry))
+        if Player.BY_ARRAYS in players and not self.agent_observations.size:
+            self.agent_observations = np.zeros((self.size, self.model.observation_layout.size), np.float32)
         self._odds = np.cumsum(odds) / np.cumsum(odds)[-1:]
         self._wire()
 
@@ -141,17 +173,19 @@ class Arena:
         """Build all that holds an address, which a copy or another process must do afresh."""
         model, options, lineup = self.model, self.options, self._lineup
         reward = self._reward_names.index(self.reward_name)
-        default_seat = slots.DRAWN_SEAT if self.agent is None else slots.ROTATED_SEAT
-        self._batch = Batch(
+        default_seat = DRAWN_SEAT if self.agent is None or self.witness else ROTATED_SEAT
+        self._shared = Shared(
             split=SPLITS.index(options.split),
             seat=default_seat if options.seat is None else options.seat,
             own_policy=CALLER if self.agent is None else len(self.opponents),
             all_seats=self.all_seats,
             in_order=self.in_order,
-            clock=clock_address() if self.in_order else 0,
+            witnessed=self.witness.seats if self.witness else 0,
+            noise=self.witness.noise if self.witness else 0.0,
+            clock=clock_address() if self.timed else 0,
             reward=reward,
             gamma=options.gamma,
-            worst=model.loaded.game.worst_payoff(self.reward_name) if reward >= slots.Reward.OWN else -1.0,
+            worst=model.loaded.game.worst_payoff(self.reward_name) if reward >= Reward.OWN else -1.0,
             illegal=Illegal[options.illegal.upper()],
             autoreset=self.autoreset,
             max_steps=options.max_steps or model.loaded.game.max_steps,
@@ -164,24 +198,25 @@ class Arena:
         for index, one in enumerate(lineup):
             if id(one) in self._loaded:
                 ratings[index] = np.frombuffer(self._loaded[id(one)].rating, ratings.dtype)[0]  # type: ignore[call-overload]
-        in_python = np.array([isinstance(one, PythonAgent) for one in lineup], bool)
-        point(self._batch, lineup=ratings, in_python=in_python, opponent_odds=self._odds)
-        point(self._batch, **{name: getattr(self, name) for name in _SHARED_ARRAYS})
+        self._players = np.array([*map(_player, lineup)], np.int8)
+        point(self._shared, lineup=ratings, players=self._players, opponent_odds=self._odds)
+        point(self._shared, **{name: getattr(self, name) for name in _SHARED_ARRAYS})
         room = max((loaded.workspace_bytes for loaded in self._loaded.values()), default=0)
         cuts = np.linspace(0, self.size, min(self.threads, self.size) + 1).astype(int).tolist()
-        shares = [
-            (model.loaded.engine, self._batch, *cut, new_desk(model.loaded.engine, room)) for cut in pairwise(cuts)
-        ]
+        engine = with_halt(model.loaded.engine, self.halt)
+        shares = [(engine, self._shared, *cut, new_desk(engine, room)) for cut in pairwise(cuts)]
 
         def crew(stepping: bool) -> Callable[[], int]:
             jobs = [_worker().bind(*share, stepping) for share in shares]
+            if any(loaded.thinks_long for loaded in self._loaded.values()):
+                return partial(interruptibly, jobs, self.halt)
             return jobs[0] if len(jobs) == 1 else Crew(jobs)
 
         self._step, self._resume = crew(True), crew(False)
 
     def __getstate__(self) -> dict[str, Any]:
         return {
-            name: value for name, value in vars(self).items() if name not in ("_batch", "_loaded", "_step", "_resume")
+            name: value for name, value in vars(self).items() if name not in ("_shared", "_loaded", "_step", "_resume")
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -193,9 +228,9 @@ class Arena:
     def detach_observations(self) -> None:
         """Write observations to a new array from now on, so that the caller may keep the old one without a copy."""
         self.observations = np.empty_like(self.observations)
-        point(self._batch, observations=self.observations)
+        point(self._shared, observations=self.observations)
 
-    def prepare(self, where: Any, seeds: Any = None, episodes: Any = None, position: Any = None) -> None:
+    def prepare(self, where: Any, seeds: Any = None, indexes: Any = None, position: Any = None) -> None:
         """Choose the episodes that `start` will begin in some slots.
 
         A seed starts at its episode 0; without one, a slot takes its next episode. `position` is a state, or one
@@ -209,7 +244,7 @@ class Arena:
         if seeds is not None:
             self.slots["seed"][where] = seeds
         following = self.slots["episode_index"][where] + 1 if seeds is None else 0
-        self.slots["episode_index"][where] = following if episodes is None else episodes
+        self.slots["episode_index"][where] = following if indexes is None else indexes
         self.slots["wait"][where] = Wait.START
         self.slots["from_position"][where] = position is not None
         if position is not None:
@@ -218,16 +253,19 @@ class Arena:
             self._journals.pop(index, None)
 
     def start(self) -> None:
+        self._interrupted = True
         self._serve(self._resume())
 
     def step(self) -> None:
         """Play `self.actions`, which the adapter has checked to be inside the action space."""
         if self._interrupted:
-            raise RuntimeError("an agent failed in the middle of the last step, so call reset()")
+            raise RuntimeError("the last step was interrupted, or an agent failed in it, so call reset()")
         if self._strict:
             self._refuse_illegal_actions()
+        self._interrupted = True
         if waiting := self._step():
             self._serve(waiting)
+        self._interrupted = False
 
     def _refuse_illegal_actions(self) -> None:
         deciding = (self.slots["wait"] == Wait.CALLER) & (self.slots["episode"]["ending"] == Ending.NONE)
@@ -270,17 +308,34 @@ class Arena:
 
     def _serve(self, waiting: int) -> None:
         """Give slots what they need from Python, until none needs more."""
-        self._interrupted = True
+        waits = self.slots["wait"]
         while waiting:
-            for index in np.flatnonzero(self.slots["wait"] == Wait.READER).tolist():
+            for index in np.flatnonzero(waits == Wait.READER).tolist() if self._journalling else ():
                 self.journal(index)
-            asking: dict[PythonAgent, list[int]] = defaultdict(list)
-            for index in np.flatnonzero(self.slots["wait"] == Wait.AGENT).tolist():
-                asking[self._python_agent(index)].append(index)
-            for agent, indexes in asking.items():
-                self._ask(agent, indexes)
+            if self.witness is not None and len(decided := np.flatnonzero(waits == Wait.WITNESS)):
+                self.witness(self, decided)
+            if len(asked := np.flatnonzero(waits == Wait.AGENT)):
+                self._ask_agents(asked)
             waiting = self._resume()
         self._interrupted = False
+
+    def _ask_agents(self, asked: NDArray[np.intp]) -> None:
+        episode = self.slots["episode"]
+        movers = episode["mover"][asked]
+        policies = episode["seats"]["policy"][asked, movers]
+        by_views: dict[PythonAgent, list[int]] = defaultdict(list)
+        by_arrays: dict[PythonAgent, list[NDArray[np.intp]]] = defaultdict(list)
+        for policy in set(policies.tolist()):
+            agent, indexes = self._lineup[policy], asked[policies == policy]
+            if isinstance(agent, PythonAgent) and self._players[policy] == Player.BY_ARRAYS:
+                by_arrays[agent].append(indexes)
+            else:
+                for index in indexes.tolist():
+                    by_views[self._python_agent(index)].append(index)
+        for agent, listed in by_views.items():
+            self._ask_with_views(agent, listed)
+        for agent, parts in by_arrays.items():
+            self._ask_with_arrays(agent, np.concatenate(parts))
 
     def _python_agent(self, index: int) -> PythonAgent:
         episode = self.slots["episode"][index]
@@ -291,7 +346,7 @@ class Arena:
         if not agent.remembers:
             return agent
         # The user's own object plays wherever it is never needed twice at once.
-        own = policy == self._batch.own_policy
+        own = policy == self._shared.own_policy
         shared = not own and isinstance(self.agent, PythonAgent) and self.agent.agent is agent.agent
         if self.size > 1 or shared or (not own and self.model.num_players > 2):
             if (index, seat, policy) not in self._twins:
@@ -303,18 +358,40 @@ class Arena:
             agent.reset()
         return agent
 
-    def _ask(self, agent: PythonAgent, indexes: list[int]) -> None:
+    def _charge(self, indexes: Any, started: int) -> None:
+        """Share the time of one call among the seats that it moved for."""
+        if self.timed:
+            episode, each = self.slots["episode"], (time.perf_counter_ns() - started) // len(indexes)
+            episode["seats"]["nanoseconds"][indexes, episode["mover"][indexes]] += each
+
+    def _ask_with_views(self, agent: PythonAgent, indexes: list[int]) -> None:
         views = [self.view(index) for index in indexes]
         started = time.perf_counter_ns()
         replies = agent.act_batch(views)
-        if self.in_order:
-            each = (time.perf_counter_ns() - started) // len(views)
-            self.slots["episode"]["seats"]["nanoseconds"][indexes, [view.seat for view in views]] += each
+        self._charge(indexes, started)
         for index, view, reply in zip(indexes, views, replies, strict=True):
-            action = view.action_id(reply, lenient=True)
-            if self._strict and (action < 0 or not self.masks[index, action]):
-                raise BadInput(f"the agent {agent.name} chose the illegal action {reply!r}. {_legal_list(view)}")
-            self.slots["reply"][index] = action
+            self._reply(
+                agent, index, reply if isinstance(reply, Failure) else view.action_id(reply, lenient=True), reply
+            )
+
+    def _ask_with_arrays(self, agent: PythonAgent, indexes: NDArray[np.intp]) -> None:
+        started = time.perf_counter_ns()
+        replies = agent.act_arrays(self.agent_observations[indexes], self.masks[indexes].view(bool))
+        self._charge(indexes, started)
+        if replies.dtype == object or self._strict:
+            for index, reply in zip(indexes.tolist(), replies.tolist(), strict=True):
+                self._reply(agent, index, reply, reply)
+        else:
+            self.slots["reply"][indexes] = replies
+
+    def _reply(self, agent: PythonAgent, index: int, action: int | Failure, as_given: object) -> None:
+        if isinstance(action, Failure):
+            self.failures[index], action = action, GAVE_UP
+        elif self._strict and (action < 0 or not self.masks[index, action]):
+            raise BadInput(
+                f"the agent {agent.name} chose the illegal action {as_given!r}. {_legal_list(self.view(index))}"
+            )
+        self.slots["reply"][index] = action
 
 
 def _legal_list(view: View) -> str:

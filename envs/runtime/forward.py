@@ -4,9 +4,9 @@ from meeplegym.envs.compiler.primitives import copy_into, part, require, rule, s
 from meeplegym.envs.compiler.records import Array, Bytes, Float32
 from meeplegym.envs.core.chance import Chance, Script, begin_exploring, next_branch, random_below
 from meeplegym.envs.core.game import CHANCE, NO_ACTION, OVER, SET_UP, Mask
-from meeplegym.envs.runtime import engine as rules
+from meeplegym.envs.runtime import calls
 from meeplegym.envs.runtime.engine import Engine
-from meeplegym.envs.runtime.policy import choose
+from meeplegym.envs.runtime.ratings import choose
 
 MOST_UNATTENDED_STEPS = 1_000_000  # of chance and forced moves in a row; more is a loop in the rules
 
@@ -19,7 +19,7 @@ def state_at(engine: Engine, states: Bytes, index: int) -> Bytes:
 @rule
 def players(engine: Engine, states: Bytes, movers: Array[int]) -> None:
     for index in range(len(movers)):
-        mover = rules.player(engine, state_at(engine, states, index))
+        mover = calls.player(engine, state_at(engine, states, index))
         movers[index] = CHANCE if mover == SET_UP else mover
 
 
@@ -27,37 +27,37 @@ def players(engine: Engine, states: Bytes, movers: Array[int]) -> None:
 def masks(engine: Engine, states: Bytes, cleared: Mask) -> None:
     for index in range(len(states) // engine.state_size):
         state = state_at(engine, states, index)
-        if rules.player(engine, state) >= 0:
-            rules.legal(engine, state, part(cleared, index * engine.actions, engine.actions))
+        if calls.player(engine, state) >= 0:
+            calls.legal(engine, state, part(cleared, index * engine.actions, engine.actions))
 
 
 @rule
 def observations(engine: Engine, states: Bytes, seats: Array[int], filled: Array[Float32]) -> None:
     size = engine.observation_size
     for index, seat in enumerate(seats):
-        rules.observe(engine, state_at(engine, states, index), seat, part(filled, index * size, size))
+        calls.observe(engine, state_at(engine, states, index), seat, part(filled, index * size, size))
 
 
 @rule
 def scores(engine: Engine, states: Bytes, values: Array[float]) -> None:
     for at in range(len(values)):
-        values[at] = rules.score(engine, state_at(engine, states, at // engine.players), at % engine.players)
+        values[at] = calls.score(engine, state_at(engine, states, at // engine.players), at % engine.players)
 
 
 @rule
 def steps(engine: Engine, states: Bytes, actions: Array[int], chance: Chance) -> None:
     for index, action in enumerate(actions):
         state = state_at(engine, states, index)
-        if rules.player(engine, state) != OVER:
-            rules.apply(engine, state, action, chance)
+        if calls.player(engine, state) != OVER:
+            calls.apply(engine, state, action, chance)
 
 
 @rule
 def advances(engine: Engine, states: Bytes, chance: Chance) -> None:
     for index in range(len(states) // engine.state_size):
         state, count = state_at(engine, states, index), 0
-        while rules.player(engine, state) in (CHANCE, SET_UP):
-            rules.apply(engine, state, NO_ACTION, chance)
+        while calls.player(engine, state) in (CHANCE, SET_UP):
+            calls.apply(engine, state, NO_ACTION, chance)
             count += 1
             require(count < MOST_UNATTENDED_STEPS, "the game's chance events never reach a decision")
 
@@ -65,7 +65,7 @@ def advances(engine: Engine, states: Bytes, chance: Chance) -> None:
 @rule
 def resamples(engine: Engine, states: Bytes, seats: Array[int], chance: Chance) -> None:
     for index, seat in enumerate(seats):
-        rules.resample(engine, state_at(engine, states, index), seat, chance)
+        calls.resample(engine, state_at(engine, states, index), seat, chance)
 
 
 @rule
@@ -76,7 +76,7 @@ def branches(engine: Engine, state: Bytes, action: int, results: Bytes, probabil
     for index in range(len(probabilities)):
         result = state_at(engine, results, index)
         copy_into(result, state)
-        rules.apply(engine, result, action, chance)
+        calls.apply(engine, result, action, chance)
         probabilities[index] = chance.probability
         if not next_branch(chance):
             return index + 1
@@ -89,8 +89,8 @@ def random_actions(masks: Mask, actions: Array[int], chance: Chance) -> None:
     width = len(masks) // len(actions)
     for index in range(len(actions)):
         mask = part(masks, index * width, width)
-        choices = rules.count_legal(mask)
-        actions[index] = rules.nth_legal(mask, random_below(chance, choices)) if choices > 0 else 0
+        choices = calls.count_legal(mask)
+        actions[index] = calls.nth_legal(mask, random_below(chance, choices)) if choices > 0 else 0
 
 
 DRIVERS = (players, masks, observations, scores, steps, advances, resamples, branches, random_actions, choose)

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from meeplegym.envs.core.chance import EVERYONE, Note, substream
-from meeplegym.envs.runtime.episodes import Stream
+from meeplegym.envs.runtime.slots import Stream
 from meeplegym.envs.runtime.view import RawEvent
 
 

@@ -25,6 +25,8 @@ class LoadedGame:
         self.state_type = game.state_type()
         self.dtype = np.dtype((np.void, size_of(self.state_type)))
         """Of a state as users hold it: opaque bytes."""
+        self.fingerprint: dict[str, str] | None = None
+        """Kept here once evaluation has worked it out."""
 
     @cached_property
     def engine(self) -> Engine:

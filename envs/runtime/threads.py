@@ -6,9 +6,12 @@
 import os
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from queue import SimpleQueue
+
+import numpy as np
+from numpy.typing import NDArray
 
 MOST_THREADS = 256
 _WORTH_SHARING = 200e-6  # seconds of work; below this, waking a thread costs more than it saves
@@ -38,6 +41,35 @@ def _inbox(process: int, number: int) -> SimpleQueue[tuple[Job, Replies]]:
     return inbox
 
 
+def _total(results: Iterable[int | BaseException]) -> int:
+    total = 0
+    for result in results:
+        if isinstance(result, BaseException):
+            raise result
+        total += result
+    return total
+
+
+def interruptibly(jobs: Sequence[Job], halt: NDArray[np.bool_]) -> int:
+    """Run jobs that may take long. Ctrl-C cannot reach compiled code, so the main thread waits, and sets `halt`."""
+    if threading.current_thread() is not threading.main_thread():
+        return Crew(jobs)()
+    replies: Replies = SimpleQueue()
+    results: list[int | BaseException] = []
+    for number, job in enumerate(jobs):
+        _inbox(os.getpid(), number).put((job, replies))
+    try:
+        while len(results) < len(jobs):
+            results.append(replies.get())
+    except BaseException:
+        halt[0] = True
+        for _ in jobs[len(results) :]:
+            replies.get()  # no thread may outlive the arrays that it writes
+        halt[0] = False
+        raise
+    return _total(results)
+
+
 class Crew:
     """Runs the same jobs again and again, on threads whenever the last run took long enough to gain from them."""
 
@@ -56,8 +88,4 @@ class Crew:
             self._share = (time.perf_counter() - started) * (1 + len(self._others)) > _WORTH_SHARING
         finally:
             results = [replies.get() for _ in shared]  # no thread may outlive the arrays that it writes
-        for result in results or [job() for job in self._others]:
-            if isinstance(result, BaseException):
-                raise result
-            total += result
-        return total
+        return total + _total(results or [job() for job in self._others])

@@ -2,21 +2,31 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from meeplegym.envs.core.data import Action, Data
 from meeplegym.envs.io.errors import BadInput, find_name, match_name, whole_number
+from meeplegym.envs.render.picture import Picture
+from meeplegym.envs.runtime.loaded import LoadedGame
+from meeplegym.envs.runtime.slots import CONTINUE
 
-if TYPE_CHECKING:
-    from meeplegym.envs.render.picture import Picture
-    from meeplegym.envs.runtime.model import Model, State
-
-CONTINUE = 0  # the action id offered when a game has ended before the caller's first move
 ILLEGAL = -1
 RawEvent = tuple[int, list[int]]
+
+
+class ForwardModel(Protocol):
+    """What a view needs of the model that makes it."""
+
+    loaded: LoadedGame
+    num_actions: int
+
+    def player(self, state: Any) -> Any: ...
+    def mask(self, state: Any) -> NDArray[np.int8]: ...
+    def observe(self, state: Any, seat: Any) -> NDArray[np.float32]: ...
+    def resample(self, state: Any, seat: Any, rng: np.random.Generator) -> Any: ...
 
 
 def _action_line(action: Action) -> str:
@@ -29,7 +39,7 @@ class View:
 
     def __init__(
         self,
-        model: "Model",
+        model: ForwardModel,
         state: NDArray[np.uint8],
         seat: int,
         rng: Callable[[], np.random.Generator],
@@ -42,13 +52,13 @@ class View:
         self._rng, self._events, self._mask, self._only_continue = rng, events, mask, only_continue
 
     @property
-    def game(self) -> "Model":
+    def game(self) -> Any:
         """The forward model, to use with `sample_state`."""
         return self._model
 
     @cached_property
-    def _opaque(self) -> "State":
-        state: State = self._state.view(self._model.loaded.dtype)[0]
+    def _opaque(self) -> np.void:
+        state: np.void = self._state.view(self._model.loaded.dtype)[0]
         return state
 
     @cached_property
@@ -89,7 +99,7 @@ class View:
         return "\n\n".join(parts)
 
     @cached_property
-    def picture(self) -> "Picture":
+    def picture(self) -> Picture:
         """The position and the latest events as a drawing, with `svg()`, `rgb()` and `save(path)`."""
         return self._model.loaded.game.draw(self._record, self.seat, self.events)
 
@@ -106,9 +116,9 @@ class View:
         """This seat's own generator, seeded by the episode and unrelated to the dice."""
         return self._rng()
 
-    def sample_state(self) -> "State":
+    def sample_state(self) -> np.void:
         """A state that looks just like this one from this seat, with all that it cannot know drawn afresh."""
-        state: State = self._model.resample(self._opaque, self.seat, self.rng)
+        state: np.void = self._model.resample(self._opaque, self.seat, self.rng)
         return state
 
     def action_id(self, reply: Any, *, lenient: bool = False) -> int:

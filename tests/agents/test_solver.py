@@ -12,7 +12,7 @@ from meeplegym.envs.games.classic import pig
 from meeplegym.envs.io.errors import BadInput
 from meeplegym.envs.kit import Chance, pick, rule
 from meeplegym.envs.runtime.model import Model
-from meeplegym.evaluation.evaluate import shipped_positions
+from meeplegym.evaluation.matches.games import shipped_positions
 from tests.envs.games.homm3.fights import unit
 from tests.support import ROOT, position
 

@@ -11,7 +11,7 @@ import pytest
 
 from meeplegym.cli import app
 from meeplegym.cli.flags import flags_of
-from meeplegym.envs.runtime.registry import import_object
+from meeplegym.envs.runtime.sources import import_object
 from tests.app.pages import PAGES, blocks
 from tests.support import ROOT, position
 

@@ -54,8 +54,10 @@ def test_returned_objects_have_what_the_page_lists(tmp_path):
         "an action": view.legal,
         "a picture": [view.picture],
         "a built-in agent": [meeplegym.make_agent(name, game) for name in ("random", "heuristic", "mcts")],
-        "an evaluation": [meeplegym.evaluate(game, "random", episodes=2)],
-        "an experiment's results": [meeplegym.compare("Pig", "random", episodes=2)],
+        "an evaluation's or an experiment's results": [
+            meeplegym.evaluate(game, "random", episodes=2),
+            meeplegym.compare("Pig", "random", episodes=2),
+        ],
         "a training run": [meeplegym.train("Pig", steps=1, out=tmp_path / "run", threads=1, progress=False)],
     }
     promised = {label: quoted(cell) for label, cell in table("Object")}

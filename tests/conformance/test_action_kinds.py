@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from meeplegym.evaluation.evaluate import make_match
+from meeplegym.evaluation.matches.match import make_match
 
 # Between them these armies have each ability that needs a decision, which drawn armies seldom do.
 SPECIALISTS = {
@@ -24,9 +24,9 @@ CASES = {
 
 
 def kinds_used(match, episodes):
-    arena = match.arena(episodes, keep_journals=True)
-    match.play_in(arena, np.arange(episodes))
-    actions = {action for slot in range(episodes) for seat, action, _ in arena.journal(slot).moves if seat >= 0}
+    batch = match.batch(episodes, keep_journals=True)
+    match.play(batch, np.arange(episodes))
+    actions = {action for slot in range(episodes) for seat, action, _ in batch.journal(slot).moves if seat >= 0}
     return {match.game.action_layout.split(action)[0] for action in actions}
 
 

@@ -16,7 +16,7 @@ from meeplegym.conformance import CHECKS
 from meeplegym.conformance.trial import moves_of
 from meeplegym.envs.io.errors import snake_case
 from meeplegym.envs.runtime.registry import BUILT_IN
-from meeplegym.evaluation.evaluate import make_match
+from meeplegym.evaluation.matches.match import make_match
 
 CASES = Path(__file__).parent / "cases"
 WORTH_LEARNING = [name for name, module in BUILT_IN.items() if not module.startswith("classic.")]
@@ -75,9 +75,9 @@ def test_golden_playthrough(name):
 def test_set_ups_vary(name):
     game = meeplegym.load_game(name)
     match = make_match(game, "heuristic", "heuristic", split="validation", max_steps=12)
-    arena = match.arena(20)
-    match.play_in(arena, np.arange(20))
-    assert len({state.tobytes() for state in arena.states}) > 10
+    batch = match.batch(20)
+    match.play(batch, np.arange(20))
+    assert len({state.tobytes() for state in batch.states}) > 10
 
 
 @pytest.mark.parametrize("name", WORTH_LEARNING)

@@ -25,7 +25,10 @@ class Faulty:
     def act(self, view):
         if view.data.turn_total == 6 and self.switch.exists():
             if self.once:
-                self.switch.unlink()
+                try:
+                    self.switch.unlink()
+                except FileNotFoundError:  # another thread was first
+                    return steady(view)
             if self.fault == "nothing":
                 return None
             FAULTS[self.fault]()
@@ -41,12 +44,27 @@ def _spin():
         pass
 
 
+def _deaf(call):
+    """As inside C code, which no signal interrupts."""
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGALRM])
+    signal.signal(signal.SIGALRM, signal.SIG_IGN)
+    call()
+
+
+def _fork_and_exit():
+    if os.fork() == 0:
+        time.sleep(600)
+    os._exit(1)
+
+
 FAULTS = {
     "raise": _raise,
     "exit": lambda: sys.exit(3),
     "sleep": lambda: time.sleep(60),
     "spin": _spin,
-    "hold": lambda: re.match(r"(a+)+$", "a" * 60 + "b"),  # never lets go of the GIL
+    "hold": lambda: _deaf(lambda: re.match(r"(a+)+$", "a" * 60 + "b")),  # never lets go of the GIL
+    "block": lambda: _deaf(lambda: time.sleep(600)),
+    "fork": _fork_and_exit,
     "die": lambda: os.kill(os.getpid(), signal.SIGKILL),
 }
 

@@ -1,6 +1,7 @@
 """Ray is heavy, so each test starts it once, in a process of its own."""
 
 import json
+import shutil
 
 import pytest
 
@@ -15,7 +16,7 @@ import json, sys
 from ray.cluster_utils import Cluster
 import meeplegym
 from tests.evaluation.players import duel
-from meeplegym.evaluation.lab.cluster import LOOPBACK, loopback_only, without_accelerators
+from meeplegym.evaluation.workers.cluster import LOOPBACK, loopback_only, without_accelerators
 
 agent, folder, comparison = sys.argv[1], sys.argv[2], json.loads(sys.argv[3])
 with loopback_only():
@@ -31,7 +32,7 @@ with loopback_only():
 
 
 def test_two_nodes_with_a_worker_killed_give_the_local_results(tmp_path, monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", str(ROOT / "tests"))
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
     agent = spec("Witness", folder=tmp_path)
     comparison = {"game": "Pig", "agent": "heuristic", "baseline": "random", "rules": SHORT_PIG, "sequential": True}
     (tmp_path / "trap").touch()
@@ -43,6 +44,65 @@ def test_two_nodes_with_a_worker_killed_give_the_local_results(tmp_path, monkeyp
     local = meeplegym.compare(**comparison, workers=1)
     assert local.stopped_early
     same_results(meeplegym.load_results(tmp_path / "comparison"), local)
+
+
+OWN_CODE = """
+import os, sys, pathlib, json, ray
+import meeplegym
+from meeplegym.evaluation.workers.cluster import LOOPBACK, loopback_only, without_accelerators
+from meeplegym.evaluation.matches import match
+from meeplegym.training import runs
+
+home, node = map(pathlib.Path, sys.argv[1:3])
+os.chdir(node)
+with loopback_only():
+    ray.init(address="local", num_cpus=1, _node_ip_address=LOOPBACK, **without_accelerators())
+    os.chdir(home)
+    meeplegym.evaluate("Pig", "bot.py:Bot:api_key=made-up-0123456789", episodes=30, backend="ray", out="result")
+    meeplegym.sweep("pig.toml", {"seed": [1]}, train=True, episodes=5, backend="ray", out="sweep")
+    match.game_fingerprint = lambda game: {"play": "other"}
+    try:
+        meeplegym.evaluate("Pig", "random", backend="ray")
+    except ValueError as error:
+        print(error)
+"""
+BOT = """
+class Bot:
+    def __init__(self, api_key):
+        self.api_key = api_key
+
+    def act(self, view):
+        if view.data.turn_total == 19:
+            raise RuntimeError(self.api_key)
+        return "hold" if view.data.turn_total >= 20 else "roll"
+"""
+TRAINING = """
+game = "Pig"
+steps = 64
+envs = 4
+network = {hidden = [8]}
+learning = {batch = 32}
+opponents = {agents = ["rival"]}
+validation = {times = 1, episodes = 8}
+"""
+
+
+@pytest.mark.filterwarnings("ignore:an agent failed in")
+def test_code_and_policies_travel_to_a_node_and_another_game_there_is_refused(tmp_path):
+    home, node = tmp_path / "home", tmp_path / "node"
+    shutil.copytree(ROOT / "tests/formats/v1/runs/maskable_ppo", home / "rival")
+    node.mkdir()
+    (home / "bot.py").write_text(BOT)
+    (node / "bot.py").write_text(BOT.replace("20", "2"))
+    (home / "pig.toml").write_text(TRAINING)
+    done = python(OWN_CODE, home, node, timeout=600)
+    assert done.returncode == 0, done.stderr
+    assert "a node has another Pig, which differs in its rules" in done.stdout
+    there = meeplegym.load_results(home / "result")
+    here = meeplegym.evaluate("Pig", f"{home}/bot.py:Bot:api_key=made-up-0123456789", episodes=30, threads=1)
+    assert there.errors and (there.errors, there.mean_decisions) == (here.errors, here.mean_decisions)
+    assert "made-up" not in (home / "result/errors.jsonl").read_text() + done.stderr
+    assert meeplegym.load_results(home / "sweep").cells[0].curve[-1].steps == 64
 
 
 def test_without_an_address_ray_starts_here(tmp_path):

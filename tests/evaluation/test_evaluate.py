@@ -4,7 +4,7 @@ from pytest import approx
 from scipy.stats import multinomial
 
 import meeplegym
-from meeplegym.evaluation.intervals import mean_interval, outcome_interval, rate_interval
+from meeplegym.evaluation.statistics.intervals import mean_interval, outcome_interval, rate_interval
 from tests.support import ROOT
 
 
@@ -82,9 +82,13 @@ def test_an_agent_may_answer_in_batches_with_ids_names_or_actions():
         def act_batch(self, views):
             return np.array([view.legal[0].id for view in views])
 
-    agents = (Batched(), lambda view: view.legal[0], lambda view: view.legal[0].name.upper())
-    results = [meeplegym.evaluate("ConnectFour", agent, "random", 40).rows for agent in agents]
-    assert results[0] == results[1] == results[2]
+    class Arrays:
+        def act_arrays(self, obs, masks):
+            return masks.argmax(1)
+
+    agents = (Batched(), Arrays(), lambda view: view.legal[0], lambda view: view.legal[0].name.upper())
+    results = [meeplegym.evaluate("ConnectFour", agent, "random", 40).table().drop_columns("agent") for agent in agents]
+    assert all(one.equals(results[0]) for one in results)
 
 
 def test_illegal_actions_are_counted_for_either_side():

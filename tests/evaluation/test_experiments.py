@@ -88,7 +88,7 @@ def test_results_do_not_depend_on_workers_threads_or_blocks(monkeypatch):
     reference = duel(spec("steady"), episodes=80, threads=1)
     same_results(duel(spec("steady"), episodes=80, workers=2), reference)
     same_results(duel(lambda view: steady(view), episodes=80, threads=5), reference)
-    monkeypatch.setattr("meeplegym.evaluation.lab.schemas.BLOCK_ROWS", 1)
+    monkeypatch.setattr("meeplegym.evaluation.storage.store.BLOCK_ROWS", 1)
     same_results(duel(steady, episodes=80, threads=1), reference)
 
 
@@ -164,6 +164,20 @@ def test_a_sweep_trains_over_seeds_and_resumes(cli, tmp_path):
     pooled = meeplegym.tournament("Pig", [f"ppo={out}/runs/*", "random"], episodes=5, rules={"goal": 8})
     assert by_name(pooled.overall)["ppo"].scores == 2
     assert "Learning curves" in meeplegym.report(out / "runs/000", tmp_path / "run.html").read_text()
+
+
+def test_a_cell_that_diverges_sinks_neither_the_sweep_nor_its_resume(cli, tmp_path):
+    config = 'game = "Pig"\nsteps = 8192\nrules = {goal = 30}\n'
+    config += f'network = {{kind = "flat", hidden = {[128] * 8}}}\n'
+    config += (
+        "learning = {max_grad_norm = 1e30, value_weight = 1e6, epochs = 4}\nvalidation = {times = 1, episodes = 8}\n"
+    )
+    (tmp_path / "deep.toml").write_text(config)
+    command = ["sweep", tmp_path / "deep.toml", "--train", "--vary", "learning.learning_rate=0.001,1", "--workers", 1]
+    command += ["--episodes", 8, "--out", tmp_path / "out"]
+    summary = cli(*command, "--json").json()
+    assert ["diverged" in cell for cell in summary["cells"]] == [False, True]
+    assert "Cells that diverged" in cli(*command, "--resume").out
 
 
 @pytest.mark.parametrize(

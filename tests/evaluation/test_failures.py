@@ -5,6 +5,7 @@ import sys
 import threading
 import time
 
+import gymnasium as gym
 import pytest
 
 import meeplegym
@@ -12,6 +13,7 @@ from meeplegym.envs.io.errors import BadInput
 from tests.evaluation.players import SHORT_PIG, Faulty, duel, same_results, spec, steady, untimed
 
 EPISODES = 12
+pytestmark = pytest.mark.filterwarnings("ignore:an agent failed in")
 
 
 @pytest.fixture
@@ -21,22 +23,18 @@ def switch(tmp_path):
 
 
 def episodes_with_a_six(count):
-    """Found without the lab, by match and index."""
+    """Found in the environment, by match and index."""
     found = []
     for seat in (0, 1):
-        seen, index = [], 0
-
-        def spy(view, seen=seen):
-            seen.append(view.data.turn_total == 6)
-            return steady(view)
-
-        def progress(_, seat=seat, seen=seen):
-            nonlocal index
-            found.extend([(seat, index)] * any(seen))
-            seen.clear()
-            index += 1
-
-        meeplegym.evaluate("Pig", spy, episodes=count, rules=SHORT_PIG, seat=seat, progress=progress)
+        env = gym.make("meeplegym/Pig-v0", seat=seat, split="test", **SHORT_PIG).unwrapped
+        for index in range(count):
+            env.reset(seed=0, options={"episode_index": index})
+            seen, over = False, False
+            while not over:
+                view = env.view()
+                seen |= view.data.turn_total == 6 and view.legal[0].kind != "continue"
+                over = env.step(steady(view))[2]
+            found += [(seat, index)] * seen
     assert found
     return found
 
@@ -44,29 +42,39 @@ def episodes_with_a_six(count):
 @pytest.mark.parametrize(
     ("fault", "cause"),
     [
-        ("raise", "RuntimeError: the service is down (lab_agents.py"),
+        ("raise", "RuntimeError: the service is down (players.py"),
         ("exit", "SystemExit"),
         ("nothing", "an action id must be a whole number"),
     ],
 )
-def test_errors_are_counted_apart_from_losses_and_rerun_on_resume(tmp_path, switch, fault, cause):
+def test_failures_are_losses_that_are_listed_apart_and_played_again_on_resume(tmp_path, switch, fault, cause):
     settings = {"episodes": EPISODES, "threads": 1, "out": tmp_path / "out"}
     broken, expected = duel(Faulty(fault, switch), **settings), episodes_with_a_six(EPISODES)
     assert [(one.match, one.episode_index) for one in broken.failures()] == expected
     assert all(one.agent == "mine" and cause in one.error for one in broken.failures())
     standings = {one.name: (one.games, one.errors) for one in broken.games[0].agents}
-    assert standings == {"mine": (2 * EPISODES - len(expected), len(expected)), "rival": (len(broken.rows), 0)}
+    assert standings == {"mine": (2 * EPISODES, len(expected)), "rival": (2 * EPISODES, 0)}
+    sound = [
+        row for row in duel(steady, episodes=EPISODES, threads=1).rows if (row.match, row.episode_index) not in expected
+    ]
+    wins = sum((row.outcome > 0) == (row.agent == "mine") for row in sound)
+    assert broken.games[0].win_matrix.mine.rival.win_rate == pytest.approx(wins / (2 * EPISODES))
+    failed = [row for row in broken.rows if row.ending == "failure"]
+    assert [(row.match, row.episode_index, row.outcome) for row in failed] == [
+        (*one, 2 * one[0] - 1) for one in expected
+    ]
     with pytest.raises((RuntimeError, SystemExit, BadInput)):
         broken.rerun(*expected[0], agents={"mine": Faulty(fault, switch)})
     switch.unlink()
     same_results(duel(Faulty(fault, switch), resume=True, **settings), duel(steady, episodes=EPISODES, threads=1))
+    assert not (tmp_path / "out/errors.jsonl").exists()
 
 
-@pytest.mark.parametrize("fault", ["sleep", "spin"])
-def test_an_agent_that_hangs_is_timed_out(switch, fault):
-    results = duel(Faulty(fault, switch, once=True), episodes=EPISODES, threads=1, move_timeout=1.5)
+@pytest.mark.parametrize(("fault", "threads"), [("sleep", 1), ("spin", 1), ("sleep", 2)])
+def test_an_agent_that_hangs_is_timed_out(switch, fault, threads):
+    results = duel(Faulty(fault, switch, once=True), episodes=EPISODES, threads=threads, move_timeout=1.5)
     assert [one.error for one in results.failures()] == ["no move within 1.5 s"]
-    assert results.episodes == 2 * EPISODES - 1
+    assert results.episodes == 2 * EPISODES
 
 
 @pytest.mark.parametrize("fault", ["raise", "nothing", "sleep"])
@@ -76,7 +84,7 @@ def test_a_retry_saves_the_move(switch, fault):
     same_results(results, duel(steady, episodes=EPISODES, threads=1))
 
 
-@pytest.mark.parametrize("fault", ["die", "hold"])
+@pytest.mark.parametrize("fault", ["die", "hold", "block", "fork"])
 def test_a_worker_that_dies_or_freezes_is_replaced(switch, fault):
     agent = spec("Faulty", fault=fault, switch=switch, once="true")
     results = duel(agent, episodes=EPISODES, workers=1, move_timeout=1.5)
@@ -85,10 +93,11 @@ def test_a_worker_that_dies_or_freezes_is_replaced(switch, fault):
 
 
 def test_an_episode_that_always_kills_its_worker_is_an_error(switch):
-    count = min(index for _, index in episodes_with_a_six(EPISODES)) + 1
+    count = 2
     results = duel(spec("Faulty", fault="die", switch=switch), episodes=count, workers=1)
     assert [(one.match, one.episode_index) for one in results.failures()] == episodes_with_a_six(count)
-    assert "the worker died" in results.failures()[0].error
+    assert "the worker died" in results.failures()[0].error and results.failures()[0].agent == "mine"
+    assert all((row.outcome < 0) == (row.agent == "mine") for row in results.rows if row.ending == "failure")
 
 
 def test_a_batched_agent_loses_only_the_episodes_in_which_it_fails(switch):
@@ -106,17 +115,39 @@ def test_errors_fail_a_gate(cli, switch):
     assert done.status == 1 and "the service is down" in done.out and "undecided" in done.out
 
 
-def test_an_agent_that_always_fails_still_gets_a_report(tmp_path):
-    agents = {"broken": lambda view: 1 / 0, "random": "random", "greedy": "greedy"}
-    runs = [
-        meeplegym.tournament(["Pig", "CreatureBank"], agents, episodes=3, threads=1),
-        meeplegym.compare("Pig", agents["broken"], episodes=3, threads=1, sequential=True),
-        meeplegym.sweep("Pig", {"agent": [agents["broken"], "random"]}, episodes=3, threads=1),
-        meeplegym.collect("Pig", agents["broken"], episodes=3, threads=1),
-    ]
-    assert [one.errors for one in runs] == [15, 3, 3, 3]
-    assert [one.name for one in runs[0].overall] == ["greedy", "random"]
-    assert meeplegym.report(runs, tmp_path / "report.html").read_text().count("ZeroDivisionError") == 4
+@pytest.mark.parametrize(
+    "command", ["eval", "tournament --agent random", "compare", "sweep --vary goal=9,12", "collect"]
+)
+def test_an_agent_that_always_fails_stops_the_run_with_its_traceback(cli, tmp_path, command):
+    (tmp_path / "broken.py").write_text("def play(view):\n    return 1 / 0\n")
+    name, *flags = command.split()
+    flags += ["--agent", f"{tmp_path}/broken.py:play", "--episodes", 100_000, "--threads", 2, "--out", tmp_path / "out"]
+    done = cli(name, "Pig", *flags)
+    assert done.status == 2 and "failed every one of its first episodes" in done.err and "return 1 / 0" in done.err
+    results = meeplegym.load_results(tmp_path / "out")
+    assert 10 <= results.errors < 1000 and not results.finished
+    assert "ZeroDivisionError" in meeplegym.report(results, tmp_path / "report.html").read_text()
+
+
+def test_evaluate_counts_a_failure_as_a_loss_and_warns_with_the_traceback(switch):
+    with pytest.warns(UserWarning, match=r"(?s)count as its losses.*in _raise"):
+        result = meeplegym.evaluate("Pig", Faulty("raise", switch), episodes=40, seat=0, rules=SHORT_PIG)
+    failed = {index for seat, index in episodes_with_a_six(40) if seat == 0}
+    sound = meeplegym.evaluate("Pig", steady, episodes=40, seat=0, rules=SHORT_PIG).rows
+    assert result.win_rate == sum(row.outcome > 0 for row in sound if row.episode_index not in failed) / 40
+    assert (result.errors, result.win_rate + result.loss_rate) == (len(failed), 1)
+
+
+def test_an_object_given_to_evaluate_plays_on_the_callers_own_thread():
+    threads = set()
+    meeplegym.evaluate("Pig", lambda view: threads.add(threading.get_ident()) or steady(view), episodes=3)
+    assert threads == {threading.get_ident()}
+
+
+def test_a_failed_episode_leaves_no_steps_in_a_dataset(switch):
+    dataset = meeplegym.collect("Pig", Faulty("raise", switch), episodes=40, rules=SHORT_PIG, threads=1)
+    kept = {index for batch in dataset.steps() for index in batch["episode_index"].tolist()}
+    assert dataset.errors and kept and kept.isdisjoint(one.episode_index for one in dataset.failures())
 
 
 def test_threads_play_many_episodes_at_once_each_with_its_own_memory():

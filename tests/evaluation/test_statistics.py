@@ -8,10 +8,9 @@ import pytest
 from scipy.stats import binomtest, trim_mean
 
 import meeplegym
-from meeplegym.evaluation import intervals
-from meeplegym.evaluation.lab import ratings, sequential
-from meeplegym.evaluation.lab.groups import GROUPS, Sums, grouped, interquartile_mean
-from meeplegym.evaluation.totals import Differences, Totals
+from meeplegym.evaluation.statistics import intervals, ratings, sequential
+from meeplegym.evaluation.statistics.groups import GROUPS, Sums, grouped, interquartile_mean
+from meeplegym.evaluation.statistics.totals import Differences, Totals
 
 REPEATS = 2000
 
@@ -71,7 +70,7 @@ def test_between_equal_agents_the_sequential_test_keeps_its_error_rate():
     size, games = 1000, []
     for seed in (0, 1):
         played = meeplegym.evaluate("Pig", "random", "random", 1000 * size, seed, rules={"goal": 6}, workers=1)
-        games.append(played.columns["outcome"])
+        games.append(played.table()["outcome"].to_numpy())
     differences = (games[0] - games[1]).reshape(-1, size)
     wrong = np.mean([first_verdict(one, 0.05)[0] != 0 for one in differences])
     looks = np.array([*sequential.looks(size)])

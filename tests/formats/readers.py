@@ -11,8 +11,9 @@ import meeplegym
 from meeplegym.envs.io.files import read_json
 from meeplegym.envs.runtime.model import Model
 from meeplegym.envs.runtime.registry import BUILT_IN, load_model
-from meeplegym.evaluation.lab import report, schemas, store
-from meeplegym.evaluation.replays import play_back, read_replay
+from meeplegym.evaluation.replays.files import play_back, read_replay
+from meeplegym.evaluation.reports import page as report
+from meeplegym.evaluation.storage import store
 from meeplegym.training import runs
 from meeplegym.training.config import load_config
 from meeplegym.training.plan import Plan
@@ -84,16 +85,16 @@ class _Planned(Exception):
     """Ends an experiment before it plays or trains."""
 
 
-def _check_plan(folder, kind, design, jobs, settings, *_):
-    plan = store.new_plan(kind, settings.title, settings.episodes, design, [job.record() for job in jobs])
-    schemas.PLANS[kind].model_validate(plan)  # what is written must open again
+def _check_plan(folder, kind, design, matches, settings, *_):
+    plan = store.new_plan(kind, settings.title, settings.episodes, design, [match.record for match in matches])
+    type(plan).model_validate(plan.model_dump(mode="json"))  # what is written must open again
     raise _Planned
 
 
 def experiment_config(name, path):
     with (
-        mock.patch("meeplegym.evaluation.lab.experiment.run_in", _check_plan),
-        mock.patch("meeplegym.training.sweep._train_all", side_effect=_Planned),
+        mock.patch("meeplegym.evaluation.experiments.experiment.run_in", _check_plan),
+        mock.patch("meeplegym.training.sweep.train_cells", side_effect=_Planned),
     ):
         try:
             getattr(meeplegym, name)(path, out=path.parent / "out", resume=True)

@@ -53,7 +53,7 @@ def test_damaged_rules_read_or_are_refused(name, tmp_path):
 
 @pytest.mark.parametrize("name", DATA_FILES)
 def test_a_damaged_data_file_reads_or_is_refused(name, tmp_path):
-    survives(lambda path: tables_with(name, path), ROOT / "envs" / name, tmp_path / "edited", 3)
+    survives(lambda path: tables_with(name, path), ROOT / "envs/games" / name, tmp_path / "edited", 3)
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ def test_a_damaged_data_file_reads_or_is_refused(name, tmp_path):
     ],
 )
 def test_a_mistake_in_a_data_file_is_named(name, old, new, message, tmp_path):
-    (tmp_path / "edited").write_text((ROOT / "envs" / name).read_text("utf-8").replace(old, new, 1), "utf-8")
+    (tmp_path / "edited").write_text((ROOT / "envs/games" / name).read_text("utf-8").replace(old, new, 1), "utf-8")
     with pytest.raises(BadInput, match=message):
         tables_with(name, tmp_path / "edited")
 

@@ -13,7 +13,7 @@ import pytest
 
 import meeplegym
 from meeplegym.envs.runtime.registry import BUILT_IN
-from meeplegym.evaluation.replays import play_back, read_replay
+from meeplegym.evaluation.replays.files import play_back, read_replay
 from meeplegym.training import runs
 from meeplegym.training.config import Config, load_config
 from meeplegym.training.plan import spelled_out
@@ -132,11 +132,11 @@ def test_a_story_keeps_every_key():
     assert_kept(stored("configs/story.toml"), story.model_dump(mode="json"))
 
 
-@pytest.mark.parametrize("name", RESULTS)
+@pytest.mark.parametrize("name", [one for one in RESULTS if one != "failures"])
 def test_results_keep_their_rows_and_their_figures_follow_from_them(name, tmp_path):
     summary, results = stored(f"results/{name}/summary.json"), meeplegym.load_results(V1 / "results" / name)
     assert_kept(summary, results.summary)
-    assert_kept(stored(f"results/{name}/results.json")["matches"], results.matches)
+    assert_kept(stored(f"results/{name}/results.json")["matches"], [one.model_dump() for one in results.matches])
     files = results.folder.glob("episodes/*/*.parquet")
     rows = [row for path in files for row in pq.ParquetFile(path).read().to_pylist()]
     assert len(rows) == summary["episodes"]
@@ -184,10 +184,17 @@ def test_a_dataset_keeps_its_decisions():
     assert (steps["action"] == steps["agent_action"])[~steps["explored"]].all()
 
 
-def test_failures_keep_their_causes():
-    results = meeplegym.load_results(V1 / "results/failures")
-    assert len(results.failures()) == 2 * 6 - len(results.rows) > 0
+def test_failures_keep_their_causes_and_now_count_as_losses():
+    results, before = meeplegym.load_results(V1 / "results/failures"), stored("results/failures/summary.json")
+    (path,) = results.folder.glob("episodes/*/*.parquet")
+    rows = sorted(pq.read_table(path).to_pylist(), key=lambda row: (row["match"], row["episode_index"]))
+    assert_kept(rows, [row for row in results.rows if row.ending != "failure"])
+    assert len(results.failures()) == 2 * 6 - len(rows) == before["errors"] > 0
     assert all(one.agent == "flaky" and "the server is busy" in one.error for one in results.failures())
+    was, now = (
+        next(one for one in each["games"][0]["agents"] if one["name"] == "flaky") for each in (before, results.summary)
+    )
+    assert (now.games, now.win_rate) == (12, pytest.approx(was["win_rate"] * was["games"] / 12))
 
 
 def test_one_report_shows_them_all(tmp_path):

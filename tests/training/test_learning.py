@@ -102,17 +102,17 @@ def test_self_play_beats_random_from_either_seat(tmp_path):
 def test_opponents_come_by_weight_and_last_a_whole_episode(tmp_path):
     opponents = {"agents": {"random": 1, f"{FILE}:best_play": 0}, "self_play": 3, "keep": 2, "every": 1}
     one = trainer(tmp_path, TAKE_AWAY, opponents=opponents, learning={"rollout": 1})
-    arena, met, seats = one.env._arena, {}, {}
+    batch, met, seats = one.env._batch, {}, {}
     for _ in range(60):
         one.update()
-        for episode in arena.slots["episode"]:
-            opponent = arena.opponents[episode["seats"]["policy"][1 - episode["seat"]]]
+        for episode in batch.slots["episode"]:
+            opponent = batch.opponents[episode["seats"]["policy"][1 - episode["seat"]]]
             assert met.setdefault(int(episode["key"]), opponent) is opponent
             seats[int(episode["key"])] = episode["seat"]
     names = [opponent.name.partition(" ")[0] for opponent in met.values()]
     assert set(names) == {"random", "self"} and names.count("random") / len(names) == pytest.approx(0.25, abs=0.05)
     assert np.mean(list(seats.values())) == pytest.approx(0.5, abs=0.06)
-    assert list(one.pool.past) == [59 * 64, 60 * 64] and len(arena.opponents) < 16  # places are reused
+    assert list(one.pool.past) == [59 * 64, 60 * 64] and len(batch.opponents) < 16  # places are reused
 
 
 def test_imitation_copies_a_python_agent(tmp_path):
@@ -129,7 +129,7 @@ def test_a_compiled_teacher_advises_its_best_moves(tmp_path):
     one.update()
     heuristic = meeplegym.make_agent("heuristic", one.plan.game)
     for index, advice in enumerate(one.algorithm.teacher()):
-        values = {action.id: value for action, value in heuristic.analyse(one.env._arena.view(index))}
+        values = {action.id: value for action, value in heuristic.analyse(one.env._batch.view(index))}
         assert values[advice] == max(values.values())
 
 

@@ -87,7 +87,7 @@ def test_adjacent_seeds_and_a_resumed_run_share_no_games(tmp_path):
         seen = set()
         for _ in range(12):
             one.update()
-            seen |= set(one.env._arena.slots["episode"]["key"].tolist())
+            seen |= set(one.env._batch.slots["episode"]["key"].tolist())
         return seen
 
     first = trainer(tmp_path, seed=0)
@@ -118,9 +118,20 @@ def test_a_checkpoint_restores_every_array_and_the_policy_is_the_models(algorith
         assert agent.act(view).id == view.legal[rated[0, view.mask == 1].argmax()].id
 
 
-def test_ctrl_c_finishes_the_update_and_saves(tmp_path, monkeypatch, cli):
+def test_a_run_does_not_resume_on_a_changed_game(tmp_path):
+    train(tmp_path, "Pig")
+    stored = json.loads((tmp_path / "run.json").read_text())
+    for part, words in (("revision", "its revision"), ("play", "its rules")):
+        changes = {"game_fingerprint": stored["game_fingerprint"] | {part: "0"}}
+        (tmp_path / "run.json").write_text(json.dumps(stored | changes))
+        with pytest.raises(BadInput, match=f"Pig has changed in {words}"):
+            meeplegym.train(tmp_path, resume=True, steps=8 * UPDATE)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_ctrl_c_and_sigterm_finish_the_update_and_save(tmp_path, monkeypatch, cli, number):
     def interrupted(self):
-        signal.raise_signal(signal.SIGINT)
+        signal.raise_signal(number)
         update(self)
 
     update, previous = Trainer.update, signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -13,7 +13,7 @@ from playwright.sync_api import expect, sync_playwright
 
 import meeplegym
 from meeplegym.envs.runtime.registry import BUILT_IN
-from meeplegym.evaluation.replays import play_back, read_replay
+from meeplegym.evaluation.replays.files import play_back, read_replay
 from tests.app.play.tables import new_table, serving, settled
 
 CHROMIUM = os.environ.get("MEEPLEGYM_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")

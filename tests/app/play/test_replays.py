@@ -9,7 +9,7 @@ from PIL import Image
 import meeplegym
 from meeplegym.envs.io.errors import BadInput
 from meeplegym.envs.runtime.registry import BUILT_IN
-from meeplegym.evaluation.replays import Replay, play_back, read_replay
+from meeplegym.evaluation.replays.files import Replay, play_back, read_replay
 from tests.support import ROOT, position
 
 HIGH_CARD = f"{ROOT}/examples/own_game.py:HighCard"

@@ -4,7 +4,7 @@ import gymnasium as gym
 import pytest
 
 from meeplegym.envs.io.errors import BadInput
-from meeplegym.evaluation.replays import read_replay
+from meeplegym.evaluation.replays.files import read_replay
 from tests.app.play.tables import new_table, settled
 from tests.support import ROOT
 

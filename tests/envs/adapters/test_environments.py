@@ -87,7 +87,7 @@ def test_a_bad_batch_of_actions_steps_nothing(actions):
     envs.reset(seed=0)
     with pytest.raises(BadInput):
         envs.step(actions)
-    assert not envs.unwrapped._arena.states.any()
+    assert not envs.unwrapped._batch.states.any()
 
 
 def test_a_loss_on_the_opponents_move_goes_to_the_caller():

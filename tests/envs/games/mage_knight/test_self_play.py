@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import meeplegym
-from meeplegym.evaluation.evaluate import make_match
+from meeplegym.evaluation.matches.match import make_match
 
 RULES = {"players": 4, "captains": 2, "actions": 3}
 
@@ -27,10 +27,10 @@ def test_the_heuristics_options_switch_its_habits_off():
 def test_games_of_every_size_end_soundly_and_the_eliminated_lose(players, captains):
     game = meeplegym.load_game("HeroCaptains", players=players, captains=captains)
     match = make_match(game, "heuristic", "heuristic", split="validation")
-    arena = match.arena(4, 1)
-    match.play_in(arena, np.arange(4))
+    batch = match.batch(4, 1)
+    match.play(batch, np.arange(4))
     for index in range(4):
-        state = game.from_json(game.to_json(arena.state(index)))
+        state = game.from_json(game.to_json(batch.state(index)))
         returns = game.returns(state).tolist()
         assert sorted(returns) == [-1] * (players - 1) + [1] or (returns.count(0) > 1 and 1 not in returns)
         assert all(returns[one.seat] == -1 for one in game.view(state, 0).data.players if one.out)

@@ -5,7 +5,7 @@ import pytest
 
 import meeplegym
 from meeplegym.envs.games.city_of_kings.tables.terms import Ability, Terrain
-from meeplegym.evaluation.evaluate import make_match
+from meeplegym.evaluation.matches.match import make_match
 from tests.envs.games.city_of_kings.scenes import OPEN, Scene, creature, neoba, story
 
 TIMES = ["midnight", "early_morning", "late_morning", "midday", "afternoon", "evening"]
@@ -162,7 +162,7 @@ def test_maps_have_a_city_two_pits_and_each_resource_and_the_families_share_no_o
 def test_the_heuristic_uses_every_kind_of_action_that_is_ours():
     game = meeplegym.load_game("AncientAllies")
     match = make_match(game, "heuristic", "heuristic", split="validation")
-    arena = match.arena(40, keep_journals=True)
-    match.play_in(arena, np.arange(40))
-    played = {action for slot in range(40) for mover, action, _ in arena.journal(slot).moves if mover >= 0}
+    batch = match.batch(40, keep_journals=True)
+    match.play(batch, np.arange(40))
+    played = {action for slot in range(40) for mover, action, _ in batch.journal(slot).moves if mover >= 0}
     assert set(game.action_layout) - {game.action_layout.split(action)[0] for action in played} == {"reset"}

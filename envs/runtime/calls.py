@@ -1,0 +1,120 @@
+"""How drivers use a game's rules. They call through addresses, so each driver compiles once for all games."""
+
+from meeplegym.envs.compiler.primitives import (
+    call,
+    call_for_float,
+    clear,
+    count_bits,
+    items_in,
+    rule,
+    wrapping_add,
+    wrapping_multiply,
+)
+from meeplegym.envs.compiler.records import Array, Bytes, Float32, Record
+from meeplegym.envs.core.chance import Chance, random_below, scramble
+from meeplegym.envs.core.game import OVER, Mask
+from meeplegym.envs.runtime.engine import Engine
+
+
+@rule
+def player(engine: Engine, state: Bytes) -> int:
+    return call(engine.player, state, engine.tables)
+
+
+@rule
+def legal(engine: Engine, state: Bytes, mask: Mask) -> None:
+    clear(mask)
+    call(engine.legal, state, engine.tables, mask)
+
+
+@rule
+def apply(engine: Engine, state: Bytes, action: int, chance: Chance) -> None:
+    call(engine.apply, state, engine.tables, action, chance)
+
+
+@rule
+def observe(engine: Engine, state: Bytes, seat: int, observation: Array[Float32]) -> None:
+    clear(observation)
+    call(engine.observe, state, engine.tables, seat, observation)
+
+
+@rule
+def outcome(engine: Engine, state: Bytes, seat: int) -> float:
+    return call_for_float(engine.outcome, state, engine.tables, seat)
+
+
+@rule
+def score(engine: Engine, state: Bytes, seat: int) -> float:
+    """The outcome of a finished game, or else the game's estimate of it."""
+    if player(engine, state) == OVER:
+        return outcome(engine, state, seat)
+    return call_for_float(engine.score, state, engine.tables, seat)
+
+
+@rule
+def resample(engine: Engine, state: Bytes, seat: int, chance: Chance) -> None:
+    if engine.resample != 0:
+        call(engine.resample, state, engine.tables, seat, chance)
+
+
+@rule
+def may_skip_forced_move(engine: Engine, state: Bytes) -> bool:
+    if engine.resample == 0:
+        return True
+    return engine.choices_are_public != 0 and call(engine.choices_are_public, state, engine.tables) != 0
+
+
+class _Eight(Record):
+    """Eight bytes of a mask or a state, read at once."""
+
+    entries: int
+
+
+@rule
+def state_hash(state: Bytes) -> int:
+    key = 0
+    for eight in items_in(state, _Eight):
+        key = scramble(wrapping_add(key, eight.entries))
+    for index in range(len(state) & ~7, len(state)):
+        key = wrapping_add(wrapping_multiply(key, 257), state[index])
+    return scramble(key)
+
+
+@rule
+def same_state(first: Bytes, second: Bytes) -> bool:
+    differences, others = 0, items_in(second, _Eight)
+    for index, eight in enumerate(items_in(first, _Eight)):
+        differences |= eight.entries ^ others[index].entries
+    for index in range(len(first) & ~7, len(first)):
+        differences |= first[index] ^ second[index]
+    return differences == 0
+
+
+@rule
+def count_legal(mask: Mask) -> int:
+    count = 0
+    for eight in items_in(mask, _Eight):
+        count += count_bits(eight.entries)
+    for action in range(len(mask) & ~7, len(mask)):
+        count += mask[action]
+    return count
+
+
+@rule
+def nth_legal(mask: Mask, place: int) -> int:
+    start = 0
+    for eight in items_in(mask, _Eight):
+        if count_bits(eight.entries) > place:
+            break
+        place -= count_bits(eight.entries)
+        start += 8
+    action = start
+    for index in range(start, min(start + 8, len(mask))):  # stopping early would cost a mispredicted branch
+        place -= mask[index]
+        action += place >= 0
+    return action
+
+
+@rule
+def random_legal(mask: Mask, chance: Chance) -> int:
+    return nth_legal(mask, random_below(chance, count_legal(mask)))

@@ -1,0 +1,1 @@
+"""What users run: each plans its matches, and hands them to the workers."""

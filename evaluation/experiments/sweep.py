@@ -1,0 +1,73 @@
+"""A sweep over rules and agents: a match for each cell of the grid."""
+
+import os
+from typing import Any
+
+from meeplegym.agents.specs import split_spec
+from meeplegym.envs.io.errors import BadInput, find_name, match_name
+from meeplegym.envs.io.settings import overlaid
+from meeplegym.envs.runtime.model import Model, State
+from meeplegym.envs.runtime.registry import game_class
+from meeplegym.evaluation.experiments.experiment import run_experiment
+from meeplegym.evaluation.experiments.grid import Cell, Grid, Sweep, as_text, in_cell
+from meeplegym.evaluation.matches.games import load_with_position
+from meeplegym.evaluation.matches.match import Match
+from meeplegym.evaluation.matches.players import Player, against, is_self
+from meeplegym.evaluation.results import Results
+from meeplegym.evaluation.workers.runner import Progress
+
+_ROLES = ("agent", "opponent")
+
+
+def _with_options(spec: Any, options: dict[str, Any]) -> Any:
+    if not options:
+        return spec
+    if not isinstance(spec, str | os.PathLike):
+        raise BadInput("only an agent that is given by name takes options, so vary `agent` over your objects instead")
+    name, stated = split_spec(os.fspath(spec))
+    return f"{name}:" + ",".join(f"{key}={as_text(value)}" for key, value in overlaid(stated, options).items())
+
+
+class _Planner:
+    """Cells with the same rules share a game, and its agents."""
+
+    def __init__(self, settings: Sweep) -> None:
+        self._settings, self._known = settings, list(game_class(settings.game).rules_type().model_fields)
+        self._games: dict[str, tuple[Model, State | None]] = {}
+        self._players: dict[tuple[int, object], Player] = {}
+
+    def _player(self, spec: Any, game: Model) -> Player:
+        key = id(game), spec if isinstance(spec, str) else id(spec)
+        if key not in self._players:
+            self._players[key] = Player(spec, game)
+        return self._players[key]
+
+    def match(self, cell: Cell, labels: dict[str, str]) -> Match:
+        settings, rules = self._settings, {}
+        specs = {role: getattr(settings, role) for role in _ROLES}
+        options: dict[str, dict[str, Any]] = {role: {} for role in _ROLES}
+        for axis, value in cell.items():
+            head, dot, tail = axis.partition(".")
+            if role := find_name(head, _ROLES):
+                (options[role] if dot else specs)[tail or role] = value
+            else:
+                rule = tail if dot and find_name(head, ["rules"]) else axis
+                rules[match_name(rule, [*self._known, *_ROLES], "rule or agent to vary")] = value
+        if repr(rules) not in self._games:
+            self._games[repr(rules)] = load_with_position(
+                settings.game, overlaid(settings.rules, rules), settings.position
+            )
+        game, position = self._games[repr(rules)]
+        agent, opponent = (_with_options(specs[role], options[role]) for role in _ROLES)
+        players = against(self._player(agent, game), opponent if is_self(opponent) else self._player(opponent, game))
+        return settings.match(game, players, position, settings.seat, labels=labels)
+
+
+def sweep_grid(settings: Sweep, progress: Progress | None) -> Results:
+    grid, planner, matches = Grid.of(settings), _Planner(settings), []
+    for cell in grid.cells():
+        try:
+            matches.append(planner.match(cell, grid.labels(cell)))
+        except BadInput as error:
+            raise in_cell(cell, error) from None
+    return run_experiment("sweep", grid.design(), matches, settings, progress)

@@ -1,0 +1,1 @@
+"""Each kind of experiment's summary, worked out from its stored episodes."""

@@ -1,0 +1,54 @@
+"""The game that is played: under the user's rules, then a position's, then those of a policy's training."""
+
+import re
+from collections.abc import Mapping, Sequence
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from meeplegym.agents.specs import policy_path
+from meeplegym.envs.io.errors import find_name, match_name, snake_case
+from meeplegym.envs.io.settings import overlaid
+from meeplegym.envs.runtime.model import Model, Position, State, position_document
+from meeplegym.envs.runtime.registry import GameSpec, game_class, load_model
+
+
+def shipped_positions(game: GameSpec) -> dict[str, Path]:
+    folder = Path(str(files("meeplegym.configs"))) / "positions" / snake_case(game_class(game).name())
+    return {path.stem: path for path in sorted(folder.glob("*.json"))}
+
+
+def _shipped_or_given(game: GameSpec, position: Position) -> Position:
+    """A bare word that is no file names one of the positions that come with the game."""
+    word = isinstance(position, str | Path) and re.fullmatch(r"[\w -]{1,80}", str(position))
+    if not word or Path(str(position)).is_file() or not shipped_positions(game):
+        return position
+    return shipped_positions(game)[match_name(position, shipped_positions(game), "position")]
+
+
+def _trained_rules(agents: Sequence[Any], game: str) -> Mapping[str, Any]:
+    """Those of the first agent that is a run folder or a policy file."""
+    for path in filter(None, map(policy_path, agents)):
+        from meeplegym.agents.learned.files import training_rules
+
+        return training_rules(path, game)
+    return {}
+
+
+def load_with_position(
+    game: GameSpec, rules: Mapping[str, Any] | None, position: Position | None, agents: Sequence[Any] = ()
+) -> tuple[Model, State | None]:
+    """The game and the position's state. The position, or else a policy in `agents`, supplies each rule not given."""
+    document = None if position is None else position_document(_shipped_or_given(game, position))
+    if not isinstance(game, Model) and isinstance(rules or {}, Mapping):
+        name = game_class(game).name()
+        stated = document.get("rules", {}) if document and find_name(document["game"], [name]) else {}
+        rules = overlaid(overlaid(_trained_rules(agents, name), stated), rules or {})
+    model = load_model(game, rules)
+    return model, None if document is None else model.from_json(document)
+
+
+def changed_rules(game: Model) -> dict[str, Any]:
+    """The rules that are not at their defaults."""
+    usual = type(game.rules)().model_dump(mode="json")
+    return {name: value for name, value in game.rules.model_dump(mode="json").items() if value != usual[name]}

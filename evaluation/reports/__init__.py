@@ -1,0 +1,1 @@
+"""Summaries as tables, plots and a page."""

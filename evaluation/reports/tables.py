@@ -1,0 +1,227 @@
+"""Any summary as tables of text, which the command line prints and the report lays out."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+
+from meeplegym.envs.core.data import Data
+
+Shades = dict[tuple[int, int], float]
+_MOST_HEAT_MAPS, _MOST_PRINTED_COLUMNS = 24, 14
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    note: str = ""
+    shades: Shades = field(default_factory=dict)  # from -1 to 1, by row and column
+    brief: bool = True  # short enough for the command line
+    wide: bool = False  # but only without its intervals
+
+    def printed_rows(self) -> Sequence[Sequence[str]]:
+        if not self.wide:
+            return self.rows
+        return [[re.sub(r" \([-\d.]+ to [-\d.]+\)$", "", cell) for cell in row] for row in self.rows]
+
+
+def _figure(source: Data | None, name: str, form: str, scale: float = 1.0) -> str:
+    """A value and its interval; blank where no episode finished."""
+    if not source or name not in source:
+        return ""
+    ends = source.get("ci" if name == "mean" else f"{name}_ci")
+    return format(scale * source[name], form) + (
+        f" ({scale * ends[0]:{form}} to {scale * ends[1]:{form}})" if ends else ""
+    )
+
+
+def _duration(seconds: float | None) -> str:
+    if seconds is None:
+        return ""
+    scale, unit = (1.0, "s") if seconds >= 0.9995 else (1e3, "ms") if seconds >= 0.9995e-3 else (1e6, "us")
+    return f"{seconds * scale:.3g} {unit}"
+
+
+_FIGURES: dict[str, Callable[[Data], str]] = {
+    "win rate": lambda one: _figure(one, "win_rate", ".1%"),
+    "mean return": lambda one: _figure(one, "mean_return", "z.3f"),
+    "per decision": lambda one: _duration(one.get("seconds_per_decision")),
+}
+_MISHAPS = {"truncated": "truncated", "illegal_actions": "illegal actions", "errors": "failures"}
+
+
+def _figures(entries: Sequence[Data]) -> tuple[list[str], list[list[str]]]:
+    """The usual columns, and those for mishaps that happened."""
+    shown = {name: cell for name, cell in _FIGURES.items() if any(map(cell, entries))}
+    mishaps = [key for key in _MISHAPS if any(one.get(key) for one in entries)]
+    rows = [[cell(one) for cell in shown.values()] + [f"{one.get(key, 0):,}" for key in mishaps] for one in entries]
+    return [*shown, *(_MISHAPS[key] for key in mishaps)], rows
+
+
+def _statistics(title: str, names: Sequence[str], entries: Sequence[Data], brief: bool = True) -> Iterator[Table]:
+    stats = [one.get("stats", {}) for one in entries]
+    counted = dict.fromkeys(name for one in stats for name, stat in one.items() if stat.mean)
+    rows = [[name.replace("_", " "), *(_figure(one.get(name), "mean", "z.2f") for one in stats)] for name in counted]
+    if rows:
+        yield Table(title, ["per episode", *names], rows, brief=brief)
+
+
+def _win_matrix(game: Data) -> Table:
+    names, rows, shades = [one.name for one in game.agents], [], Shades()
+    for row, name in enumerate(names):
+        cells = [game.win_matrix[name].get(other) for other in names]
+        rows.append([name, *(_figure(cell, "win_rate", ".1%") for cell in cells)])
+        shades |= {
+            (row, at): 2 * cell.win_rate + cell.draw_rate + cell.get("capped_rate", 0) - 1
+            for at, cell in enumerate(cells, 1)
+            if cell
+        }
+    how = "had a higher return than the column's on the same set-up" if game.cooperative else "beat the column's"
+    capped = " A capped game is no win for either." * any(one.get("truncated", 0) for one in game.agents)
+    return Table(f"{game.name}: win matrix", ["", *names], rows, f"How often the row's agent {how}.{capped}", shades)
+
+
+def game_tables(game: Data) -> Iterator[Table]:
+    header, rows = _figures(game.agents)
+    rated = any("elo" in one for one in game.agents)
+    leading = [[one.name, *[_figure(one, "elo", "+z.0f")] * rated, f"{one.games:,}"] for one in game.agents]
+    rows = [first + rest for first, rest in zip(leading, rows, strict=True)]
+    capped = rated and any(one.get("truncated") for one in game.agents)
+    note = "Ratings leave out capped games, and their intervals allow for any result of them." * capped
+    yield Table(f"{game.name}: standings", ["agent", *["Elo"] * rated, "games", *header], rows, note)
+    if len(game.agents) > 1:
+        yield _win_matrix(game)
+    yield from _statistics(f"{game.name}: statistics", [one.name for one in game.agents], game.agents)
+
+
+def overall_tables(summary: Data) -> Iterator[Table]:
+    if summary.overall:
+        rows = [[one.name, _figure(one, "iqm", ".1%"), str(one.scores)] for one in summary.overall]
+        note = "A score is one run's wins, and half its draws, in one game."
+        yield Table("Across games and runs", ["agent", "interquartile mean", "scores"], rows, note)
+
+
+def _tournament(summary: Data) -> Iterator[Table]:
+    for game in summary.games:
+        yield from game_tables(game)
+    yield from overall_tables(summary)
+
+
+def _comparison(summary: Data) -> Iterator[Table]:
+    sides, difference = [summary.agent, summary.baseline], summary.difference
+    header, rows = _figures(sides)
+    named = [[one.name, f"{one.episodes:,}", *row] for one, row in zip(sides, rows, strict=True)]
+    yield Table("Agents", ["agent", "games", *header], named)
+    yield from _statistics("Statistics", [*(one.name for one in sides), "difference"], [*sides, difference])
+    wins, returns = _figure(difference, "win_rate", "+z.1f", 100), _figure(difference, "mean_return", "+z.3f")
+    note = f"The verdict rests on the return's {100 - 100 * summary.alpha:g}% interval"
+    note += ", the only one that allows for stopping early." if summary.sequential else "."
+    if unsettled := summary.get("unsettled"):
+        note += f" It must also hold however the {unsettled:,} capped or failed episodes had ended."
+    row = [f"{difference.pairs:,}", wins, returns, summary.verdict]
+    title = f"{summary.agent.name} less {summary.baseline.name}"
+    yield Table(title, ["pairs", "win rate, points", "mean return", "verdict"], [row], note)
+
+
+def _heat_maps(
+    summary: Data, title: str, value: Callable[[Data], float | None], text: Callable[[Data], str]
+) -> Iterator[Table]:
+    """The two longest axes make a map, and there is one for each value of the others."""
+    varied = sorted(
+        (name for name in summary.axes if len(summary.axes[name]) > 1), key=lambda one: -len(summary.axes[one])
+    )
+    (down, across), others = [*varied, "", ""][:2], varied[2:]
+    values = {"": [""]} | summary.axes
+    cells = {tuple(cell.settings.get(name, "") for name in (down, across, *others)): cell for cell in summary.cells}
+    largest = max((abs(value(cell) or 0.0) for cell in summary.cells), default=0.0) or 1.0
+    for rest in list(product(*(values[name] for name in others)))[:_MOST_HEAT_MAPS]:
+        grid = [[cells[row, column, *rest] for column in values[across]] for row in values[down]]
+        shades = {
+            (row, column): shade / largest
+            for row, line in enumerate(grid)
+            for column, shade in enumerate(map(value, line), 1)
+            if shade is not None
+        }
+        if shades:
+            rows = [[name, *map(text, line)] for name, line in zip(values[down], grid, strict=True)]
+            where = "".join(f", {name} {one}" for name, one in zip(others, rest, strict=True))
+            header = [down, *(f"{across} {one}".strip() for one in values[across])]
+            yield Table(title + where, header, rows, shades=shades, brief=False)
+
+
+def _sweep(summary: Data) -> Iterator[Table]:
+    def change(name: str, form: str, scale: float = 1.0) -> Callable[[Data], str]:
+        return lambda cell: "baseline" if cell.difference is None else _figure(cell.difference, name, form, scale)
+
+    wins, returns = change("win_rate", "+z.1f", 100), change("mean_return", "+z.3f")
+    yield from _heat_maps(summary, "Win rate", lambda cell: cell.get("win_rate"), _FIGURES["win rate"])
+    yield from _heat_maps(
+        summary, "Change in win rate, points", lambda cell: (cell.difference or {}).get("win_rate"), wins
+    )
+    header, rows = _figures(summary.cells)
+    rows = [
+        [*cell.settings.values(), *row, wins(cell), returns(cell)]
+        for cell, row in zip(summary.cells, rows, strict=True)
+    ]
+    baseline = ", ".join(f"{name}={value}" for name, value in summary.baseline.items())
+    note = f"A change is the paired difference from the cell with {baseline}."
+    yield Table("Cells", [*summary.axes, *header, "change in wins, points", "change in return"], rows, note)
+    if diverged := [[*cell.settings.values(), cell.diverged] for cell in summary.cells if cell.get("diverged")]:
+        yield Table("Cells that diverged", [*summary.axes, "cause"], diverged, "Each plays its last sound policy.")
+    counted = list(
+        dict.fromkeys(name for cell in summary.cells for name, stat in cell.get("stats", {}).items() if stat.mean)
+    )
+    if counted:
+        rows = [
+            [*cell.settings.values(), *(_figure(cell.get("stats", {}).get(name), "mean", "z.2f") for name in counted)]
+            for cell in summary.cells
+        ]
+        header = [*summary.axes, *(name.replace("_", " ") for name in counted)]
+        yield Table("Statistics", header, rows, brief=len(header) <= _MOST_PRINTED_COLUMNS, wide=True)
+    if groups := summary.across_seeds:
+        rows = [[*one.settings.values(), str(one.seeds), _figure(one, "iqm", ".1%")] for one in groups]
+        yield Table("Across training seeds", [*groups[0].settings, "seeds", "win rate, interquartile mean"], rows)
+
+
+def _single(summary: Data) -> Iterator[Table]:
+    rows = [[name, f"{summary.steps:,}"] for name in ["steps"] if name in summary]
+    rows += [[f"{name} rate", _figure(summary, f"{name}_rate", ".1%")] for name in ("win", "draw", "loss")]
+    rows += [[f"mean {name}", _figure(summary, f"mean_{name}", "z.3f")] for name in ("return", "decisions")]
+    mishaps = _MISHAPS | {"opponent_illegal_actions": "opponent's illegal actions"}
+    rows += [[words, f"{summary[name]:,}"] for name, words in mishaps.items() if summary.get(name)]
+    regret = summary.get("regret")
+    rows += [
+        [f"regret per {span}", _figure(regret, f"per_{span}", ".4f")] for span in ("decision", "episode") if regret
+    ]
+    yield Table("Results", ["", summary.agent], rows)
+    yield from _statistics("Statistics", [summary.agent], [summary])
+    if regret and regret.blunders:
+        rows = [[str(one.episode_index), one.played, one.best, f"{one.loss:.4f}", one.text] for one in regret.blunders]
+        yield Table("Worst blunders", ["episode", "played", "best", "loss", "position"], rows)
+
+
+def error_tables(summary: Data) -> Iterator[Table]:
+    if summary.get("errors"):
+        rows = [[one.agent or "", f"{one.episodes:,}", one.error] for one in summary.error_causes]
+        note = "Each is its agent's loss in the figures above. Resuming the run plays them again."
+        yield Table(f"Failures in {summary.errors:,} episodes", ["agent", "episodes", "cause"], rows, note)
+
+
+def tables(kind: str, summary: Data) -> Iterator[Table]:
+    yield from {"tournament": _tournament, "comparison": _comparison, "sweep": _sweep}.get(kind, _single)(summary)
+    yield from error_tables(summary)
+
+
+def heading(kind: str, summary: Data) -> str:
+    games = ", ".join(game.name for game in summary.games) if kind == "tournament" else summary.game
+    against = f" against {summary.opponent}" if summary.get("opponent") else ""
+    agent = f", {summary.agent}" if kind == "sweep" and summary.agent else ""
+    return str(summary.get("title") or f"{kind.capitalize()} on {games}{agent}{against}")
+
+
+def subheading(summary: Data) -> str:
+    unfinished = "" if summary.get("finished", True) else " so far (the run is unfinished)"
+    counts = f"{summary.episodes:,} episodes{unfinished}, seed {summary.seed}. Intervals are at 95%."
+    return " ".join([counts, *summary.get("notes", ())])

@@ -1,0 +1,45 @@
+"""The rows of failed episodes. They stay out of the Parquet files, which only grow, so a resume can replace them."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import pyarrow as pa
+
+from meeplegym.evaluation.columns import prefix
+from meeplegym.evaluation.storage.plan import FailedEpisode, MatchRecord, Plan
+
+
+def forfeited(match: MatchRecord, blamed: Collection[str], worst: float = -1.0) -> dict[str, int | float]:
+    """Each seat's outcome and return when these agents fail, for an episode of which nothing else is known."""
+    losers = [match.cooperative or agent.name in blamed for agent in match.agents]
+    row: dict[str, int | float] = {}
+    for place, loses in enumerate(losers):
+        outcome = -1 if loses else int(len(losers) == 2)
+        row |= {f"{prefix(place)}outcome": outcome, f"{prefix(place)}return": worst if loses else float(outcome)}
+    return row
+
+
+def _row(plan: Plan, failure: FailedEpisode) -> dict[str, Any]:
+    match = plan.matches[failure.match]
+    seat, seats = match.options.get("seat"), len(match.agents)
+    rated = range(1 if plan.kind in ("evaluation", "dataset") else seats)
+    row: dict[str, Any] = {"opponent_illegal_actions": 0, **({"steps": 0} if plan.kind == "dataset" else {})}
+    row["seat"] = seat if seat in range(seats) else failure.episode_index % seats
+    results = forfeited(match, [one.name for one in match.agents if failure.agent in (None, one.name)]) | failure.row
+    for start in map(prefix, rated):
+        row |= {start + name: 0 for name in ("decisions", "illegal_actions")}
+        row |= {start + "seconds": 0.0} if plan.kind == "tournament" else {}
+    unrated = tuple(prefix(place) for place in range(len(rated), seats))
+    row |= {name: value for name, value in results.items() if not name.startswith(unrated)}
+    return row | {"match": failure.match, "episode_index": failure.episode_index, "ending": "failure"}
+
+
+def failed_rows(
+    plan: Plan, failures: Sequence[FailedEpisode], labels: Sequence[dict[str, str]], like: pa.Schema
+) -> pa.Table:
+    """With 0 for each number that is not known, and the types of `like` for the columns that it has."""
+    rows = [_row(plan, one) | labels[one.match] for one in failures]
+    numbers = [one.name for one in like if not pa.types.is_string(one.type)]
+    names = dict.fromkeys([*numbers, *(name for row in rows for name in row)])
+    types = {one.name: one.type for one in like}
+    return pa.table({name: pa.array([row.get(name, 0) for row in rows], types.get(name)) for name in names})

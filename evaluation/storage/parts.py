@@ -1,0 +1,113 @@
+"""One Parquet file of a results folder."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+from pyarrow import types
+
+from meeplegym.envs.io.errors import BadInput
+from meeplegym.envs.io.files import write_atomically
+from meeplegym.evaluation.columns import STATS, prefix
+from meeplegym.evaluation.storage.plan import Plan
+
+Wanted = Mapping[str, Callable[[pa.DataType], bool]]
+
+
+def _is_text(kind: pa.DataType) -> bool:
+    return bool(types.is_string(kind) or types.is_large_string(kind))
+
+
+def _is_number(kind: pa.DataType) -> bool:
+    return bool(types.is_integer(kind) or types.is_floating(kind))
+
+
+_WHOLE = types.is_signed_integer
+_EACH_SEAT: Wanted = {"outcome": _WHOLE, "return": _is_number, "decisions": _WHOLE, "illegal_actions": _WHOLE}
+_EPISODES: Wanted = {
+    **dict.fromkeys(("match", "episode_index", "seat", "opponent_illegal_actions"), _WHOLE),
+    **_EACH_SEAT,
+    "ending": _is_text,
+}
+_STEPS: Wanted = {
+    **dict.fromkeys(("episode_index", "step", "seat", "action", "agent_action"), _WHOLE),
+    **dict.fromkeys(("obs", "mask", "final_obs"), types.is_fixed_size_list),
+    **dict.fromkeys(("explored", "terminated", "truncated"), types.is_boolean),
+    "reward": _is_number,
+}
+_BLUNDERS: Wanted = {
+    **dict.fromkeys(("played", "best", "text", "position"), _is_text),
+    "episode_index": _WHOLE,
+    "loss": _is_number,
+}
+DETAILS = {"steps": _STEPS, "blunders": _BLUNDERS}
+
+
+def block_of(path: Path) -> int:
+    return int(path.name.partition("-")[0])
+
+
+def _read(path: Path) -> pa.Table:
+    with pq.ParquetFile(path, page_checksum_verification=True) as file:
+        table = file.read(use_threads=False)
+        if len(table) != file.metadata.num_rows or len(set(table.column_names)) < table.num_columns:
+            raise ValueError("its rows or columns are not those that it lists")
+    table.validate(full=True)
+    return table
+
+
+def _require(table: pa.Table, wanted: Wanted) -> None:
+    for name, fits in wanted.items():
+        if name not in table.column_names or not fits(table[name].type) or table[name].null_count:
+            raise ValueError(f"the column {name!r} is missing or wrong")
+
+
+def _require_within(table: pa.Table, name: str, least: int, most: int) -> None:
+    ends = pc.min_max(table[name]).as_py()
+    if len(table) and not least <= ends["min"] <= ends["max"] <= most:
+        raise ValueError(f"its {name} is not always from {least} to {most}, as the plan has it")
+
+
+def check_episodes(table: pa.Table, plan: Plan, block: int) -> None:
+    first = block * plan.block
+    counted = {name: _is_number for name in table.column_names if name.startswith((STATS, "seconds", "regret"))}
+    _require(table, {**_EPISODES, **counted, **({"steps": _WHOLE} if plan.kind == "dataset" else {})})
+    _require_within(table, "match", 0, len(plan.matches) - 1)
+    _require_within(table, "episode_index", first, min(first + plan.block, plan.episodes) - 1)
+    _require_within(table, "outcome", -1, 1)
+    if plan.kind == "tournament":  # which rates every seat
+        seats = max((len(plan.matches[match].agents) for match in np.unique(table["match"])), default=0)
+        own = {**_EACH_SEAT, **counted, "seconds": _is_number}
+        _require(table, {prefix(place) + name: fits for place in range(seats) for name, fits in own.items()})
+
+
+def read_episodes(path: Path, plan: Plan) -> pa.Table:
+    try:
+        table = _read(path)
+        check_episodes(table, plan, block_of(path))
+    except (pa.ArrowException, OSError, ValueError) as error:
+        raise BadInput(f"{path} is damaged ({error}): delete it, and resume to play its episodes again") from None
+    return table
+
+
+def read_details(path: Path, episodes: Path) -> pa.Table:
+    """What is kept beside a file of episodes, such as their steps. Its folder says which kind it is."""
+    try:
+        table = _read(path)
+        _require(table, DETAILS[path.parent.name])
+    except (pa.ArrowException, OSError, ValueError) as error:
+        raise BadInput(
+            f"{path} is missing or damaged ({error}): delete {episodes}, and resume to play its episodes again"
+        ) from None
+    return table
+
+
+def write_part(path: Path, tables: list[pa.Table]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    sink = pa.BufferOutputStream()
+    table = pa.concat_tables(tables, promote_options="default")
+    pq.write_table(table, sink, compression="zstd", write_page_checksum=True)
+    write_atomically(path, sink.getvalue().to_pybytes())

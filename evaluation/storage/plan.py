@@ -1,0 +1,212 @@
+"""results.json and errors.jsonl: what a run set out to play, and the episodes in which an agent failed."""
+
+from collections.abc import Mapping
+from math import prod
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from meeplegym.envs.core.game import MOST_SEATS
+from meeplegym.envs.io.errors import BadInput, explained
+from meeplegym.envs.runtime.batch import MOST_SEED
+
+RESULTS_VERSION = 1
+MOST_EPISODES = 10**10
+MOST_MATCHES = 5000
+BLOCK_ROWS = 2**16
+Count = Annotated[int, Field(ge=0, lt=2**63)]
+Number = Annotated[float, Field(gt=-1e100, lt=1e100)]
+Interval = Annotated[list[Number], Field(min_length=2, max_length=2)]
+Gate = Literal["better", "as_good", "not_worse"]
+
+
+def require(holds: object, what: str) -> None:
+    if not holds:
+        raise BadInput(what)
+
+
+class Stored(BaseModel):
+    model_config = ConfigDict(strict=True, defer_build=True)
+
+
+StoredT = TypeVar("StoredT", bound=Stored)
+
+
+def parsed(kind: type[StoredT], document: object, source: object, remedy: str = "") -> StoredT:
+    try:
+        return kind.model_validate(document)
+    except ValidationError as error:
+        raise BadInput(f"{source} is damaged: {explained(error, 'key')}{remedy}") from None
+
+
+class AgentRecord(Stored):
+    name: str
+    spec: str | None
+    revision: Any
+    fingerprint: str | None = None
+    trained_under: dict[str, Any] = {}
+    """For a policy: each rule, and the game's revision, that was different in its training."""
+
+
+class MatchRecord(Stored):
+    """All that it takes to play any of a match's episodes again."""
+
+    game: str
+    game_class: str | None = None
+    game_revision: int
+    game_fingerprint: dict[str, str] = {}
+    rules: dict[str, Any]
+    changed_rules: dict[str, Any] = {}
+    cooperative: bool
+    agents: list[AgentRecord] = Field(min_length=1, max_length=MOST_SEATS)
+    seed: int = Field(ge=0, le=MOST_SEED)
+    options: dict[str, Any]
+    position: dict[str, Any] | None
+    labels: dict[str, str]
+
+    @model_validator(mode="after")
+    def _names_no_code(self) -> Self:
+        require(self.game.isidentifier(), "the game's name is wrong")
+        return self
+
+
+class Plan(Stored):
+    """A block is a stretch of episode indexes whose rows, for all the matches together, fit in memory."""
+
+    format: str = "meeplegym.results"
+    version: Any = RESULTS_VERSION
+    meeplegym: str
+    kind: str
+    title: str | None
+    episodes: int = Field(ge=1, le=MOST_EPISODES)
+    block: int = Field(ge=1, le=BLOCK_ROWS)
+    design: Stored
+    """What the summary makes of the matches."""
+    matches: list[MatchRecord] = Field(min_length=1, max_length=MOST_MATCHES)
+
+
+class EvaluationDesign(Stored):
+    regret: bool = False
+
+
+class EvaluationPlan(Plan):
+    design: EvaluationDesign
+    matches: list[MatchRecord] = Field(min_length=1, max_length=1)
+
+
+class DatasetDesign(Stored):
+    noise: Number
+    every_seat: bool = False
+
+
+class DatasetPlan(Plan):
+    design: DatasetDesign
+    matches: list[MatchRecord] = Field(min_length=1, max_length=1)
+
+
+class ComparisonDesign(Stored):
+    sequential: bool
+    alpha: float = Field(ge=1e-9, le=0.5)
+    margin: Number
+    require: Gate | None
+
+
+class ComparisonPlan(Plan):
+    design: ComparisonDesign
+    matches: list[MatchRecord] = Field(min_length=2, max_length=2)
+
+
+class Seating(Stored):
+    match: Count
+    agents: list[Count]
+    runs: list[Count]
+    weight: float = Field(ge=1 / MOST_MATCHES, le=1)
+
+
+class Event(Stored):
+    name: str
+    agents: list[str]
+    matches: list[Seating] = Field(min_length=1)
+
+
+class TournamentDesign(Stored):
+    events: list[Event] = Field(min_length=1)
+
+
+class TournamentPlan(Plan):
+    design: TournamentDesign
+
+    @model_validator(mode="after")
+    def _seats_every_match(self) -> Self:
+        events = self.design.events
+        numbers = [seating.match for event in events for seating in event.matches]
+        require(numbers == list(range(len(self.matches))), "the events do not list each match once")
+        require(len({len(event.agents) for event in events}) == 1, "the events have different agents")
+        for event in events:
+            first = self.matches[event.matches[0].match]
+            for seating in event.matches:
+                match = self.matches[seating.match]
+                fits = len(seating.agents) == len(seating.runs) == len(match.agents) == len(first.agents)
+                require(fits and max(seating.agents) < len(event.agents), f"match {seating.match} is wrongly seated")
+        return self
+
+
+class CurvePoint(Stored):
+    model_config = ConfigDict(extra="allow")
+
+    steps: Count
+    win_rate: Number
+    win_rate_ci: Interval
+
+
+class TrainedRun(Stored):
+    run: str
+    curve: list[CurvePoint]
+    diverged: str | None = None
+
+
+class SweepDesign(Stored):
+    axes: dict[str, list[str]]
+    baseline: dict[str, str]
+    baselines: list[Count]
+    runs: list[TrainedRun] = []
+
+
+def require_whole_grid(axes: Mapping[str, list[str]], cells: list[Mapping[str, str]]) -> None:
+    inside = all(cell.keys() == axes.keys() and all(cell[axis] in axes[axis] for axis in axes) for cell in cells)
+    distinct = {frozenset(cell.items()) for cell in cells}
+    require(axes and inside and 0 < len(distinct) == prod(map(len, axes.values())), "the cells do not fill the axes")
+
+
+class SweepPlan(Plan):
+    design: SweepDesign
+
+    @model_validator(mode="after")
+    def _fills_its_grid(self) -> Self:
+        grid, count = self.design, len(self.matches)
+        cells = [{axis: one.labels.get(f"grid.{axis}") for axis in grid.axes} for one in self.matches]
+        require_whole_grid(grid.axes, cells)  # type: ignore[arg-type]
+        require(len(grid.baselines) == count > max(grid.baselines), "each cell needs a baseline")
+        require(len(grid.runs) in (0, count), "each cell needs a run")
+        return self
+
+
+PLANS: dict[str, type[Plan]] = {
+    "evaluation": EvaluationPlan,
+    "dataset": DatasetPlan,
+    "tournament": TournamentPlan,
+    "comparison": ComparisonPlan,
+    "sweep": SweepPlan,
+}
+
+
+class FailedEpisode(Stored):
+    """A line of errors.jsonl. `agent` is None where it cannot be told which agent was at fault."""
+
+    match: Count
+    episode_index: Count
+    agent: str | None
+    error: str
+    traceback: str = ""
+    row: dict[str, Annotated[int, Field(gt=-(2**63), lt=2**63)] | Number] = {}
+    """The numbers of the episode's row, as far as they are known."""

@@ -1,0 +1,182 @@
+"""summary.json: what each kind of summary holds for its tables and its report to be made."""
+
+from typing import Self
+
+from pydantic import ConfigDict, model_validator
+
+from meeplegym.evaluation.storage.plan import (
+    ComparisonDesign,
+    Count,
+    CurvePoint,
+    Interval,
+    Number,
+    Stored,
+    require,
+    require_whole_grid,
+)
+
+SUMMARY_VERSION = 1
+BLUNDERS_LISTED = 5
+
+
+class _Part(Stored):
+    model_config = ConfigDict(extra="allow")  # a release may add keys
+
+
+class _Statistic(_Part):
+    mean: Number
+    ci: Interval | None
+
+
+class _Figures(_Part):
+    """Each is left out where no episode finished."""
+
+    win_rate: Number = 0
+    win_rate_ci: Interval | None = None
+    draw_rate: Number = 0
+    draw_rate_ci: Interval | None = None
+    loss_rate: Number = 0
+    loss_rate_ci: Interval | None = None
+    mean_decisions: Number = 0
+    mean_decisions_ci: Interval | None = None
+    mean_return: Number = 0
+    mean_return_ci: Interval | None = None
+    elo: Number = 0
+    elo_ci: Interval | None = None
+    iqm: Number = 0
+    iqm_ci: Interval | None = None
+    seconds_per_decision: Number = 0
+    truncated: Count = 0
+    illegal_actions: Count = 0
+    opponent_illegal_actions: Count = 0
+    errors: Count = 0
+    stats: dict[str, _Statistic] = {}
+
+
+class _Cause(_Part):
+    agent: str | None
+    error: str
+    episodes: Count
+    traceback: str = ""
+
+
+class Summary(_Figures):
+    meeplegym: str
+    notes: list[str] = []
+    episodes: Count
+    seed: int
+    error_causes: list[_Cause] = []
+
+    @model_validator(mode="after")
+    def _explains_errors(self) -> Self:
+        require(self.error_causes or not self.errors, "the errors have no causes")
+        return self
+
+
+class _Blunder(_Part):
+    loss: Number
+    played: str
+    best: str
+    episode_index: Count
+    text: str
+
+
+class _Regret(_Part):
+    per_decision: Number
+    per_decision_ci: Interval | None
+    per_episode: Number
+    per_episode_ci: Interval | None
+    blunders: list[_Blunder]
+
+
+class _SingleSummary(Summary):
+    game: str
+    agent: str
+    steps: Count = 0
+    regret: _Regret | None = None
+
+
+class _Side(_Figures):
+    name: str
+    episodes: Count
+
+
+class _Difference(_Figures):
+    pairs: Count
+
+
+class _ComparisonSummary(Summary, ComparisonDesign):
+    game: str
+    agent: _Side
+    baseline: _Side
+    difference: _Difference
+    verdict: str
+    unsettled: Count = 0
+
+
+class _Standing(_Figures):
+    name: str
+    games: Count
+
+
+class _Duel(_Figures):
+    win_rate: Number
+    draw_rate: Number
+    capped_rate: Number = 0
+
+
+class _Game(_Part):
+    name: str
+    cooperative: bool
+    agents: list[_Standing]
+    win_matrix: dict[str, dict[str, _Duel]]
+
+    @model_validator(mode="after")
+    def _has_every_row(self) -> Self:
+        require(all(one.name in self.win_matrix for one in self.agents), "the win matrix lacks an agent")
+        return self
+
+
+class _Overall(_Figures):
+    name: str
+    scores: Count
+
+
+class _TournamentSummary(Summary):
+    games: list[_Game]
+    overall: list[_Overall]
+
+
+class _Cell(_Figures):
+    settings: dict[str, str]
+    difference: _Difference | None
+    curve: list[CurvePoint] = []
+    diverged: str | None = None
+
+
+class _Seeds(_Figures):
+    settings: dict[str, str]
+    seeds: Count
+
+
+class _SweepSummary(Summary):
+    game: str
+    agent: str | None
+    axes: dict[str, list[str]]
+    baseline: dict[str, str]
+    cells: list[_Cell]
+    across_seeds: list[_Seeds]
+
+    @model_validator(mode="after")
+    def _fills_its_grid(self) -> Self:
+        require_whole_grid(self.axes, [cell.settings for cell in self.cells])
+        return self
+
+
+SUMMARIES: dict[str, type[Summary]] = {
+    "evaluation": _SingleSummary,
+    "dataset": _SingleSummary,
+    "tournament": _TournamentSummary,
+    "comparison": _ComparisonSummary,
+    "sweep": _SweepSummary,
+}

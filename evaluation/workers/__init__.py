@@ -1,0 +1,1 @@
+"""Where episodes are played: here, on threads, in processes or on Ray."""

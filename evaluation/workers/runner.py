@@ -1,0 +1,188 @@
+"""Handing out episodes to workers and storing what comes back. Nothing here can change a row."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from meeplegym.envs.io.errors import BadInput, find_name
+from meeplegym.envs.io.files import write_atomically
+from meeplegym.envs.runtime.sources import Sources
+from meeplegym.evaluation.columns import Episodes
+from meeplegym.evaluation.matches.fingerprints import Contents
+from meeplegym.evaluation.matches.guard import Patience
+from meeplegym.evaluation.matches.match import Match
+from meeplegym.evaluation.storage.failures import forfeited
+from meeplegym.evaluation.storage.plan import FailedEpisode
+from meeplegym.evaluation.storage.store import Store
+from meeplegym.evaluation.workers.backends import Backend, WorkerDied
+from meeplegym.evaluation.workers.choice import open_backend
+from meeplegym.evaluation.workers.openings import Openings
+from meeplegym.evaluation.workers.settings import WorkerSettings
+from meeplegym.evaluation.workers.tasks import Done, Work, play_task
+
+Progress = Callable[[int, int], object]  # told the episodes done, and the episodes in all
+_TASK_SECONDS, _TASK_BYTES, _LARGEST_TASK, _GROWTH = 0.5, 16 * 2**20, 16384, 16
+_FLUSH_SECONDS, _FLUSH_BYTES = 1.0, 32 * 2**20
+_MOST_DEATHS = 2  # of workers that had a single episode, before that episode is held to be the cause
+
+
+@dataclass(frozen=True)
+class _Task:
+    match: int
+    episodes: Episodes
+    deaths: int = 0
+
+
+def _first_size(match: Match) -> int:
+    if not match.python_agents:
+        return 4
+    return min(match.largest_batch, _GROWTH)
+
+
+class Runner:
+    def __init__(
+        self,
+        matches: Sequence[Match],
+        settings: WorkerSettings,
+        store: Store[Any],
+        progress: Progress | None,
+        replays: Path | None,
+    ) -> None:
+        self._matches, self._settings, self._store = matches, settings, store
+        self._progress, self._replays = progress, replays
+        release = version("meeplegym") if settings.backend == "ray" else None
+        self._work = Work(matches, Patience(settings.move_timeout, settings.retries), settings.threads or 1, release)
+        self._backend: Backend | None = None
+        self._openings = Openings(matches, store.plan.episodes)
+        self._sizes = [*map(_first_size, matches)]
+        self._again: deque[_Task] = deque()
+        self._running: dict[Future[Any], _Task] = {}
+        self._count, self._flushed = 0, time.monotonic()
+
+    def _tell(self, count: int) -> None:
+        self._count += count
+        if self._progress is not None and count:
+            self._progress(self._count, self._store.plan.episodes * len(self._matches))
+
+    def _missing(self, start: int, stop: int) -> Iterator[_Task]:
+        """The matches take turns, so that a run which is cut short still has episodes to pair."""
+        size = self._store.plan.block
+        for block in range(start // size, (stop - 1) // size + 1):
+            indexes = np.arange(max(start, block * size), min(stop, (block + 1) * size))
+            done = self._store.done(block)[:, indexes % size]
+            self._tell(int(done.sum()))
+            for match in np.flatnonzero(done.any(1)).tolist():
+                self._openings.clear(match)
+            turns = deque((match, indexes[~row]) for match, row in enumerate(done) if not row.all())
+            share = max(int((~done).sum()) // self._settings.at_once, 1)  # something for every worker
+            while turns:
+                match, left = turns.popleft()
+                count = min(self._sizes[match], share)
+                yield _Task(match, left[:count])
+                if len(left) > count:
+                    turns.append((match, left[count:]))
+
+    def _resize(self, task: _Task, done: Done) -> None:
+        """Tasks last about half a second, except that an agent which moves in many games at once gets full batches."""
+        match, kept = self._matches[task.match], sum(table.nbytes for table in done.played.details.values())
+        room = min(_TASK_SECONDS / max(done.seconds, 1e-6), _TASK_BYTES / max(kept, 1), _GROWTH)
+        least = match.largest_batch if match.python_agents and not done.failures else 1
+        self._sizes[task.match] = min(max(int(len(task.episodes) * room), least), _LARGEST_TASK)
+
+    def _keep(self, task: _Task, done: Done) -> None:
+        for name, text in done.played.replays.items():
+            assert self._replays is not None
+            (self._replays / name).parent.mkdir(exist_ok=True)
+            write_atomically(self._replays / name, text)
+        if len(done.played.columns["seat"]):
+            self._store.add(task.match, done.played.columns, done.played.details)
+        self._store.add_failures(done.failures)
+
+    def _death(self, task: _Task, death: WorkerDied) -> FailedEpisode:
+        """A death shows no culprit, so it counts against each of the user's agents at the table."""
+        match = self._matches[task.match]
+        blamed = {player.name for player in match.players if player.runs_user_code}
+        if not blamed:
+            raise BadInput(f"workers keep dying ({death}): is there enough memory?")
+        game, reward = match.game.loaded.game, find_name(match.options.reward, match.game.loaded.game.rewards)
+        return FailedEpisode(
+            match=task.match,
+            episode_index=int(task.episodes[0]),
+            agent=min(blamed) if len(blamed) == 1 else None,
+            error=f"the worker died in this episode: {death}",
+            row=forfeited(match.record, blamed, float(game.worst_payoff(reward)) if reward else -1.0),
+        )
+
+    def _retry(self, task: _Task, death: WorkerDied) -> None:
+        if len(task.episodes) > 1:
+            self._again.extend(_Task(task.match, half) for half in np.array_split(task.episodes, 2))
+        elif task.deaths + 1 < _MOST_DEATHS:
+            self._again.append(_Task(task.match, task.episodes, task.deaths + 1))
+        else:
+            self._store.add_failures(failures := [self._death(task, death)])
+            self._tell(1)
+            self._openings.note(task.match, None, failures)
+
+    def _sources(self) -> Sources:
+        games = {type(match.game.loaded.game) for match in self._matches}
+        contents = [*map(Contents, games), *(one.contents for match in self._matches for one in match.players)]
+        return {name: source for one in contents if one for name, source in one.sources.items()}
+
+    def _started(self) -> Backend:
+        if self._backend is None:
+            for match in {(id(one.game), *map(id, one.players)): one for one in self._matches}.values():
+                match.batch(1)  # compile here, where Ctrl-C reaches, and not in every worker
+            users = any(player.runs_user_code for match in self._matches for player in match.players)
+            self._backend = open_backend(self._settings, self._work, self._sources(), runs_user_code=users)
+        return self._backend
+
+    def _collect(self, future: Future[Any]) -> None:
+        task = self._running.pop(future)
+        try:
+            done = self._started().result(future)
+        except WorkerDied as death:
+            return self._retry(task, death)
+        self._keep(task, done)
+        self._resize(task, done)
+        self._tell(len(task.episodes))
+        self._openings.note(task.match, done.played.columns, done.failures)
+
+    def play(self, start: int, stop: int) -> None:
+        """Play and store those of these episodes that are not stored yet, for every match."""
+        missing, running = self._missing(start, stop), self._running
+        while True:
+            capacity = self._started().capacity if running else 1
+            while len(running) < capacity and (task := self._again.popleft() if self._again else next(missing, None)):
+                running[self._started().submit(play_task, task.match, task.episodes)] = task
+                capacity = self._started().capacity if len(running) == 1 else capacity
+            if not running:
+                return self._store.flush()
+            for future in wait(running, _FLUSH_SECONDS, FIRST_COMPLETED).done:
+                self._collect(future)
+            if time.monotonic() - self._flushed >= _FLUSH_SECONDS or self._store.waiting_bytes > _FLUSH_BYTES:
+                self._store.flush()
+                self._flushed = time.monotonic()
+
+    @contextmanager
+    def working(self) -> Iterator["Runner"]:
+        """However the run ends, what has been played is kept."""
+        try:
+            yield self
+        finally:
+            self._work.patience.halt[0] = True
+            try:
+                for future, task in self._running.items():
+                    if future.done() and not future.cancelled() and future.exception() is None:
+                        self._keep(task, future.result())
+                self._store.flush()
+            finally:
+                if self._backend is not None:
+                    self._backend.close()
