@@ -25,6 +25,8 @@ BUILT_IN_AGENTS = {
     "optimal": "solver.agent:Optimal",
     "ppo": "learned.agent:Shipped",
 }
+REMOTE_AGENTS = ("llm",)
+"""They spend the user's money, so only the user may name one: never a stored file or a page."""
 SENT_AGENTS: dict[str, Agent] = {}
 """In a worker: by spec, the agents that were sent to it, because it may lack their files."""
 
@@ -37,9 +39,10 @@ def built_in_agent(name: str) -> type[BuiltInAgent[Any]]:
 
 def split_spec(spec: str) -> tuple[str, dict[str, str]]:
     """`mcts:sims=400,playout=random` as its name and its options."""
-    head, colon, tail = spec.strip().rpartition(":")
-    if not colon or "=" not in tail or os.path.exists(spec):
+    parts = re.fullmatch(r"(.*?):([^:]*=.*)", spec.strip(), re.DOTALL)  # a value may hold colons, as URLs do
+    if parts is None or os.path.exists(spec):
         return spec.strip(), {}
+    head, tail = parts.groups()
     options: dict[str, str] = {}
     for pair in filter(str.strip, tail.split(",")):
         key, equals, value = (part.strip() for part in pair.partition("="))

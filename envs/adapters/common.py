@@ -12,7 +12,9 @@ from meeplegym.envs.core.layout import Layout
 from meeplegym.envs.io.errors import BadInput, match_name, whole_number
 from meeplegym.envs.runtime.batch import MOST_EPISODE_INDEX, Batch
 from meeplegym.envs.runtime.model import Model
+from meeplegym.envs.runtime.view import ILLEGAL
 
+NO_MOVE = object()  # stands for a reply that names no legal action, even where every action is legal
 RESET_OPTIONS = ("position", "episode_index")
 # Reads a `Report` several times faster than its fields can be read one by one.
 unpack_report: Callable[[Any], tuple[Any, ...]] = struct.Struct("=d???bqq").unpack_from
@@ -34,6 +36,8 @@ def prepare_reset(batch: Batch, where: Any, seeds: Any, options: Mapping[str, An
 
 def one_action(batch: Batch, action: Any) -> int:
     """The id of an action, an id or a name."""
+    if action is NO_MOVE:
+        return ILLEGAL
     if isinstance(action, str):
         return batch.view(0).action_id(action)
     return whole_number(action, "an action", 0, batch.model.num_actions - 1)

@@ -370,6 +370,8 @@ class Batch:
         replies = agent.act_batch(views)
         self._charge(indexes, started)
         for index, view, reply in zip(indexes, views, replies, strict=True):
+            if view.notes:
+                self.journal(index).keep(view.seat, view.notes)
             self._reply(
                 agent, index, reply if isinstance(reply, Failure) else view.action_id(reply, lenient=True), reply
             )

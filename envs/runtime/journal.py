@@ -15,6 +15,7 @@ class Journal:
         self.key = key
         self.unread: list[list[RawEvent]] = [[] for _ in range(players)]
         self.moves: list[tuple[int, int, list[int]]] = []  # each apply's mover, action and draws
+        self.notes: list[tuple[int, int, dict[str, str | float]]] = []  # each with its move's number and its seat
         self.greeted: set[int] = set()  # the seats whose agents have been reset for this episode
         self._generators: dict[int, np.random.Generator] = {}
 
@@ -32,6 +33,10 @@ class Journal:
                 for seat, unread in enumerate(self.unread):
                     if audience in (EVERYONE, seat):
                         unread.append((kind, values))
+
+    def keep(self, seat: int, notes: list[dict[str, str | float]]) -> None:
+        """What an agent noted about the move that it is about to make."""
+        self.notes += [(len(self.moves) + 1, seat, note) for note in notes]
 
     def generator(self, seat: int) -> np.random.Generator:
         if seat not in self._generators:

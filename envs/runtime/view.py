@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from meeplegym.envs.core.data import Action, Data
-from meeplegym.envs.io.errors import BadInput, find_name, match_name, whole_number
+from meeplegym.envs.io.errors import BadInput, find_name, match_name, quoted, whole_number
+from meeplegym.envs.io.secrets import redacted
 from meeplegym.envs.render.picture import Picture
 from meeplegym.envs.runtime.loaded import LoadedGame
 from meeplegym.envs.runtime.slots import CONTINUE
@@ -48,6 +49,7 @@ class View:
         only_continue: bool = False,
     ) -> None:
         self.seat = seat
+        self.notes: list[dict[str, str | float]] = []
         self._model, self._state = model, state
         self._rng, self._events, self._mask, self._only_continue = rng, events, mask, only_continue
 
@@ -115,6 +117,18 @@ class View:
     def rng(self) -> np.random.Generator:
         """This seat's own generator, seeded by the episode and unrelated to the dice."""
         return self._rng()
+
+    def note(self, **entries: str | float) -> None:
+        """Attach text and counts to this move. Results keep both, and sum the counts."""
+        note: dict[str, str | float] = {}
+        for name, value in entries.items():
+            if isinstance(value, str):
+                note[name] = redacted(value.encode(errors="replace").decode())
+            elif isinstance(value, int | float | np.integer | np.floating) and abs(value) < 1e100:
+                note[name] = int(value) if isinstance(value, int | np.integer) else float(value)
+            else:
+                raise BadInput(f"a note holds text and finite numbers, not {name}={quoted(value)}")
+        self.notes.append(note)
 
     def sample_state(self) -> np.void:
         """A state that looks just like this one from this seat, with all that it cannot know drawn afresh."""
