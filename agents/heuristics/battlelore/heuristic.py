@@ -7,13 +7,14 @@ from meeplegym.agents.heuristics.battlelore import field
 from meeplegym.agents.heuristics.battlelore.cards import card_value, keeping_value, pick_value
 from meeplegym.envs.games.battlelore import actions
 from meeplegym.envs.games.battlelore.rules import areas
+from meeplegym.envs.games.battlelore.rules.combat import may_pursue
 from meeplegym.envs.games.battlelore.rules.flow import player
 from meeplegym.envs.games.battlelore.rules.lore import count_superiority, hand_limit
 from meeplegym.envs.games.battlelore.rules.movement import destinations, moving_unit, offers_hexes
 from meeplegym.envs.games.battlelore.rules.orders import carried_out, issue, orderable
 from meeplegym.envs.games.battlelore.rules.units import has, seen_as, slot_of
 from meeplegym.envs.games.battlelore.rules.victory import banners_of
-from meeplegym.envs.games.battlelore.state import ARMY_SIZE, COMMANDS, TACTICS, Branch, Declared, Orders, Phase, State
+from meeplegym.envs.games.battlelore.state import ARMY_SIZE, COMMANDS, TACTICS, Declared, Orders, Phase, State
 from meeplegym.envs.games.battlelore.tables.records import Style, Tables
 from meeplegym.envs.kit import Chance, Mask, Record, Values, copy_into, rule, scratch
 
@@ -59,7 +60,7 @@ def _rate_commands(state: State, tables: Tables, mask: Mask, values: Values, fir
 def _rate_hexes(state: State, tables: Tables, seat: int, values: Values) -> None:
     slot, phase = moving_unit(state), state.phase
     unit, one_short = state.units[slot], banners_of(state, tables, seat) + 1 >= tables.banners
-    pursues = phase == Phase.PURSUE or (tables.kinds[unit.kind].branch == Branch.CAVALRY and not state.turn.pursued)
+    pursues = phase == Phase.PURSUE or may_pursue(state, tables)
     reached, fighting = destinations(state, tables)
     if phase == Phase.GAIN_GROUND and pursues:
         unit.attacks = 0

@@ -1,22 +1,28 @@
 """The battle as a picture, from one side of the table."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 
 from meeplegym.envs.games.battlelore import actions
-from meeplegym.envs.games.battlelore.state import ARMY_SIZE, COLUMNS, HEX_NAMES, ROWS, SIDE_NAMES, UNIT_NAMES
+from meeplegym.envs.games.battlelore.state import ARMY_SIZE, COLUMNS, HAND_SIZE, HEX_NAMES, ROWS, SIDE_NAMES, UNIT_NAMES
 from meeplegym.envs.games.battlelore.tables.board import ON_BOARD, hex_named, turned
+from meeplegym.envs.games.battlelore.tables.cards import lasting_effects
 from meeplegym.envs.games.battlelore.tables.figures import commands
 from meeplegym.envs.games.battlelore.tables.names import card_title, names
-from meeplegym.envs.games.battlelore.text import prompt
+from meeplegym.envs.games.battlelore.text.battle import prompt
 from meeplegym.envs.kit import Data, Picture, palette, pieces
 
-WIDTH, HEIGHT = 1200, 780
-RADIUS = 39
+# In a window of 1366 by 768 the browser shows it at full size, where no text is under 10 px.
+WIDTH, HEIGHT = 1008, 694
+RADIUS = 31
 PITCH = RADIUS * math.sqrt(3)
-LEFT, TOP = 14, 56
-SIDEBAR, SIDEBAR_WIDTH = 904, 284
-HANDS, CARD_HEIGHT = 626, 140
+LEFT, TOP, BOTTOM = 8, 76, 76 + 14 * RADIUS
+SIDEBAR, SIDEBAR_TOP, SIDEBAR_WIDTH = 714, 50, 286
+TACTICS_TOP = BOTTOM + 32
+CARDS_IN_A_ROW, GAP = 6, 4
+LEAST_LOG = 80  # in height
+SMALL, BODY = 10, 11
 
 _GROUNDS = {
     "open": (palette.GRASS, ""),
@@ -52,21 +58,21 @@ def _draw_field(picture: Picture, data: Data) -> None:
     for spot in ON_BOARD:
         name, terrain = HEX_NAMES[spot], data.terrain.get(HEX_NAMES[spot], "open")
         (x, y), (colour, sign) = _centre(name, data), _GROUNDS[terrain]
-        dark, action = palette.mix(colour, palette.INK, 0.45), actions.MOVE + _seen(spot, data)
-        pieces.hexagon(picture, x, y, RADIUS, colour, dark, 0.8, actions=action, tip=f"{name}: {terrain}")
+        dark, action = palette.mix(colour, palette.INK, 0.65), actions.MOVE + _seen(spot, data)
+        pieces.hexagon(picture, x, y, RADIUS, colour, dark, 0.6, actions=action, tip=f"{name}: {terrain}")
         if sign:
-            pieces.icon(picture, *((x, y - 31, sign, 10) if name in occupied else (x, y - 2, sign, 26)), dark)
+            pieces.icon(picture, *((x, y - 24, sign, 11) if name in occupied else (x, y - 12, sign, 18)), dark)
         if name not in occupied:
-            label = name if terrain in ("open", "woods", "hill") else f"{name} {terrain}"
             on_the_line = spot // COLUMNS % 2 == 1 and spot % COLUMNS in (3, 8)
-            picture.text(x + 12 * on_the_line, y + 21, label, 9, dark, align="center")
+            picture.text(x, y + 4, terrain * bool(sign), SMALL, palette.INK, align="center")
+            picture.text(x + 11 * on_the_line, y + 16, name, SMALL, dark, align="center")
     for name in data.objectives:
         x, y = _centre(name, data)
         pieces.hexagon(picture, x, y, RADIUS - 3, None, palette.GOLD, 4)
-        pieces.icon(picture, x - 19, y - 17, "star", 14, palette.INK)
+        pieces.icon(picture, x - 17, y - 13, "star", 12, palette.INK)
     for column in (4, 9):
         x = LEFT + column * PITCH
-        picture.line([(x, TOP), (x, TOP + RADIUS * (2 + 1.5 * (ROWS - 1)))], palette.INK, 1.5, dash=7)
+        picture.line([(x, TOP), (x, BOTTOM)], palette.INK, 1.5, dash=7)
 
 
 def _draw_unit(picture: Picture, data: Data, unit: Data) -> None:
@@ -75,73 +81,93 @@ def _draw_unit(picture: Picture, data: Data, unit: Data) -> None:
     clicks = [actions.ORDER + place, actions.SELECT + place] if ours else [actions.ATTACK + place]
     sign = "arrow" if unit.branch == "infantry" and unit.range > 1 else _LEADERS[unit.branch][0]
     tip = f"{unit.name}: {unit.kind} at {unit.hex}\n{unit.dice} dice, move {unit.move}, range {unit.range}"
-    acting = unit.name == data.unit or (data.strike is not None and unit.name == data.strike.attacker)
+    acting = unit in (data.unit, data.strike and data.strike.attacker)
     fill, shape = _ARMIES[unit.side], pieces.SEAT_SHAPES[seat]
-    pieces.token(picture, x, y - 1, 21, "", fill, shape=shape, active=acting, actions=clicks, tip=tip)
-    pieces.icon(picture, x, y - 6, sign, 19, palette.ink_on(fill))
-    picture.text(x, y + 11, unit.name, 10, palette.ink_on(fill), face="bold", align="center")
-    pieces.token(picture, x + 21, y - 14, 8, unit.weight[0].upper(), _WEIGHTS[unit.weight])
-    pieces.pips(picture, x, y + 27, unit.figures, unit.full_figures, radius=2.8)
+    pieces.token(picture, x, y - 1, 18, "", fill, shape=shape, active=acting, actions=clicks, tip=tip)
+    pieces.icon(picture, x - 1, y - 7, sign, 15, palette.ink_on(fill))
+    picture.text(x, y + 8, unit.name, SMALL, palette.ink_on(fill), face="bold", align="center")
+    picture.circle(x + 17, y - 13, 7.5, _WEIGHTS[unit.weight])
+    picture.text(x + 17, y - 13, unit.weight[0].upper(), SMALL, palette.WHITE, face="bold", align="center")
+    pieces.pips(picture, x, y + 22, unit.figures, unit.full_figures, radius=2.5)
     if unit.duty in ("to_move", "to_fight"):
-        pieces.token(picture, x - 22, y + 10, 8, "boot" if unit.duty == "to_move" else "swords", palette.GOLD)
+        pieces.token(picture, x - 19, y + 6, 8, "boot" if unit.duty == "to_move" else "swords", palette.GOLD)
     if unit.inspired or not unit.may_fight:
-        pieces.token(picture, x + 22, y + 10, 8, "spark" if unit.inspired else "hourglass", palette.PURPLE)
+        pieces.token(picture, x + 19, y + 6, 8, "spark" if unit.inspired else "hourglass", palette.PURPLE)
 
 
 def _draw_arrows(picture: Picture, data: Data, events: Sequence[Data]) -> None:
     for event in [event for event in events if event.kind == "move"][-6:]:
         start, end = _centre(event.start, data), _centre(event.end, data)
-        pieces.arrow(picture, start, end, palette.FADED, 2, margin=20, dash=5)
+        pieces.arrow(picture, start, end, palette.FADED, 2, margin=16, dash=5)
 
 
 def _draw_strike(picture: Picture, data: Data) -> None:
-    places = {unit.name: _centre(unit.hex, data) for unit in (*data.own.units, *data.enemy.units)}
-    if data.strike and data.strike.attacker and data.strike.target in places:
-        pieces.arrow(picture, places[data.strike.attacker], places[data.strike.target], palette.RED, 4, margin=20)
+    if data.strike and data.strike.attacker and data.strike.target:
+        start, end = _centre(data.strike.attacker.hex, data), _centre(data.strike.target.hex, data)
+        pieces.arrow(picture, start, end, palette.RED, 4, margin=16)
 
 
 def _draw_side(picture: Picture, data: Data, side: Data, y: float, whose: str) -> None:
-    top = pieces.panel(picture, SIDEBAR, y, SIDEBAR_WIDTH, 100, f"{whose}, the {side.side}", palette.INK)
+    """One line along that side's edge of the board."""
     shape = pieces.SEAT_SHAPES[SIDE_NAMES.index(side.side)]
-    pieces.token(picture, SIDEBAR + SIDEBAR_WIDTH - 18, y + 16, 8, "", _ARMIES[side.side], shape=shape)
-    x = pieces.stat(picture, SIDEBAR + 10, top + 10, "flag", f"{side.banners}/{data.banners_to_win}", 14, palette.RED)
-    x = pieces.stat(picture, x, top + 10, "spark", f"{side.lore} lore", 14, palette.PURPLE)
-    pieces.stat(picture, x, top + 10, "card", f"{side.tactic_count}/{side.hand_limit}", 14)
-    x = SIDEBAR + 10 + picture.text(SIDEBAR + 10, top + 35, "Levels", 12, palette.FADED) + 10
+    pieces.token(picture, LEFT + 8, y, 8, "", _ARMIES[side.side], shape=shape)
+    picture.text(LEFT + 22, y, f"{whose}, the {side.side}", 12, face="bold")
+    x = pieces.stat(picture, LEFT + 180, y, "flag", f"{side.banners}/{data.banners_to_win} banners", 12, palette.RED)
+    x = pieces.stat(picture, x, y, "spark", f"{side.lore} lore", 12, palette.PURPLE)
+    x = pieces.stat(picture, x, y, "card", f"{side.tactic_count}/{side.hand_limit} cards", 12)
+    x += picture.text(x, y, "Levels", 12, palette.FADED) + 8
     for leader, level in side.council.items():
-        picture.rect(x, top + 26, 34, 18, tip=f"{leader}, level {level}")
-        x = pieces.stat(picture, x, top + 35, _LEADERS[leader][0], level, 14, _LEADERS[leader][1])
-    effects = ", ".join(f"{card_title(effect).lower()} {amount}" for effect, amount in side.in_force.items())
-    picture.text(SIDEBAR + 10, top + 58, effects and f"In force: {effects}", 11, palette.FADED, fit=SIDEBAR_WIDTH - 20)
+        picture.rect(x, y - 9, 30, 18, tip=f"{leader}, level {level}")
+        x = pieces.stat(picture, x, y, _LEADERS[leader][0], level, 12, _LEADERS[leader][1])
 
 
-def _draw_hands(picture: Picture, data: Data) -> None:
-    shown = data.scouted or [card.name for card in data.commands]
-    pitch = min((WIDTH - 2 * LEFT - 16) / max(len(shown) + len(data.tactics), 1), 132)
-    picture.text(LEFT, HANDS - 11, "Scouted" if data.scouted else "Command cards", 12, palette.FADED, face="bold")
-    for place, name in enumerate(shown):
+def _draw_commands(picture: Picture, data: Data) -> float:
+    """Down the sidebar, each as tall as its text. Gives the y below them."""
+    y, held = float(SIDEBAR_TOP), Counter(data.scouted or [card.name for card in data.commands])
+    for name, copies in held.items():
         click = (actions.KEEP if data.scouted else actions.COMMAND) + names("command").index(name)
-        x, text = LEFT + place * pitch, commands()[name].text
-        body = f"{text[0].upper()}{text[1:]}."
-        body += " N is the size of your command hand." * (" N " in text)
-        pieces.card(picture, x, HANDS, pitch - 6, CARD_HEIGHT, card_title(name), body, actions=click)
-    start = WIDTH - LEFT + 6 - len(data.tactics) * pitch
-    picture.text(start, HANDS - 11, "Tactical cards" * bool(data.tactics), 12, palette.FADED, face="bold")
+        text = commands()[name].text
+        body = f"{text[0].upper()}{text[1:]}." + " N is your hand's size." * (" N " in text)
+        height = Picture(WIDTH, HEIGHT).paragraph(0, 28, SIDEBAR_WIDTH - 10, body, BODY)
+        corner = "scouted" if data.scouted else f"{copies} copies" * (copies > 1)
+        pieces.card(picture, SIDEBAR, y, SIDEBAR_WIDTH, height, card_title(name), body, corner=corner, actions=click)
+        y += height + GAP
+    return y
+
+
+def _draw_tactics(picture: Picture, data: Data) -> None:
+    """Under the board. A hand that needs a second row has its moments only in the tips."""
+    rows = max(math.ceil(len(data.tactics) / CARDS_IN_A_ROW), 1)
+    columns = CARDS_IN_A_ROW if rows == 1 else HAND_SIZE // 2
+    width, height = (WIDTH - 2 * LEFT + GAP) / columns, (HEIGHT - TACTICS_TOP) / rows
+    if not data.tactics:
+        picture.text(LEFT, TACTICS_TOP + 12, "You hold no tactical card.", 12, palette.FADED)
     for place, card in enumerate(data.tactics):
-        index = names("tactic").index(card.name)
+        index, full = names("tactic").index(card.name), f"{card.when.capitalize()}: {card.text}."
         pieces.card(
             picture,
-            start + place * pitch,
-            HANDS,
-            pitch - 6,
-            CARD_HEIGHT,
+            LEFT + place % columns * width,
+            TACTICS_TOP + place // columns * height,
+            width - GAP,
+            height - GAP,
             card_title(card.name),
-            f"{card.when.capitalize()}: {card.text}.",
+            full if rows == 1 else card.text,
             _LEADERS[card.leader][1],
             corner=card.cost,
             dimmed=card.cost > data.own.lore,
             actions=[actions.PLAY + index] + [actions.DISCARD + index] * (data.phase == "discard"),
+            tip=f"{card_title(card.name)}, {card.cost} lore\n{full}",
         )
+
+
+def _draw_sidebar(picture: Picture, data: Data, events: Sequence[Data]) -> None:
+    y = _draw_commands(picture, data)
+    for side in (data.enemy, data.own):
+        if effects := lasting_effects(side.in_force):
+            y = picture.paragraph(SIDEBAR, y, SIDEBAR_WIDTH, f"For the {side.side}: {effects}.", BODY) + GAP
+    height = TACTICS_TOP - GAP - y
+    if height >= LEAST_LOG:
+        pieces.event_log(picture, SIDEBAR, y, SIDEBAR_WIDTH, height, [_with_faces(event) for event in events])
 
 
 def _with_faces(event: Data) -> Data:
@@ -159,8 +185,8 @@ def draw_battle(data: Data, title: str, events: Sequence[Data]) -> Picture:
     for unit in (*data.own.units, *data.enemy.units):
         _draw_unit(picture, data, unit)
     _draw_strike(picture, data)
-    _draw_side(picture, data, data.enemy, TOP, "The enemy")
-    pieces.event_log(picture, SIDEBAR, TOP + 108, SIDEBAR_WIDTH, 330, [_with_faces(event) for event in events])
-    _draw_side(picture, data, data.own, TOP + 446, "You")
-    _draw_hands(picture, data)
+    _draw_side(picture, data, data.enemy, TOP - 16, "The enemy")
+    _draw_side(picture, data, data.own, BOTTOM + 16, "You")
+    _draw_sidebar(picture, data, events)
+    _draw_tactics(picture, data)
     return picture

@@ -3,6 +3,7 @@
 from functools import partial
 
 from meeplegym.envs.games.battlelore.state import (
+    ARMY_SIZE,
     HEX_NAMES,
     SIDE_NAMES,
     UNIT_NAMES,
@@ -15,7 +16,7 @@ from meeplegym.envs.games.battlelore.state import (
 )
 from meeplegym.envs.games.battlelore.tables.board import Section
 from meeplegym.envs.games.battlelore.tables.names import card_title, names
-from meeplegym.envs.kit import Data, Events, Named, event
+from meeplegym.envs.kit import Data, Events, Named, event, members
 
 MOVE_VERBS = {Phase.MOVE: "move", Phase.RETREAT: "retreat", Phase.GAIN_GROUND: "advance", Phase.PURSUE: "pursue"}
 _BLOWS = {
@@ -23,6 +24,11 @@ _BLOWS = {
     Blow.BATTLE_BACK: "{0} battles back at {1}.",
     Blow.FIRST_STRIKE: "{0} strikes first at {1}.",
     Blow.BARRAGE: "A barrage falls on {1}.",
+}
+_LEFT_OUT = {
+    Phase.ORDER: "Left without an order: {}.",
+    Phase.MOVE: "Left unmoved: {}.",
+    Phase.ATTACK: "Left out of the fighting: {}.",
 }
 _COMMAND, _TACTIC = Named("command"), Named("tactic")
 
@@ -49,8 +55,23 @@ def _from_either_deck(verb: str, side: str, deck: str, card: int) -> Data:
     return Data(side=side, deck=deck, card=name, text=f"The {side} {verb} {card_title(name)}.")
 
 
+def _unseen_draw(side: str, deck: str) -> str:
+    return f"The {side} draws a {'command' if deck == 'command' else 'tactical'} card."
+
+
 def _removal(side: str, card: str) -> str:
     return f"The {side} removes {card_title(card)} from the pile."
+
+
+def _left_out(side: int, places: int, step: Phase) -> Data:
+    units = [UNIT_NAMES[side * ARMY_SIZE + place] for place in members(places)]
+    return Data(
+        side=SIDE_NAMES[side], units=units, step=step.name.lower(), text=_LEFT_OUT[step].format(", ".join(units))
+    )
+
+
+def _cancellation(card: str) -> str:
+    return f"{card_title(card)} is cancelled."
 
 
 def _source(statistic: int) -> str:
@@ -95,3 +116,21 @@ class Event(Events):
         own=int,
         enemy=int,
     )
+    COUNCIL = event(
+        "The {side}'s levels are commander {commander}, infantry {infantry}, cavalry {cavalry}, artillery {artillery}.",
+        side=SIDE_NAMES,
+        infantry=int,
+        cavalry=int,
+        artillery=int,
+        commander=int,
+    )
+    UNSEEN_DRAW = event(_unseen_draw, side=SIDE_NAMES, deck=Deck)
+    LEFT_OUT = event(_left_out, side=int, places=int, step=lambda phase: Phase(phase))
+    BARRED = event("{unit} cannot fight in this turn.", unit=UNIT_NAMES)
+    SETTING_UP = event("{unit} is setting up until the end of its side's next turn.", unit=UNIT_NAMES)
+    ARMOUR = event("{unit} cancels {hits} of the hits.", unit=UNIT_NAMES, hits=int)
+    STAND = event("{unit} ignores {flags} of the flags.", unit=UNIT_NAMES, flags=int)
+    CORNERED = event("{unit} has nowhere to retreat to.", unit=UNIT_NAMES)
+    CANCEL = event(_cancellation, card=_TACTIC)
+    LORE_LOST = event("The {side} loses {amount} lore.", side=SIDE_NAMES, amount=int)
+    BANNERS = event("The {side} now has {banners} of {needed} banners.", side=SIDE_NAMES, banners=int, needed=int)

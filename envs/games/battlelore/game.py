@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache, partial
 from typing import Any
 
-from meeplegym.envs.games.battlelore import position, view
+from meeplegym.envs.games.battlelore import position
 from meeplegym.envs.games.battlelore.actions import ACTIONS, MOVE
 from meeplegym.envs.games.battlelore.drawing import draw_battle
 from meeplegym.envs.games.battlelore.estimates.score import score
@@ -20,7 +20,10 @@ from meeplegym.envs.games.battlelore.state import HEXES, SIDES, State, Statistic
 from meeplegym.envs.games.battlelore.tables.build import build_tables
 from meeplegym.envs.games.battlelore.tables.names import names
 from meeplegym.envs.games.battlelore.tables.records import Tables
-from meeplegym.envs.games.battlelore.text import battle_text, rules_text
+from meeplegym.envs.games.battlelore.text.battle import battle_text
+from meeplegym.envs.games.battlelore.text.rulebook import rules_text
+from meeplegym.envs.games.battlelore.view import choices
+from meeplegym.envs.games.battlelore.view.battle import battle_data
 from meeplegym.envs.kit import Action, Compiled, Data, Game, Picture, bytes_of
 
 
@@ -56,7 +59,7 @@ class LoreBattle(Game[Parameters, State, Tables]):
         return rules_text(self.rules)
 
     def data(self, state: State, seat: int) -> Data:
-        return view.battle_data(state, self.tables, seat)
+        return battle_data(state, self.tables, seat)
 
     def text(self, state: State, seat: int) -> str:
         return battle_text(self.data(state, seat))
@@ -66,13 +69,13 @@ class LoreBattle(Game[Parameters, State, Tables]):
 
     def describe_action(self, state: State, action: int) -> Action:
         if MOVE <= action < MOVE + HEXES:
-            return view.move_action(state, self.tables, action, self._reach_in(bytes_of(state).tobytes()))
-        return view.describe_action(state, self.tables, action)
+            return choices.move_action(state, self.tables, action, self._reach_in(bytes_of(state).tobytes()))
+        return choices.describe_action(state, self.tables, action)
 
     @cached_property
     def _reach_in(self) -> Callable[[bytes], Reach]:
         """A view describes dozens of moves from one state, and one search serves them all."""
-        return lru_cache(1)(partial(view.reach_in, self.tables))
+        return lru_cache(1)(partial(choices.reach_in, self.tables))
 
     def names(self, kind: str) -> Sequence[str]:
         return names(kind)

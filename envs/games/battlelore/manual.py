@@ -10,9 +10,9 @@ Table = tuple[Sequence[str], list[Sequence[object]]]
 
 
 def unit_table() -> Table:
-    header = ("Unit", "Symbol", "Weight", "Figures", "Dice", "Move and fight", "Move only", "Range", "Weapon")
+    header = ("Unit", "Branch", "Weight", "Figures", "Dice", "Move and fight", "Move only", "Range", "Weapon")
     return header, [
-        (row.name, row.symbol, row.weight, row.figures, row.dice, row.move, row.march, row.range, row.weapon)
+        (row.name, row.branch, row.weight, row.figures, row.dice, row.move, row.march, row.range, row.weapon)
         for row in kinds().values()
     ]
 

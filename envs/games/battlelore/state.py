@@ -83,7 +83,7 @@ class Leader(IntEnum):
 
 
 class Effect(IntEnum):
-    """What a tactical card does. `tables/cards.py` puts each into words."""
+    """What a tactical card does. `tables/cards.py` puts each into words. Those after ORDERS act once."""
 
     MOVE = 0
     MOBILE = 1

@@ -88,9 +88,20 @@ def resolve_roll(state: State, tables: Tables, chance: Chance) -> None:
     strike = state.strike
     earn_faces(state, tables, 1 - units.side_of(strike.target), strike.lore, chance)
     strike.may_ignore = units.boldness(state, tables, strike.target)
-    units.lose_figures(state, strike.target, strike.hits - units.bonus(state, strike.target, Effect.ARMOUR), chance)
+    cancelled = min(strike.hits, units.bonus(state, strike.target, Effect.ARMOUR))
+    if cancelled > 0:
+        announce(chance, Event.ARMOUR, strike.target, cancelled)
+    units.lose_figures(state, strike.target, strike.hits - cancelled, chance)
     strike.hits = strike.lore = 0
     next_retreat(state, tables, chance)
+
+
+@rule
+def ignore_flags(state: State, chance: Chance) -> None:
+    """Tell of those that a unit ignores. An evasion only borrows the flags to count its steps."""
+    strike = state.strike
+    if strike.may_ignore > 0 and strike.blow != Blow.EVASION:
+        announce(chance, Event.STAND, strike.target, min(strike.flags, strike.may_ignore))
 
 
 @rule
@@ -101,6 +112,8 @@ def next_retreat(state: State, tables: Tables, chance: Chance) -> None:
         if units.can_fall_back(state, tables, strike.target):
             state.phase = Phase.RETREAT
             return
+        announce(chance, Event.CORNERED, strike.target)
+        ignore_flags(state, chance)
         units.lose_figures(state, strike.target, strike.flags - strike.may_ignore, chance)
     end_blow(state, tables, chance)
 
@@ -156,11 +169,16 @@ def fight_on(state: State, tables: Tables) -> None:
 
 
 @rule
+def may_pursue(state: State, tables: Tables) -> bool:
+    return tables.kinds[state.units[state.turn.unit].kind].branch == Branch.CAVALRY and not state.turn.pursued
+
+
+@rule
 def gain_ground(state: State, tables: Tables, chance: Chance) -> None:
     """Once in a turn, cavalry that gains ground pursues: a further hex if it likes, and a further melee."""
     unit = state.units[state.turn.unit]
     unhindered = follow_up(state, tables, state.strike.hex, chance)
-    pursues = tables.kinds[unit.kind].branch == Branch.CAVALRY and not state.turn.pursued
+    pursues = may_pursue(state, tables)
     if pursues:
         state.turn.pursued = True
         unit.attacks = max(unit.attacks - 1, 0)

@@ -1,15 +1,16 @@
 """Whose decision it is, what is legal, and where each action leads."""
 
 from meeplegym.envs.games.battlelore import actions
+from meeplegym.envs.games.battlelore.events import Event
 from meeplegym.envs.games.battlelore.rules import areas, combat, movement, set_up, tactics, turns
 from meeplegym.envs.games.battlelore.rules.orders import orderable
 from meeplegym.envs.games.battlelore.rules.targeting import targets_of
 from meeplegym.envs.games.battlelore.rules.timing import candidates, is_playable, might_play
 from meeplegym.envs.games.battlelore.rules.units import seen_as, side_of, slot_of
-from meeplegym.envs.games.battlelore.rules.victory import has_won
-from meeplegym.envs.games.battlelore.state import Declared, Duty, Effect, Hand, Phase, State
+from meeplegym.envs.games.battlelore.rules.victory import banners_of, has_won
+from meeplegym.envs.games.battlelore.state import NORTH, SOUTH, Declared, Duty, Effect, Hand, Phase, State
 from meeplegym.envs.games.battlelore.tables.records import Tables
-from meeplegym.envs.kit import CHANCE, OVER, SET_UP, Chance, Mask, mark, rule
+from meeplegym.envs.kit import CHANCE, OVER, SET_UP, Chance, Mask, announce, mark, rule
 
 
 @rule
@@ -124,6 +125,22 @@ def _end_move(state: State, tables: Tables) -> None:
 
 
 @rule
+def _tell_who_is_left_out(state: State, tables: Tables, chance: Chance) -> None:
+    """The other side is not told the name of an action, so a pass would otherwise leave no trace."""
+    phase, slots, step = state.phase, 0, Phase.ATTACK
+    if phase == Phase.ORDER:
+        slots, step = orderable(state, tables), Phase.ORDER
+    elif phase == Phase.PICK_MOVER:
+        slots, step = turns.movers(state, tables), Phase.MOVE
+    elif phase == Phase.PICK_FIGHTER:
+        slots = turns.fighters(state, tables)
+    elif phase == Phase.MOVE or phase == Phase.ATTACK:
+        slots, step = 1 << state.turn.unit, phase
+    if slots != 0:
+        announce(chance, Event.LEFT_OUT, state.active, slots >> slot_of(state.active, 0), step)
+
+
+@rule
 def _decline(state: State, tables: Tables, chance: Chance) -> None:
     phase = state.phase
     if phase >= Phase.ANSWER_COMMAND:
@@ -137,6 +154,7 @@ def _decline(state: State, tables: Tables, chance: Chance) -> None:
     elif phase == Phase.PICK_FIGHTER:
         turns.end_fighting(state, tables)
     elif phase == Phase.RETREAT:
+        combat.ignore_flags(state, chance)
         combat.end_blow(state, tables, chance)
     elif phase == Phase.PURSUE:
         combat.fight_on(state, tables)
@@ -167,6 +185,7 @@ def _choose_friend(state: State, tables: Tables, action: int, chance: Chance) ->
 def _decide(state: State, tables: Tables, action: int, chance: Chance) -> None:
     seat = player(state, tables)
     if action == actions.PASS:
+        _tell_who_is_left_out(state, tables, chance)
         _decline(state, tables, chance)
     elif action < actions.ORDER:
         turns.play_command(state, tables, action - actions.COMMAND, chance)
@@ -195,6 +214,7 @@ def _decide(state: State, tables: Tables, action: int, chance: Chance) -> None:
 @rule
 def apply(state: State, tables: Tables, action: int, chance: Chance) -> None:
     """A decision rolls the dice that it leads to, but a second roll, such as a battle back, is an event of its own."""
+    south, north = banners_of(state, tables, SOUTH), banners_of(state, tables, NORTH)
     if state.phase == Phase.MUSTER:
         set_up.muster(state, tables)
     elif state.phase == Phase.COUNCIL:
@@ -207,5 +227,8 @@ def apply(state: State, tables: Tables, action: int, chance: Chance) -> None:
         _decide(state, tables, action, chance)
     if state.phase == Phase.ROLL:
         combat.roll(state, tables, chance)
-    if has_won(state, tables, state.active) or has_won(state, tables, 1 - state.active):
-        state.phase = Phase.OVER
+    for side, before in ((SOUTH, south), (NORTH, north)):
+        if banners_of(state, tables, side) != before:
+            announce(chance, Event.BANNERS, side, banners_of(state, tables, side), tables.banners)
+        if has_won(state, tables, side):
+            state.phase = Phase.OVER

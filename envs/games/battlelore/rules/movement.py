@@ -1,11 +1,12 @@
 """How far a unit can go, and whether it may fight on arriving."""
 
+from meeplegym.envs.games.battlelore.events import Event
 from meeplegym.envs.games.battlelore.rules import areas
 from meeplegym.envs.games.battlelore.rules.areas import Area
 from meeplegym.envs.games.battlelore.rules.units import bonus, held_by, relocate, side_of, style_of
 from meeplegym.envs.games.battlelore.state import NORTH, SETTING_UP, SOUTH, Effect, Phase, State
 from meeplegym.envs.games.battlelore.tables.records import Entering, Style, Tables
-from meeplegym.envs.kit import Chance, rule
+from meeplegym.envs.kit import Chance, announce, rule
 
 ONSLAUGHT_MOVE = 2
 
@@ -95,8 +96,11 @@ def move(state: State, tables: Tables, spot: int, chance: Chance) -> None:
     unit.barred = not areas.holds(fighting_hexes(state, tables, slot), spot)
     unit.moved = True
     relocate(state, slot, spot, chance)
+    if unit.barred:
+        announce(chance, Event.BARRED, slot)
     if tables.kinds[unit.kind].sets_up and not bonus(state, slot, Effect.MOBILE):
         unit.setting_up = SETTING_UP
+        announce(chance, Event.SETTING_UP, slot)
 
 
 @rule
@@ -108,4 +112,6 @@ def follow_up(state: State, tables: Tables, spot: int, chance: Chance) -> bool:
     if entering == Entering.FREE or entering == left == Entering.CLIMB or bonus(state, slot, Effect.SUREFOOTED):
         return True
     state.units[slot].barred = entering == Entering.CLIMB
+    if entering == Entering.CLIMB:
+        announce(chance, Event.BARRED, slot)
     return False

@@ -58,6 +58,7 @@ def draw(hand: Hand, pile: Pile, deck: int, side: int, chance: Chance) -> None:
     if left == 0:
         reshuffle(pile, deck, chance)
     confide(chance, side, Event.DRAW, side, deck, _deal(hand, pile, chance))
+    confide(chance, 1 - side, Event.UNSEEN_DRAW, side, deck)
 
 
 @rule

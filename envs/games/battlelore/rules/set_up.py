@@ -33,8 +33,9 @@ def muster(state: State, tables: Tables) -> None:
 def appoint_councils(state: State, tables: Tables, chance: Chance) -> None:
     """With the optional rule, a side removes cards of each general that its opponent lacks."""
     for side in range(SIDES):
-        councils = tables.councils[side]
-        copy_into(state.sides[side].council, councils.choices[pick(chance, councils.count)])
+        levels = tables.councils[side].choices[pick(chance, tables.councils[side].count)]
+        copy_into(state.sides[side].council, levels)
+        announce(chance, Event.COUNCIL, side, levels[0], levels[1], levels[2], levels[Leader.COMMANDER])
     for side in range(SIDES):
         to_remove = state.sides[side].to_remove
         for branch in range(len(to_remove)):

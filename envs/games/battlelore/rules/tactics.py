@@ -51,6 +51,8 @@ def _take_effect(state: State, tables: Tables, chance: Chance) -> None:
     effects, enemy = state.sides[side].in_force, state.sides[1 - side]
     taken = min(effects[Effect.TAKE_LORE], enemy.lore)
     enemy.lore -= taken
+    if taken > 0:
+        announce(chance, Event.LORE_LOST, 1 - side, taken)
     earn(state, side, taken + effects[Effect.GAIN_LORE], Statistic.LORE_FROM_CARDS, chance)
     if timing.needs_a_choice(tactic):
         state.phase = Phase.PICK_ENEMY if effects[Effect.BARRAGE] > 0 else Phase.PICK_FRIEND
@@ -62,6 +64,7 @@ def _take_effect(state: State, tables: Tables, chance: Chance) -> None:
 def _react(state: State, tables: Tables, chance: Chance) -> None:
     effects, strike = state.sides[1 - state.active].in_force, state.strike
     if effects[Effect.CANCEL] > 0:
+        announce(chance, Event.CANCEL, state.turn.tactic)
         resume(state, tables)
     elif effects[Effect.REROLL] > 0:
         strike.hits = strike.flags = strike.lore = 0

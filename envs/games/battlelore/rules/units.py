@@ -84,11 +84,15 @@ def friends_around(state: State, tables: Tables, slot: int, spot: int) -> int:
 
 
 @rule
-def boldness(state: State, tables: Tables, slot: int) -> int:
-    """How many flags a unit may ignore. With any, it is bold."""
-    spot = state.units[slot].hex
+def boldness_at(state: State, tables: Tables, slot: int, spot: int) -> int:
+    """How many flags a unit may ignore on a hex. With any, it is bold."""
     supported = friends_around(state, tables, slot, spot) >= SUPPORT
     return int(supported) + int(tables.ground[spot].bold) + bonus(state, slot, Effect.BOLD)
+
+
+@rule
+def boldness(state: State, tables: Tables, slot: int) -> int:
+    return boldness_at(state, tables, slot, state.units[slot].hex)
 
 
 @rule

@@ -1,6 +1,7 @@
 """The tactical cards, which are the project's own: their data file, and what each says."""
 
 import re
+from collections.abc import Mapping
 from functools import cache
 from typing import Annotated, Any, Literal
 
@@ -50,6 +51,18 @@ _EFFECT_WORDS = {
     Effect.REROLL: "the enemy rolls again",
     Effect.CANCEL: "that card has no effect, and stays paid for",
 }
+
+
+def _with_singulars(text: str) -> str:
+    for plural, singular in (("dice", "die"), ("figures", "figure"), ("hits", "hit"), ("hexes", "hex")):
+        text = re.sub(rf"(?<!/)\b1 (fewer )?{plural}", rf"1 \1{singular}", text)
+    return text.replace(" 1 more flags", " 1 more flag")
+
+
+def lasting_effects(amounts: Mapping[str, int]) -> str:
+    """What a card in force still does, in the words of the cards. Those that act once are left out."""
+    lasting = {effect: amounts.get(effect.name.lower()) for effect in Effect if effect <= Effect.ORDERS}
+    return _with_singulars("; ".join(_EFFECT_WORDS[key].format(n=n, units="units") for key, n in lasting.items() if n))
 
 
 class Card(BaseModel):
@@ -107,10 +120,7 @@ class Card(BaseModel):
                 figure = amounts[0] if len(set(amounts)) == 1 else "/".join(map(str, amounts))
                 lead, whom = ("", whom) if effect == Effect.ORDERS else (whom, "")
                 parts.append(self._worded(lead + _EFFECT_WORDS[effect], figure))
-        text = "; ".join(parts)
-        for plural, singular in (("dice", "die"), ("figures", "figure"), ("hits", "hit"), ("hexes", "hex")):
-            text = re.sub(rf"(?<!/)\b1 (fewer )?{plural}", rf"1 \1{singular}", text)
-        return text.replace(" 1 more flags", " 1 more flag")
+        return _with_singulars("; ".join(parts))
 
 
 class _Decks(BaseModel):

@@ -29,12 +29,13 @@ DATA = Path(__file__).parents[1] / "data"
 TerrainName = Literal["open", "woods", "hill", "river", "ford", "bridge", "rampart"]
 Quota = Literal["0", "1", "2", "3", "command", "all"]
 
-_GROUP_WORDS = {
-    "section": ("on the left", "in the centre", "on the right"),
+_GROUPS = {
+    "section": ("left", "centre", "right"),
     "weight": ("light", "medium", "heavy"),
     "branch": ("infantry", "cavalry", "artillery"),
-    "reach": ("ranged", "", ""),
+    "reach": ("ranged", "close", "other"),
 }
+_PLACES = {"left": "on the left", "centre": "in the centre", "right": "on the right"}
 _STYLE_WORDS = {
     "scout": "then draw 2 and keep 1",
     "onslaught": "one connected group only, which may move 2 and fight in melee, but not shoot",
@@ -47,7 +48,6 @@ _STYLE_WORDS = {
 
 class UnitRow(BaseModel):
     name: str
-    symbol: str = Field(min_length=2, max_length=2)
     branch: Literal["infantry", "cavalry", "artillery"]
     weight: Literal["light", "medium", "heavy"]
     figures: int = Field(ge=1, le=MOST_FIGURES)
@@ -119,8 +119,13 @@ class CommandRow(BaseModel):
         return command
 
     @property
+    def groups(self) -> tuple[str, str, str]:
+        return _GROUPS[self.sorting]
+
+    @property
     def text(self) -> str:
-        quotas = zip((self.first, self.second, self.third), _GROUP_WORDS[self.sorting], strict=True)
+        groups = (_PLACES.get(group, group) for group in self.groups)
+        quotas = zip((self.first, self.second, self.third), groups, strict=True)
         orders = [f"{quota.replace('command', 'N')} {group}" for quota, group in quotas if quota != "0"]
         orders += [f"any {self.any}"] if self.any else []
         parts = [f"order {', '.join(orders)}" if orders else "", _STYLE_WORDS.get(self.style, "")]

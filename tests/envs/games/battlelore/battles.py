@@ -4,6 +4,7 @@ import json
 from functools import cache
 
 import meeplegym
+from meeplegym.factories import Env
 from tests.support import Situation, position
 
 FULL_COUNCIL = {"commander": 1, "infantry": 1, "cavalry": 1, "artillery": 1}
@@ -96,3 +97,13 @@ class Battle(Situation):
     def lore(self):
         data = self.data()
         return data.own.lore, data.enemy.lore
+
+
+def views_of_a_battle(seed, opponent="self", **rules):
+    """Each decision's view, with its events."""
+    env = Env("LoreBattle", opponent=opponent, render_mode="ansi", **rules)
+    player, over = meeplegym.make_agent("heuristic", env.game), False
+    env.reset(seed=seed)
+    while not over:
+        yield env.view()
+        over = any(env.step(player.act(env.view()))[2:4])

@@ -75,8 +75,8 @@ def test_so_does_the_waiting_side(section, lore):
 
 def test_the_waiting_side_declares_first_and_only_where_it_can_matter():
     battle = Battle(infantry("d2"), f"light_cavalry i8, {infantry('d8')}").order().finish_turn()
-    assert battle.data().unit == "N2"
-    assert battle.do("count N2 for the centre").data().unit == "S1"
+    assert battle.data().unit.name == "N2"
+    assert battle.do("count N2 for the centre").data().unit.name == "S1"
 
 
 def test_each_lore_face_pays_one_unless_it_is_spent_on_something_else():

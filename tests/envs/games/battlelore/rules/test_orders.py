@@ -82,7 +82,7 @@ def test_foot_onslaught_orders_one_group_that_moves_two_and_fights_only_in_melee
     battle = Battle(army, "heavy_infantry g6", commands=["foot_onslaught"]).do("command foot_onslaught", "order S1")
     assert battle.offered("order") == {"S2"}
     battle.do("order S2", "select S1", "move to g5", "stay")
-    assert (battle.data().unit, battle.offered("attack")) == ("S1", {"N1"})
+    assert (battle.data().unit.name, battle.offered("attack")) == ("S1", {"N1"})
 
 
 def test_darken_the_sky_shoots_twice_without_moving_and_not_at_point_blank():

@@ -1,0 +1,1 @@
+"""The battle in words: its rules, its state, and the cost and effect of each action."""

@@ -1,0 +1,1 @@
+"""The battle and its legal actions, as data."""
