@@ -1,9 +1,7 @@
 """A batch of episodes and the agents that play in it. Every adapter and every evaluation is a thin layer on this."""
 
 import secrets
-import time
 import warnings
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from itertools import pairwise
@@ -14,43 +12,40 @@ from numpy.typing import NDArray
 
 from meeplegym.envs.compiler import library
 from meeplegym.envs.compiler.clock import clock_address
-from meeplegym.envs.compiler.records import dtype_of, point
+from meeplegym.envs.compiler.records import bytes_of, dtype_of, point
 from meeplegym.envs.core.chance import Entry
 from meeplegym.envs.io.errors import BadInput, match_name, whole_number
 from meeplegym.envs.runtime import episodes
+from meeplegym.envs.runtime.arrays import SHARED_ARRAYS, SlotArrays
+from meeplegym.envs.runtime.asking import Asker, player_kind
 from meeplegym.envs.runtime.engine import with_halt
-from meeplegym.envs.runtime.journal import Journal
-from meeplegym.envs.runtime.model import Model, State
+from meeplegym.envs.runtime.model import Model
 from meeplegym.envs.runtime.options import SPLITS, Options
-from meeplegym.envs.runtime.policy import Agent, CompiledAgent, Failure, PythonAgent
-from meeplegym.envs.runtime.ratings import Rating, new_desk
+from meeplegym.envs.runtime.policy import Agent, CompiledAgent
+from meeplegym.envs.runtime.ratings import LoadedRating, Rating, new_desk
 from meeplegym.envs.runtime.slots import (
     CALLER,
     DRAWN_SEAT,
-    GAVE_UP,
     JOURNAL_LENGTH,
     ROTATED_SEAT,
     Autoreset,
     Ending,
     Illegal,
     Player,
-    Report,
     Reward,
     Shared,
-    Slot,
+    Variant,
     Wait,
 )
 from meeplegym.envs.runtime.threads import MOST_THREADS, Crew, core_count, interruptibly
-from meeplegym.envs.runtime.view import View
+from meeplegym.envs.runtime.variants import Variants, Vary
 
 MOST_SLOTS = 2**20
 MOST_BYTES = 8 * 2**30
 MOST_SEED = 2**63 - 1
 MOST_EPISODE_INDEX = 2**62
-_SHARED_ARRAYS = (
-    *("slots", "states", "masks", "tallies", "journals", "actions", "observations", "reports", "rewards"),
-    *("agent_observations", "outcomes", "final_tallies", "final_observations", "final_reports"),
-)
+MOST_OPPONENTS = 4096
+_ADDRESSES = ("_shared", "_variant_records", "_loaded", "_step", "_resume")
 
 
 @cache
@@ -71,15 +66,15 @@ class Witness(Protocol):
     def __call__(self, batch: "Batch", indexes: NDArray[np.intp]) -> None: ...
 
 
-def _player(agent: Agent | None) -> Player:
-    if not isinstance(agent, PythonAgent):
-        return Player.COMPILED
-    return Player.BY_ARRAYS if agent.takes_arrays and agent.plays_many else Player.BY_VIEWS
+def _side_by_side(records: Sequence[Any], kind: Any) -> NDArray[np.void]:
+    """Copies of these records in one array. The originals keep alive all that they point at."""
+    return np.frombuffer(bytearray().join(bytes_of(record).data for record in records), dtype_of(kind))
 
 
-class Batch:
+class Batch(SlotArrays):
     """`opponents` play the other seats, one of them drawn per episode; with none, the caller moves for every seat.
 
+    Each episode draws its rules from `options.vary`: see `model_at`, `drawn` and `observe`.
     With an `agent`, nobody calls `step`: `start` plays the episodes to their ends. The public arrays are reused.
     With `in_order`, there is an opponent for each seat after the agent's, and every seat is paid.
     Another thread may set `halt`, an array of one bool, to make a long search raise.
@@ -92,6 +87,7 @@ class Batch:
         options: Options,
         opponents: Sequence[Agent] = (),
         *,
+        weights: Sequence[float] | None = None,
         agent: Agent | None = None,
         autoreset: Autoreset = Autoreset.NEVER,
         threads: int | None = None,
@@ -101,78 +97,110 @@ class Batch:
         witness: Witness | None = None,
         halt: NDArray[np.bool_] | None = None,
     ) -> None:
-        self.model, self.options, self.agent, self.autoreset = model, options, agent, autoreset
-        self.size = whole_number(size, "the number of environments", 1, MOST_SLOTS)
+        self.options, self.agent, self.autoreset = options, agent, autoreset
         self.threads = core_count() if threads is None else whole_number(threads, "threads", 1, MOST_THREADS)
-        if options.seat is not None:
-            whole_number(options.seat, f"a seat of {model.name}", 0, model.num_players - 1)
         self._reward_names = ["outcome", "shaped", *model.loaded.game.rewards]
         self.reward_name = match_name(options.reward, self._reward_names, "reward")
-        self.statistics = [member.name.lower() for member in model.loaded.game.statistics or ()]
         self.all_seats, self.in_order, self.timed, self.witness = not opponents, in_order, timed, witness
         self.halt = np.zeros(1, bool) if halt is None else halt
-        if in_order and len(opponents) < model.num_players - 1:
-            raise BadInput(f"{model.name} needs {model.num_players - 1} opponents, one for each other seat")
-        self._journalling = keep_journals or Player.BY_VIEWS in map(_player, (agent, *opponents))
-        self._allocate()
-        self._journals: dict[int, Journal] = {}
-        self.failures: dict[int, Failure] = {}  # by slot, for the latest episode that failed there
-        self._twins: dict[tuple[int, int, int], PythonAgent] = {}
+        super().__init__(
+            self._playable(Variants(model, options.vary), len(opponents)),
+            whole_number(size, "the number of environments", 1, MOST_SLOTS),
+            MOST_BYTES,
+            observed=agent is None or witness is not None,
+            same_step=autoreset == Autoreset.SAME_STEP,
+            journalled=keep_journals or Player.BY_VIEWS in map(player_kind, (agent, *opponents)),
+        )
         self._strict = options.illegal == "raise"
+        self._asker = Asker(agent, strict=self._strict, timed=timed)
+        self.failures = self._asker.failures
         self._warned = self._interrupted = self.started = False
         self.opponents: list[Agent] = []
-        self.set_opponents(opponents)
+        self._loaded: dict[tuple[CompiledAgent, Model], LoadedRating] = {}
+        self.set_opponents(opponents, weights)
 
-    def _allocate(self) -> None:
-        model, counters = self.model, len(self.statistics)
-        observed = model.observation_layout.size if self.agent is None or self.witness else 0
-        same_step = self.autoreset == Autoreset.SAME_STEP
-        journalled = JOURNAL_LENGTH if self._journalling else 0
-        each = model.loaded.dtype.itemsize + model.num_actions + (8 + 4 * same_step) * observed
-        each += journalled * dtype_of(Entry).itemsize
-        if self.size * each > MOST_BYTES:
+    def _playable(self, variants: Variants, opponents: int) -> Variants:
+        name, counts = variants.base.name, variants.seat_counts
+        if self.options.seat is not None:
+            whole_number(self.options.seat, f"a seat of {name}", 0, counts[0] - 1)
+        if self.in_order and variants.vary and counts != [variants.base.num_players]:
             raise BadInput(
-                f"{self.size:,} environments of {model.name} need {self.size * each / 2**30:.0f} GB, and the limit "
-                f"is {MOST_BYTES // 2**30} GB: use at most {MOST_BYTES // each:,}"
+                f"vary changes the number of players of {name}, and a match has the same seats in every episode: "
+                "evaluate each number by itself, or with sweep"
             )
+        if self.in_order and opponents < counts[-1] - 1:
+            raise BadInput(f"{name} needs {counts[-1] - 1} opponents, one for each other seat")
+        return variants
 
-        def rows(dtype: Any, *shape: int) -> NDArray[Any]:
-            return np.zeros((self.size, *shape), dtype)
-
-        self.slots, self.states = rows(dtype_of(Slot)), rows(np.uint8, model.loaded.dtype.itemsize)
-        self.masks, self.actions = rows(np.int8, model.num_actions), rows(np.int64)
-        self.tallies, self.final_tallies = rows(np.int32, model.num_players, counters), rows(np.int32, counters)
-        self.journals = rows(dtype_of(Entry), journalled)
-        self.observations, self.agent_observations = rows(np.float32, observed), rows(np.float32, 0)
-        self.final_observations = rows(np.float32, observed * same_step)
-        self.reports, self.final_reports = rows(dtype_of(Report)), rows(dtype_of(Report))
-        self.rewards, self.outcomes = rows(np.float64, model.num_players), rows(np.float64, model.num_players)
+    def set_rules(self, model: Model, vary: Vary | None = None) -> None:
+        """Play the same game under these rules from each slot's next episode. An episode under way keeps its own."""
+        variants = self._playable(Variants(model, vary), len(self.opponents))
+        if (seats := variants.seat_counts[-1]) > self.seats and self.all_seats:
+            raise BadInput(
+                f"the caller moves for {self.seats} seats here, and these rules have {seats}: make the environment "
+                "with the most players that it will have"
+            )
+        rules = self.slots["episode"]["rules"]
+        playing, places = np.unique(rules, return_inverse=True)
+        models = [*variants.models, *(self._models[place] for place in playing.tolist() if self.started)]
+        self._loaded = self._load(self._lineup, models)
+        rules[:] = (len(variants.models) + places) * self.started
+        self.variants, self._models = variants, models
+        self.options = self.options.model_copy(update={"vary": variants.vary or None})
+        self._widen(max(seats, self.seats))
+        self._wire()
 
     def set_opponents(self, opponents: Sequence[Agent], weights: Sequence[float] | None = None) -> None:
-        """Change the pool. An episode keeps its opponent's place in the list, so the list may not shrink."""
-        if self.started and len(opponents) < len(self.opponents):
-            raise BadInput("the pool of opponents cannot shrink in mid-run: give a weight of 0 instead")
+        """Change the pool. One who leaves it in mid-game stays at the end of `opponents`, and is never drawn."""
+        whole_number(len(opponents), "the number of opponents", 0 if self.all_seats else 1, MOST_OPPONENTS)
         odds = np.ones(len(opponents)) if weights is None else np.array(weights, float)
         if opponents and not (odds.shape == (len(opponents),) and (odds >= 0).all() and 0 < odds.sum() < np.inf):
             raise BadInput("each opponent needs a weight of 0 or more, and one of them a weight above 0")
-        self.opponents = list(opponents)
-        players = set(map(_player, self._lineup))
-        if Player.BY_VIEWS in players and not self._journalling:
-            self._journalling = True  # games under way keep their opponents, so the newcomer misses no event
-            self.journals = np.zeros((self.size, JOURNAL_LENGTH), dtype_of(Entry))
+        policies, before = self.slots["episode"]["seats"]["policy"][:, : self.seats], self._lineup
+        playing = np.unique(policies[policies != CALLER]).tolist() if self.started else []
+        staying = [*opponents, *(before[place] for place in playing if before[place] not in (*opponents, self.agent))]
+        lineup = staying if self.agent is None else [*staying, self.agent]
+        self._loaded = self._load(lineup, self._models)
+        moved = {place: lineup.index(before[place]) for place in playing}
+        policies[:] = np.array([*(moved.get(place, 0) for place in range(len(before))), CALLER])[policies]
+        self.opponents, self._odds = staying, np.cumsum(odds) / np.cumsum(odds)[-1:]
+        self._asker.seat(lineup, moved)
+        players = set(map(player_kind, lineup))
+        if Player.BY_VIEWS in players and not self.journals.size:
+            # Games under way keep their opponents, so the newcomer misses no event.
+            self.journals = self._rows(dtype_of(Entry), JOURNAL_LENGTH)
         if Player.BY_ARRAYS in players and not self.agent_observations.size:
-            self.agent_observations = np.zeros((self.size, self.model.observation_layout.size), np.float32)
-        self._odds = np.cumsum(odds) / np.cumsum(odds)[-1:]
+            self.agent_observations = self._rows(np.float32, self.model.observation_layout.size)
         self._wire()
 
     @property
     def _lineup(self) -> list[Agent]:
         return self.opponents if self.agent is None else [*self.opponents, self.agent]
 
+    def _load(
+        self, lineup: Sequence[Agent], models: Sequence[Model]
+    ) -> dict[tuple[CompiledAgent, Model], LoadedRating]:
+        """In a solo game the opponent never moves, so it need not be compiled."""
+        compiled = dict.fromkeys(one for one in lineup if isinstance(one, CompiledAgent))
+        pairs = ((one, model) for one in compiled for model in models if one is self.agent or model.num_players > 1)
+        return {(one, model): self._loaded.get((one, model)) or one.load(model) for one, model in pairs}
+
+    def _variant(self, model: Model) -> Variant:
+        game, engine = model.loaded.game, with_halt(model.loaded.engine, self.halt)
+        own_reward = self._reward_names.index(self.reward_name) >= Reward.OWN
+        variant = Variant(
+            engine=engine,
+            max_steps=self.options.max_steps or game.max_steps,
+            worst=game.worst_payoff(self.reward_name) if own_reward else -1.0,
+        )
+        vars(variant)["owner"] = engine
+        loaded = (self._loaded.get((one, model)) if isinstance(one, CompiledAgent) else None for one in self._lineup)
+        point(variant, lineup=_side_by_side([one.rating if one else Rating() for one in loaded], Rating))
+        return variant
+
     def _wire(self) -> None:
         """Build all that holds an address, which a copy or another process must do afresh."""
-        model, options, lineup = self.model, self.options, self._lineup
-        reward = self._reward_names.index(self.reward_name)
+        options = self.options
         default_seat = DRAWN_SEAT if self.agent is None or self.witness else ROTATED_SEAT
         self._shared = Shared(
             split=SPLITS.index(options.split),
@@ -183,28 +211,21 @@ class Batch:
             witnessed=self.witness.seats if self.witness else 0,
             noise=self.witness.noise if self.witness else 0.0,
             clock=clock_address() if self.timed else 0,
-            reward=reward,
+            reward=self._reward_names.index(self.reward_name),
             gamma=options.gamma,
-            worst=model.loaded.game.worst_payoff(self.reward_name) if reward >= Reward.OWN else -1.0,
             illegal=Illegal[options.illegal.upper()],
             autoreset=self.autoreset,
-            max_steps=options.max_steps or model.loaded.game.max_steps,
+            seats=self.seats,
             statistics=len(self.statistics),
+            drawn_variants=len(self.variants.models),
         )
-        # In a solo game the opponent never moves, so it need not be compiled.
-        playing = [one for one in lineup if one is self.agent or model.num_players > 1]
-        self._loaded = {id(one): one.load(model) for one in playing if isinstance(one, CompiledAgent)}
-        ratings = np.zeros(len(lineup), dtype_of(Rating))
-        for index, one in enumerate(lineup):
-            if id(one) in self._loaded:
-                ratings[index] = np.frombuffer(self._loaded[id(one)].rating, ratings.dtype)[0]  # type: ignore[call-overload]
-        self._players = np.array([*map(_player, lineup)], np.int8)
-        point(self._shared, lineup=ratings, players=self._players, opponent_odds=self._odds)
-        point(self._shared, **{name: getattr(self, name) for name in _SHARED_ARRAYS})
+        self._variant_records = [*map(self._variant, self._models)]
+        point(self._shared, variants=_side_by_side(self._variant_records, Variant), opponent_odds=self._odds)
+        point(self._shared, players=np.array([*map(player_kind, self._lineup)], np.int8))
+        point(self._shared, **{name: getattr(self, name) for name in SHARED_ARRAYS})
         room = max((loaded.workspace_bytes for loaded in self._loaded.values()), default=0)
         cuts = np.linspace(0, self.size, min(self.threads, self.size) + 1).astype(int).tolist()
-        engine = with_halt(model.loaded.engine, self.halt)
-        shares = [(engine, self._shared, *cut, new_desk(engine, room)) for cut in pairwise(cuts)]
+        shares = [(self._shared, *cut, new_desk(self._models[0].loaded.engine, room)) for cut in pairwise(cuts)]
 
         def crew(stepping: bool) -> Callable[[], int]:
             jobs = [_worker().bind(*share, stepping) for share in shares]
@@ -215,14 +236,13 @@ class Batch:
         self._step, self._resume = crew(True), crew(False)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {
-            name: value for name, value in vars(self).items() if name not in ("_shared", "_loaded", "_step", "_resume")
-        }
+        return {name: value for name, value in vars(self).items() if name not in _ADDRESSES}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        for name in _SHARED_ARRAYS:
+        vars(self).update(state, _loaded={})
+        for name in SHARED_ARRAYS:
             setattr(self, name, np.require(state[name], requirements=["C", "W"]))
+        self._loaded = self._load(self._lineup, self._models)
         self._wire()
 
     def detach_observations(self) -> None:
@@ -230,12 +250,16 @@ class Batch:
         self.observations = np.empty_like(self.observations)
         point(self._shared, observations=self.observations)
 
-    def prepare(self, where: Any, seeds: Any = None, indexes: Any = None, position: Any = None) -> None:
+    def prepare(
+        self, where: Any, seeds: Any = None, indexes: Any = None, position: Any = None, variant: int | None = None
+    ) -> None:
         """Choose the episodes that `start` will begin in some slots.
 
         A seed starts at its episode 0; without one, a slot takes its next episode. `position` is a state, or one
-        for each of these slots.
+        for each of these slots. Where the rules vary it needs its `variant`, which `variants.read` gives.
         """
+        if position is not None and variant is None and self.variants.vary:
+            raise BadInput("a position has rules of its own, so they cannot vary")
         if not self.started:
             self.slots["seed"] = secrets.randbits(62) + np.arange(self.size)
             self.slots["episode_index"] = -1
@@ -249,6 +273,7 @@ class Batch:
         self.slots["from_position"][where] = position is not None
         if position is not None:
             self.states.view(self.model.loaded.dtype)[where, 0] = position
+            self.slots["position_variant"][where] = variant or 0
         for index in np.arange(self.size)[where].reshape(-1).tolist() if self._journals else ():
             self._journals.pop(index, None)
 
@@ -271,7 +296,7 @@ class Batch:
         deciding = (self.slots["wait"] == Wait.CALLER) & (self.slots["episode"]["ending"] == Ending.NONE)
         for index in np.flatnonzero(deciding & (self.masks[np.arange(self.size), self.actions] == 0))[:1]:
             where = f" in environment {index}" if self.size > 1 else ""
-            raise BadInput(f"action {self.actions[index]} is illegal{where}. {_legal_list(self.view(index))}")
+            raise BadInput(f"action {self.actions[index]} is illegal{where}. {self.legal_list(index)}")
 
     def warn_of_forfeit(self) -> None:
         if not self._warned and self.options.illegal == "forfeit":
@@ -282,119 +307,15 @@ class Batch:
                 stacklevel=3,
             )
 
-    def journal(self, index: int) -> Journal:
-        """The slot's journal for its current episode, brought up to date."""
-        episode = self.slots["episode"][index]
-        journal = self._journals.get(index)
-        if journal is None or journal.key != episode["key"]:
-            journal = self._journals[index] = Journal(int(episode["key"]), self.model.num_players)
-        if episode["journalled"]:
-            journal.read(self.journals[index, : episode["journalled"]])
-            episode["journalled"] = 0
-        return journal
-
-    def state(self, index: int) -> State:
-        state: State = self.states[index].copy().view(self.model.loaded.dtype)[0]
-        return state
-
-    def view(self, index: int, seat: int | None = None) -> View:
-        """A seat's view of a slot; by default, that of the seat whose move is awaited."""
-        episode, journal = self.slots["episode"][index], self.journal(index)
-        seat = int(episode["mover"]) if seat is None else whole_number(seat, "the seat", 0, self.model.num_players - 1)
-        mask = self.masks[index].copy() if seat == episode["mover"] else np.zeros_like(self.masks[index])
-        only_continue = bool(episode["ending"] != Ending.NONE and mask.any())
-        events, rng = list(journal.unread[seat]), partial(journal.generator, seat)
-        return View(self.model, self.states[index].copy(), seat, rng, events, mask, only_continue)
-
     def _serve(self, waiting: int) -> None:
         """Give slots what they need from Python, until none needs more."""
         waits = self.slots["wait"]
         while waiting:
-            for index in np.flatnonzero(waits == Wait.READER).tolist() if self._journalling else ():
+            for index in np.flatnonzero(waits == Wait.READER).tolist() if self.journals.size else ():
                 self.journal(index)
             if self.witness is not None and len(decided := np.flatnonzero(waits == Wait.WITNESS)):
                 self.witness(self, decided)
             if len(asked := np.flatnonzero(waits == Wait.AGENT)):
-                self._ask_agents(asked)
+                self._asker.ask(self, asked)
             waiting = self._resume()
         self._interrupted = False
-
-    def _ask_agents(self, asked: NDArray[np.intp]) -> None:
-        episode = self.slots["episode"]
-        movers = episode["mover"][asked]
-        policies = episode["seats"]["policy"][asked, movers]
-        by_views: dict[PythonAgent, list[int]] = defaultdict(list)
-        by_arrays: dict[PythonAgent, list[NDArray[np.intp]]] = defaultdict(list)
-        for policy in set(policies.tolist()):
-            agent, indexes = self._lineup[policy], asked[policies == policy]
-            if isinstance(agent, PythonAgent) and self._players[policy] == Player.BY_ARRAYS:
-                by_arrays[agent].append(indexes)
-            else:
-                for index in indexes.tolist():
-                    by_views[self._python_agent(index)].append(index)
-        for agent, listed in by_views.items():
-            self._ask_with_views(agent, listed)
-        for agent, parts in by_arrays.items():
-            self._ask_with_arrays(agent, np.concatenate(parts))
-
-    def _python_agent(self, index: int) -> PythonAgent:
-        episode = self.slots["episode"][index]
-        seat = int(episode["mover"])
-        policy = int(episode["seats"]["policy"][seat])
-        agent = self._lineup[policy]
-        assert isinstance(agent, PythonAgent)
-        if not agent.remembers:
-            return agent
-        # The user's own object plays wherever it is never needed twice at once.
-        own = policy == self._shared.own_policy
-        shared = not own and isinstance(self.agent, PythonAgent) and self.agent.agent is agent.agent
-        if self.size > 1 or shared or (not own and self.model.num_players > 2):
-            if (index, seat, policy) not in self._twins:
-                self._twins[index, seat, policy] = agent.twin()
-            agent = self._twins[index, seat, policy]
-        greeted = self.journal(index).greeted
-        if seat not in greeted:
-            greeted.add(seat)
-            agent.reset()
-        return agent
-
-    def _charge(self, indexes: Any, started: int) -> None:
-        """Share the time of one call among the seats that it moved for."""
-        if self.timed:
-            episode, each = self.slots["episode"], (time.perf_counter_ns() - started) // len(indexes)
-            episode["seats"]["nanoseconds"][indexes, episode["mover"][indexes]] += each
-
-    def _ask_with_views(self, agent: PythonAgent, indexes: list[int]) -> None:
-        views = [self.view(index) for index in indexes]
-        started = time.perf_counter_ns()
-        replies = agent.act_batch(views)
-        self._charge(indexes, started)
-        for index, view, reply in zip(indexes, views, replies, strict=True):
-            if view.notes:
-                self.journal(index).keep(view.seat, view.notes)
-            self._reply(
-                agent, index, reply if isinstance(reply, Failure) else view.action_id(reply, lenient=True), reply
-            )
-
-    def _ask_with_arrays(self, agent: PythonAgent, indexes: NDArray[np.intp]) -> None:
-        started = time.perf_counter_ns()
-        replies = agent.act_arrays(self.agent_observations[indexes], self.masks[indexes].view(bool))
-        self._charge(indexes, started)
-        if replies.dtype == object or self._strict:
-            for index, reply in zip(indexes.tolist(), replies.tolist(), strict=True):
-                self._reply(agent, index, reply, reply)
-        else:
-            self.slots["reply"][indexes] = replies
-
-    def _reply(self, agent: PythonAgent, index: int, action: int | Failure, as_given: object) -> None:
-        if isinstance(action, Failure):
-            self.failures[index], action = action, GAVE_UP
-        elif self._strict and (action < 0 or not self.masks[index, action]):
-            raise BadInput(
-                f"the agent {agent.name} chose the illegal action {as_given!r}. {_legal_list(self.view(index))}"
-            )
-        self.slots["reply"][index] = action
-
-
-def _legal_list(view: View) -> str:
-    return "Legal: " + ", ".join(f"{action.id} ({action.name})" for action in view.legal)

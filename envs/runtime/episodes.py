@@ -44,7 +44,7 @@ def _go_to(engine: Engine, shared: Shared, place: Place, index: int) -> None:
     place.index = index
     place.state = state_at(engine, shared.states, index)
     place.mask = part(shared.masks, index * engine.actions, engine.actions)
-    counters = engine.players * shared.statistics
+    counters = shared.seats * shared.statistics
     place.chance.statistics = shared.statistics
     place.chance.tallies = part(shared.tallies, index * counters, counters)
     if len(shared.journals) > 0:
@@ -61,15 +61,25 @@ def _draw_opponent(shared: Shared, seating: Chance) -> int:
 
 
 @rule
-def _begin(engine: Engine, shared: Shared, slot: Slot, place: Place) -> None:
+def _draw_variant(shared: Shared, key: int) -> int:
+    luck = scratch(Chance)
+    luck.stream = substream(key, Stream.RULES)
+    return random_below(luck, shared.drawn_variants)
+
+
+@rule
+def _begin(shared: Shared, slot: Slot, place: Place) -> None:
     episode, seating = slot.episode, scratch(Chance)
     clear(episode)
     clear(place.chance.tallies)
     place.chance.written = 0
     if not slot.from_position:
         clear(place.state)
-    slot.from_position = False
     episode.key = substream(substream(shared.split, slot.seed), slot.episode_index)
+    episode.variant = slot.position_variant if slot.from_position else _draw_variant(shared, episode.key)
+    episode.rules = episode.variant
+    slot.from_position = False
+    engine = shared.variants[episode.rules].engine
     episode.set_up_stream = substream(episode.key, Stream.SET_UP)
     episode.play_stream = substream(episode.key, Stream.PLAY)
     seating.stream = substream(episode.key, Stream.SEATING)
@@ -79,6 +89,7 @@ def _begin(engine: Engine, shared: Shared, slot: Slot, place: Place) -> None:
     episode.actor = episode.seat
     episode.opening = True
     opponent = CALLER if shared.all_seats else _draw_opponent(shared, seating)
+    episode.opponent = opponent
     for seat in range(engine.players):
         if shared.in_order:
             opponent = (seat + engine.players - episode.seat - 1) % engine.players
@@ -137,6 +148,7 @@ def _is_witnessed(engine: Engine, shared: Shared, episode: Episode) -> bool:
 def _advance(engine: Engine, shared: Shared, slot: Slot, place: Place, desk: Desk) -> Wait:
     """Go on through chance, forced moves and compiled policies."""
     episode, unattended, thought = slot.episode, 0, scratch(Chance)
+    variant = shared.variants[episode.rules]
     while episode.ending == Ending.NONE:
         if place.chance.written > JOURNAL_LENGTH // 2:
             return Wait.READER
@@ -153,7 +165,7 @@ def _advance(engine: Engine, shared: Shared, slot: Slot, place: Place, desk: Des
             require(choices > 0, "the seat to move has no legal action")
             if choices == 1 and calls.may_skip_forced_move(engine, place.state):
                 action = calls.nth_legal(place.mask, 0)
-            elif seat.decisions >= shared.max_steps:
+            elif seat.decisions >= variant.max_steps:
                 episode.ending = Ending.CAP
                 break
             elif seat.policy == CALLER:
@@ -165,7 +177,7 @@ def _advance(engine: Engine, shared: Shared, slot: Slot, place: Place, desk: Des
             else:
                 thought.stream = seat.stream
                 started = call(shared.clock) if shared.clock != 0 else 0
-                action = choose(engine, shared.lineup[seat.policy], place.state, place.mask, thought, desk)
+                action = choose(engine, variant.lineup[seat.policy], place.state, place.mask, thought, desk)
                 if shared.clock != 0:
                     seat.nanoseconds += call(shared.clock) - started
                 seat.stream = thought.stream
@@ -201,7 +213,7 @@ def _settle(engine: Engine, shared: Shared, episode: Episode, state: Bytes, seat
     elif shared.reward >= Reward.OWN and episode.ending == Ending.RULES:
         reward = call_for_float(engine.payoff, state, engine.tables, seat, shared.reward - Reward.OWN)
     elif shared.reward >= Reward.OWN:
-        reward = shared.worst if outcome < 0 else 0.0
+        reward = shared.variants[episode.rules].worst if outcome < 0 else 0.0
     reward -= account.penalty
     account.penalty = 0.0
     return reward
@@ -223,7 +235,10 @@ def _show(engine: Engine, slot: Slot, place: Place, report: Report, observations
 
 @rule
 def _report(engine: Engine, shared: Shared, episode: Episode, place: Place) -> None:
-    report, first = shared.reports[place.index], place.index * engine.players
+    report, first = shared.reports[place.index], place.index * shared.seats
+    for seat in range(engine.players, shared.seats):
+        shared.outcomes[first + seat] = 0.0
+        shared.rewards[first + seat] = 0.0
     for seat in range(engine.players):
         outcome = _final_outcome(engine, episode, place.state, seat)
         shared.outcomes[first + seat] = outcome
@@ -267,10 +282,11 @@ def _show_witness(engine: Engine, shared: Shared, slot: Slot, place: Place) -> N
 
 
 @rule
-def _run(engine: Engine, shared: Shared, slot: Slot, place: Place, desk: Desk) -> Wait:
+def _run(shared: Shared, slot: Slot, place: Place, desk: Desk) -> Wait:
     """Advance a slot and report on it, unless it has to wait for Python first."""
     episode, report = slot.episode, shared.reports[place.index]
     while True:
+        engine = shared.variants[episode.rules].engine
         wait = _advance(engine, shared, slot, place, desk)
         if wait != Wait.CALLER:
             return wait
@@ -287,11 +303,11 @@ def _run(engine: Engine, shared: Shared, slot: Slot, place: Place, desk: Desk) -
         copy_into(shared.final_reports[place.index], report)
         report.illegal_action = False
         slot.episode_index += 1
-        _begin(engine, shared, slot, place)
+        _begin(shared, slot, place)
 
 
 @rule
-def work(engine: Engine, shared: Shared, first: int, stop: int, desk: Desk, stepping: bool) -> int:
+def work(shared: Shared, first: int, stop: int, desk: Desk, stepping: bool) -> int:
     """Step these slots with the caller's actions, or else only start and resume those that ask for it.
 
     Returns how many now wait for Python.
@@ -302,12 +318,13 @@ def work(engine: Engine, shared: Shared, first: int, stop: int, desk: Desk, step
         episode = slot.episode
         if not stepping and slot.wait in (Wait.CALLER, Wait.RESET):
             continue
+        engine = shared.variants[episode.rules].engine
         _go_to(engine, shared, place, index)
         if slot.wait in (Wait.START, Wait.RESET):
             slot.episode_index += slot.wait == Wait.RESET
             clear(shared.reports[index])
-            clear(part(shared.rewards, index * engine.players, engine.players))
-            _begin(engine, shared, slot, place)
+            clear(part(shared.rewards, index * shared.seats, shared.seats))
+            _begin(shared, slot, place)
         elif slot.wait == Wait.AGENT and slot.reply >= 0 and _is_witnessed(engine, shared, episode):
             slot.wait = Wait.WITNESS
             _show_witness(engine, shared, slot, place)
@@ -318,9 +335,9 @@ def work(engine: Engine, shared: Shared, first: int, stop: int, desk: Desk, step
         elif slot.wait == Wait.CALLER and episode.ending == Ending.NONE:
             episode.actor = episode.mover
             _take(engine, shared, episode, place, shared.actions[index])
-        slot.wait = _run(engine, shared, slot, place, desk)
+        slot.wait = _run(shared, slot, place, desk)
         if slot.wait == Wait.WITNESS:
-            _show_witness(engine, shared, slot, place)
+            _show_witness(shared.variants[episode.rules].engine, shared, slot, place)
         episode.journalled = place.chance.written
         waiting += slot.wait in (Wait.AGENT, Wait.READER, Wait.WITNESS)
     return waiting

@@ -1,11 +1,14 @@
 """The options that every environment takes."""
 
-from typing import Literal
+from collections.abc import Mapping
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 Split = Literal["train", "validation", "test"]
 SPLITS: tuple[Split, ...] = ("train", "validation", "test")
+MOST_VARIANTS = 256  # combinations of the values in `vary`
 
 
 class Options(BaseModel):
@@ -19,3 +22,17 @@ class Options(BaseModel):
     max_steps: int | None = Field(
         None, ge=1, le=10**9, description="The cap on one seat's decisions; by default the game's."
     )
+    vary: dict[str, list[Any]] | None = Field(
+        None, description="Rules to draw afresh for each episode, each with a list of its values."
+    )
+
+    @field_validator("vary", mode="before")
+    @classmethod
+    def _lists_of_values(cls, vary: Any) -> Any:
+        if not isinstance(vary, Mapping):
+            return vary
+        for name, values in vary.items():
+            # A set is refused because its order, and so the draw, differs between processes.
+            if not isinstance(values, list | tuple | range | np.ndarray) or not 0 < len(values) <= MOST_VARIANTS:
+                raise ValueError(f"give {name} a list of 1 to {MOST_VARIANTS} values")
+        return {name: one.tolist() if isinstance(one, np.ndarray) else list(one) for name, one in vary.items()} or None

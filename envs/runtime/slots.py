@@ -6,6 +6,7 @@ from typing import Annotated
 from meeplegym.envs.compiler.records import Array, Bytes, Float32, Int8, Int16, Int32, Record
 from meeplegym.envs.core.chance import Entry
 from meeplegym.envs.core.game import MOST_SEATS, Mask
+from meeplegym.envs.runtime.engine import Engine
 from meeplegym.envs.runtime.ratings import Rating
 
 CONTINUE = 0  # the action id offered when a game has ended before the caller's first move
@@ -24,6 +25,7 @@ class Stream(IntEnum):
     SEATING = 2
     AGENT = 3
     NOISE = 3 + MOST_SEATS  # and up, by seat, so that noise leaves the agents' own draws alone
+    RULES = 3 + 2 * MOST_SEATS
 
 
 class Reward(IntEnum):
@@ -85,6 +87,9 @@ class Episode(Record):
     key: int
     set_up_stream: int
     play_stream: int
+    rules: Int32  # its place in `Shared.variants`, which moves when the batch's rules change
+    variant: Int16  # the combination of `vary` that it drew
+    opponent: Int16  # the place in the pool that it drew
     seat: Int8  # the caller's, or that of the agent under evaluation
     mover: Int8
     actor: Int8  # the caller's seat that acted last
@@ -104,6 +109,7 @@ class Slot(Record):
     intended: Int32  # the agent's own choice, before any noise
     explored: bool
     from_position: bool
+    position_variant: Int16
     episode: Episode
 
 
@@ -119,6 +125,15 @@ class Report(Record):
     episode_index: int
 
 
+class Variant(Record):
+    """All that depends on an episode's rules."""
+
+    engine: Engine
+    lineup: Array[Rating]
+    max_steps: int
+    worst: float  # what a forfeit pays
+
+
 class Shared(Record):
     """A batch's settings, and the arrays that Python reads."""
 
@@ -132,12 +147,12 @@ class Shared(Record):
     clock: int
     reward: int
     gamma: float
-    worst: float
     illegal: Illegal
     autoreset: Autoreset
-    max_steps: int
+    seats: int  # the width of the arrays with a column for each seat
     statistics: int
-    lineup: Array[Rating]
+    variants: Array[Variant]
+    drawn_variants: int  # the first so many; the rest last only as long as their episodes
     players: Array[Int8]  # a Player for each of the line-up
     opponent_odds: Array[float]  # cumulative, over the line-up
     slots: Array[Slot]
