@@ -40,6 +40,7 @@ leaderboard: $(INSTALLED)
 
 soak: $(INSTALLED)
 	$(BIN)/python benchmarks/soak.py
+	$(BIN)/python -m tests.envs.compiler.differential
 
 peers: $(INSTALLED)
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[bench]'

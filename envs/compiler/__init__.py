@@ -1,5 +1,5 @@
-"""Turns rules written in Python into machine code.
+"""Turns rules written in Python into machine code. docs/architecture.md describes the stages.
 
-Numba translates each rule to LLVM. A game's rules are then linked and optimised once, as a whole, and cached as
-one object file. A warm start loads that file and never imports Numba.
+A rule's bytecode is translated to LLVM's assembly language, which LLVM optimises into object code for the cache.
+A warm start only loads that code.
 """

@@ -1,16 +1,20 @@
-"""Object files on disk, named by the digest of what they were built from."""
+"""Libraries on disk, named by the digest of what they were built from."""
 
 import contextlib
 import hashlib
+import marshal
 import os
 import re
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
 import platformdirs
 
+from meeplegym.envs.io.errors import BadInput
 from meeplegym.envs.io.files import write_atomically
 
+Objects = dict[str, bytes]  # each unit's object code, by the digest of its source
 KEPT_PER_LIBRARY = 12
 _CHECKSUM_BYTES = 32
 
@@ -19,33 +23,54 @@ def folder() -> Path:
     return Path(os.environ.get("MEEPLEGYM_CACHE") or platformdirs.user_cache_path("meeplegym"))
 
 
-def _read(path: Path) -> bytes | None:
+def require_writable() -> None:
+    try:
+        folder().mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder()).close()
+    except OSError as error:
+        raise BadInput(f"the cache {folder()} cannot be written ({error.strerror}): set MEEPLEGYM_CACHE") from None
+
+
+def _read(path: Path) -> Objects | None:
     try:
         stored = path.read_bytes()
     except OSError:
         return None
     checksum, code = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
-    return code if checksum == _checksum(path, code) else None
+    return marshal.loads(code) if checksum == _checksum(path, code) else None
 
 
 def _checksum(path: Path, code: bytes) -> bytes:
     return hashlib.sha256(path.name.encode() + code).digest()
 
 
-def _prune(name: str) -> None:
-    builds = sorted(folder().glob(f"{name}.*.bin"), key=lambda path: path.stat().st_mtime)
-    for path in builds[:-KEPT_PER_LIBRARY]:
+def _name(label: str) -> str:
+    return re.sub(r"\W+", "_", label)
+
+
+def _builds(label: str) -> list[Path]:
+    return sorted(folder().glob(f"{_name(label)}.*.objects"), key=lambda path: path.stat().st_mtime)
+
+
+def latest(label: str) -> Objects:
+    """The library's last build, most of which still serves after an edit."""
+    with contextlib.suppress(OSError, IndexError):
+        return _read(_builds(label)[-1]) or {}
+    return {}
+
+
+def _prune(label: str) -> None:
+    for path in _builds(label)[:-KEPT_PER_LIBRARY]:
         path.unlink()
         path.with_suffix(".lock").unlink(missing_ok=True)
 
 
-def fetch(label: str, key: str, build: Callable[[], bytes]) -> bytes:
+def fetch(label: str, key: str, build: Callable[[], Objects]) -> Objects:
     """The cached object code, built first if it is missing or damaged. An unwritable cache only costs time."""
-    name = re.sub(r"\W+", "_", label)
-    path = folder() / f"{name}.{key[:32]}.bin"
-    code = _read(path)
-    if code is not None:
-        return code
+    path = folder() / f"{_name(label)}.{key[:32]}.objects"
+    objects = _read(path)
+    if objects is not None:
+        return objects
 
     import filelock  # slow to import, and only a cold start needs it
 
@@ -54,10 +79,11 @@ def fetch(label: str, key: str, build: Callable[[], bytes]) -> bytes:
         with contextlib.suppress(OSError, NotImplementedError):
             folder().mkdir(parents=True, exist_ok=True)
             held.enter_context(filelock.FileLock(path.with_suffix(".lock")))
-        code = _read(path)
-        if code is None:
-            code = build()
+        objects = _read(path)
+        if objects is None:
+            objects = build()
             with contextlib.suppress(OSError):
+                code = marshal.dumps(objects)
                 write_atomically(path, _checksum(path, code) + code)
-                _prune(name)
-    return code
+                _prune(label)
+    return objects

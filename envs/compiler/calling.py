@@ -1,13 +1,12 @@
 """The one calling convention of every library, compiled or interpreted.
 
-A function takes a pointer to 64-bit words and returns a status. Word 0 receives its result and word 1 its
-exception. Each argument then has two words: a number, or an address and a length. A function may declare fewer
+A function takes a pointer to 64-bit words and returns a status, which is 0 unless it failed. Word 0 receives its
+result. Each argument then has two words: a number, or an address and a length. A function may declare fewer
 arguments than it is given, and a record may stand for its bytes or the reverse.
 """
 
 import ctypes
 import inspect
-import pickle
 import struct
 import threading
 import typing
@@ -17,13 +16,14 @@ from typing import Any
 
 import numpy as np
 
+from meeplegym.envs.compiler.arrays import array_of, check_indexes
+from meeplegym.envs.compiler.failures import PYTHON_EXCEPTION, exception_of, refusal
 from meeplegym.envs.compiler.records import Shape, locate, shape_of
 
-RESULT, EXCEPTION, FIRST_ARGUMENT = 0, 1, 2
+RESULT, FIRST_ARGUMENT = 0, 1
 WORDS_PER_ARGUMENT = 2
-PYTHON_EXCEPTION = -1  # Numba's status for an exception that Python already holds
 
-_Function = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p)  # releases the GIL while it runs
+_Function = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p)  # releases the GIL while it runs
 _pending = threading.local()
 
 
@@ -38,7 +38,7 @@ class Signature:
         names = list(inspect.signature(function).parameters)
         missing = [name for name in (*names, "return") if name not in hints]
         if missing:
-            raise TypeError(f"{function.__qualname__} needs a type annotation for {', '.join(missing)}")
+            raise refusal(function.__code__, 0, f"a type annotation is needed for {', '.join(missing)}")
         return cls(tuple(shape_of(hints[name]) for name in names), hints["return"])
 
 
@@ -48,12 +48,6 @@ def _float_bits(value: float) -> int:
 
 def _bits_float(bits: int) -> float:
     return float(struct.unpack("d", struct.pack("q", bits))[0])
-
-
-class _ExceptionInfo(ctypes.Structure):
-    """The head of the constant in which Numba keeps an exception's class and arguments."""
-
-    _fields_ = (("pickled", ctypes.c_void_p), ("size", ctypes.c_int32))
 
 
 class Call:
@@ -79,27 +73,23 @@ class Call:
     def __call__(self) -> Any:
         status = self._function(self._pointer)
         if status:
-            raise self._exception(status)
+            raise _pending.__dict__.pop("exception") if status == PYTHON_EXCEPTION else exception_of(status)
         return _bits_float(self._words[RESULT]) if self._float_result else self._words[RESULT]
-
-    def _exception(self, status: int) -> BaseException:
-        if status == PYTHON_EXCEPTION:
-            return typing.cast(BaseException, _pending.__dict__.pop("exception"))
-        info = _ExceptionInfo.from_address(self._words[EXCEPTION])
-        kind, arguments, _ = pickle.loads(ctypes.string_at(info.pickled, info.size))  # a constant of our own code
-        return typing.cast(BaseException, kind(*(arguments or ())))
 
 
 def _unpacked(shape: Shape, value: int, length: int) -> Any:
     if shape.item is not None:
-        return (shape.ctype or shape.item.ctype * length).from_address(value)
+        return (shape.ctype or array_of(shape.item.ctype, length)).from_address(value)
     if shape.is_record:
         return shape.ctype.from_address(value)
-    return _bits_float(value) if shape.ctype is ctypes.c_double else value
+    if shape.ctype is ctypes.c_bool:
+        return value != 0
+    return _bits_float(value) if shape.ctype in (ctypes.c_float, ctypes.c_double) else value
 
 
 def interpreted(function: Callable[..., Any]) -> tuple[int, object]:
     """An address at which compiled code can call this Python function, and the object that keeps it valid."""
+    check_indexes()
     signature = Signature.of(function)
     layout = ctypes.c_int64 * (FIRST_ARGUMENT + WORDS_PER_ARGUMENT * len(signature.arguments))
 
@@ -108,7 +98,7 @@ def interpreted(function: Callable[..., Any]) -> tuple[int, object]:
             words = layout.from_address(pointer)
             pairs = zip(signature.arguments, words[FIRST_ARGUMENT::2], words[FIRST_ARGUMENT + 1 :: 2], strict=True)
             result = function(*(_unpacked(*pair) for pair in pairs))
-            words[RESULT] = _float_bits(result) if signature.result is float else result or 0
+            words[RESULT] = 0 if result is None else _float_bits(result) if signature.result is float else result
         except BaseException as exception:  # it cannot cross compiled frames, so the outermost call raises it again
             _pending.exception = exception
             return PYTHON_EXCEPTION

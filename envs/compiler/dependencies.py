@@ -10,13 +10,14 @@ import typing
 from collections.abc import Callable, Iterable
 from enum import EnumType
 from functools import cache
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 import numpy as np
 
+from meeplegym.envs.compiler import failures
 from meeplegym.envs.compiler.calling import Signature
-from meeplegym.envs.compiler.primitives import PRIMITIVES, is_rule
+from meeplegym.envs.compiler.primitives import is_rule
 from meeplegym.envs.compiler.records import Record, shape_of
 
 
@@ -46,7 +47,7 @@ def used_members(module: ModuleType, function: Callable[..., Any]) -> dict[str, 
 
 
 @cache
-def _class_digest(kind: Any) -> str:
+def layout_digest(kind: Any) -> str:
     """Of an enum or a record, which cannot change once it is made, and which hundreds of rules may name."""
     if isinstance(kind, EnumType):
         text = repr([(name, member.value) for name, member in typing.cast(Any, kind).__members__.items()])
@@ -55,47 +56,50 @@ def _class_digest(kind: Any) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def digest(functions: Iterable[Callable[..., Any]]) -> str:
-    hasher = hashlib.sha256()
-    order: dict[Callable[..., Any], int] = {}
+class Digests:
+    """Each rule's digest, as its globals stand now."""
 
-    def text_of(value: Any, user: Callable[..., Any]) -> str:
+    def __init__(self) -> None:
+        self._known: dict[Callable[..., Any], str] = {}
+
+    def text(self, value: Any, user: Callable[..., Any]) -> str:
+        """Stands for a value. One that no rule may read needs only its type, as the translator will refuse it."""
         if type(value) in (int, float):  # most values are
             return repr(value)
         if is_rule(value):
-            return f"rule {visit(value)}"
+            return self.of(value)
         if isinstance(value, ModuleType):
-            return repr([(name, text_of(member, user)) for name, member in used_members(value, user).items()])
+            return repr([(name, self.text(member, user)) for name, member in used_members(value, user).items()])
         if isinstance(value, EnumType) or (isinstance(value, type) and issubclass(value, Record)):
-            return _class_digest(value)
+            return layout_digest(value)
         if isinstance(value, tuple):
-            return repr([getattr(value, "_fields", ()), *(text_of(item, user) for item in value)])
+            return repr([getattr(value, "_fields", ()), *(self.text(item, user) for item in value)])
         if isinstance(value, frozenset):
-            return repr(sorted(value))
-        if value is None or isinstance(value, int | float | str | np.generic):
+            return repr(sorted(self.text(item, user) for item in value))
+        if value is None or isinstance(value, int | float | str | range | np.generic):
             return repr(value)
-        if isinstance(value, FunctionType) and value not in PRIMITIVES:
-            raise TypeError(f"the rule {user.__qualname__} calls {value.__qualname__}, which needs @rule too")
-        if callable(value):
-            return f"{getattr(value, '__module__', '')}.{value.__name__}"
-        kind = "an inner function or comprehension" if isinstance(value, CodeType) else f"a {type(value).__name__}"
-        raise TypeError(f"the rule {user.__qualname__} uses {kind}, which compiled rules cannot: see docs/own-game.md")
+        if isinstance(value, type) and hasattr(value, "_field_defaults"):
+            return self.text((value._fields, tuple(value._field_defaults.items())), user)  # type: ignore[attr-defined]
+        return f"{getattr(value, '__module__', '')}.{getattr(value, '__qualname__', type(value).__name__)}"
 
-    def visit(function: Callable[..., Any]) -> int:
-        if function not in order:
-            order[function] = len(order)
-            code = function.__code__
-            constants = code.co_consts[1:] if function.__doc__ else code.co_consts
-            values = (constants, function.__defaults__, tuple(named_values(function).items()))
-            numbers = [hint in (float, "float") for hint in function.__annotations__.values()]
-            parts = (function.__name__, code.co_code, code.co_names, code.co_varnames, numbers)
-            hasher.update(repr((parts, text_of(values, function))).encode())
-        return order[function]
+    def of(self, rule: Callable[..., Any]) -> str:
+        if rule not in self._known:
+            self._known[rule] = "recursion"
+            code = rule.__code__
+            defaults = rule.__defaults__, tuple((rule.__kwdefaults__ or {}).items())
+            values = self.text((code.co_consts, defaults, tuple(named_values(rule).items())), rule)
+            parts = (code.co_qualname, code.co_code, code.co_names, code.co_varnames, code.co_freevars)
+            parameters = code.co_argcount, code.co_posonlyargcount, code.co_kwonlyargcount
+            self._known[rule] = hashlib.sha256(repr((parts, parameters, values)).encode()).hexdigest()
+            failures.remember(self._known[rule], code)
+        return self._known[rule]
 
-    for function in functions:
-        if not is_rule(function):
-            raise TypeError(f"{function.__qualname__} needs @rule")
-        signature = Signature.of(function)
-        shapes = [shape.signature() for shape in signature.arguments]
-        hasher.update(repr((visit(function), shapes, signature.result is float)).encode())
-    return hasher.hexdigest()
+    def of_entries(self, rules: Iterable[Callable[..., Any]]) -> str:
+        entries = []
+        for rule in rules:
+            if not is_rule(rule):
+                raise failures.RuleError(f"{rule.__qualname__} needs @rule (see {failures.MANUAL})")
+            signature = Signature.of(rule)
+            shapes = [shape.signature() for shape in signature.arguments]
+            entries.append((self.of(rule), shapes, signature.result is float))
+        return repr(entries)

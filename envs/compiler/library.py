@@ -1,7 +1,6 @@
 """Loading a group of rules as machine code, or as interpreted Python behind the same calls."""
 
 import hashlib
-import importlib.metadata
 import os
 import sys
 import threading
@@ -12,10 +11,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import llvmlite
 from llvmlite import binding as llvm
 
+from meeplegym.envs.compiler import assembler, calling
 from meeplegym.envs.compiler import cache as object_cache
-from meeplegym.envs.compiler import calling, dependencies
+from meeplegym.envs.compiler.dependencies import Digests
 
 Rule = Callable[..., Any]
 
@@ -36,6 +37,7 @@ class Entry:
 
 Library = dict[Rule, Entry]
 _addresses: dict[str, list[int]] = {}
+_objects: object_cache.Objects = {}  # of every library so far, for those that share rules with them
 _engines: list[object] = []  # addresses are valid for as long as these live
 _lock = threading.RLock()
 _interpreted = cache(calling.interpreted)
@@ -50,56 +52,55 @@ def wants_interpreted_rules() -> bool:
 
 
 @cache
-def _processor() -> tuple[str, str]:
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    try:
-        features = llvm.get_host_cpu_features().flatten()
-    except RuntimeError:
-        features = ""
-    return llvm.get_host_cpu_name(), features
-
-
-def target_machine() -> Any:
-    cpu, features = _processor()
-    target = llvm.Target.from_triple(llvm.get_process_triple())
-    # The relocation models that Numba's own engine uses on each architecture.
-    relocation = "static" if target.name.startswith("x86") else "pic" if target.name.startswith("ppc") else "default"
-    return target.create_target_machine(cpu, features, opt=2, reloc=relocation, codemodel="jitdefault", jit=True)
-
-
-@cache
 def _toolchain() -> bytes:
     sources = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
-    versions = [importlib.metadata.version(package) for package in ("numba", "llvmlite")]
-    machine = (sys.implementation.cache_tag, llvm.get_process_triple(), _processor())
-    return hashlib.sha256(repr((sources, versions, machine)).encode()).digest()
+    machine = llvmlite.__version__, sys.implementation.cache_tag, assembler.processor()
+    return hashlib.sha256(repr((sources, machine)).encode()).digest()
 
 
-def entry_symbol(index: int) -> str:
-    return f"meeplegym_entry_{index}"
+def _key(text: str) -> str:
+    return hashlib.sha256(_toolchain() + text.encode()).hexdigest()
 
 
-def _compile(label: str, rules: Sequence[Rule]) -> bytes:
-    print(f"meeplegym: compiling {label} (once) ...", file=sys.stderr, flush=True)
-    started = time.perf_counter()
-    from meeplegym.envs.compiler.compiler import compile_library
+def _entry_symbol(index: int) -> str:
+    return f"entry.{index}"
 
-    code = compile_library(rules, [entry_symbol(index) for index in range(len(rules))], target_machine())
-    print(f"meeplegym: compiled {label} in {time.perf_counter() - started:.1f} s", file=sys.stderr, flush=True)
-    return code
+
+def _compile(label: str, rules: Sequence[Rule], digests: Digests) -> object_cache.Objects:
+    from meeplegym.envs.compiler import program, units, workers  # a warm start needs none of them
+
+    heading, started = f"meeplegym: compiling {label} (once) ...", time.perf_counter()
+    in_place = sys.stderr is not None and sys.stderr.isatty()
+
+    def show(share: float) -> None:
+        if in_place:
+            print(f"{heading} {share:.0%}", end="\r", file=sys.stderr, flush=True)
+
+    print(heading, end="\r" if in_place else "\n", file=sys.stderr, flush=True)
+    translated = program.Program(digests)
+    for index, rule in enumerate(rules):
+        translated.add_entry(rule, _entry_symbol(index))
+    needed = {_key(unit): unit for unit in units.units_of(translated.functions)}
+    known = object_cache.latest(label) | _objects
+    made = workers.assemble_all((unit for key, unit in needed.items() if key not in known), show)
+    closing = f"meeplegym: compiled {label} in {time.perf_counter() - started:.1f} s"
+    print(closing.ljust(len(f"{heading} 100%") if in_place else 0), file=sys.stderr, flush=True)
+    return {key: known.get(key) or made[unit] for key, unit in needed.items()}
 
 
 def _compiled(label: str, rules: Sequence[Rule]) -> list[int]:
     with _lock:
-        key = hashlib.sha256(_toolchain() + dependencies.digest(rules).encode()).hexdigest()
+        digests = Digests()
+        key = _key(digests.of_entries(rules))
         if key not in _addresses:
-            code = object_cache.fetch(label, key, lambda: _compile(label, rules))
-            engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine())
-            engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+            objects = object_cache.fetch(label, key, lambda: _compile(label, rules, digests))
+            _objects.update(objects)
+            engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), assembler.target_machine())
+            for code in objects.values():
+                engine.add_object_file(llvm.ObjectFileRef.from_data(code))
             engine.finalize_object()
             _engines.append(engine)
-            _addresses[key] = [engine.get_function_address(entry_symbol(index)) for index in range(len(rules))]
+            _addresses[key] = [engine.get_function_address(_entry_symbol(index)) for index in range(len(rules))]
         return _addresses[key]
 
 

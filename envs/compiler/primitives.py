@@ -1,12 +1,14 @@
-"""The few operations that rules need beyond plain Python. `lowering.py` has the compiled form of each."""
+"""The few operations that rules need beyond plain Python. `primitive_forms.py` has their compiled forms."""
 
 import ctypes
+import time
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from meeplegym.envs.compiler import calling
+from meeplegym.envs.compiler.arrays import RULE_CODE, array_of
 from meeplegym.envs.compiler.records import Array, Float32, Record, RecordT
 
 T = TypeVar("T")
@@ -17,6 +19,7 @@ Memory = Record | Array[Any]
 def rule(function: FunctionT) -> FunctionT:
     """Marks a function as compilable. It stays an ordinary Python function as well."""
     function.__dict__["is_rule"] = True
+    RULE_CODE.add(function.__code__)
     return function
 
 
@@ -31,7 +34,7 @@ def require(condition: bool, message: str) -> None:
 
 
 def scratch(kind: type[RecordT]) -> RecordT:
-    """A zeroed record on the stack. It ends with the calling rule, and is the same one on each pass of a loop."""
+    """A zeroed record on the stack. It ends with the calling rule, or with the pass of the loop that made it."""
     return kind()
 
 
@@ -53,15 +56,14 @@ def part(array: Array[T], start: int, length: int) -> Array[T]:
     whole = cast(Any, array)
     if start < 0 or length < 0 or start + length > len(whole):
         raise IndexError("part of an array is out of range")
-    return cast(Array[T], (whole._type_ * length).from_buffer(whole, start * ctypes.sizeof(whole._type_)))
+    return cast(Array[T], array_of(whole._type_, length).from_buffer(whole, start * ctypes.sizeof(whole._type_)))
 
 
 def items_in(memory: Array[Any], kind: type[RecordT]) -> Array[RecordT]:
     """An array's memory, seen as records: as many as fit."""
     record = cast(Any, kind)
-    return cast(
-        Array[RecordT], (record * (ctypes.sizeof(cast(Any, memory)) // ctypes.sizeof(record))).from_buffer(memory)
-    )
+    count = ctypes.sizeof(cast(Any, memory)) // ctypes.sizeof(record)
+    return cast(Array[RecordT], array_of(record, count).from_buffer(memory))
 
 
 def add_scaled(total: Array[Float32], source: Array[Float32], scale: float) -> None:
@@ -89,7 +91,7 @@ def count_bits(bits: int) -> int:
 
 def lowest_bit(bits: int) -> int:
     """The position of the lowest set bit; 64 if there is none."""
-    return (bits & -bits).bit_length() - 1 if bits else 64
+    return (bits & -bits).bit_length() - 1 if bits % 2**64 else 64
 
 
 def members(bits: int) -> Iterable[int]:
@@ -117,19 +119,6 @@ def call_for_float(address: int, *arguments: Any) -> float:
     return calling.Call(address, arguments, float_result=True)()  # type: ignore[no-any-return]
 
 
-PRIMITIVES: tuple[Callable[..., Any], ...] = (
-    require,
-    scratch,
-    clear,
-    copy_into,
-    part,
-    items_in,
-    add_scaled,
-    wrapping_add,
-    wrapping_multiply,
-    count_bits,
-    lowest_bit,
-    members,
-    call,
-    call_for_float,
-)
+def nanoseconds() -> int:
+    """A monotonic clock, for drivers that keep time. A game's rules must not depend on it."""
+    return time.perf_counter_ns()

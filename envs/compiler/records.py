@@ -15,6 +15,8 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, TypeVar, ge
 import numpy as np
 from numpy.typing import NDArray
 
+from meeplegym.envs.compiler.arrays import array_of
+
 T = TypeVar("T")
 
 Int8 = Annotated[int, ctypes.c_int8]
@@ -93,8 +95,8 @@ def shape_of(annotation: Any) -> Shape:
         if length is None:
             return Shape(None, item, notes=tuple(notes))
         if _is_enum(length):
-            return Shape(item.ctype * len(length), item, length, tuple(notes))
-        return Shape(item.ctype * length, item, notes=tuple(notes))
+            return Shape(array_of(item.ctype, len(length)), item, length, tuple(notes))
+        return Shape(array_of(item.ctype, length), item, notes=tuple(notes))
     if isinstance(base, _RecordType):
         return Shape(base, notes=tuple(notes))
     width = next((note for note in notes if note in _SCALARS), None)
@@ -129,7 +131,7 @@ def _span_property(name: str, item: Any) -> property:
 
     def read(record: Any) -> Any:
         span = getattr(record, hidden)
-        return (item * span.length).from_address(span.address)
+        return array_of(item, span.length).from_address(span.address)
 
     def point_at(record: Any, array: Any) -> None:
         address, length = locate(array)

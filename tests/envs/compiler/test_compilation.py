@@ -4,15 +4,16 @@ import math
 import os
 import subprocess
 import sys
+import time
 from enum import IntEnum
 from typing import Annotated
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from meeplegym.envs.compiler import library
+from meeplegym.envs.compiler.clock import clock_address
 from meeplegym.envs.compiler.primitives import call
 from meeplegym.envs.compiler.records import dtype_of, size_of
 from meeplegym.envs.core import chance
@@ -126,42 +127,25 @@ def test_errors_come_out_of_interpreted_rules_under_a_compiled_driver(compiled):
         compiled[through](interpreted[fails].address, Box(), 0)
 
 
-def unmarked(number):
-    return number
-
-
-TABLE = np.arange(3)
-
-
 @rule
-def calls_plain_python(number: int) -> int:
-    return unmarked(number)
+def elapsed(clock: int, started: int) -> int:
+    return call(clock) - started
 
 
-@rule
-def reads_an_array(number: int) -> int:
-    return TABLE[number]
-
-
-@rule
-def prints(number: int) -> None:
-    print(number)
-
-
-@pytest.mark.parametrize(
-    ("function", "message"),
-    [(calls_plain_python, "needs @rule"), (reads_an_array, "ndarray"), (prints, "needs Python")],
-)
-def test_what_cannot_be_compiled_is_named(function, message):
-    with pytest.raises(TypeError, match=message):
-        library.load("refused", [function])
+def test_the_clock_counts_nanoseconds():
+    since = library.load("test clock", [elapsed])[elapsed]
+    address, before = clock_address(), time.perf_counter_ns()
+    started = since(address, 0)
+    time.sleep(0.05)
+    measured = since(address, started)
+    assert 0.04e9 < measured < 1.1 * (time.perf_counter_ns() - before)
 
 
 RUN = """
 import sys
 from meeplegym.envs.compiler import library
 from outer import entry
-print(library.load("tiny", [entry])[entry](10), "numba" in sys.modules)
+print(library.load("tiny", [entry])[entry](10), "meeplegym.envs.compiler.program" in sys.modules)
 """
 
 
@@ -183,9 +167,9 @@ def project(tmp_path):
         def run(self):
             done = python(RUN, cwd=tmp_path, env=self.environment)
             assert done.returncode == 0, done.stderr
-            answer, used_numba = done.stdout.split()
-            assert ("compiling tiny" in done.stderr) == (used_numba == "True")
-            return int(answer), used_numba == "True"
+            answer, translated = done.stdout.split()
+            assert ("compiling tiny" in done.stderr) == (translated == "True")
+            return int(answer), translated == "True"
 
     Project().write()
     return Project()
@@ -198,7 +182,7 @@ def test_the_cache_follows_the_code_and_survives_damage(project, tmp_path):
         for _ in range(3)
     ]
     assert sorted(process.communicate()[0] for process in cold) == ["11 False\n", "11 False\n", "11 True\n"]
-    [stored] = project.cache.glob("*.bin")
+    [stored] = project.cache.glob("*.objects")
     project.write(comment="# only a comment")
     assert project.run() == (11, False)
     stored.write_bytes(stored.read_bytes()[:-20])
@@ -214,7 +198,7 @@ def test_a_cache_that_cannot_be_written_only_costs_time(project):
     assert project.run() == (11, True)
 
 
-def test_everything_plays_alike_with_numba_switched_off():
+def test_everything_plays_alike_with_the_drivers_interpreted_too():
     code = "import meeplegym as m; print(m.evaluate('CreatureBank', 'heuristic', episodes=3).rows)"
     plain, compiled = python(code, env=os.environ | {"NUMBA_DISABLE_JIT": "1"}), python(code)
     assert "episode_index" in plain.stdout, plain.stderr
