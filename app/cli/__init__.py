@@ -11,7 +11,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from meeplegym.cli import analysis, bench, catalogue, common, flags, lab, play, train
+from meeplegym.cli import analysis, bench, catalogue, common, compile, flags, lab, play, train
 from meeplegym.envs.io.errors import BadInput, find_name
 from meeplegym.envs.io.secrets import redacted
 from meeplegym.envs.io.stopping import on_stop
@@ -33,6 +33,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "report": lab.report_command,
     "export": lab.export_command,
     "bench": bench.bench_command,
+    "compile": compile.compile_command,
 }
 
 app = typer.Typer(
