@@ -8,7 +8,7 @@ import re
 import tomllib
 import uuid
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -25,13 +25,10 @@ def user_path(given: PathLike) -> Path:
     """With `~` expanded. A path that the system cannot even look up is refused here, and not wherever it is used."""
     path = Path(os.path.expanduser(given))
     try:
-        path.exists()
-        if "\0" in str(path):
-            raise ValueError
+        with suppress(FileNotFoundError, NotADirectoryError):
+            path.lstat()
     except (OSError, ValueError) as error:
-        raise BadInput(
-            f"{quoted(str(path))} is no usable path: {getattr(error, 'strerror', 'it is not text')}"
-        ) from None
+        raise BadInput(f"{quoted(path)} is no usable path: {getattr(error, 'strerror', 'it is not text')}") from None
     return path
 
 
