@@ -4,22 +4,30 @@ from typing import Annotated
 
 from meeplegym.envs.games.homm3.combat.actions import seen_by
 from meeplegym.envs.games.homm3.combat.rules import deployment
-from meeplegym.envs.games.homm3.combat.rules.board import GAP, around, column_of, holds, only, row_of
+from meeplegym.envs.games.homm3.combat.rules.board import (
+    EVERYWHERE,
+    around,
+    column_of,
+    existing,
+    only,
+    row_bits,
+    row_of,
+)
 from meeplegym.envs.games.homm3.combat.rules.decisions import open_spaces
 from meeplegym.envs.games.homm3.combat.rules.movement import reach
 from meeplegym.envs.games.homm3.combat.rules.strikes import would_answer
 from meeplegym.envs.games.homm3.combat.rules.units import (
     attack_of,
     defense_of,
-    empty_spaces,
     fighting,
     hp_left,
     initiative_of,
     is_ranged,
     seat_of,
     side_of,
-    slots_of,
+    slot_set,
     spare_hp,
+    taking_part,
 )
 from meeplegym.envs.games.homm3.combat.state import (
     ATTACKER,
@@ -50,10 +58,11 @@ from meeplegym.envs.games.homm3.heroes.rules.piles import size
 from meeplegym.envs.games.homm3.heroes.state import HAND_SLOTS, Hero
 from meeplegym.envs.games.homm3.heroes.tables.cards import MOST_HERO_CARDS, CardFeatures
 from meeplegym.envs.games.homm3.heroes.tables.effects import Moment
-from meeplegym.envs.games.homm3.tables.units import NO_CARD, SIDE_SIZE
-from meeplegym.envs.kit import Array, Float32, Grid, Record, copy_into, members, ratio, rule
+from meeplegym.envs.games.homm3.tables.units import SIDE_SIZE
+from meeplegym.envs.kit import Array, Float32, Grid, Record, copy_into, members, part, ratio, rule, scratch
 
 Plane = Annotated[Array[Float32], SPACES]
+Rows = Array[UnitFeatures]
 
 
 class Planes(Record):
@@ -83,6 +92,12 @@ class FightFeatures(Record):
     strike_damage: Float32
 
 
+class _Harms(Record):
+    """In double precision, where `max` needs no branch."""
+
+    best: Annotated[Array[float], SPACES]
+
+
 Allies = Annotated[Array[UnitFeatures], SIDE_SIZE, "Your units, by slot."]
 Enemies = Annotated[Array[UnitFeatures], SIDE_SIZE, "The other side's units, by slot."]
 BoardPlanes = Annotated[Planes, Grid(ROWS, COLUMNS), "The board, with your back line as row 0."]
@@ -97,9 +112,8 @@ def active_unit(combat: Combat) -> int:
 
 
 @rule
-def _harm(tables: CombatTables, unit: Unit, target: Unit) -> float:
-    left = hp_left(tables, target)
-    return min(max(attack_of(tables, unit) - defense_of(tables, target), 0), 2 * left) / (2 * left)
+def _harm(attack: int, defense: int, hp: int) -> float:
+    return min(max(attack - defense, 0), 2 * hp) / (2 * hp)
 
 
 @rule
@@ -116,71 +130,85 @@ def _describe_card(tables: CombatTables, unit: Unit, features: UnitFeatures) -> 
     if unit.paralysed | unit.power_spent:
         features.paralysed = unit.paralysed
         features.power_spent = unit.power_spent
-    features.hp = min(hp_left(tables, unit), MOST_HP) / MOST_HP
-    features.damage = min(unit.damage, MOST_HP) / MOST_HP
-    features.activated = unit.activated
-    features.retaliated = unit.retaliated
-    features.defending = unit.defending
+    features.hp = tables.lookups.hp_share[min(hp_left(tables, unit), MOST_HP)]
+    features.damage = tables.lookups.hp_share[min(unit.damage, MOST_HP)]
+    features.activated = tables.lookups.flag[unit.activated]
+    features.retaliated = tables.lookups.flag[unit.retaliated]
+    features.defending = tables.lookups.flag[unit.defending]
 
 
 @rule
-def _paint(plane: Array[Float32], side: int, area: int) -> None:
-    for space in members(area):
-        plane[seen_by(side, space)] = 1
+def _shade(tables: CombatTables, plane: Array[Float32], side: int, first: int, second: int) -> None:
+    """Give each space a half for each of the two areas that holds it."""
+    halves = tables.lookups.rows[side].halves
+    for row in range(ROWS):
+        bits = row_bits(first, side, row) | row_bits(second, side, row) << COLUMNS
+        copy_into(part(plane, row * COLUMNS, COLUMNS), halves[bits])
 
 
 @rule
-def _describe_army(
-    combat: Combat, tables: CombatTables, side: int, owner: int, rows: Array[UnitFeatures], board: Planes
-) -> None:
-    presence = board.ally if owner == side else board.enemy
-    for slot in slots_of(owner):
-        unit, features = combat.units[slot], rows[slot - owner * SIDE_SIZE]
-        if unit.card == NO_CARD or unit.standing == Standing.RESERVE:
-            continue
+def _row_for(slot: int, side: int, allies: Rows, enemies: Rows) -> UnitFeatures:
+    return (allies if side_of(slot) == side else enemies)[slot - side_of(slot) * SIDE_SIZE]
+
+
+@rule
+def _describe_units(
+    combat: Combat, tables: CombatTables, side: int, allies: Rows, enemies: Rows, board: Planes
+) -> tuple[int, int]:
+    """Returns the slots that are on the board, and the spaces that they hold."""
+    placed = held = 0
+    for slot in members(taking_part(combat)):
+        unit, features = combat.units[slot], _row_for(slot, side, allies, enemies)
         _describe_card(tables, unit, features)
         if unit.standing == Standing.WAITING:
             features.waiting = 1
-        else:
-            space = seen_by(side, unit.space)
-            features.row = row_of(space) / (ROWS - 1)
-            features.column = column_of(space) / COLUMNS
-            presence[space] = 1
-            board.hp[space] = features.hp
+            continue
+        space = seen_by(side, unit.space)
+        placed, held = placed | only(slot), held | only(unit.space)
+        features.row = row_of(space) / (ROWS - 1)
+        features.column = column_of(space) / COLUMNS
+        (board.ally if side_of(slot) == side else board.enemy)[space] = 1
+        board.hp[space] = features.hp
+    return placed, held
 
 
 @rule
-def _describe_foes(
-    combat: Combat, tables: CombatTables, side: int, active: int, rows: Array[UnitFeatures], board: Planes
+def _describe_harm(
+    combat: Combat, tables: CombatTables, side: int, mover: Unit, foes: int, rows: Rows, board: Planes
 ) -> None:
     """How the active unit and each of its foes can hurt each other."""
-    mover, empty, first = combat.units[active], empty_spaces(combat), (1 - side_of(active)) * SIDE_SIZE
-    once = twice = 0
-    for place, features in enumerate(rows):
-        unit = combat.units[first + place]
-        if not fighting(unit):
-            continue
-        harm, sides = _harm(tables, mover, unit), around(only(unit.space))
+    attack, defense, hp = attack_of(tables, mover), defense_of(tables, mover), hp_left(tables, mover)
+    best = scratch(_Harms).best
+    for slot in members(foes):
+        foe, features = combat.units[slot], rows[slot - side_of(slot) * SIDE_SIZE]
+        harm = _harm(attack, defense_of(tables, foe), hp_left(tables, foe))
         features.harm_from_active = harm
-        features.harm_to_active = _harm(tables, unit, mover) * would_answer(tables, unit, mover)
-        area = 0 if is_ranged(tables, unit) else around(reach(tables, unit, empty) | only(unit.space))
-        once, twice = once | area, twice | once & area
-        for space in members(sides):
-            seen = seen_by(side, space)
-            board.best_harm[seen] = max(board.best_harm[seen], harm)
+        features.harm_to_active = _harm(attack_of(tables, foe) * would_answer(tables, foe, mover), defense, hp)
+        for space in tables.lookups.neighbours[seen_by(side, foe.space)]:
+            best[space] = max(best[space], harm)
     for space in range(SPACES):
-        board.threat[space] = (holds(once, seen_by(side, space)) + holds(twice, seen_by(side, space))) / 2
+        board.best_harm[space] = best[space]
+
+
+@rule
+def _describe_threat(combat: Combat, tables: CombatTables, side: int, foes: int, empty: int, board: Planes) -> None:
+    once = twice = 0
+    for slot in members(foes):
+        foe = combat.units[slot]
+        area = around(reach(tables, foe, empty) | only(foe.space)) * (not is_ranged(tables, foe))
+        once, twice = once | area, twice | once & area
+    _shade(tables, board.threat, side, once, twice)
 
 
 @rule
 def _describe_fight(combat: Combat, tables: CombatTables, side: int, fight: FightFeatures) -> None:
     fight.phase[combat.phase] = 1
-    fight.attacking = side == ATTACKER
+    fight.attacking = tables.lookups.flag[side == ATTACKER]
     fight.naval = combat.board == Board.NAVAL
     fight.quiet_rounds = ratio(combat.quiet_rounds, tables.stall_rounds)
-    fight.damage_this_round = combat.damage_this_round
+    fight.damage_this_round = tables.lookups.flag[combat.damage_this_round]
     fight.defender_next_at = ratio(combat.defender_next_at, MOST_INITIATIVE)
-    fight.cannot_defend = combat.turn.cannot_defend
+    fight.cannot_defend = tables.lookups.flag[combat.turn.cannot_defend]
     fight.rooted = combat.turn.rooted
     fight.attack_bonus = ratio(combat.turn.attack_bonus, 2)
     fight.retaliation = combat.strike.blow == Blow.RETALIATION
@@ -191,25 +219,20 @@ def _describe_fight(combat: Combat, tables: CombatTables, side: int, fight: Figh
 
 @rule
 def observe(
-    combat: Combat,
-    tables: CombatTables,
-    side: int,
-    allies: Array[UnitFeatures],
-    enemies: Array[UnitFeatures],
-    board: Planes,
-    fight: FightFeatures,
+    combat: Combat, tables: CombatTables, side: int, allies: Rows, enemies: Rows, board: Planes, fight: FightFeatures
 ) -> None:
-    active = active_unit(combat)
-    for owner in (side, 1 - side):
-        _describe_army(combat, tables, side, owner, allies if owner == side else enemies, board)
+    placed, held = _describe_units(combat, tables, side, allies, enemies, board)
+    active, choices, gap = active_unit(combat), open_spaces(combat, tables), EVERYWHERE & ~existing(combat.board)
     if Phase.ROLL <= combat.phase <= Phase.SPLASH:
-        (allies if side_of(combat.strike.target) == side else enemies)[combat.strike.target % SIDE_SIZE].struck = 1
+        _row_for(combat.strike.target, side, allies, enemies).struck = 1
     if active != NOBODY:
-        (allies if side_of(active) == side else enemies)[active % SIDE_SIZE].active = 1
-        board.active[seen_by(side, combat.units[active].space)] = fighting(combat.units[active])
-        _describe_foes(combat, tables, side, active, enemies if side_of(active) == side else allies, board)
-    _paint(board.gap, side, GAP if combat.board == Board.NAVAL else 0)
-    _paint(board.open, side, open_spaces(combat, tables))
+        mover, foes = combat.units[active], placed & slot_set(1 - side_of(active))
+        _row_for(active, side, allies, enemies).active = 1
+        board.active[seen_by(side, mover.space)] = tables.lookups.flag[fighting(mover)]
+        _describe_harm(combat, tables, side, mover, foes, enemies if side_of(active) == side else allies, board)
+        _describe_threat(combat, tables, side, foes, existing(combat.board) & ~held, board)
+    _shade(tables, board.open, side, choices, choices)
+    _shade(tables, board.gap, side, gap, gap)
     _describe_fight(combat, tables, side, fight)
 
 

@@ -8,7 +8,7 @@ from pydantic import Field, field_validator
 
 from meeplegym.envs.games.homm3.combat.position import SIDES
 from meeplegym.envs.games.homm3.combat.state import Stack, Standing, Unit
-from meeplegym.envs.games.homm3.combat.tables import Army, CombatTables, fresh_rows
+from meeplegym.envs.games.homm3.combat.tables import Army, CombatTables, fresh_rows, lookups
 from meeplegym.envs.games.homm3.heroes.state import Hero, new_hero
 from meeplegym.envs.games.homm3.heroes.tables.cards import LEVELS, catalogue, hero_rows
 from meeplegym.envs.games.homm3.tables.units import SIDE_SIZE, card_rows, card_table
@@ -106,9 +106,8 @@ class CombatParameters(Rules):
             raise BadInput(f"this fight needs {needed} Stack tokens, which is more than stack_pool has")
 
     def combat_tables(self) -> CombatTables:
-        tables = CombatTables(
-            units=card_table(), fresh=fresh_rows(), catalogue=catalogue(), stall_rounds=self.stall_rounds
-        )
+        tables = CombatTables(units=card_table(), fresh=fresh_rows(), lookups=lookups(), catalogue=catalogue())
+        tables.stall_rounds = self.stall_rounds
         for kind, count in self.token_counts().items():
             tables.stack_pool[kind] = count
         return tables

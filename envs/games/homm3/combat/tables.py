@@ -3,11 +3,11 @@
 from functools import cache
 from typing import Annotated
 
-from meeplegym.envs.games.homm3.combat.state import Stack, Unit
+from meeplegym.envs.games.homm3.combat.state import ATTACKER, COLUMNS, DEFENDER, ROWS, SPACES, Stack, Unit
 from meeplegym.envs.games.homm3.heroes.tables.cards import Catalogue
 from meeplegym.envs.games.homm3.tables.abilities import Trait
 from meeplegym.envs.games.homm3.tables.units import MOST_CARDS, SIDE_SIZE, Cards, Kind, card_rows, card_table
-from meeplegym.envs.kit import Array, Float32, Int8, Record, ratio
+from meeplegym.envs.kit import Array, Float32, Int8, Record, fill, ratio
 
 LEAST_BUDGET = 2  # every faction has a unit at this price
 # Powers of two, by which division is quick and exact.
@@ -65,9 +65,43 @@ def fresh_rows() -> FreshRows:
     return fresh
 
 
+class RowView(Record):
+    """A row of the board as one side sees it, by the row's bits of a set of spaces."""
+
+    flags: Annotated[Array[Annotated[Array[bool], COLUMNS]], 1 << COLUMNS]
+    halves: Annotated[Array[Annotated[Array[Float32], COLUMNS]], 1 << 2 * COLUMNS]  # for two sets: 0.5 for each
+
+
+class Lookups(Record):
+    """What masks and observations would otherwise work out with branches that no processor can foresee."""
+
+    rows: Annotated[Array[RowView], 2]
+    neighbours: Annotated[Array[Annotated[Array[Int8], 4]], SPACES]  # at an edge, some are given twice
+    flag: Annotated[Array[Float32], 2]  # a bool as a number
+    hp_share: Annotated[Array[Float32], MOST_HP + 1]
+
+
+@cache
+def lookups() -> Lookups:
+    table = Lookups()
+    fill(table.flag, (0.0, 1.0))
+    fill(table.hp_share, (hp / MOST_HP for hp in range(MOST_HP + 1)))
+    for side, columns in ((ATTACKER, range(COLUMNS)), (DEFENDER, range(COLUMNS)[::-1])):
+        for bits, flags in enumerate(table.rows[side].flags):
+            fill(flags, (bits >> column & 1 == 1 for column in columns))
+        for bits, halves in enumerate(table.rows[side].halves):
+            fill(halves, (((bits >> column & 1) + (bits >> COLUMNS + column & 1)) / 2 for column in columns))
+    for space, neighbours in enumerate(table.neighbours):
+        row, column = divmod(space, COLUMNS)
+        steps = ((-COLUMNS, row > 0), (COLUMNS, row < ROWS - 1), (-1, column > 0), (1, column < COLUMNS - 1))
+        fill(neighbours, (space + step if inside else space - step for step, inside in steps))
+    return table
+
+
 class CombatTables(Record):
     units: Cards
     fresh: FreshRows
+    lookups: Lookups
     stall_rounds: Int8
     stack_pool: Annotated[Array[Int8], Stack]
     secret_hands: bool

@@ -90,6 +90,7 @@ class Card(Record):
     pack: Int16  # for a Few, its other side
     faction: Int8
     worth: Int16  # in gold, both sides of a Pack together
+    abilities: int  # a bit for each, which is quicker to ask than `powers`
     powers: Annotated[Array[Power], Ability]
 
 
@@ -134,6 +135,7 @@ def card_table() -> Cards:
         card.faction = FACTIONS.index(row.group) if row.group in FACTIONS else -1
         for printed in row.printed:
             faces = sum(1 << face + 1 for face in printed.faces)
+            card.abilities |= 1 << printed.ability
             card.powers[printed.ability] = Power(amount=printed.amount, second=printed.second, faces=faces)
     for faction, name in enumerate(FACTIONS):
         for place, number in enumerate(n for n, row in rows.items() if (row.group, row.side) == (name, "few")):

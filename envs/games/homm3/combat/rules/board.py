@@ -1,6 +1,6 @@
 """The 5 by 4 combat board. A set of spaces is a whole number, with a bit for each space."""
 
-from meeplegym.envs.games.homm3.combat.state import COLUMNS, ROWS, SPACES, Board
+from meeplegym.envs.games.homm3.combat.state import ATTACKER, COLUMNS, ROWS, SPACES, Board
 from meeplegym.envs.kit import rule
 
 NOWHERE = -1
@@ -28,8 +28,8 @@ def only(space: int) -> int:
 
 
 @rule
-def holds(members: int, member: int) -> bool:
-    return (members >> member) & 1 == 1
+def holds(bits: int, member: int) -> bool:
+    return (bits >> member) & 1 == 1
 
 
 @rule
@@ -43,6 +43,12 @@ def column_of(space: int) -> int:
 
 
 @rule
+def row_bits(area: int, side: int, row: int) -> int:
+    """The part of an area in one row, counted from that side's back line."""
+    return area >> COLUMNS * (row if side == ATTACKER else ROWS - 1 - row) & (1 << COLUMNS) - 1
+
+
+@rule
 def existing(board: Board) -> int:
     return EVERYWHERE & ~GAP if board == Board.NAVAL else EVERYWHERE
 
@@ -52,6 +58,18 @@ def around(area: int) -> int:
     """The spaces that are orthogonally next to any of these."""
     sideways = (area & ~_LEFT_EDGE) >> 1 | (area & ~_RIGHT_EDGE) << 1
     return (sideways | area >> COLUMNS | area << COLUMNS) & EVERYWHERE
+
+
+@rule
+def nearest(start: int, goals: int, open_spaces: int) -> int:
+    """The goals that are the fewest steps from a space, through the open ones. Empty if none can be reached."""
+    area = only(start)
+    while area & goals == 0:
+        wider = area | around(area) & (open_spaces | goals)
+        if wider == area:
+            break
+        area = wider
+    return area & goals
 
 
 @rule

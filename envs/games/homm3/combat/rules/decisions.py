@@ -4,7 +4,7 @@ from meeplegym.envs.games.homm3.combat import actions
 from meeplegym.envs.games.homm3.combat.actions import seen_by
 from meeplegym.envs.games.homm3.combat.events import Event
 from meeplegym.envs.games.homm3.combat.rules import attacks, deployment, turns
-from meeplegym.envs.games.homm3.combat.rules.board import adjacent, only
+from meeplegym.envs.games.homm3.combat.rules.board import adjacent, only, row_bits
 from meeplegym.envs.games.homm3.combat.rules.movement import destinations, move, targets
 from meeplegym.envs.games.homm3.combat.rules.strikes import push_spaces
 from meeplegym.envs.games.homm3.combat.rules.targeting import guard_destination, guard_targets
@@ -18,11 +18,11 @@ from meeplegym.envs.games.homm3.combat.rules.units import (
     slots_of,
     unit_id,
 )
-from meeplegym.envs.games.homm3.combat.state import ATTACKER, BOOST_ROUNDS, Blow, Combat, Phase, Standing
+from meeplegym.envs.games.homm3.combat.state import ATTACKER, BOOST_ROUNDS, COLUMNS, ROWS, Blow, Combat, Phase, Standing
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.tables.abilities import Ability
 from meeplegym.envs.games.homm3.tables.units import SIDE_SIZE
-from meeplegym.envs.kit import CHANCE, Chance, Mask, announce, count_bits, lowest_bit, members, rule
+from meeplegym.envs.kit import CHANCE, Chance, Mask, announce, copy_into, count_bits, lowest_bit, part, rule
 
 
 @rule
@@ -44,9 +44,10 @@ def player(combat: Combat, tables: CombatTables) -> int:
 
 
 @rule
-def allow_spaces(mask: Mask, first: int, side: int, area: int) -> None:
-    for space in members(area):
-        mask[first + seen_by(side, space)] = True
+def allow_spaces(tables: CombatTables, mask: Mask, first: int, side: int, area: int) -> None:
+    spaces, flags = part(mask, first, ROWS * COLUMNS), tables.lookups.rows[side].flags
+    for row in range(ROWS):
+        copy_into(part(spaces, row * COLUMNS, COLUMNS), flags[row_bits(area, side, row)])
 
 
 @rule
@@ -72,7 +73,7 @@ def open_spaces(combat: Combat, tables: CombatTables) -> int:
     if combat.phase in (Phase.ACT, Phase.STEP):
         return destinations(combat, tables)
     if combat.phase == Phase.DEPLOY:
-        return deployment.free_zone(combat, player(combat, tables))
+        return deployment.free_zone(combat, side_of(deployment.next_to_deploy(combat)))
     if combat.phase == Phase.PUSH:
         return push_spaces(combat)
     return only(combat.turn.origin) if combat.phase == Phase.RETURN else 0
@@ -81,7 +82,8 @@ def open_spaces(combat: Combat, tables: CombatTables) -> int:
 @rule
 def legal(combat: Combat, tables: CombatTables, mask: Mask) -> None:
     phase, side, slot = combat.phase, player(combat, tables), combat.turn.unit
-    allow_spaces(mask, actions.DEPLOY if phase == Phase.DEPLOY else actions.MOVE, side, open_spaces(combat, tables))
+    first = actions.DEPLOY if phase == Phase.DEPLOY else actions.MOVE
+    allow_spaces(tables, mask, first, side, open_spaces(combat, tables))
     mask[actions.PASS] = phase in (Phase.ACT, Phase.MOVED, Phase.STEP, Phase.RETURN, Phase.REROLL, Phase.RESCUE)
     mask[actions.REROLL] = phase == Phase.REROLL
     mask[actions.RESCUE] = phase == Phase.RESCUE

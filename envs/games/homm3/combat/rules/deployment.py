@@ -15,8 +15,9 @@ from meeplegym.envs.games.homm3.combat.rules.units import (
     empty_spaces,
     fighting,
     held_by,
-    run_by_ai,
     side_of,
+    slot_set,
+    standing_as,
     unit_id,
 )
 from meeplegym.envs.games.homm3.combat.state import (
@@ -33,7 +34,19 @@ from meeplegym.envs.games.homm3.combat.state import (
 )
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.tables.units import SIDE_SIZE
-from meeplegym.envs.kit import Array, Chance, Int8, Record, announce, copy_into, pick, rule, scratch, weighted
+from meeplegym.envs.kit import (
+    Array,
+    Chance,
+    Int8,
+    Record,
+    announce,
+    copy_into,
+    lowest_bit,
+    pick,
+    rule,
+    scratch,
+    weighted,
+)
 
 
 class _Pool(Record):
@@ -47,10 +60,8 @@ class _Guards(Record):
 @rule
 def next_to_deploy(combat: Combat) -> int:
     """The attacker places everything, then the defender does."""
-    for slot in range(UNITS):
-        if combat.units[slot].standing == Standing.WAITING and not run_by_ai(combat, slot):
-            return slot
-    return NOBODY
+    waiting = standing_as(combat, Standing.WAITING) & ~(slot_set(DEFENDER) * combat.guarded)
+    return lowest_bit(waiting) if waiting != 0 else NOBODY
 
 
 @rule
@@ -108,7 +119,7 @@ def deal_token(combat: Combat, tables: CombatTables, slot: int, chance: Chance) 
 @rule
 def awaiting_token(combat: Combat) -> int:
     for slot in range(UNITS):
-        if fighting(combat.units[slot]) and combat.units[slot].stack == Stack.UNDRAWN:
+        if combat.units[slot].stack == Stack.UNDRAWN and fighting(combat.units[slot]):
             return slot
     return NOBODY
 
@@ -118,5 +129,5 @@ def stack_a_guard(combat: Combat, tables: CombatTables, chance: Chance) -> None:
     """Give a token to a random guard that has none."""
     bare = scratch(_Guards)
     for index, unit in enumerate(army(combat, DEFENDER)):
-        bare.odds[index] = fighting(unit) and unit.stack == Stack.NONE
+        bare.odds[index] = fighting(unit) & (unit.stack == Stack.NONE)
     deal_token(combat, tables, SIDE_SIZE + weighted(chance, bare.odds), chance)

@@ -10,7 +10,19 @@ from meeplegym.envs.games.homm3.combat.rules.units import faces, has, is_ranged,
 from meeplegym.envs.games.homm3.combat.state import Blow, Combat, Unit
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.tables.abilities import Ability
-from meeplegym.envs.kit import Array, Chance, Int8, Record, count_bits, happens, lowest_bit, rule, scratch, weighted
+from meeplegym.envs.kit import (
+    Array,
+    Chance,
+    Int8,
+    Record,
+    count_bits,
+    happens,
+    lowest_bit,
+    pick,
+    rule,
+    scratch,
+    weighted,
+)
 
 FACES = 3  # each is on two of the six sides
 LOWER, PLAIN, HIGHER = -1, 0, 1
@@ -51,6 +63,8 @@ def face_weight(face: int, kept: int) -> int:
 def roll(combat: Combat, tables: CombatTables, chance: Chance) -> int:
     odds, kept = scratch(Odds), _kept_of_two(combat, tables)
     refused = faces(tables, combat.units[combat.strike.attacker], Ability.ALWAYS_REROLL)
+    if kept == PLAIN and refused == 0:
+        return pick(chance, FACES) - 1  # the face that equal weights would give, without the search
     for index in range(FACES):
         odds.weights[index] = 0 if holds(refused, index) else face_weight(index - 1, kept)
     return weighted(chance, odds.weights) - 1
@@ -98,5 +112,4 @@ def may_reroll(combat: Combat, tables: CombatTables) -> bool:
 @rule
 def extra_roll(tables: CombatTables, unit: Unit, ability: Ability, chance: Chance) -> bool:
     """Whether a separate die shows one of the ability's faces. A unit without the ability rolls nothing."""
-    winning = count_bits(faces(tables, unit, ability))
-    return winning > 0 and happens(chance, winning, FACES)
+    return has(tables, unit, ability) and happens(chance, count_bits(faces(tables, unit, ability)), FACES)

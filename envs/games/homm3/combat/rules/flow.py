@@ -114,7 +114,7 @@ def _allow_step(combat: Combat, hero: Hero, tables: CombatTables, side: int, fir
     casting = combat.cards.casting
     way = tables.catalogue.cards[casting.card].ways[casting.way]
     if casting.step == Step.TELEPORT:
-        decisions.allow_spaces(mask, actions.MOVE, side, empty_spaces(combat))
+        decisions.allow_spaces(tables, mask, actions.MOVE, side, empty_spaces(combat))
     elif casting.step in (Step.FEED, Step.EXCHANGE):
         allow_hand(hero, first, mask)
         mask[actions.PASS] = casting.card != NO_HERO_CARD or casting.boosts > 0

@@ -30,8 +30,9 @@ def passable(tables: CombatTables, unit: Unit, empty: int) -> int:
 def reach(tables: CombatTables, unit: Unit, empty: int) -> int:
     """The spaces to which a unit can move, given the empty ones."""
     area, open_spaces = only(unit.space), passable(tables, unit, empty)
-    for _ in range(RANGED_STEPS if is_ranged(tables, unit) else STEPS):
-        area |= around(area) & open_spaces
+    steps = RANGED_STEPS if is_ranged(tables, unit) else STEPS
+    for step in range(STEPS):  # a fixed count, which costs less than a mispredicted branch
+        area |= around(area) & open_spaces * (step < steps)
     return area & empty
 
 
@@ -54,11 +55,16 @@ def steps_to(start: int, goals: int, open_spaces: int) -> int:
 
 
 @rule
-def targets(combat: Combat, tables: CombatTables, slot: int) -> int:
-    """The slots that a unit can attack from where it stands. An adjacent enemy stops a shot at any other."""
-    unit, enemies = combat.units[slot], held_by(combat, 1 - side_of(slot))
+def attackable(tables: CombatTables, unit: Unit, enemies: int) -> int:
+    """The enemies' spaces that a unit can attack from where it stands. An adjacent enemy stops a shot at any other."""
     near = enemies & around(only(unit.space))
-    return units_in(combat, enemies if near == 0 and is_ranged(tables, unit) else near)
+    return enemies if (near == 0) & is_ranged(tables, unit) else near
+
+
+@rule
+def targets(combat: Combat, tables: CombatTables, slot: int) -> int:
+    """The slots that a unit can attack from where it stands."""
+    return units_in(combat, attackable(tables, combat.units[slot], held_by(combat, 1 - side_of(slot))))
 
 
 @rule

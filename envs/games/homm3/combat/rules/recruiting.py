@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from meeplegym.envs.games.homm3.combat.state import NOBODY, Standing, Unit
-from meeplegym.envs.games.homm3.tables.units import FACTIONS, NO_CARD, UNITS_PER_FACTION, Cards
+from meeplegym.envs.games.homm3.tables.units import FACTIONS, NO_CARD, SIDE_SIZE, UNITS_PER_FACTION, Cards
 from meeplegym.envs.kit import Array, Chance, Int8, Record, pick, rule, scratch, weighted
 
 
@@ -12,14 +12,22 @@ class _Offers(Record):
 
 
 @rule
-def _slot_for(cards: Cards, units: Array[Unit], few: int) -> int:
-    """Where buying this card would go: onto its Few, or into a free slot. Nowhere if it is a Pack already."""
-    for slot, unit in enumerate(units):
-        if unit.card in (few, NO_CARD):
-            return slot
-        if cards.cards[unit.card].few == few:
-            break
-    return NOBODY
+def _slot_for(units: Array[Unit], few: int) -> int:
+    """Where buying this card goes: onto its Few, or into a free slot."""
+    slot = NOBODY
+    for index in range(SIDE_SIZE - 1, -1, -1):
+        slot = index if (units[index].card == few) | (units[index].card == NO_CARD) else slot
+    return slot
+
+
+@rule
+def _is_affordable(cards: Cards, units: Array[Unit], few: int, budget: int) -> bool:
+    """Whether the Few can be recruited, or reinforced if the army has it. A Pack is never bought twice."""
+    card, held, packed, room = cards.cards[few], False, False, False
+    for unit in units:
+        held, packed, room = held | (unit.card == few), packed | (unit.card == card.pack), room | (unit.card == NO_CARD)
+    price = cards.cards[card.pack].worth - card.worth if held else card.worth
+    return (price <= budget) & (held | room) & (not packed)
 
 
 @rule
@@ -32,14 +40,11 @@ def buy_at_random(cards: Cards, units: Array[Unit], budget: int, chance: Chance)
         budget -= cards.cards[unit.card].worth
     offers, count = scratch(_Offers), 0
     for index, few in enumerate(cards.recruits[faction]):
-        slot, card = _slot_for(cards, units, few), cards.cards[few]
-        if slot != NOBODY:
-            price = card.worth if units[slot].card == NO_CARD else cards.cards[card.pack].worth - card.worth
-            offers.affordable[index] = price <= budget
-            count += price <= budget
+        offers.affordable[index] = _is_affordable(cards, units, few, budget)
+        count += offers.affordable[index]
     if count > 0:
         few = cards.recruits[faction][weighted(chance, offers.affordable)]
-        unit = units[_slot_for(cards, units, few)]
+        unit = units[_slot_for(units, few)]
         unit.card = few if unit.card == NO_CARD else cards.cards[few].pack
         unit.standing = Standing.WAITING
     return count > 0

@@ -59,7 +59,7 @@ def _defense(combat: Combat, tables: CombatTables, shielded: bool) -> int:
 @rule
 def rolls_for_defense(combat: Combat, tables: CombatTables, slot: int) -> bool:
     unit = combat.units[slot]
-    if unit.defending or (unit.stack != Stack.NONE and has(tables, unit, Ability.STACKED_DEFENSE_TOKEN)):
+    if unit.defending | has(tables, unit, Ability.STACKED_DEFENSE_TOKEN) & (unit.stack != Stack.NONE):
         return True
     return neighbour_with(combat, tables, unit.space, side_of(slot), Ability.DEFENSE_TOKEN_AURA) != NOBODY
 
@@ -87,11 +87,11 @@ def settle_damage(combat: Combat, tables: CombatTables, chance: Chance) -> None:
 def rescuer(combat: Combat, tables: CombatTables) -> int:
     """The ally that can cancel this strike, if it would bring its target to 0 HP."""
     target = combat.strike.target
-    if combat.strike.damage >= hp_left(tables, combat.units[target]):
-        for slot in slots_of(side_of(target)):
-            unit = combat.units[slot]
-            ready = has(tables, unit, Ability.CANCEL_LETHAL_ATTACK) and not unit.power_spent
-            if ready and fighting(unit) and slot != target:
+    for slot in slots_of(side_of(target)):
+        unit = combat.units[slot]
+        if has(tables, unit, Ability.CANCEL_LETHAL_ATTACK) and fighting(unit) and slot != target:
+            lethal = combat.strike.damage >= hp_left(tables, combat.units[target])
+            if lethal and not unit.power_spent:
                 return slot
     return NOBODY
 
@@ -103,7 +103,7 @@ def _paralyses(combat: Combat, tables: CombatTables, chance: Chance) -> bool:
     if strike.blow == Blow.RETALIATION:
         always = has(tables, unit, Ability.RETALIATION_PARALYZE)
         return always or extra_roll(tables, unit, Ability.RETALIATION_PARALYZE_ON_EXTRA_ROLL, chance)
-    gaze = unit.stack != Stack.NONE and has(tables, unit, Ability.STACKED_PARALYZE)
+    gaze = has(tables, unit, Ability.STACKED_PARALYZE) and unit.stack != Stack.NONE
     return strike.blow == Blow.FIRST and (gaze or triggers(tables, unit, Ability.PARALYZE_ON_DIE, strike.die))
 
 
@@ -123,7 +123,7 @@ def land(combat: Combat, tables: CombatTables, chance: Chance) -> None:
         paralyse(combat, tables, strike.target, chance)
     if strike.blow == Blow.FIRST:
         heal(combat, strike.attacker, power(tables, unit, Ability.HEAL_AFTER_ATTACK), chance)
-        if fighting(target) and has(tables, unit, Ability.CORRODE) and not target.corroded:
+        if has(tables, unit, Ability.CORRODE) and fighting(target) and not target.corroded:
             target.corroded = True
             announce(chance, Event.CORRODE, unit_id(combat, strike.target))
     if burn > 0 and fighting(unit):
@@ -141,7 +141,7 @@ def push_spaces(combat: Combat) -> int:
 def pushes(combat: Combat, tables: CombatTables, chance: Chance) -> bool:
     strike = combat.strike
     unit, target = combat.units[strike.attacker], combat.units[strike.target]
-    if strike.blow != Blow.FIRST or not fighting(target) or not has(tables, unit, Ability.PUSH_ON_EXTRA_ROLL):
+    if not has(tables, unit, Ability.PUSH_ON_EXTRA_ROLL) or strike.blow != Blow.FIRST or not fighting(target):
         return False
     return extra_roll(tables, unit, Ability.PUSH_ON_EXTRA_ROLL, chance) and push_spaces(combat) != 0
 
@@ -149,11 +149,11 @@ def pushes(combat: Combat, tables: CombatTables, chance: Chance) -> bool:
 @rule
 def would_answer(tables: CombatTables, target: Unit, attacker: Unit) -> bool:
     """Whether the target would retaliate, if it survived next to its attacker."""
-    able = not target.retaliated or has(tables, target, Ability.UNLIMITED_RETALIATION)
-    return able and not has(tables, attacker, Ability.IGNORE_RETALIATION)
+    able = (not target.retaliated) | has(tables, target, Ability.UNLIMITED_RETALIATION)
+    return able & (not has(tables, attacker, Ability.IGNORE_RETALIATION))
 
 
 @rule
 def retaliates(tables: CombatTables, target: Unit, attacker: Unit) -> bool:
-    engaged = fighting(attacker) and fighting(target) and adjacent(attacker.space, target.space)
-    return engaged and would_answer(tables, target, attacker)
+    engaged = fighting(attacker) & fighting(target) & adjacent(attacker.space, target.space)
+    return engaged & would_answer(tables, target, attacker)

@@ -7,7 +7,6 @@ from meeplegym.envs.games.homm3.combat.rules.units import (
     card_of,
     fighting,
     has,
-    held_by,
     initiative_of,
     is_ranged,
     neighbour_with,
@@ -15,16 +14,15 @@ from meeplegym.envs.games.homm3.combat.rules.units import (
     power,
     run_by_ai,
     side_of,
+    slot_set,
     slots_of,
+    standing_as,
     unit_id,
 )
-from meeplegym.envs.games.homm3.combat.state import ATTACKER, DEFENDER, NOBODY, UNITS, Combat, Phase
+from meeplegym.envs.games.homm3.combat.state import ATTACKER, DEFENDER, NOBODY, UNITS, Combat, Phase, Standing
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.tables.abilities import Ability
-from meeplegym.envs.games.homm3.tables.units import SIDE_SIZE
 from meeplegym.envs.kit import Chance, announce, clear, count_bits, lowest_bit, rule
-
-_ATTACKERS = (1 << SIDE_SIZE) - 1
 
 
 @rule
@@ -49,8 +47,8 @@ def next_in_line(combat: Combat, tables: CombatTables) -> int:
         initiative = initiative_of(tables, unit) * (fighting(unit) > unit.activated)
         tied = tied * (initiative <= highest) | (initiative >= highest) << slot
         highest = max(highest, initiative)
-    attackers, defenders = tied & _ATTACKERS, tied & ~_ATTACKERS
-    return defenders if attackers == 0 or (defenders != 0 and combat.defender_next_at == highest) else attackers
+    attackers, defenders = tied & slot_set(ATTACKER), tied & slot_set(DEFENDER)
+    return defenders if (attackers == 0) | (defenders != 0) & (combat.defender_next_at == highest) else attackers
 
 
 @rule
@@ -136,12 +134,12 @@ def go_on(combat: Combat, tables: CombatTables, chance: Chance) -> None:
     """From the end of one activation to the start of the next, or to the end of the fight."""
     while combat.phase == Phase.NEXT:
         clear(combat.turn)
-        ready = next_in_line(combat, tables)
-        if held_by(combat, ATTACKER) == 0 or held_by(combat, DEFENDER) == 0:
-            _end_fight(combat, ATTACKER if held_by(combat, ATTACKER) != 0 else DEFENDER, chance)
+        ready, left = next_in_line(combat, tables), standing_as(combat, Standing.FIGHTING)
+        if left & slot_set(ATTACKER) == 0 or left & slot_set(DEFENDER) == 0:
+            _end_fight(combat, ATTACKER if left & slot_set(ATTACKER) != 0 else DEFENDER, chance)
         elif ready == 0:
             _end_round(combat, tables, chance)
-        elif count_bits(ready) > 1 and not run_by_ai(combat, lowest_bit(ready)):
+        elif (count_bits(ready) > 1) & (not run_by_ai(combat, lowest_bit(ready))):
             combat.phase = Phase.ACTIVATE
         else:
             activate(combat, tables, lowest_bit(ready), chance)

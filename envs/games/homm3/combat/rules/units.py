@@ -27,7 +27,7 @@ def army(combat: Combat, side: int) -> Array[Unit]:
 
 @rule
 def run_by_ai(combat: Combat, slot: int) -> bool:
-    return combat.guarded and side_of(slot) == DEFENDER
+    return combat.guarded & (side_of(slot) == DEFENDER)
 
 
 @rule
@@ -60,24 +60,30 @@ def card_of(tables: CombatTables, unit: Unit) -> Card:
 
 
 @rule
+def _card_in_force(tables: CombatTables, unit: Unit) -> Card:
+    """The card whose abilities the unit has: a blank one if it is silenced."""
+    return tables.units.cards[NO_CARD if unit.silenced else unit.card]
+
+
+@rule
 def power(tables: CombatTables, unit: Unit, ability: Ability) -> int:
     """The ability's amount, or 0 if the unit lacks it."""
-    return card_of(tables, unit).powers[ability].amount * (not unit.silenced)
+    return _card_in_force(tables, unit).powers[ability].amount
 
 
 @rule
 def has(tables: CombatTables, unit: Unit, ability: Ability) -> bool:
-    return power(tables, unit, ability) > 0
+    return holds(card_of(tables, unit).abilities, ability) & (not unit.silenced)
 
 
 @rule
 def faces(tables: CombatTables, unit: Unit, ability: Ability) -> int:
-    return card_of(tables, unit).powers[ability].faces * (not unit.silenced)
+    return _card_in_force(tables, unit).powers[ability].faces
 
 
 @rule
 def triggers(tables: CombatTables, unit: Unit, ability: Ability, die: int) -> bool:
-    return holds(faces(tables, unit, ability), die + 1)
+    return has(tables, unit, ability) and holds(faces(tables, unit, ability), die + 1)
 
 
 @rule
@@ -87,7 +93,7 @@ def is_ranged(tables: CombatTables, unit: Unit) -> bool:
 
 @rule
 def attack_of(tables: CombatTables, unit: Unit) -> int:
-    stacked = power(tables, unit, Ability.STACKED_ATTACK_BONUS) if unit.stack != Stack.NONE else 0
+    stacked = power(tables, unit, Ability.STACKED_ATTACK_BONUS) * (unit.stack != Stack.NONE)
     return card_of(tables, unit).attack + (unit.stack == Stack.ATTACK) + stacked + unit.boost + unit.extra_attack
 
 
@@ -130,6 +136,29 @@ def held_by(combat: Combat, side: int) -> int:
 @rule
 def empty_spaces(combat: Combat) -> int:
     return existing(combat.board) & ~(held_by(combat, 0) | held_by(combat, 1))
+
+
+@rule
+def slot_set(side: int) -> int:
+    return (1 << SIDE_SIZE) - 1 << side * SIDE_SIZE
+
+
+@rule
+def standing_as(combat: Combat, standing: Standing) -> int:
+    """The set of slots whose units have this standing."""
+    found = 0
+    for slot in range(UNITS):
+        found |= ((combat.units[slot].card != NO_CARD) & (combat.units[slot].standing == standing)) << slot
+    return found
+
+
+@rule
+def taking_part(combat: Combat) -> int:
+    """The set of slots whose units are on the board or waiting for it."""
+    found = 0
+    for slot in range(UNITS):
+        found |= ((combat.units[slot].card != NO_CARD) & (combat.units[slot].standing != Standing.RESERVE)) << slot
+    return found
 
 
 @rule
