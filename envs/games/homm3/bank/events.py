@@ -1,12 +1,17 @@
-"""A raid's statistics: the fight's, and the loot item by item."""
+"""What a raid adds to a fight's events and statistics: its loot."""
 
 from enum import IntEnum
 from typing import cast
 
 from meeplegym.envs.games.homm3.bank.tables import ITEM_NAMES, ITEMS
-from meeplegym.envs.games.homm3.combat.events import Statistic
+from meeplegym.envs.games.homm3.combat.events import Event, Statistic
+from meeplegym.envs.kit import Events, event
 
 LOOT, EXTRA_LOOT = len(Statistic), len(Statistic) + ITEMS  # where the itemised loot starts among the statistics
+
+
+class RaidEvent(Events, after=Event):
+    LOOT = event("Loot: {item:spoken} {amount:+}.", item=ITEM_NAMES, amount=int)
 
 
 def raid_statistics() -> type[IntEnum]:

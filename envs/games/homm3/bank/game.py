@@ -5,18 +5,20 @@ from typing import Any
 
 from meeplegym.envs.games.homm3.bank.actions import ACTIONS, CARDS, TAKE
 from meeplegym.envs.games.homm3.bank.estimates import score
-from meeplegym.envs.games.homm3.bank.events import raid_statistics
+from meeplegym.envs.games.homm3.bank.events import RaidEvent, raid_statistics
 from meeplegym.envs.games.homm3.bank.invariants import invariants
 from meeplegym.envs.games.homm3.bank.observation import observe
 from meeplegym.envs.games.homm3.bank.parameters import LOOT_VALUES, MOST_LOOT_VALUE, CreatureBankParameters
 from meeplegym.envs.games.homm3.bank.rules.flow import apply, legal, outcome, player
 from meeplegym.envs.games.homm3.bank.rules.loot import payoff
-from meeplegym.envs.games.homm3.bank.state import Stage, State
+from meeplegym.envs.games.homm3.bank.state import State
 from meeplegym.envs.games.homm3.bank.tables import DRAWN, ITEM_NAMES, Tables, bank_rows, bank_table
-from meeplegym.envs.games.homm3.bank.text import bank_title, extra_text, loot_text
+from meeplegym.envs.games.homm3.bank.text import bank_title, heading_text, rules_text, stakes_text
+from meeplegym.envs.games.homm3.bank.view import raid_data, take_action
 from meeplegym.envs.games.homm3.combat.game import FightGame
 from meeplegym.envs.games.homm3.combat.parameters import army_worth, read_amounts, read_army
 from meeplegym.envs.games.homm3.combat.state import Board
+from meeplegym.envs.games.homm3.combat.text import fight_text
 from meeplegym.envs.kit import Action, BadInput, Compiled, Data, fill, find_name
 
 
@@ -25,6 +27,7 @@ class CreatureBank(FightGame[CreatureBankParameters, State, Tables]):
 
     compiled = Compiled(player, legal, apply, observe, outcome, score, invariants, payoff=payoff)
     actions = ACTIONS
+    events = RaidEvent
     statistics = raid_statistics()
     statistic_groups = ("loot", "extra_loot")
     rewards = {"loot": "The loot's worth in gold, less that of the units lost."}
@@ -61,6 +64,9 @@ class CreatureBank(FightGame[CreatureBankParameters, State, Tables]):
     def write_position(self, state: State) -> dict[str, Any]:
         return {"stage": "bank", "bank": self.names("bank")[state.bank]} | super().write_position(state)
 
+    def fixed_bank(self) -> str | None:
+        return self.rules.bank
+
     def with_defaults(self, written: dict[str, Any]) -> dict[str, Any]:
         if "bank" not in written and self.rules.bank is None:
             raise BadInput('the position must name its "bank"')
@@ -70,36 +76,21 @@ class CreatureBank(FightGame[CreatureBankParameters, State, Tables]):
         return {"bank": self.rules.bank, "stage": stage} | written
 
     def rules_text(self) -> str:
-        zone = "r1c1, r1c2, r3c1, r3c2, " + ("r2c0 and r2c3" if self.rules.board == "naval" else "r2c1 and r2c2")
-        return (
-            f"You attack a Creature Bank. Place your units on {zone}. Then its four guards go to the corners at "
-            f"random, and Stack tokens go to {self.rules.stacks} of them. A guard attacks the nearest unit that it can "
-            "reach, or else advances; a ranged guard prefers ranged units; you settle its ties. Guards never defend, "
-            f"and you cannot retreat.\n\n{super().rules_text()}"
-        )
+        return f"{rules_text(self.rules)}\n\n{super().rules_text()}"
 
-    def heading(self, fight: Data) -> str:
-        return bank_title(fight.bank)
-
-    def _bank(self, state: State) -> str:
-        return self.names("bank")[state.bank]
+    def captions(self, fight: Data) -> tuple[str, str]:
+        return bank_title(fight.bank), stakes_text(fight)
 
     def data(self, state: State, seat: int) -> Data:
-        data = super().data(state, seat)
-        if state.stage == Stage.LOOT:
-            left = self.rules.stacks - state.firsts_taken - state.seconds_taken
-            data.update(decision="loot", prompt=f"You have won. Extras left to choose: {left}.")
-        data.update(bank=self._bank(state), difficulty=self.rules.difficulty, worth_lost=state.combat.worth_lost[0])
-        return data
+        return raid_data(super().data(state, seat), state, self.tables)
 
     def text(self, state: State, seat: int) -> str:
-        row = bank_rows()[self._bank(state)]
-        heading = f"{bank_title(self._bank(state))}, {self.rules.difficulty}. Reward: {loot_text(row.reward)}."
-        return f"{heading} Extra: {extra_text(row)}.\n{super().text(state, seat)}"
+        raid = self.data(state, seat)
+        return f"{heading_text(raid)}\n{fight_text(raid)}"
 
     def describe_action(self, state: State, action: int) -> Action:
-        if not TAKE <= action < CARDS:
-            return super().describe_action(state, action)
-        row = bank_rows()[self._bank(state)]
-        loot = row.per_stack if action == TAKE else row.per_stack_or
-        return Action(action, "take", f"take {next(iter(loot)).removesuffix('_searches')}", loot=Data(loot))
+        return (
+            take_action(state, self.tables, action)
+            if TAKE <= action < CARDS
+            else super().describe_action(state, action)
+        )

@@ -14,8 +14,7 @@ from meeplegym.envs.kit import require, rule
 @rule
 def invariants(state: State, tables: Tables) -> None:
     combat, stage = state.combat, state.stage
-    combat_invariants.check(combat, tables.combat)
-    combat_invariants.check_cards(combat, state.heroes, tables.combat)
+    combat_invariants.check_single_fight(combat, state.heroes, tables.combat)
     require(stage == Stage.BANK or tables.bank in (DRAWN, state.bank), "the position's bank is not the rules' bank")
     require((stage >= Stage.LOOT) == (combat.phase == Phase.OVER), "the loot follows the fight's end")
     require((stage < Stage.FIGHT) == (combat.phase <= Phase.DEPLOY), "the fight follows the set-up")

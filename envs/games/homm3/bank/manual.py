@@ -1,8 +1,14 @@
 """The docs' table of banks."""
 
-from meeplegym.envs.games.homm3.bank.tables import bank_rows
-from meeplegym.envs.games.homm3.bank.text import extra_text, loot_text
+from meeplegym.envs.games.homm3.bank.tables import BankRow, bank_rows
+from meeplegym.envs.games.homm3.bank.text import loot_text
 from meeplegym.envs.games.homm3.tables.units import card_rows
+
+
+def _extra_text(row: BankRow) -> str:
+    each = " or ".join(map(loot_text, filter(None, (row.per_stack, row.per_stack_or))))
+    once = f"{loot_text(row.once)} with at least {row.once_needs} Stacked" if row.once else ""
+    return "; ".join(filter(None, (each and f"{each} for each Stacked guard", once)))
 
 
 def bank_summary() -> tuple[tuple[str, ...], list[tuple[str, ...]]]:
@@ -13,5 +19,5 @@ def bank_summary() -> tuple[tuple[str, ...], list[tuple[str, ...]]]:
         guards = ", ".join(
             f"{card.copies} {card.name} {card.attack}/{card.defense}/{card.hp}/{card.initiative}" for card in cards
         )
-        rows.append((f"`{name}`", guards, loot_text(row.reward), extra_text(row), str(row.budget)))
+        rows.append((f"`{name}`", guards, loot_text(row.reward), _extra_text(row), str(row.budget)))
     return ("Bank", "Guards (Attack/Defense/HP/Initiative)", "Reward", "Extra", "Budget"), rows

@@ -1,17 +1,19 @@
-"""A fight's picture, from `fight_data`. An adventure pastes `fight_board` or `draw_fight` into a picture of its own."""
+"""A fight's picture, from `fight_data`. An adventure pastes `fight_board` into a picture of its own."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from meeplegym.envs.games.homm3.combat.actions import ACTIONS, seen_by
 from meeplegym.envs.games.homm3.combat.state import COLUMNS, ROWS, SPACE_NAMES
 from meeplegym.envs.games.homm3.heroes.actions import CARD_ACTIONS
-from meeplegym.envs.games.homm3.heroes.drawing import HAND_HEIGHT, draw_hand
+from meeplegym.envs.games.homm3.heroes.drawing import draw_hand
 from meeplegym.envs.kit import Data, Picture, palette, pieces
 
 CELL_WIDTH, CELL_HEIGHT, MARGIN = 132, 104, 24
 BOARD_WIDTH, BOARD_HEIGHT = COLUMNS * CELL_WIDTH + 2 * MARGIN, ROWS * CELL_HEIGHT + 2 * MARGIN
-WIDTH, HEIGHT = 912, 640
+WIDTH, HEIGHT = 1008, 688  # a 1366 by 768 window shows it unshrunk
+_GAP, _LEAST_LOG = 8, 70
 _TYPE_ICONS = {"ground": "boot", "flying": "wing", "ranged": "arrow"}
 _STACK_TEXTS = {
     "attack": "+1 attack",
@@ -26,6 +28,7 @@ _MARKS = (
     ("retaliated", "again", palette.GREY, "has retaliated"),
     ("defending", "shield", palette.GREEN, "is defending"),
     ("paralysed", "hourglass", palette.PURPLE, "is paralysed"),
+    ("corroded", "shield", palette.RED, "is corroded"),
     ("boost_rounds", "sword", palette.RED, "has an Attack token"),
     ("power_spent", "cross", palette.GREY, "has spent its power"),
 )
@@ -101,7 +104,8 @@ def _draw_unit(picture: Picture, unit: Data, fight: Data, clicks: _Clicks) -> No
     picture.rect(left, top + 16, width, 16, colour)
     picture.text(left + 6, top + 11, unit.label, 11, palette.WHITE, face="bold")
     pieces.icon(picture, left + 14, top + 24, _TYPE_ICONS[unit.type], 11, palette.WHITE)
-    picture.paragraph(left + 28, top + 2, width - 31, unit.name, 11, palette.WHITE, face="bold", height=29)
+    name = unit.name.removeprefix("Neutral ")  # which would often take a third line
+    picture.paragraph(left + 28, top + 2, width - 31, name, 11, palette.WHITE, face="bold", height=29)
     pieces.stat(picture, left + 7, top + 43, "sword", unit.attack)
     pieces.stat(picture, left + 43, top + 43, "shield", unit.defense)
     pieces.stat(picture, left + 78, top + 43, "bolt", unit.initiative)
@@ -142,7 +146,7 @@ def _draw_strike(picture: Picture, event: Data, start: tuple[float, float], end:
         ends = [(x + aside_x, y + aside_y) for x, y in (start, end)]
         pieces.arrow(picture, ends[0], ends[1], palette.INK, 3, margin=share * length)
     x, y = end[0] + CELL_WIDTH / 2 - 7, end[1] - CELL_HEIGHT / 2 + 1
-    pieces.token(picture, x, y, 12, f"-{event.damage}" if event.damage else "0", palette.INK)
+    pieces.token(picture, x, y, 13, f"-{event.damage}" if event.damage else "0", palette.INK)
 
 
 def fight_board(
@@ -164,28 +168,34 @@ def fight_board(
     return picture
 
 
-def _draw_roster(picture: Picture, fight: Data, x: float, y: float, width: float, clicks: _Clicks) -> None:
+def _roster_row(unit: Data, width: int, with_abilities: bool) -> Picture:
+    row, colour = Picture(width, 24, None), palette.SEATS[unit.side]
+    present = unit.space or unit.standing == "waiting"
+    fill = colour if present else palette.mix(colour, palette.PAPER, 0.65)
+    pieces.token(row, 18, 12, 11, unit.label, fill, shape=pieces.SEAT_SHAPES[unit.side])
+    row.text(36, 12, unit.name, 11, palette.INK if present else palette.FADED, face="bold")
+    if unit.space:
+        pieces.stat(row, width - 40, 12, "bolt", unit.initiative, 11)
+    else:
+        row.text(width - 6, 12, unit.standing, 10, palette.FADED, align="right")
+    if with_abilities and unit.abilities:
+        row.height = int(row.paragraph(36, 19, width - 40, "; ".join(unit.abilities), 10, palette.FADED)) + 2
+    return row
+
+
+def _roster(fight: Data, width: int, clicks: _Clicks, with_abilities: bool) -> Picture:
     """Every unit, in order of initiative."""
-    top = pieces.panel(picture, x, y, width, 296, "Order of play")
     units = sorted(fight.allies + fight.enemies, key=lambda unit: (not unit.space, -unit.initiative, unit.side))
-    pitch = min(44, 262 / max(len(units), 1))
-    for index, unit in enumerate(units):
-        row, colour = top + pitch * index, palette.SEATS[unit.side]
-        active = bool(fight.active) and fight.active.label == unit.label
-        fill = palette.mix(palette.GOLD, palette.WHITE, 0.7) if active else None
-        actions = clicks.on_unit(unit, fight)
-        picture.rect(x + 4, row, width - 8, pitch - 1, fill, radius=5, actions=actions, tip=_tip(unit))
-        present = unit.space or unit.standing == "waiting"
-        fill = colour if present else palette.mix(colour, palette.PAPER, 0.65)
-        pieces.token(picture, x + 22, row + pitch / 2, 11, unit.label, fill, shape=pieces.SEAT_SHAPES[unit.side])
-        notes = "; ".join(unit.abilities)
-        name_y = row + (8 + (pitch - 26) / 4 if notes else pitch / 2)
-        picture.text(x + 40, name_y, unit.name, 11, palette.INK if present else palette.FADED, face="bold", fit=180)
-        picture.paragraph(x + 40, name_y + 6, width - 48, notes, 10, palette.FADED, height=row + pitch - name_y - 4)
-        if unit.space:
-            pieces.stat(picture, x + width - 44, name_y, "bolt", unit.initiative, 11)
-        else:
-            picture.text(x + width - 10, name_y, unit.standing, 10, palette.FADED, align="right")
+    rows = [_roster_row(unit, width - 8, with_abilities) for unit in units]
+    picture = Picture(width, 32 + sum(row.height for row in rows), None)
+    top = pieces.panel(picture, 0, 0, width, picture.height, "Order of play")
+    for unit, row in zip(units, rows, strict=True):
+        if fight.active and fight.active.label == unit.label:
+            picture.rect(4, top, width - 8, row.height, palette.mix(palette.GOLD, palette.WHITE, 0.7), radius=5)
+        picture.paste(row, 4, top)
+        picture.rect(4, top, width - 8, row.height, radius=5, actions=clicks.on_unit(unit, fight), tip=_tip(unit))
+        top += row.height
+    return picture
 
 
 def with_dice(events: Sequence[Data]) -> list[Data]:
@@ -196,23 +206,29 @@ def with_dice(events: Sequence[Data]) -> list[Data]:
     ]
 
 
-def draw_fight(
-    fight: Data, events: Sequence[Data], title: str, first_action: int = 0, first_card: int | None = None
-) -> Picture:
-    """The board, the units' order and abilities, and the last moves: `WIDTH` by `HEIGHT`.
+def _side_panels(fight: Data, width: int, room: int, first_card: int | None) -> list[Picture]:
+    """The hand comes first. The roster gives up its abilities, and then its place, to leave the hand room."""
+    panels = []
+    if fight.hero and first_card is not None:
+        panels.append(draw_hand(fight.hero, fight.enemy_hero, width, first_card, palette.SEATS[fight.side]))
+        room -= panels[0].height + _GAP
+    rosters = (_roster(fight, width, _Clicks(0, first_card), with_abilities) for with_abilities in (True, False))
+    return panels + list(islice((roster for roster in rosters if roster.height <= room), 1))
 
-    With a `first_card`, a hero's hand is added below.
-    """
-    picture, top = Picture(WIDTH, HEIGHT), pieces.HEADING + 14
-    if first_card is not None:
-        picture.height += HAND_HEIGHT + 12
-        if fight.hero:
-            hand = draw_hand(fight.hero, fight.enemy_hero, WIDTH - 24, first_card, palette.SEATS[fight.side])
-            picture.paste(hand, 12, HEIGHT - 2)
+
+def draw_fight(fight: Data, events: Sequence[Data], title: str, stakes: str, first_card: int | None) -> Picture:
+    """The board and what is at stake, beside the hero's hand, the units' order and the last moves."""
+    picture, top, bottom = Picture(WIDTH, HEIGHT), pieces.HEADING + _GAP, HEIGHT - _GAP
     pieces.heading(picture, title, fight.prompt)
-    picture.paste(fight_board(fight, events, first_action, first_card), 12, top)
+    picture.paste(fight_board(fight, events, first_card=first_card), 12, top)
+    below = top + BOARD_HEIGHT + _GAP
+    pieces.panel(picture, 12, below, BOARD_WIDTH, bottom - below)
+    picture.paragraph(22, below + 7, BOARD_WIDTH - 20, stakes, 13, face="bold", height=bottom - below - 8)
     left, width = BOARD_WIDTH + 24, WIDTH - BOARD_WIDTH - 36
-    _draw_roster(picture, fight, left, top, width, _Clicks(first_action, first_card))
-    quiet = f" (rounds without damage: {fight.quiet_rounds})" * bool(fight.quiet_rounds)
-    pieces.event_log(picture, left, top + 306, width, BOARD_HEIGHT - 306, with_dice(events), f"Last moves{quiet}")
+    for panel in _side_panels(fight, width, bottom - top, first_card):
+        picture.paste(panel, left, top)
+        top += panel.height + _GAP
+    if bottom - top >= _LEAST_LOG:
+        quiet = f" (rounds without damage: {fight.quiet_rounds})" * bool(fight.quiet_rounds)
+        pieces.event_log(picture, left, top, width, bottom - top, with_dice(events), f"Last moves{quiet}")
     return picture

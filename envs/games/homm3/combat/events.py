@@ -1,16 +1,13 @@
 """What can happen in a fight, and what is counted."""
 
-from collections.abc import Sequence
 from enum import IntEnum, auto
 from typing import Any
 
 from meeplegym.envs.games.homm3.combat.state import SPACE_NAMES, UNITS, Blow, Stack
-from meeplegym.envs.games.homm3.combat.text import SIDE_NAMES, label
-from meeplegym.envs.games.homm3.heroes.events import HeroEvent
+from meeplegym.envs.games.homm3.combat.text import BLOW_VERBS, SIDE_NAMES, label
+from meeplegym.envs.games.homm3.heroes.events import HeroEvent, card_name
 from meeplegym.envs.games.homm3.tables.units import card_rows
 from meeplegym.envs.kit import Data, Events, event
-
-_VERBS = ("attacks", "shoots again at", "also hits", "retaliates against", "strikes again at")
 
 
 def unit_title(unit_id: int) -> str:
@@ -29,7 +26,7 @@ def _unit_event(text: str, **fields: Any) -> Any:
 def _strike(unit: int, target: int, manner: int, die: int, damage: int) -> Data:
     """`manner` is twice the blow, plus one if a Defense token held: an event has room for five numbers."""
     blow, shielded = Blow(manner // 2), bool(manner % 2)
-    text = f"{unit_title(unit)} {_VERBS[blow]} {unit_title(target)}: die {die:+}, "
+    text = f"{unit_title(unit)} {BLOW_VERBS[blow]} {unit_title(target)}: die {die:+}, "
     text += "+1 Defense, " * shielded + f"{damage} damage."
     labels = Data(unit=label(unit % UNITS), target=label(target % UNITS))
     return Data(text=text, **labels, blow=blow.name.lower(), die=die, shielded=shielded, damage=damage)
@@ -41,12 +38,15 @@ def _stall(rounds: int) -> Data:
 
 class Event(Events, after=HeroEvent):
     DEPLOY = _unit_event("{unit} is placed on {space}.", space=SPACE_NAMES)
+    LEAVE_OUT = _unit_event("{unit} is left out of the fight.")
     STACK = _unit_event("{unit} takes the {token} Stack token.", token=Stack)
     ROUND = event("A round begins.")
     MOVE = _unit_event("{unit} moves from {space} to {to}.", space=SPACE_NAMES, to=SPACE_NAMES)
     DEFEND = _unit_event("{unit} defends.")
     PASS = _unit_event("{unit} does nothing.")
     STRIKE = event(_strike, unit=int, target=int, manner=int, die=int, damage=int)
+    REROLL = _unit_event("{unit} rerolls a {was:+}, and the die shows {die:+}.", was=int, die=int)
+    VOID = _unit_event("The die rolled against {unit} counts as nothing.")
     CANCEL = _unit_event("{unit} cancels the attack.")
     LIGHTNING = _unit_event("Lightning deals {unit} {amount} damage.", amount=int)
     FLIP = _unit_event("{unit} drops to its Few side.")
@@ -54,18 +54,19 @@ class Event(Events, after=HeroEvent):
     REBIRTH = _unit_event("{unit} rises again with 1 HP.")
     DEATH = _unit_event("{unit} perishes.")
     PARALYSE = _unit_event("{unit} is paralysed.")
+    WAKE = _unit_event("{unit} is no longer paralysed.")
     SKIP = _unit_event("{unit} loses its activation to paralysis.")
     CORRODE = _unit_event("{unit} loses 1 Defense for the rest of the fight.")
     HEAL = _unit_event("{unit} heals {amount}.", amount=int)
     BOOST = _unit_event("{unit} gains +{amount} Attack for two rounds.", amount=int)
+    BOOST_END = _unit_event("{unit} loses its Attack token.")
+    BONUS = _unit_event("{unit} has nobody to heal, and gains +{amount} Attack for this activation.", amount=int)
+    AIM = _unit_event("{card} is aimed at {unit}.", card=card_name)
+    CAST = event("{card} is cast with Power {power}.", card=card_name, power=int)
     HURT = _unit_event("{unit} takes {amount} damage.", amount=int)
     RESIST = _unit_event("{unit} is unaffected.")
     STALL = event(_stall, rounds=int)
     END = event(lambda winner: f"The {SIDE_NAMES[winner]} wins.", winner=int)
-
-
-def describe_event(kind: int, values: Sequence[int]) -> Data:
-    return Event.describe(kind, values, None)  # type: ignore[arg-type]
 
 
 class Statistic(IntEnum):

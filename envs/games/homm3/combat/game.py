@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar, cast
 
 from meeplegym.envs.games.homm3.combat.drawing import draw_fight
-from meeplegym.envs.games.homm3.combat.events import Event
 from meeplegym.envs.games.homm3.combat.parameters import FightParameters
 from meeplegym.envs.games.homm3.combat.position import fight_names, nested, write_fight
 from meeplegym.envs.games.homm3.combat.state import Combat
@@ -22,14 +21,15 @@ class FightGame(Game[ParametersT, StateT, TablesT]):
     """A game whose state has a `combat`. Its positions list each side's units, and leave out what the rules fix."""
 
     animated = True
-    events = Event
     max_steps = 500
 
     def _fight(self, state: Any) -> tuple[Combat, Array[Hero], CombatTables]:
         return state.combat, state.heroes, cast(Any, self.tables).combat
 
     def rules_text(self) -> str:
-        text = rules_text(self.rules.board, self.rules.stall_rounds)
+        pool = ", ".join(f"{count} {kind.name.lower()}" for kind, count in self.rules.token_counts().items())
+        tokens = f'Stack tokens are drawn after deployment from a pool of {pool}; until then they are "undrawn".'
+        text = f"{rules_text(self.rules.board, self.rules.stall_rounds)} {tokens}"
         return text if self.rules.hero is None else f"{text}\n\n{RULES_TEXT}"
 
     def data(self, state: StateT, seat: int) -> Data:
@@ -43,10 +43,12 @@ class FightGame(Game[ParametersT, StateT, TablesT]):
 
     def draw(self, state: StateT, seat: int, events: Sequence[Data]) -> Picture:
         fight, first_card = self.data(state, seat), self.actions["play"].start if self.rules.hero else None
-        return draw_fight(fight, events, self.heading(fight), first_card=first_card)
+        return draw_fight(fight, events, *self.captions(fight), first_card)
 
-    def heading(self, fight: Data) -> str:
-        return f"You are the {SIDE_NAMES[fight.side]}"
+    def captions(self, fight: Data) -> tuple[str, str]:
+        """The picture's title, and what is at stake."""
+        limit = f"The attacker loses after {self.rules.stall_rounds} rounds in a row without damage."
+        return f"You are the {SIDE_NAMES[fight.side]}", f"The last side on the board wins. {limit}"
 
     def names(self, kind: str) -> Sequence[str]:
         return fight_names(kind)
@@ -55,8 +57,13 @@ class FightGame(Game[ParametersT, StateT, TablesT]):
         return write_fight(state, self.names)
 
     def read_position(self, written: Mapping[str, Any]) -> StateT:
-        given = nested(written, self.state_type(), self.names, self.rules.board)
+        given = nested(written, self.state_type(), cast(Any, self.tables).combat, self.fixed_bank())
+        given["combat"]["board"] = self.rules.board
         return super().read_position(self.with_defaults(given))
+
+    def fixed_bank(self) -> str | None:
+        """The bank of a position that names none."""
+        return None
 
     def with_defaults(self, written: dict[str, Any]) -> dict[str, Any]:
         """Add what a position need not say."""

@@ -2,9 +2,10 @@
 
 from meeplegym.envs.games.homm3.combat.rules.attacks import splash_targets
 from meeplegym.envs.games.homm3.combat.rules.board import existing, holds, only
-from meeplegym.envs.games.homm3.combat.rules.casting import moment_of
+from meeplegym.envs.games.homm3.combat.rules.casting import aims, moment_of, second_aims
 from meeplegym.envs.games.homm3.combat.rules.deployment import next_to_deploy
 from meeplegym.envs.games.homm3.combat.rules.dice import may_reroll
+from meeplegym.envs.games.homm3.combat.rules.flow import debtor
 from meeplegym.envs.games.homm3.combat.rules.strikes import push_spaces, rescuer
 from meeplegym.envs.games.homm3.combat.rules.turns import next_in_line
 from meeplegym.envs.games.homm3.combat.rules.units import (
@@ -31,6 +32,7 @@ from meeplegym.envs.games.homm3.combat.state import (
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.heroes.invariants import check_hero
 from meeplegym.envs.games.homm3.heroes.state import Hero
+from meeplegym.envs.games.homm3.heroes.tables.cards import NO_HERO_CARD
 from meeplegym.envs.games.homm3.heroes.tables.effects import Moment
 from meeplegym.envs.games.homm3.tables.units import NO_CARD, Tier
 from meeplegym.envs.kit import Array, lowest_bit, require, rule
@@ -106,6 +108,19 @@ def check_tokens_suffice(combat: Combat, tables: CombatTables, still_to_deal: in
 
 
 @rule
+def _check_card_in_play(combat: Combat, heroes: Array[Hero], tables: CombatTables) -> None:
+    casting = combat.cards.casting
+    way = tables.catalogue.cards[casting.card].ways[casting.way]
+    if casting.card == NO_HERO_CARD:
+        require(casting.step >= Step.FEED, "the step needs a card")
+        require(debtor(combat, heroes) == NOBODY, "draws and discards that are owed come before an exchange")
+    else:
+        require(way.moments != 0, "the card has no second way")
+    require(casting.step != Step.AIM or aims(combat, tables, casting.side, casting.card, way) != 0, "nobody to aim at")
+    require(casting.step != Step.AIM_AGAIN or second_aims(combat, tables) != 0, "there is no second unit to aim at")
+
+
+@rule
 def check_cards(combat: Combat, heroes: Array[Hero], tables: CombatTables) -> None:
     cards, casting = combat.cards, combat.cards.casting
     require(combat.attacker_seat < len(heroes), "the attacker's seat does not exist")
@@ -122,3 +137,13 @@ def check_cards(combat: Combat, heroes: Array[Hero], tables: CombatTables) -> No
         require(casting.step != Step.COUNTER or cards.heroes == 2, "only a hero can counter a Spell")
         if Step.AIM < casting.step <= Step.TELEPORT:
             require(casting.target != NOBODY and fighting(combat.units[casting.target]), "the card needs a target")
+        _check_card_in_play(combat, heroes, tables)
+
+
+@rule
+def check_single_fight(combat: Combat, heroes: Array[Hero], tables: CombatTables) -> None:
+    """For a game that is one fight and nothing more."""
+    require(not (combat.limited or combat.neutral), "only a scenario's fights are limited or neutral")
+    require(combat.attacker_seat == 0, "seat 0 attacks")
+    check(combat, tables)
+    check_cards(combat, heroes, tables)

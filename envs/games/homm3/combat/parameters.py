@@ -6,13 +6,12 @@ from typing import Literal
 
 from pydantic import Field, field_validator
 
-from meeplegym.envs.games.homm3.combat.position import SIDES
 from meeplegym.envs.games.homm3.combat.state import Stack, Standing, Unit
 from meeplegym.envs.games.homm3.combat.tables import Army, CombatTables, fresh_rows, lookups
 from meeplegym.envs.games.homm3.heroes.state import Hero, new_hero
 from meeplegym.envs.games.homm3.heroes.tables.cards import LEVELS, catalogue, hero_rows
-from meeplegym.envs.games.homm3.tables.units import SIDE_SIZE, card_rows, card_table
-from meeplegym.envs.kit import BadInput, Rules, find_name, match_name
+from meeplegym.envs.games.homm3.tables.units import SIDE_SIZE, card_numbers, card_rows, card_table
+from meeplegym.envs.kit import BadInput, Rules, find_name, match_name, unknown_name
 
 _SIDES = ("few", "pack", "neutral", "bank", "stacked")
 
@@ -25,14 +24,27 @@ def entries(given: object) -> list[str]:
     return [entry.strip() for entry in re.split(r"[,;\n]", given) if entry.strip()]
 
 
-def _card(entry: str) -> tuple[str, int]:
+def _card_without_side(entry: str, guards: Mapping[str, int]) -> int:
+    numbers = {**guards, **card_numbers()}
+    if name := find_name(entry, numbers):
+        return numbers[name]
+    words = {f"{row.side}:{row.creature}": row.creature for row in card_rows().values()}
+    if meant := [word for word, creature in words.items() if find_name(entry, [creature])]:
+        raise BadInput(f"{entry!r} needs its side: {' or '.join(meant)}")
+    raise unknown_name(entry, [*words, *numbers], "unit")
+
+
+def read_card(entry: str, bank: object = None) -> tuple[str, int]:
+    """The side and the card of "pack:griffins", of a card's id, or of a bare name among this bank's guards."""
+    guards = {row.creature: number for number, row in card_rows().items() if bank and find_name(bank, [row.group])}
     written, colon, creature = entry.partition(":")
     if not colon:
-        sides = [row.side for row in card_rows().values() if find_name(entry, [row.creature])] or ["few"]
-        raise BadInput(f"{entry!r} needs its side ({', '.join(_SIDES)}), as in {sides[0]}:{entry}")
+        number = _card_without_side(entry, guards)
+        return card_rows()[number].side, number
     side = match_name(written, _SIDES, "side")
     wanted = "bank" if side == "stacked" else side
     numbers = {row.creature: number for number, row in card_rows().items() if row.side == wanted}
+    numbers |= guards if wanted == "bank" else {}  # two banks have Wraiths
     return side, numbers[match_name(creature.strip(), numbers, f"{wanted} unit")]
 
 
@@ -40,7 +52,7 @@ def spelled_army(given: object) -> str | None:
     """An army in its one standard spelling, such as "pack:griffins, few:marksmen"."""
     if given is None:
         return None
-    cards = [_card(entry) for entry in entries(given)]
+    cards = [read_card(entry) for entry in entries(given)]
     if not 1 <= len(cards) <= SIDE_SIZE:
         raise BadInput(f"an army has 1 to {SIDE_SIZE} units, not {len(cards)}")
     return ", ".join(f"{side}:{card_rows()[number].creature}" for side, number in cards)
@@ -49,7 +61,7 @@ def spelled_army(given: object) -> str | None:
 def read_army(text: str | None) -> Army:
     """The army, waiting to deploy; empty if it is to be drawn."""
     army = Army()
-    for place, (side, number) in enumerate(map(_card, entries(text or ""))):
+    for place, (side, number) in enumerate(map(read_card, entries(text or ""))):
         stack = Stack.UNDRAWN if side == "stacked" else Stack.NONE
         army.units[place] = Unit(card=number, standing=Standing.WAITING, stack=stack)
     return army
@@ -124,7 +136,7 @@ class FightParameters(CombatParameters):
         if given is None:
             return None
         names = [match_name(entry, hero_rows(), "hero") for entry in entries(given)]
-        if not 1 <= len(names) <= len(SIDES):
+        if not 1 <= len(names) <= 2:
             raise BadInput("name one hero, or one for each side")
         return ", ".join(names)
 

@@ -1,37 +1,37 @@
 """A fight and its actions as data."""
 
-from meeplegym.envs.games.homm3.combat import actions
+from meeplegym.envs.games.homm3.combat import details
 from meeplegym.envs.games.homm3.combat.actions import ACTIONS, seen_by
 from meeplegym.envs.games.homm3.combat.events import unit_title
 from meeplegym.envs.games.homm3.combat.observation import active_unit
-from meeplegym.envs.games.homm3.combat.rules import decisions, deployment, units
-from meeplegym.envs.games.homm3.combat.rules import flow as fight_flow
-from meeplegym.envs.games.homm3.combat.rules.board import around, existing, holds, only
-from meeplegym.envs.games.homm3.combat.rules.casting import aimed_unit
+from meeplegym.envs.games.homm3.combat.rules import deployment, flow, units
+from meeplegym.envs.games.homm3.combat.rules.board import EVERYWHERE, around, existing, only
 from meeplegym.envs.games.homm3.combat.rules.units import seat_of
 from meeplegym.envs.games.homm3.combat.state import (
     COLUMNS,
     NOBODY,
     SPACE_NAMES,
-    SPACES,
     UNITS,
+    Blow,
     Board,
+    Casting,
     Combat,
     Phase,
     Stack,
     Standing,
     Step,
+    Strike,
 )
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.combat.text import SIDE_NAMES, label
-from meeplegym.envs.games.homm3.heroes import actions as card_actions
+from meeplegym.envs.games.homm3.heroes.actions import CARD_ACTIONS
 from meeplegym.envs.games.homm3.heroes.rules import piles
 from meeplegym.envs.games.homm3.heroes.state import Hero
 from meeplegym.envs.games.homm3.heroes.tables.cards import card_names
 from meeplegym.envs.games.homm3.heroes.tables.effects import Moment
-from meeplegym.envs.games.homm3.heroes.view import hand_action, hero_data
-from meeplegym.envs.games.homm3.tables.units import NO_CARD, card_rows
-from meeplegym.envs.kit import Action, Array, Data
+from meeplegym.envs.games.homm3.heroes.view import hand_action, hero_data, way_detail
+from meeplegym.envs.games.homm3.tables.units import NO_CARD, SIDE_SIZE, card_rows, card_table
+from meeplegym.envs.kit import Action, Array, Data, members
 
 _PROMPTS = {
     Phase.DEPLOY: "Place {unit}, or pass to leave it out.",
@@ -47,92 +47,6 @@ _PROMPTS = {
     Phase.STEP: "{unit} may take a step.",
     Phase.RETURN: "{unit} may go back.",
 }
-
-
-def unit_data(combat: Combat, tables: CombatTables, slot: int) -> Data:
-    unit = combat.units[slot]
-    row, placed = card_rows()[unit.card], units.fighting(unit)
-    return Data(
-        label=label(slot),
-        name=row.title,
-        card=row.id,
-        side=units.side_of(slot),
-        type=row.type,
-        tier=row.tier,
-        standing=Standing(unit.standing).name.lower(),
-        space=SPACE_NAMES[unit.space] if placed else None,
-        row=unit.space // COLUMNS if placed else None,
-        column=unit.space % COLUMNS if placed else None,
-        attack=units.attack_of(tables, unit),
-        defense=units.defense_of(tables, unit),
-        hp=units.hp_left(tables, unit),
-        max_hp=units.max_hp(tables, unit),
-        spare_hp=units.spare_hp(tables, unit),
-        initiative=units.initiative_of(tables, unit),
-        stack=None if unit.stack == Stack.NONE else Stack(unit.stack).name.lower(),
-        abilities=[printed.text for printed in row.printed],
-        activated=unit.activated,
-        retaliated=unit.retaliated,
-        defending=unit.defending,
-        paralysed=unit.paralysed,
-        power_spent=unit.power_spent,
-        boost_rounds=unit.boost_rounds,
-        enchantments=[name.replace("_", " ") for name in ("fire_shield", "silenced", "warded") if getattr(unit, name)],
-    )
-
-
-def _prompt(combat: Combat) -> str:
-    if combat.phase == Phase.OVER:
-        return f"The {SIDE_NAMES[combat.winner]} has won."
-    strike, titles = combat.strike, {}
-    for name, slot in (("unit", active_unit(combat)), ("target", strike.target)):
-        known = slot != NOBODY and combat.units[slot].card != NO_CARD
-        titles[name] = unit_title(units.unit_id(combat, slot)) if known else ""
-    return _PROMPTS.get(Phase(combat.phase), "").format(**titles, die=strike.die, damage=strike.damage)
-
-
-def _units_data(combat: Combat, tables: CombatTables, side: int) -> Data:
-    present = {slot: unit_data(combat, tables, slot) for slot in range(UNITS) if combat.units[slot].card != NO_CARD}
-    striking = Phase.ROLL <= combat.phase <= Phase.SPLASH
-    strike = combat.strike
-    return Data(
-        side=side,
-        board=Board(combat.board).name.lower(),
-        gaps=[SPACE_NAMES[space] for space in range(SPACES) if not holds(existing(combat.board), space)],
-        decision=Phase(combat.phase).name.lower(),
-        prompt=_prompt(combat),
-        active=present.get(active_unit(combat)),
-        allies=[unit for unit in present.values() if unit.side == side],
-        enemies=[unit for unit in present.values() if unit.side != side],
-        strike=Data(target=label(strike.target), die=strike.die, damage=strike.damage) if striking else None,
-        quiet_rounds=combat.quiet_rounds,
-    )
-
-
-def _describe_unit_action(combat: Combat, tables: CombatTables, action: int) -> Action:
-    kind, index = ACTIONS.split(action)
-    side, about = decisions.player(combat, tables), ACTIONS[kind].about
-    if about is None:
-        return Action(action, kind, kind)
-    if about != "board":
-        slot = decisions.chosen_unit(side, action)
-        return Action(action, kind, f"{kind} {label(slot)}", target=unit_data(combat, tables, slot))
-    space = seen_by(side, index)
-    mover = deployment.next_to_deploy(combat) if kind == "deploy" else combat.turn.unit
-    mover = combat.strike.target if combat.phase == Phase.PUSH else mover
-    near = units.units_in(combat, around(only(space)))
-    return Action(
-        action,
-        kind,
-        f"{kind} {SPACE_NAMES[space]}",
-        unit=unit_data(combat, tables, mover),
-        space=SPACE_NAMES[space],
-        row=space // COLUMNS,
-        column=space % COLUMNS,
-        next_to=[unit_data(combat, tables, slot) for slot in units.slots_of(1 - side) if holds(near, slot)],
-    )
-
-
 _PAUSES = {
     Moment.OPENING: "The fight opens: play a card, or pass.",
     Moment.STRIKING: "{striker} is about to strike {target}: play a card, or pass.",
@@ -152,38 +66,164 @@ _STEPS = {
 }
 
 
-def fight_data(combat: Combat, heroes: Array[Hero], tables: CombatTables, side: int) -> Data:
-    data, cards, strike = _units_data(combat, tables, side), combat.cards, combat.strike
-    for name, owner in (("hero", side), ("enemy_hero", 1 - side)):
-        shown = owner == side or not tables.secret_hands
-        data[name] = hero_data(heroes[seat_of(combat, owner)], shown) if owner < cards.heroes else None
-    if data.strike:
-        data.strike.update(extra_attack=strike.extra_attack, extra_defense=strike.extra_defense)
-    if fight_flow.debtor(combat, heroes) >= 0:
-        data.update(decision="discard", prompt="Discard a card.")
-    elif cards.casting.step != Step.NONE:
+def _printed_side(card: int) -> Data:
+    row = card_rows()[card]
+    figures = Data(attack=row.attack, defense=row.defense, hp=row.hp, initiative=row.initiative)
+    return Data(
+        type=row.type,
+        **figures,
+        worth=card_table().cards[card].worth,
+        abilities=[printed.text for printed in row.printed],
+    )
+
+
+def unit_data(combat: Combat, tables: CombatTables, slot: int) -> Data:
+    unit = combat.units[slot]
+    row, card, placed = card_rows()[unit.card], units.card_of(tables, unit), units.fighting(unit)
+    return Data(
+        label=label(slot),
+        name=row.title,
+        card=row.id,
+        side=units.side_of(slot),
+        type=row.type,
+        tier=row.tier,
+        standing=Standing(unit.standing).name.lower(),
+        space=SPACE_NAMES[unit.space] if placed else None,
+        row=unit.space // COLUMNS if placed else None,
+        column=unit.space % COLUMNS if placed else None,
+        attack=units.attack_of(tables, unit),
+        defense=units.defense_of(tables, unit),
+        hp=units.hp_left(tables, unit),
+        max_hp=units.max_hp(tables, unit),
+        spare_hp=units.spare_hp(tables, unit),
+        initiative=units.initiative_of(tables, unit),
+        worth=card.worth,
+        few=_printed_side(card.few) if card.few else None,
+        stack=None if unit.stack == Stack.NONE else Stack(unit.stack).name.lower(),
+        abilities=[printed.text for printed in row.printed],
+        activated=unit.activated,
+        retaliated=unit.retaliated,
+        defending=unit.defending,
+        paralysed=unit.paralysed,
+        corroded=unit.corroded,
+        power_spent=unit.power_spent,
+        boost_rounds=unit.boost_rounds,
+        fire_shield=unit.fire_shield,
+        enchantments=[name.replace("_", " ") for name in ("fire_shield", "silenced", "warded") if getattr(unit, name)],
+    )
+
+
+def _unit_prompt(combat: Combat) -> str:
+    if combat.phase == Phase.OVER:
+        return f"The {SIDE_NAMES[combat.winner]} has won."
+    strike, titles = combat.strike, {}
+    for name, slot in (("unit", active_unit(combat)), ("target", strike.target)):
+        known = slot != NOBODY and combat.units[slot].card != NO_CARD
+        titles[name] = unit_title(units.unit_id(combat, slot)) if known else ""
+    if combat.phase == Phase.DEPLOY and not deployment.may_hold_back(combat, active_unit(combat)):
+        return f"Place {titles['unit']}."
+    return _PROMPTS.get(Phase(combat.phase), "").format(**titles, die=strike.die, damage=strike.damage)
+
+
+def _decision(combat: Combat, heroes: Array[Hero]) -> tuple[str, str]:
+    """Its name and its prompt."""
+    cards, strike = combat.cards, combat.strike
+    if flow.debtor(combat, heroes) != NOBODY:
+        return "discard", "Discard a card."
+    if cards.casting.step != Step.NONE:
         step = Step(cards.casting.step)
-        prompt = _STEPS[step].format(card=card_names()[cards.casting.card], power=cards.casting.power)
-        data.update(decision=step.name.lower(), prompt=prompt)
-    elif cards.window != Moment.NONE:
+        return step.name.lower(), _STEPS[step].format(card=card_names()[cards.casting.card], power=cards.casting.power)
+    if cards.window != Moment.NONE:
         window, striker, target = Moment(cards.window), label(strike.attacker), label(strike.target)
-        prompt = _PAUSES[window].format(striker=striker, target=target, die=strike.die)
-        data.update(decision=window.name.lower(), prompt=prompt)
-    return data
+        return window.name.lower(), _PAUSES[window].format(striker=striker, target=target, die=strike.die)
+    return Phase(combat.phase).name.lower(), _unit_prompt(combat)
+
+
+def _strike_data(strike: Strike, present: dict[int, Data]) -> Data:
+    return Data(
+        unit=present.get(strike.attacker),
+        target=present.get(strike.target),
+        blow=Blow(strike.blow).name.lower(),
+        die=strike.die,
+        damage=strike.damage,
+        extra_attack=strike.extra_attack,
+        extra_defense=strike.extra_defense,
+        no_die=strike.no_die,
+        tripled=strike.tripled,
+    )
+
+
+def _card_in_play(casting: Casting, present: dict[int, Data]) -> Data:
+    name = card_names()[casting.card]
+    return Data(card=name, text=way_detail(name, casting.way), power=casting.power, target=present.get(casting.target))
+
+
+def _hero_in_fight(combat: Combat, heroes: Array[Hero], owner: int, shown: bool) -> Data | None:
+    if owner >= combat.cards.heroes:
+        return None
+    command, hero = combat.cards.commands[owner], hero_data(heroes[seat_of(combat, owner)], shown)
+    return Data(hero, spells_left=max(1 - command.spells, 0), archery=command.archery)
+
+
+def fight_data(combat: Combat, heroes: Array[Hero], tables: CombatTables, side: int) -> Data:
+    present = {slot: unit_data(combat, tables, slot) for slot in range(UNITS) if combat.units[slot].card != NO_CARD}
+    (decision, prompt), casting = _decision(combat, heroes), combat.cards.casting
+    return Data(
+        side=side,
+        board=Board(combat.board).name.lower(),
+        gaps=[SPACE_NAMES[space] for space in members(EVERYWHERE & ~existing(combat.board))],
+        decision=decision,
+        prompt=prompt,
+        active=present.get(active_unit(combat)),
+        rooted=combat.turn.rooted,
+        attack_bonus=combat.turn.attack_bonus,
+        allies=[unit for unit in present.values() if unit.side == side],
+        enemies=[unit for unit in present.values() if unit.side != side],
+        strike=_strike_data(combat.strike, present) if Phase.ROLL <= combat.phase <= Phase.SPLASH else None,
+        casting=_card_in_play(casting, present) if casting.step != Step.NONE and casting.card else None,
+        defender_next_at=combat.defender_next_at,
+        damage_this_round=combat.damage_this_round,
+        quiet_rounds=combat.quiet_rounds,
+        hero=_hero_in_fight(combat, heroes, side, shown=True),
+        enemy_hero=_hero_in_fight(combat, heroes, 1 - side, shown=not tables.secret_hands),
+    )
+
+
+def _mover(combat: Combat) -> int:
+    """The unit that an action about a space puts there."""
+    if combat.cards.casting.step == Step.TELEPORT:
+        return combat.cards.casting.target
+    return combat.strike.target if combat.phase == Phase.PUSH else active_unit(combat)
+
+
+def _on_space(combat: Combat, tables: CombatTables, side: int, space: int) -> Data:
+    near = units.units_in(combat, around(only(space)) & units.held_by(combat, 1 - side))
+    return Data(
+        unit=unit_data(combat, tables, _mover(combat)),
+        space=SPACE_NAMES[space],
+        row=space // COLUMNS,
+        column=space % COLUMNS,
+        next_to=[unit_data(combat, tables, slot) for slot in members(near)],
+        detail=details.on_space(combat, tables, _mover(combat), space),
+    )
 
 
 def describe_action(combat: Combat, heroes: Array[Hero], tables: CombatTables, first: int, action: int) -> Action:
-    side, casting, index = fight_flow.player(combat, heroes, tables), combat.cards.casting, action - first
-    if casting.step == Step.TELEPORT:
-        space, unit = actions.seen_by(side, action - actions.MOVE), unit_data(combat, tables, casting.target)
-        place = Data(space=SPACE_NAMES[space], row=space // COLUMNS, column=space % COLUMNS, next_to=[])
-        return Action(action, "move", f"move {place.space}", unit=unit, **place)
-    if index < 0:
-        return _describe_unit_action(combat, tables, action)
-    kind, hero = card_actions.CARD_ACTIONS.split(index)[0], heroes[seat_of(combat, side)]
-    if index < card_actions.AIM_ALLY:
-        return hand_action(hero, action, index, "discard" if piles.chore(hero) or casting.step >= Step.FEED else None)
-    if index < card_actions.MORALE_DRAW:
-        slot = aimed_unit(side, index)
-        return Action(action, kind, f"aim {label(slot)}", target=unit_data(combat, tables, slot))
-    return Action(action, kind, kind)
+    side, casting = flow.player(combat, heroes, tables), combat.cards.casting
+    layout, offset = (ACTIONS, 0) if action < first else (CARD_ACTIONS, first)
+    kind, index = layout.split(action - offset)
+    about = layout[kind].about
+    if about == "hand":
+        hero = heroes[seat_of(combat, side)]
+        verb = "discard" if piles.chore(hero) or casting.step >= Step.FEED else None
+        return hand_action(hero, action, action - first, verb)
+    if about == "board":
+        arguments = _on_space(combat, tables, side, seen_by(side, index))
+        name = f"{kind} {arguments.space}"
+    elif about is not None:
+        slot = (side if about == "allies" else 1 - side) * SIDE_SIZE + index
+        name = f"{kind if action < first else 'aim'} {label(slot)}"
+        arguments = Data(target=unit_data(combat, tables, slot), detail=details.on_unit(combat, tables, kind, slot))
+    else:
+        name, arguments = kind, Data(detail=details.plain(combat, heroes, tables, kind))
+    return Action(action, kind, name, **{key: value for key, value in arguments.items() if value is not None})

@@ -2,7 +2,7 @@
 
 from meeplegym.envs.games.homm3.heroes.rules import piles
 from meeplegym.envs.games.homm3.heroes.state import HAND_SLOTS, Hero, Pile
-from meeplegym.envs.games.homm3.heroes.tables.cards import card_names, card_text, way_rows
+from meeplegym.envs.games.homm3.heroes.tables.cards import FIRST, SECOND, card_names, card_text, way_rows
 from meeplegym.envs.kit import Action, Data
 
 
@@ -23,12 +23,19 @@ def hero_data(hero: Hero, shown: bool) -> Data:
     )
 
 
+def way_detail(name: str, manner: int) -> str:
+    """A Spell's first way lists its stronger forms too."""
+    rows = way_rows()[name]
+    text = "; ".join(row.text for row in ([rows[FIRST], *rows[SECOND + 1 :]] if manner == FIRST else [rows[SECOND]]))
+    return text.replace("expert: ", "for an expert use: ")
+
+
 def hand_action(hero: Hero, action: int, index: int, verb: str | None = None) -> Action:
     """A `play` or `play_second` action; with a verb, one that gives the card up instead."""
     slot, manner = index % HAND_SLOTS, index // HAND_SLOTS
     name = card_names()[hero.hand[slot]]
     kind, copy = "play_second" if manner else "play", list(hero.hand)[:slot].count(hero.hand[slot])
     text = card_text(hero.hand[slot]) if verb else way_rows()[name][manner].text
-    return Action(
-        action, kind, f"{verb or kind} {name}" + f" #{copy + 1}" * bool(copy), card=name, slot=slot, text=text
-    )
+    detail = f"give up: {text.replace(' | ', '; or ')}" if verb else way_detail(name, manner)
+    title = f"{verb or kind} {name}" + f" #{copy + 1}" * bool(copy)
+    return Action(action, kind, title, card=name, slot=slot, text=text, detail=detail)

@@ -1,6 +1,6 @@
 """Two armies fight it out."""
 
-from meeplegym.envs.games.homm3.combat.events import Statistic
+from meeplegym.envs.games.homm3.combat.events import Event, Statistic
 from meeplegym.envs.games.homm3.combat.game import FightGame
 from meeplegym.envs.games.homm3.combat.parameters import read_army
 from meeplegym.envs.games.homm3.combat.state import Board
@@ -20,6 +20,7 @@ class NavalCombat(FightGame[NavalCombatParameters, State, Tables]):
 
     compiled = Compiled(player, legal, apply, observe, outcome, score, invariants, resample, choices_are_public)
     actions = ACTIONS
+    events = Event
     statistics = Statistic
 
     @property
@@ -39,5 +40,8 @@ class NavalCombat(FightGame[NavalCombatParameters, State, Tables]):
         return tables
 
     def rules_text(self) -> str:
-        opening = "The attacker places its units in rows r0 and r1, and then the defender in rows r3 and r4."
+        opening = (
+            "The attacker, seat 0, places its units in rows r0 and r1, and then the defender, seat 1, in r3 and r4."
+        )
+        opening += " Each hand is secret." * self.keeps_secrets
         return f"{opening}\n\n{super().rules_text()}"

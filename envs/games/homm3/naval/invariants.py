@@ -12,8 +12,7 @@ from meeplegym.envs.kit import require, rule
 def invariants(state: State, tables: Tables) -> None:
     combat, mustering = state.combat, state.armies_to_muster
     require(mustering == 0 or combat.phase == Phase.READY, "armies are mustered before deployment")
-    combat_invariants.check(combat, tables.combat)
-    combat_invariants.check_cards(combat, state.heroes, tables.combat)
+    combat_invariants.check_single_fight(combat, state.heroes, tables.combat)
     if combat.phase in (Phase.READY, Phase.DEPLOY):
         combat_invariants.check_tokens_suffice(combat, tables.combat, 0)
     if combat.phase == Phase.READY and mustering == 0:

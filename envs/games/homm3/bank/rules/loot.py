@@ -1,10 +1,10 @@
 """What a won bank pays."""
 
-from meeplegym.envs.games.homm3.bank.events import EXTRA_LOOT, LOOT
+from meeplegym.envs.games.homm3.bank.events import EXTRA_LOOT, LOOT, RaidEvent
 from meeplegym.envs.games.homm3.bank.state import Stage, State
 from meeplegym.envs.games.homm3.bank.tables import ITEMS, Bank, Tables
 from meeplegym.envs.games.homm3.combat.state import ATTACKER
-from meeplegym.envs.kit import Chance, rule, tally
+from meeplegym.envs.kit import Chance, announce, rule, tally
 
 
 @rule
@@ -20,6 +20,12 @@ def bank_of(state: State, tables: Tables) -> Bank:
 
 
 @rule
+def total_loot(state: State, tables: Tables, item: int) -> int:
+    bank = bank_of(state, tables)
+    return bank.reward[item] + extra_loot(bank, item, tables.stacks, state.seconds_taken)
+
+
+@rule
 def collect(state: State, tables: Tables, chance: Chance) -> None:
     """A win pays once every choice of extra is made."""
     bank = bank_of(state, tables)
@@ -29,16 +35,16 @@ def collect(state: State, tables: Tables, chance: Chance) -> None:
     for item in range(ITEMS):
         tally(chance, LOOT + item, ATTACKER, bank.reward[item])
         tally(chance, EXTRA_LOOT + item, ATTACKER, extra_loot(bank, item, tables.stacks, state.seconds_taken))
+        if total_loot(state, tables, item) != 0:
+            announce(chance, RaidEvent.LOOT, item, total_loot(state, tables, item))
     state.stage = Stage.DONE
 
 
 @rule
 def payoff(state: State, tables: Tables, seat: int, reward: int) -> float:
     """The loot's worth in gold, less that of the units lost."""
-    bank, worth = bank_of(state, tables), -float(state.combat.worth_lost[ATTACKER])
+    worth = -float(state.combat.worth_lost[ATTACKER])
     if state.combat.winner == ATTACKER:
         for item in range(ITEMS):
-            worth += tables.values[item] * (
-                bank.reward[item] + extra_loot(bank, item, tables.stacks, state.seconds_taken)
-            )
+            worth += tables.values[item] * total_loot(state, tables, item)
     return worth

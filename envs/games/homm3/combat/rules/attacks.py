@@ -43,8 +43,14 @@ def begin_attack(combat: Combat, target: int) -> None:
 
 
 @rule
+def replace_die(combat: Combat, die: int, chance: Chance) -> None:
+    announce(chance, Event.REROLL, unit_id(combat, combat.strike.attacker), combat.strike.die, die)
+    combat.strike.die = die
+
+
+@rule
 def reroll(combat: Combat, tables: CombatTables, chance: Chance) -> None:
-    combat.strike.die = dice.roll(combat, tables, chance)
+    replace_die(combat, dice.roll(combat, tables, chance), chance)
     combat.strike.rerolled = True
     combat.phase = Phase.REROLL if dice.may_reroll(combat, tables) else Phase.HIT
 

@@ -265,6 +265,8 @@ def resolve(combat: Combat, tables: CombatTables, chance: Chance) -> Step:
     casting, moment = combat.cards.casting, moment_of(combat)
     entry, slot = tables.catalogue.cards[casting.card], casting.target
     way = cast_at(entry, net_power(combat, tables)) if is_cast(entry, casting.way) else entry.ways[casting.way]
+    if is_cast(entry, casting.way):
+        announce(chance, Event.CAST, casting.card, net_power(combat, tables))
     _command(combat, tables, casting.side, way)
     if slot == NOBODY:
         return Step.NONE

@@ -50,11 +50,18 @@ def _lose_life(combat: Combat, tables: CombatTables, slot: int, chance: Chance) 
 
 
 @rule
+def wake(combat: Combat, slot: int, chance: Chance) -> None:
+    if combat.units[slot].paralysed:
+        combat.units[slot].paralysed = False
+        announce(chance, Event.WAKE, unit_id(combat, slot))
+
+
+@rule
 def take_damage(combat: Combat, tables: CombatTables, slot: int, damage: int, chance: Chance) -> None:
     unit, side = combat.units[slot], side_of(slot)
     if damage > 0:
         unit.damage += damage
-        unit.paralysed = False
+        wake(combat, slot, chance)
         combat.damage_this_round = True
         note_statistic(combat, chance, Statistic.DAMAGE_TAKEN, side, damage)
         note_statistic(combat, chance, Statistic.DAMAGE_DEALT, 1 - side, damage)

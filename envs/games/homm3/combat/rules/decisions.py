@@ -137,7 +137,9 @@ def _move(combat: Combat, space: int, chance: Chance) -> None:
 @rule
 def _pass(combat: Combat, chance: Chance) -> None:
     if combat.phase == Phase.DEPLOY:
-        combat.units[deployment.next_to_deploy(combat)].standing = Standing.RESERVE
+        slot = deployment.next_to_deploy(combat)
+        combat.units[slot].standing = Standing.RESERVE
+        announce(chance, Event.LEAVE_OUT, unit_id(combat, slot))
         deployment.begin_deployment(combat)
     elif combat.phase in (Phase.REROLL, Phase.RESCUE):
         combat.phase = Phase.HIT if combat.phase == Phase.REROLL else Phase.LAND

@@ -43,7 +43,7 @@ def has_penalty(tables: CombatTables, unit: Unit, start: int, target: int, first
 
 
 @rule
-def _kept_of_two(combat: Combat, tables: CombatTables) -> int:
+def kept_of_two(combat: Combat, tables: CombatTables) -> int:
     """Which of two dice is kept. Effects that pull both ways leave one plain die."""
     strike = combat.strike
     unit, target, first = combat.units[strike.attacker], combat.units[strike.target], strike.blow == Blow.FIRST
@@ -61,7 +61,7 @@ def face_weight(face: int, kept: int) -> int:
 
 @rule
 def roll(combat: Combat, tables: CombatTables, chance: Chance) -> int:
-    odds, kept = scratch(Odds), _kept_of_two(combat, tables)
+    odds, kept = scratch(Odds), kept_of_two(combat, tables)
     refused = faces(tables, combat.units[combat.strike.attacker], Ability.ALWAYS_REROLL)
     if kept == PLAIN and refused == 0:
         return pick(chance, FACES) - 1  # the face that equal weights would give, without the search

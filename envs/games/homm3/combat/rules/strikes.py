@@ -2,7 +2,7 @@
 
 from meeplegym.envs.games.homm3.combat.events import Event
 from meeplegym.envs.games.homm3.combat.rules.board import adjacent, around, only
-from meeplegym.envs.games.homm3.combat.rules.damage import heal, paralyse, take_damage
+from meeplegym.envs.games.homm3.combat.rules.damage import heal, paralyse, take_damage, wake
 from meeplegym.envs.games.homm3.combat.rules.dice import FACES, extra_roll, ignores_die
 from meeplegym.envs.games.homm3.combat.rules.units import (
     attack_of,
@@ -12,6 +12,7 @@ from meeplegym.envs.games.homm3.combat.rules.units import (
     fighting,
     has,
     hp_left,
+    is_ranged,
     neighbour_with,
     power,
     side_of,
@@ -65,6 +66,15 @@ def rolls_for_defense(combat: Combat, tables: CombatTables, slot: int) -> bool:
 
 
 @rule
+def archery_bonus(combat: Combat, tables: CombatTables) -> int:
+    """What a hero's Archery adds to the strike that is about to be rolled."""
+    strike = combat.strike
+    unit = combat.units[strike.attacker]
+    shot = is_ranged(tables, unit) and not adjacent(unit.space, combat.units[strike.target].space)
+    return combat.cards.commands[side_of(strike.attacker)].archery if shot else 0
+
+
+@rule
 def strike_damage(combat: Combat, tables: CombatTables, shielded: bool) -> int:
     strike = combat.strike
     dice = (strike.die + strike.second_die) * (3 if strike.tripled else 1)
@@ -113,7 +123,7 @@ def land(combat: Combat, tables: CombatTables, chance: Chance) -> None:
     strike = combat.strike
     unit, target = combat.units[strike.attacker], combat.units[strike.target]
     burn = target.fire_shield if adjacent(unit.space, target.space) else 0
-    target.paralysed = False  # any attack wakes it, even one that does no damage
+    wake(combat, strike.target, chance)  # any attack wakes it, even one that does no damage
     take_damage(combat, tables, strike.target, strike.damage, chance)
     if fighting(target) and extra_roll(tables, unit, Ability.LIGHTNING, chance):
         bolt = power(tables, unit, Ability.LIGHTNING)

@@ -84,6 +84,7 @@ def activate(combat: Combat, tables: CombatTables, slot: int, chance: Chance) ->
     elif has(tables, unit, Ability.HEAL_ALLY_OR_ATTACK_BONUS):
         if wounded_allies(combat) == 0:
             turn.attack_bonus = card_of(tables, unit).powers[Ability.HEAL_ALLY_OR_ATTACK_BONUS].second
+            announce(chance, Event.BONUS, unit_id(combat, slot), turn.attack_bonus)
         elif run_by_ai(combat, slot):
             heal_ally(combat, tables, lowest_bit(wounded_allies(combat)), chance)
         else:
@@ -111,8 +112,10 @@ def _expire_cards(combat: Combat, tables: CombatTables) -> None:
 
 @rule
 def _end_round(combat: Combat, tables: CombatTables, chance: Chance) -> None:
-    for unit in combat.units:
+    for slot, unit in enumerate(combat.units):
         unit.activated = unit.retaliated = False
+        if unit.boost_rounds == 1:
+            announce(chance, Event.BOOST_END, unit_id(combat, slot))
         unit.boost_rounds = max(unit.boost_rounds - 1, 0)
         unit.boost = unit.boost if unit.boost_rounds > 0 else 0
     combat.quiet_rounds = 0 if combat.damage_this_round else combat.quiet_rounds + 1

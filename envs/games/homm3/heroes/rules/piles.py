@@ -95,8 +95,9 @@ def reshuffle(hero: Hero) -> None:
 @rule
 def draw_one(hero: Hero, seat: int, chance: Chance) -> None:
     hero.to_draw -= 1
-    if hero.deck[0] == NO_HERO_CARD:
+    if hero.deck[0] == NO_HERO_CARD and size(hero.discards) > hero.spent:
         reshuffle(hero)
+        announce(chance, HeroEvent.RESHUFFLE, seat)
     if hero.deck[0] != NO_HERO_CARD and size(hero.hand) < HAND_SLOTS:
         card = take_any(hero.deck, chance)
         insert(hero.hand, card)
