@@ -24,6 +24,7 @@ BUILT_IN_AGENTS = {
     "mcts": "search.agent:Mcts",
     "optimal": "solver.agent:Optimal",
     "ppo": "learned.agent:Shipped",
+    "llm": "language_model:LanguageModel",
 }
 REMOTE_AGENTS = ("llm",)
 """They spend the user's money, so only the user may name one: never a stored file or a page."""

@@ -3,20 +3,24 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from meeplegym.envs.runtime.policy import Unavailable
 from meeplegym.factories import load_game, make_aec, make_agent, make_sb3, register_game
 
 if TYPE_CHECKING:
     from meeplegym.conformance import check_game
+    from meeplegym.envs.runtime.replies import read_move
     from meeplegym.evaluation.analysis import analyse, solve
     from meeplegym.evaluation.experiments.collect import collect
     from meeplegym.evaluation.experiments.compare import compare
     from meeplegym.evaluation.experiments.evaluate import evaluate
+    from meeplegym.evaluation.experiments.suite import suite
     from meeplegym.evaluation.experiments.tournament import tournament
     from meeplegym.evaluation.results import load_results
     from meeplegym.lab import report, sweep
     from meeplegym.training.train import train
 
 __all__ = [
+    "Unavailable",
     "analyse",
     "check_game",
     "collect",
@@ -27,9 +31,11 @@ __all__ = [
     "make_aec",
     "make_agent",
     "make_sb3",
+    "read_move",
     "register_game",
     "report",
     "solve",
+    "suite",
     "sweep",
     "tournament",
     "train",
@@ -44,6 +50,8 @@ _LAZY = {
     "collect": "meeplegym.evaluation.experiments.collect",
     "compare": "meeplegym.evaluation.experiments.compare",
     "load_results": "meeplegym.evaluation.results",
+    "read_move": "meeplegym.envs.runtime.replies",
+    "suite": "meeplegym.evaluation.experiments.suite",
     "report": "meeplegym.lab",
     "sweep": "meeplegym.lab",
     "tournament": "meeplegym.evaluation.experiments.tournament",

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from meeplegym.agents.specs import BUILT_IN_AGENTS, policy_path, split_spec
+from meeplegym.agents.specs import BUILT_IN_AGENTS, REMOTE_AGENTS, policy_path, split_spec
 from meeplegym.envs.core.data import Data
 from meeplegym.envs.io.errors import BadInput, validated, whole_number
 from meeplegym.envs.io.files import PathLike, check_format, new_folder, user_path
@@ -21,6 +21,7 @@ from meeplegym.envs.runtime.options import Options
 from meeplegym.envs.runtime.registry import GameSpec
 from meeplegym.evaluation.columns import Columns
 from meeplegym.evaluation.figures.summary import summary_of
+from meeplegym.evaluation.figures.usage import read_notes
 from meeplegym.evaluation.matches.fingerprints import game_change
 from meeplegym.evaluation.matches.games import load_with_position
 from meeplegym.evaluation.matches.match import Match
@@ -28,7 +29,7 @@ from meeplegym.evaluation.matches.players import Player
 from meeplegym.evaluation.matches.steps import step_arrays
 from meeplegym.evaluation.storage import store as stored
 from meeplegym.evaluation.storage.export import export_rows
-from meeplegym.evaluation.storage.plan import AgentRecord, SweepPlan, parsed
+from meeplegym.evaluation.storage.plan import UNRATED, AgentRecord, SweepPlan, parsed
 from meeplegym.evaluation.storage.store import Store
 from meeplegym.evaluation.storage.summaries import SUMMARIES, SUMMARY_VERSION, Summary
 
@@ -117,6 +118,15 @@ class Results:
             raise BadInput(f"{self.folder} holds no decisions: `collect` makes a dataset")
         return map(step_arrays, self._store.details("steps"))
 
+    def transcript(self, match: int = 0, episode_index: int | None = None) -> list[Data]:
+        """What agents noted in one episode of a match, or in all, in order: each note's move, seat, text and counts."""
+        notes = [
+            one for one in read_notes(self._store) if one.match == match and episode_index in (None, one.episode_index)
+        ]
+        finished = {one.episode_index for one in notes if not one.failed}
+        kept = (one for one in notes if not (one.failed and one.episode_index in finished))
+        return sorted(kept, key=lambda one: one.episode_index)
+
     def export(self, path: PathLike) -> Path:
         """Write every row to one new .csv, .json, .jsonl or .parquet file."""
         return export_rows(self._store, user_path(path))
@@ -157,7 +167,7 @@ class Results:
             _player_again(one, own_runs.get(one.spec or "", one.spec), model, agents or {}) for one in record.agents
         ]
         options = validated(Options, record.options, "option")
-        again = Match(model, players, options, record.seed, position, rated=self.kind != "evaluation")
+        again = Match(model, players, options, record.seed, position, rated=self.kind not in UNRATED)
         if part := game_change(record.game_fingerprint, again.record.game_fingerprint):
             raise BadInput(f"{model.name} has changed in {part} since these results were made")
         played = again.play(again.batch(1), np.array([index]))
@@ -174,7 +184,7 @@ class Results:
 def _player_again(record: AgentRecord, spec: str | None, model: Model, given: Mapping[str, Any]) -> Player:
     if record.name in given:
         return Player(given[record.name], model)
-    if split_spec(spec or "")[0] not in BUILT_IN_AGENTS and not policy_path(spec):
+    if split_spec(spec or "")[0] not in BUILT_IN_AGENTS.keys() - REMOTE_AGENTS and not policy_path(spec):
         example = repr(spec) if spec else "your_agent"
         raise BadInput(f"pass the agent {record.name!r} again, as in agents={{{record.name!r}: {example}}}")
     player = Player(spec, model)

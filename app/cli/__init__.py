@@ -15,6 +15,7 @@ from meeplegym.cli import analysis, bench, catalogue, common, compile, flags, la
 from meeplegym.envs.io.errors import BadInput, find_name
 from meeplegym.envs.io.secrets import redacted
 from meeplegym.envs.io.stopping import on_stop
+from meeplegym.envs.runtime.policy import Unavailable
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 COMMANDS: dict[str, Callable[..., None]] = {
@@ -30,6 +31,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "compare": lab.compare_command,
     "sweep": lab.sweep_command,
     "collect": lab.collect_command,
+    "suite": lab.suite_command,
     "report": lab.report_command,
     "export": lab.export_command,
     "bench": bench.bench_command,
@@ -84,6 +86,8 @@ def main(arguments: list[str] | None = None) -> None:
             app(given, prog_name="meeplegym")
     except BadInput as error:
         _end(BAD_INPUT, f"error: {error}")
+    except Unavailable as error:
+        _end(FAILED, f"error: {error}")
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except BrokenPipeError:  # as under `| head`

@@ -1,14 +1,17 @@
-"""`meeplegym eval`, `tournament`, `compare`, `sweep`, `collect`, `report` and `export`."""
+"""`meeplegym eval`, `tournament`, `compare`, `sweep`, `collect`, `suite`, `report` and `export`."""
 
 import json
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import meeplegym
+from meeplegym.cli import common
 from meeplegym.cli.common import JsonOption
 from meeplegym.cli.lab_common import AgentOption, OpponentOption, SeatOption, SourceArgument, experiment_command
+from meeplegym.envs.core.data import Data
 from meeplegym.envs.io.errors import BadInput, find_name
 from meeplegym.envs.io.settings import parse_settings
 
@@ -132,6 +135,29 @@ def collect_command(
     if settings["out"] is None and load_settings(Collection, game, "game", {}).out is None:
         raise BadInput("name a folder for the dataset with --out")
     return meeplegym.collect(game, agent, opponent=opponent, seat=seat, noise=noise, **settings)
+
+
+def _suite_command(
+    agent: Annotated[str, typer.Option(help=common.AGENT_HELP)],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say how many calls it will take.")] = False,
+    **settings: Any,
+) -> "Results":
+    """Score an agent on a short standard set of games."""
+
+    def announce(forecast: Data) -> None:
+        counts = " and ".join(f"{count:,} for {name}" for name, count in forecast.decisions.items())
+        print(
+            f"{forecast.games:,} games. Expect about {max(forecast.decisions.values()):,} calls, and more for replies "
+            f"that are asked for again: the decisions here are {counts}, and at most {forecast.most_decisions:,}.",
+            file=sys.stderr,
+        )
+        if dry_run:
+            raise typer.Exit
+
+    return meeplegym.suite(agent, forecast=announce, **settings)
+
+
+suite_command = experiment_command(_suite_command, ("rules", "position", "split", "reward", "illegal", "max_steps"))
 
 
 def report_command(

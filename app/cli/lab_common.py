@@ -4,7 +4,7 @@ import inspect
 import shlex
 import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -20,7 +20,7 @@ from meeplegym.envs.io.settings import parse_settings
 if TYPE_CHECKING:
     from meeplegym.evaluation.results import Results
 
-GATE_FAILED = 1
+GATE_FAILED, INCOMPLETE = 1, 3
 SourceArgument = Annotated[str, typer.Argument(metavar="GAME_OR_CONFIG", help="A game, or a TOML config.")]
 AgentOption = Annotated[str | None, typer.Option(help=f"The agent that is measured. {common.AGENT_HELP}")]
 OpponentOption = Annotated[str | None, typer.Option(help="Who plays every other seat: heuristic by default, or self.")]
@@ -28,7 +28,9 @@ SeatOption = Annotated[int | None, typer.Option(help="The agent's seat; by defau
 
 
 def _shared_flags(
-    episodes: Annotated[int | None, typer.Option(help="The set-ups that each match plays; by default 1000.")] = None,
+    episodes: Annotated[
+        int | None, typer.Option(help="Set-ups for each match; by default 1000, or 4 in the suite.")
+    ] = None,
     seed: Annotated[int | None, typer.Option(help="Fixes the set-ups, the dice and the agents' own choices.")] = None,
     rules: SetOption = None,
     position: PositionOption = None,
@@ -46,6 +48,7 @@ def _shared_flags(
     threads: Annotated[int | None, typer.Option(help="Play this many episodes at once in this process.")] = None,
     move_timeout: Annotated[float | None, typer.Option(help="A Python agent's seconds a move; by default 300.")] = None,
     retries: Annotated[int | None, typer.Option(help="More tries at a move that raised or timed out.")] = None,
+    token_budget: Annotated[int | None, typer.Option(help="Stop, resumably, after this many tokens.")] = None,
     backend: Annotated[str | None, typer.Option(help="local (the default) or ray.")] = None,
     address: Annotated[str | None, typer.Option(help="The Ray cluster to join; else Ray starts here.")] = None,
     as_json: JsonOption = False,
@@ -71,22 +74,27 @@ def _resuming_command(folder: Path) -> str:
 
 def _run(experiment: Callable[..., "Results"], settings: dict[str, Any]) -> "Results":
     from meeplegym.evaluation.experiments.experiment import AgentFailedWarning
+    from meeplegym.evaluation.workers.runner import Incomplete
 
     try:
         with common.progress_bar("working") as progress, warnings.catch_warnings():
             warnings.simplefilter("ignore", AgentFailedWarning)  # the command says it below its tables
             return experiment(**settings, progress=progress)
     except BaseException as error:
+        if isinstance(error, Incomplete):
+            print(f"stopped: {error}.", file=sys.stderr)
         if folder := getattr(error, "kept_in", None):
             print(f"The finished episodes are kept. To carry on:\n  {_resuming_command(folder)}", file=sys.stderr)
+        if isinstance(error, Incomplete):
+            raise typer.Exit(INCOMPLETE) from None
         raise
 
 
-def experiment_command(experiment: Callable[..., "Results"]) -> Callable[..., None]:
+def experiment_command(experiment: Callable[..., "Results"], without: Collection[str] = ()) -> Callable[..., None]:
     """A command with the function's own flags and the shared ones, which reach it as `**settings`."""
 
     @wraps(experiment)
-    def command(report: Path | None, as_json: bool, rules: list[str] | None, **settings: Any) -> None:
+    def command(report: Path | None, as_json: bool, rules: list[str] | None = None, **settings: Any) -> None:
         from meeplegym import lab
 
         if report is not None:
@@ -108,7 +116,10 @@ def experiment_command(experiment: Callable[..., "Results"]) -> Callable[..., No
             raise typer.Exit(GATE_FAILED)
 
     own = [one for one in inspect.signature(experiment).parameters.values() if one.kind != one.VAR_KEYWORD]
-    parameters = [*own, *inspect.signature(_shared_flags).parameters.values()]
+    parameters = [
+        *own,
+        *(one for one in inspect.signature(_shared_flags).parameters.values() if one.name not in without),
+    ]
     command.__annotations__ = {one.name: one.annotation for one in parameters}
     vars(command)["__signature__"] = inspect.Signature(parameters)
     del vars(command)["__wrapped__"]

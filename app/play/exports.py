@@ -43,15 +43,21 @@ def _numbered(elements: Iterable[str], numbers: dict[str, int]) -> list[int]:
 
 
 def viewer(replay: Replay, playback: Playback, moments: Sequence[int], seat: int, fps: float) -> str:
-    """The page holds only what the seat saw. Frames share most of their elements, so each is stored once."""
+    """The page holds only what the seat saw. Frames share most of their elements, so each is stored once.
+
+    A frame has the notes on the seat's next move, which were made about that picture.
+    """
     pictures, elements = [playback.picture(number, seat) for number in moments], dict[str, int]()
     frames = [
         {
             "move": number,
             "elements": _numbered(svg.elements(picture), elements),
             "log": "\n".join(playback.log(range(before + 1, number + 1), seat)),
+            "notes": [one.entries for one in replay.notes if one.seat == seat and number < one.move <= after],
         }
-        for before, number, picture in zip([0, *moments], moments, pictures, strict=False)
+        for before, number, after, picture in zip(
+            [0, *moments], moments, [*moments[1:], moments[-1] + 1], pictures, strict=False
+        )
     ]
     if moments[-1] == len(replay.moves):
         frames[-1]["log"] = f"{frames[-1]['log']}\n\n{replay.verdict()}"

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, StrictStr
 
 from meeplegym import description
-from meeplegym.agents.specs import BUILT_IN_AGENTS, split_spec
+from meeplegym.agents.specs import BUILT_IN_AGENTS, REMOTE_AGENTS, split_spec
 from meeplegym.envs.core.game import MOST_SEATS
 from meeplegym.envs.io.errors import BadInput, find_name, match_name, unknown_name
 from meeplegym.envs.io.settings import parse_settings
@@ -18,6 +18,7 @@ from meeplegym.envs.runtime.registry import GameSpec, game_names, load_model
 from meeplegym.play.table import HUMAN, Table
 
 _LOG_LINES = 400
+_FREE_AGENTS = [name for name in BUILT_IN_AGENTS if name not in REMOTE_AGENTS]
 
 
 class Stale(BadInput):
@@ -67,9 +68,7 @@ class Room:
         self.table, self._version = table, 0
         self._games: dict[str, GameSpec] = {name: name for name in game_names()}
         self._games[table.model.name] = type(table.model.loaded.game)
-        self._agents = [
-            one for one in dict.fromkeys([*BUILT_IN_AGENTS, *agents]) if not find_name(one, [HUMAN, "self"])
-        ]
+        self._agents = [one for one in dict.fromkeys([*_FREE_AGENTS, *agents]) if not find_name(one, [HUMAN, "self"])]
 
     def _model(self, choice: Choice) -> Model:
         rules = parse_settings([f"{name}={value}" for name, value in choice.rules.items()])
@@ -80,10 +79,12 @@ class Room:
             return spec
         name, options = split_spec(spec)
         policy = bool(name) and not name.endswith(".py") and os.path.exists(os.path.expanduser(name))
-        if (policy or find_name(name, BUILT_IN_AGENTS)) and not any(":" in value for value in options.values()):
+        if (policy or find_name(name, _FREE_AGENTS)) and not any(":" in value for value in options.values()):
             return spec
-        if ":" in spec and not find_name(spec.partition(":")[0], BUILT_IN_AGENTS):
-            raise BadInput(f"the page cannot load Python code: start `meeplegym play` with --offer {spec}")
+        if ":" in spec and not find_name(spec.partition(":")[0], _FREE_AGENTS):
+            raise BadInput(
+                f"the page cannot load Python code or call a paid service: start `meeplegym play` with --offer {spec}"
+            )
         raise unknown_name(spec, [*also, *self._agents], "agent")
 
     def _current(self, turn: Turn) -> Table:

@@ -65,6 +65,10 @@ class CompiledAgent(ABC):
         return f"<agent {self.name}>"
 
 
+class Unavailable(Exception):
+    """An agent raises this when a service that it needs is down. The episode is left unplayed, and is not its loss."""
+
+
 @dataclass(frozen=True)
 class Failure:
     """In place of an action: the agent could give none, and loses the episode."""

@@ -19,7 +19,7 @@ from meeplegym.evaluation.results import Results, temporary_folder
 from meeplegym.evaluation.storage.export import export_rows
 from meeplegym.evaluation.storage.plan import MOST_MATCHES, Stored
 from meeplegym.evaluation.storage.store import CSV_FILE, PLAN_FILE, SUMMARY_FILE, Store, new_plan, write_document
-from meeplegym.evaluation.workers.runner import Progress, Runner
+from meeplegym.evaluation.workers.runner import Incomplete, Progress, Runner
 
 Schedule = Callable[[Runner, Store[Any]], None]
 
@@ -115,6 +115,7 @@ def run_experiment(
             run_in(folder, kind, design, matches, settings, progress, schedule)
     except BaseException as error:
         worth_keeping = any(folder.glob("episodes/*/*.parquet")) and not isinstance(error, Warning)
+        worth_keeping |= isinstance(error, Incomplete)
         if worth_keeping and not (settings.out and isinstance(error, BadInput)):
             vars(error)["kept_in"] = folder
             error.add_note(f"The finished episodes are kept. To carry on, add out={str(folder)!r}, resume=True.")

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from meeplegym.envs.core.data import Data
-from meeplegym.evaluation.figures import cells, comparison, single, standings
+from meeplegym.evaluation.figures import cells, comparison, single, standings, suite
 from meeplegym.evaluation.figures.setting import error_causes, notes_on
+from meeplegym.evaluation.figures.usage import usage
 from meeplegym.evaluation.storage.store import Store, as_data
 from meeplegym.evaluation.storage.summaries import SUMMARY_VERSION
 
@@ -15,6 +16,7 @@ _FIGURES: dict[str, Callable[[Store[Any]], Data]] = {
     "tournament": standings.summarise,
     "comparison": comparison.summarise,
     "sweep": cells.summarise,
+    "suite": suite.summarise,
 }
 
 
@@ -22,5 +24,7 @@ def summary_of(store: Store[Any], *, finished: bool) -> Data:
     plan, failures = store.plan, store.failures()
     head = {"format": f"meeplegym.{plan.kind}", "version": SUMMARY_VERSION, "meeplegym": plan.meeplegym}
     head |= {"title": plan.title, "notes": notes_on(plan.matches), "finished": finished, "errors": len(failures)}
-    summary: Data = as_data(head | _FIGURES[plan.kind](store) | {"error_causes": error_causes(failures)})
+    summary: Data = as_data(
+        head | _FIGURES[plan.kind](store) | {"usage": usage(store), "error_causes": error_causes(failures)}
+    )
     return summary

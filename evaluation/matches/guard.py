@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from meeplegym.envs.io.errors import BadInput
 from meeplegym.envs.io.secrets import redacted
-from meeplegym.envs.runtime.policy import Failure, PythonAgent
+from meeplegym.envs.runtime.policy import Failure, PythonAgent, Unavailable
 from meeplegym.envs.runtime.view import View
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 30.0  # seconds before another try, doubling, as a rate limit wants
@@ -144,6 +144,8 @@ class Guarded(PythonAgent):
                 break
             if self._built_in:
                 raise error  # as when a game is too large to solve: no other episode would fare better
+        if isinstance(error, Unavailable):
+            raise error
         return result, error
 
     def _failure(self, error: BaseException) -> Failure:

@@ -26,6 +26,14 @@ Count = Annotated[StrictInt, Field(ge=0, lt=2**31)]
 Move = tuple[Seat | None, Count | None, Annotated[list[Count], Field(max_length=MOST_DRAWS)]]
 
 
+class Note(BaseModel):
+    """What a seat's agent attached to a move."""
+
+    move: Count
+    seat: Seat
+    entries: dict[str, str | int | float]
+
+
 class Replay(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -45,6 +53,7 @@ class Replay(BaseModel):
     outcomes: list[Literal[-1, 0, 1]]
     final: dict[str, Any]
     trace: str = ""
+    notes: list[Note] = []
 
     @model_validator(mode="after")
     def _agrees_with_itself(self) -> "Replay":
@@ -57,7 +66,7 @@ class Replay(BaseModel):
 
     def to_json(self) -> str:
         """A key to a line: small, and still easy to look into."""
-        fields = self.model_dump(exclude=set() if self.note else {"note"}).items()
+        fields = self.model_dump(exclude={name for name in ("note", "notes") if not getattr(self, name)}).items()
         lines = (f'"{key}": {json.dumps(value, separators=(",", ":"))}' for key, value in fields)
         return "{\n" + ",\n".join(lines) + "\n}\n"
 
@@ -118,6 +127,7 @@ def record(batch: Batch, slot: int, agents: Sequence[str], position: State | Non
         outcomes=outcomes.astype(int).tolist(),
         final=_written(model, states[-1]),
         trace="".join(_trace(model, states[1:])),
+        notes=[Note(move=move, seat=seat, entries=note) for move, seat, note in batch.journal(slot).notes],
     )
 
 

@@ -84,7 +84,7 @@ def _tournament(summary: Data) -> Iterator[str]:
             game.agents, *(("mean_return", "mean return") if game.cooperative else ("elo", "Elo rating"))
         )
         yield from others
-    yield from map(_table, tables.error_tables(summary))
+    yield from map(_table, tables.closing_tables(summary))
 
 
 def _sweep_curves(summary: Data) -> Curves:

@@ -202,7 +202,31 @@ def _single(summary: Data) -> Iterator[Table]:
         yield Table("Worst blunders", ["episode", "played", "best", "loss", "position"], rows)
 
 
-def error_tables(summary: Data) -> Iterator[Table]:
+def _suite(summary: Data) -> Iterator[Table]:
+    rows = [
+        [
+            one.name,
+            f"{one.episodes:,}",
+            f"{one.measure} {_figure(one, 'value', 'z.2f')}",
+            f"{one.random:.2f}",
+            f"{one.strongest:.2f}, {one.strongest_agent}",
+            _figure(one, "score", "z.0f"),
+        ]
+        for one in summary.parts
+    ]
+    rows.append(["Overall", f"{summary.episodes:,}", "", "", "", _figure(summary, "score", "z.0f")])
+    note = "`random` scores 0, and the strongest built-in agent 100."
+    yield Table("Scores", ["part", "games", "mean", "random", "strongest", "score"], rows, note)
+
+
+def closing_tables(summary: Data) -> Iterator[Table]:
+    """What the agents counted, and where they failed."""
+    if agents := summary.get("usage"):
+        names = dict.fromkeys(name for one in agents for name in one.per_game)
+        rows = [[name.replace("_", " "), *(f"{one.per_game.get(name, 0):,.1f}" for one in agents)] for name in names]
+        if any(one.unreadable_rate is not None for one in agents):
+            rows.append(["share of replies unreadable", *(f"{one.unreadable_rate or 0:.1%}" for one in agents)])
+        yield Table("Counted by the agents", ["per game", *(one.agent for one in agents)], rows)
     if summary.get("errors"):
         rows = [[one.agent or "", f"{one.episodes:,}", one.error] for one in summary.error_causes]
         note = "Each is its agent's loss in the figures above. Resuming the run plays them again."
@@ -210,11 +234,14 @@ def error_tables(summary: Data) -> Iterator[Table]:
 
 
 def tables(kind: str, summary: Data) -> Iterator[Table]:
-    yield from {"tournament": _tournament, "comparison": _comparison, "sweep": _sweep}.get(kind, _single)(summary)
-    yield from error_tables(summary)
+    own = {"tournament": _tournament, "comparison": _comparison, "sweep": _sweep, "suite": _suite}
+    yield from own.get(kind, _single)(summary)
+    yield from closing_tables(summary)
 
 
 def heading(kind: str, summary: Data) -> str:
+    if kind == "suite":
+        return str(summary.get("title") or f"The standard suite, played by {summary.agent}")
     games = ", ".join(game.name for game in summary.games) if kind == "tournament" else summary.game
     against = f" against {summary.opponent}" if summary.get("opponent") else ""
     agent = f", {summary.agent}" if kind == "sweep" and summary.agent else ""

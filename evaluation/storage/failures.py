@@ -6,7 +6,9 @@ from typing import Any
 import pyarrow as pa
 
 from meeplegym.evaluation.columns import prefix
-from meeplegym.evaluation.storage.plan import FailedEpisode, MatchRecord, Plan
+from meeplegym.evaluation.storage.plan import UNRATED, FailedEpisode, MatchRecord, Plan
+
+_UNKNOWN = {"regret": 2.0, "regret_decisions": 1}  # the most that an episode can give away
 
 
 def forfeited(match: MatchRecord, blamed: Collection[str], worst: float = -1.0) -> dict[str, int | float]:
@@ -22,7 +24,7 @@ def forfeited(match: MatchRecord, blamed: Collection[str], worst: float = -1.0) 
 def _row(plan: Plan, failure: FailedEpisode) -> dict[str, Any]:
     match = plan.matches[failure.match]
     seat, seats = match.options.get("seat"), len(match.agents)
-    rated = range(1 if plan.kind in ("evaluation", "dataset") else seats)
+    rated = range(1 if plan.kind in UNRATED else seats)
     row: dict[str, Any] = {"opponent_illegal_actions": 0, **({"steps": 0} if plan.kind == "dataset" else {})}
     row["seat"] = seat if seat in range(seats) else failure.episode_index % seats
     results = forfeited(match, [one.name for one in match.agents if failure.agent in (None, one.name)]) | failure.row
@@ -37,9 +39,11 @@ def _row(plan: Plan, failure: FailedEpisode) -> dict[str, Any]:
 def failed_rows(
     plan: Plan, failures: Sequence[FailedEpisode], labels: Sequence[dict[str, str]], like: pa.Schema
 ) -> pa.Table:
-    """With 0 for each number that is not known, and the types of `like` for the columns that it has."""
+    """With 0, or the worst, for each number that is not known, and the types of `like` for the columns that it has."""
     rows = [_row(plan, one) | labels[one.match] for one in failures]
     numbers = [one.name for one in like if not pa.types.is_string(one.type)]
     names = dict.fromkeys([*numbers, *(name for row in rows for name in row)])
     types = {one.name: one.type for one in like}
-    return pa.table({name: pa.array([row.get(name, 0) for row in rows], types.get(name)) for name in names})
+    return pa.table(
+        {name: pa.array([row.get(name, _UNKNOWN.get(name, 0)) for row in rows], types.get(name)) for name in names}
+    )

@@ -1,6 +1,6 @@
 """One Parquet file of a results folder."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -43,16 +43,22 @@ _BLUNDERS: Wanted = {
     "episode_index": _WHOLE,
     "loss": _is_number,
 }
-DETAILS = {"steps": _STEPS, "blunders": _BLUNDERS}
+_NOTES: Wanted = {
+    **dict.fromkeys(("match", "episode_index", "move", "seat"), _WHOLE),
+    **dict.fromkeys(("agent", "text", "counts"), _is_text),
+    "failed": types.is_boolean,
+}
+DETAILS = {"steps": _STEPS, "blunders": _BLUNDERS, "notes": _NOTES}
 
 
 def block_of(path: Path) -> int:
     return int(path.name.partition("-")[0])
 
 
-def _read(path: Path) -> pa.Table:
+def _read(path: Path, skipped: Collection[str] = ()) -> pa.Table:
     with pq.ParquetFile(path, page_checksum_verification=True) as file:
-        table = file.read(use_threads=False)
+        wanted = [name for name in file.schema_arrow.names if name not in skipped] if skipped else None
+        table = file.read(wanted, use_threads=False)
         if len(table) != file.metadata.num_rows or len(set(table.column_names)) < table.num_columns:
             raise ValueError("its rows or columns are not those that it lists")
     table.validate(full=True)
@@ -93,11 +99,11 @@ def read_episodes(path: Path, plan: Plan) -> pa.Table:
     return table
 
 
-def read_details(path: Path, episodes: Path) -> pa.Table:
+def read_details(path: Path, episodes: Path, skipped: Collection[str]) -> pa.Table:
     """What is kept beside a file of episodes, such as their steps. Its folder says which kind it is."""
     try:
-        table = _read(path)
-        _require(table, DETAILS[path.parent.name])
+        table = _read(path, skipped)
+        _require(table, {name: fits for name, fits in DETAILS[path.parent.name].items() if name not in skipped})
     except (pa.ArrowException, OSError, ValueError) as error:
         raise BadInput(
             f"{path} is missing or damaged ({error}): delete {episodes}, and resume to play its episodes again"

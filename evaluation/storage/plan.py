@@ -17,6 +17,7 @@ BLOCK_ROWS = 2**16
 Count = Annotated[int, Field(ge=0, lt=2**63)]
 Number = Annotated[float, Field(gt=-1e100, lt=1e100)]
 Interval = Annotated[list[Number], Field(min_length=2, max_length=2)]
+UNRATED = ("evaluation", "dataset", "suite")  # the kinds whose rows have only the first agent's results
 Gate = Literal["better", "as_good", "not_worse"]
 
 
@@ -191,12 +192,38 @@ class SweepPlan(Plan):
         return self
 
 
+class SuitePart(Stored):
+    """`random` and `strongest` are those agents' means of the `measure`, which score 0 and 100."""
+
+    name: str
+    matches: list[Count]
+    measure: Literal["return", "regret"]
+    random: Number
+    strongest: Number
+    strongest_agent: str
+
+    @model_validator(mode="after")
+    def _has_a_scale(self) -> Self:
+        require(abs(self.random - self.strongest) > 1e-6, "a part's two ends are the same")
+        return self
+
+
+class SuiteDesign(Stored):
+    edition: int
+    parts: list[SuitePart] = Field(min_length=1)
+
+
+class SuitePlan(Plan):
+    design: SuiteDesign
+
+
 PLANS: dict[str, type[Plan]] = {
     "evaluation": EvaluationPlan,
     "dataset": DatasetPlan,
     "tournament": TournamentPlan,
     "comparison": ComparisonPlan,
     "sweep": SweepPlan,
+    "suite": SuitePlan,
 }
 
 

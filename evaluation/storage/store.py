@@ -8,7 +8,7 @@ import json
 import re
 import uuid
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -108,9 +108,9 @@ class Store(Generic[PlanT]):
             for one in plan.matches
         ]
 
-    def add(self, match: int, columns: Columns, details: Details) -> None:
-        """Rows that lie in one block, to be written by `flush`."""
-        count, first = len(columns["episode_index"]), int(columns["episode_index"][0])
+    def add(self, match: int, first: int, columns: Columns, details: Details) -> None:
+        """Rows that lie in the block of episode `first`, to be written by `flush`."""
+        count = len(columns["episode_index"])
         labels = {name: pa.repeat(text, count) for name, text in self._labels[match].items()}
         table = pa.table({"match": np.full(count, match, np.int32), **labels, **columns})
         self._waiting[self._homes[match], first // self.plan.block].append((table, details))
@@ -178,11 +178,11 @@ class Store(Generic[PlanT]):
         found = self.folder.glob(f"episodes/*/{start}-*.parquet")
         return sorted((path for path in found if _PART_NAME.fullmatch(path.name)), key=lambda path: path.name)
 
-    def details(self, kind: str) -> Iterator[pa.Table]:
+    def details(self, kind: str, skipped: Collection[str] = ()) -> Iterator[pa.Table]:
         """A table for each file of episodes that has such details."""
         for part in self.parts():
             if (path := self.folder / kind / part.name).exists() or self._must_have(kind, part):
-                yield read_details(path, part)
+                yield read_details(path, part, skipped)
 
     def _must_have(self, kind: str, part: Path) -> bool:
         return kind == "steps" and bool(read_episodes(part, self.plan)["steps"].to_numpy().any())

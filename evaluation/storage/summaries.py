@@ -60,11 +60,19 @@ class _Cause(_Part):
     traceback: str = ""
 
 
+class _Usage(_Part):
+    agent: str
+    games: Count
+    per_game: dict[str, Number]
+    unreadable_rate: Number | None
+
+
 class Summary(_Figures):
     meeplegym: str
     notes: list[str] = []
     episodes: Count
     seed: int
+    usage: list[_Usage] = []
     error_causes: list[_Cause] = []
 
     @model_validator(mode="after")
@@ -173,10 +181,31 @@ class _SweepSummary(Summary):
         return self
 
 
+class _Score(_Part):
+    score: Number = 0
+    score_ci: Interval | None = None
+
+
+class _SuitePart(_Score):
+    name: str
+    episodes: Count
+    measure: str
+    value: Number = 0
+    random: Number
+    strongest: Number
+    strongest_agent: str
+
+
+class _SuiteSummary(Summary, _Score):
+    agent: str
+    parts: list[_SuitePart]
+
+
 SUMMARIES: dict[str, type[Summary]] = {
     "evaluation": _SingleSummary,
     "dataset": _SingleSummary,
     "tournament": _TournamentSummary,
     "comparison": _ComparisonSummary,
     "sweep": _SweepSummary,
+    "suite": _SuiteSummary,
 }

@@ -1,5 +1,6 @@
 """Handing out episodes to workers and storing what comes back. Nothing here can change a row."""
 
+import math
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -16,9 +17,10 @@ from meeplegym.envs.io.errors import BadInput, find_name
 from meeplegym.envs.io.files import write_atomically
 from meeplegym.envs.runtime.sources import Sources
 from meeplegym.evaluation.columns import Episodes
+from meeplegym.evaluation.figures.usage import read_notes
 from meeplegym.evaluation.matches.fingerprints import Contents
 from meeplegym.evaluation.matches.guard import Patience
-from meeplegym.evaluation.matches.match import Match
+from meeplegym.evaluation.matches.match import Match, Played
 from meeplegym.evaluation.storage.failures import forfeited
 from meeplegym.evaluation.storage.plan import FailedEpisode
 from meeplegym.evaluation.storage.store import Store
@@ -32,6 +34,11 @@ Progress = Callable[[int, int], object]  # told the episodes done, and the episo
 _TASK_SECONDS, _TASK_BYTES, _LARGEST_TASK, _GROWTH = 0.5, 16 * 2**20, 16384, 16
 _FLUSH_SECONDS, _FLUSH_BYTES = 1.0, 32 * 2**20
 _MOST_DEATHS = 2  # of workers that had a single episode, before that episode is held to be the cause
+_MOST_OUTAGES = 3  # in a row, before no more episodes are begun
+
+
+class Incomplete(RuntimeError):
+    """The run stopped short through no agent's fault, and can be resumed."""
 
 
 @dataclass(frozen=True)
@@ -59,12 +66,14 @@ class Runner:
         self._matches, self._settings, self._store = matches, settings, store
         self._progress, self._replays = progress, replays
         release = version("meeplegym") if settings.backend == "ray" else None
-        self._work = Work(matches, Patience(settings.move_timeout, settings.retries), settings.threads or 1, release)
+        self._work = Work(matches, Patience(settings.move_timeout, settings.retries), release)
         self._backend: Backend | None = None
         self._openings = Openings(matches, store.plan.episodes)
         self._sizes = [*map(_first_size, matches)]
         self._again: deque[_Task] = deque()
         self._running: dict[Future[Any], _Task] = {}
+        self._tokens = sum(note.counts.get("tokens", 0) for note in read_notes(store, with_text=False))
+        self._outage, self._outages_in_a_row = "", 0
         self._count, self._flushed = 0, time.monotonic()
 
     def _tell(self, count: int) -> None:
@@ -90,20 +99,23 @@ class Runner:
                 if len(left) > count:
                     turns.append((match, left[count:]))
 
-    def _resize(self, task: _Task, done: Done) -> None:
+    def _resize(self, task: _Task, done: Done, played: Played) -> None:
         """Tasks last about half a second, except that an agent which moves in many games at once gets full batches."""
-        match, kept = self._matches[task.match], sum(table.nbytes for table in done.played.details.values())
+        match, kept = self._matches[task.match], sum(table.nbytes for table in played.details.values())
         room = min(_TASK_SECONDS / max(done.seconds, 1e-6), _TASK_BYTES / max(kept, 1), _GROWTH)
         least = match.largest_batch if match.python_agents and not done.failures else 1
+        room *= not done.tokens  # each episode that costs money is kept as soon as it ends
         self._sizes[task.match] = min(max(int(len(task.episodes) * room), least), _LARGEST_TASK)
 
     def _keep(self, task: _Task, done: Done) -> None:
+        if done.played is None:
+            return
         for name, text in done.played.replays.items():
             assert self._replays is not None
             (self._replays / name).parent.mkdir(exist_ok=True)
             write_atomically(self._replays / name, text)
-        if len(done.played.columns["seat"]):
-            self._store.add(task.match, done.played.columns, done.played.details)
+        if len(done.played.columns["seat"]) or done.played.details:
+            self._store.add(task.match, int(task.episodes[0]), done.played.columns, done.played.details)
         self._store.add_failures(done.failures)
 
     def _death(self, task: _Task, death: WorkerDied) -> FailedEpisode:
@@ -151,20 +163,43 @@ class Runner:
         except WorkerDied as death:
             return self._retry(task, death)
         self._keep(task, done)
-        self._resize(task, done)
-        self._tell(len(task.episodes))
-        self._openings.note(task.match, done.played.columns, done.failures)
+        self._tokens += done.tokens
+        self._outage = done.outage or self._outage
+        self._outages_in_a_row = self._outages_in_a_row + 1 if done.outage else 0
+        if done.played is not None:
+            self._resize(task, done, done.played)
+            self._tell(len(done.played.columns["seat"]) + len(done.failures))
+            self._openings.note(task.match, done.played.columns, done.failures)
+
+    def _next_task(self, missing: Iterator[_Task]) -> _Task | None:
+        """None also when the run must stop short. The episodes under way still end, since they are paid for."""
+        task = self._again.popleft() if self._again else next(missing, None)
+        spent = self._tokens >= (self._settings.token_budget or math.inf)
+        if task is not None and (spent or self._outages_in_a_row >= _MOST_OUTAGES):
+            self._again.appendleft(task)
+            return None
+        return task
+
+    def _check_complete(self) -> None:
+        played = f"{self._count:,} of {self._store.plan.episodes * len(self._matches):,} episodes are played"
+        if self._outage:
+            raise Incomplete(f"the run is incomplete, because {self._outage}. {played}, and the rest are no losses")
+        if self._again:
+            raise Incomplete(
+                f"the run is incomplete: it has used {self._tokens:,.0f} tokens, so raise its token budget. {played}"
+            )
 
     def play(self, start: int, stop: int) -> None:
         """Play and store those of these episodes that are not stored yet, for every match."""
         missing, running = self._missing(start, stop), self._running
         while True:
             capacity = self._started().capacity if running else 1
-            while len(running) < capacity and (task := self._again.popleft() if self._again else next(missing, None)):
+            while len(running) < capacity and (task := self._next_task(missing)):
                 running[self._started().submit(play_task, task.match, task.episodes)] = task
                 capacity = self._started().capacity if len(running) == 1 else capacity
             if not running:
-                return self._store.flush()
+                self._store.flush()
+                return self._check_complete()
             for future in wait(running, _FLUSH_SECONDS, FIRST_COMPLETED).done:
                 self._collect(future)
             if time.monotonic() - self._flushed >= _FLUSH_SECONDS or self._store.waiting_bytes > _FLUSH_BYTES:

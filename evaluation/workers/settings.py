@@ -19,6 +19,9 @@ class WorkerSettings(BaseModel):
     )
     move_timeout: float = Field(300, gt=0, le=10**6, description="Seconds that a Python agent has for one move.")
     retries: int = Field(0, ge=0, le=100, description="More tries at a move that raised or timed out.")
+    token_budget: int | None = Field(
+        None, ge=1, description="Begin no more episodes once the run has used these tokens."
+    )
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

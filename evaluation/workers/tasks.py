@@ -1,6 +1,7 @@
 """What a worker does: play some episodes of one match, and set aside those in which an agent fails."""
 
 import faulthandler
+import json
 import os
 import threading
 import time
@@ -12,9 +13,11 @@ from importlib.metadata import version
 import numpy as np
 import pyarrow as pa
 
-from meeplegym.agents.specs import BUILT_IN_AGENTS, resolve_agent, split_spec
+from meeplegym.agents.specs import BUILT_IN_AGENTS, REMOTE_AGENTS, resolve_agent, split_spec
 from meeplegym.envs.io.errors import BadInput
+from meeplegym.envs.io.secrets import redacted
 from meeplegym.envs.runtime.batch import Batch
+from meeplegym.envs.runtime.policy import Unavailable
 from meeplegym.evaluation.columns import Episodes, joined
 from meeplegym.evaluation.matches.fingerprints import game_change, game_fingerprint
 from meeplegym.evaluation.matches.guard import Patience
@@ -30,10 +33,10 @@ class Work:
 
     matches: Sequence[Match]
     patience: Patience
-    threads: int
     release: str | None
     """The sender's version of meeplegym, if workers may have another."""
     at_home: bool = True
+    caller: int = field(default_factory=threading.get_ident)
     checked: set[int] = field(default_factory=set)
 
     def __getstate__(self) -> dict[str, object]:
@@ -42,10 +45,13 @@ class Work:
 
 @dataclass(frozen=True)
 class Done:
-    played: Played
+    played: Played | None
     """Its columns have only the episodes that were played to their end."""
     failures: list[FailedEpisode]
     seconds: float
+    tokens: float
+    outage: str | None
+    """Why the task's other episodes were left unplayed."""
 
 
 def _check_node(match: Match, release: str) -> None:
@@ -59,7 +65,10 @@ def _check_node(match: Match, release: str) -> None:
         (part := game_change(record.game_fingerprint, now)) and f"another {game.name}, which differs in {part}",
     ]
     for agent in record.agents:
-        if agent.fingerprint is None and split_spec(agent.spec or "")[0] in BUILT_IN_AGENTS.keys() - {"ppo"}:
+        if agent.fingerprint is None and split_spec(agent.spec or "")[0] in BUILT_IN_AGENTS.keys() - {
+            "ppo",
+            *REMOTE_AGENTS,
+        }:
             here = resolve_agent(agent.spec, game).revision
             differences.append(here != agent.revision and f"revision {here} of {agent.spec}, not {agent.revision}")
     for difference in filter(None, differences):
@@ -111,9 +120,33 @@ def _set_aside(match: Match, number: int, batch: Batch, played: Played) -> list[
     return failures
 
 
-def _merged(parts: list[Played]) -> Played:
-    if len(parts) == 1:
-        return parts[0]
+def _keep_notes(match: Match, number: int, batch: Batch, played: Played) -> float:
+    """Add what the agents noted to the details, and give the tokens that they counted."""
+    columns, rows, tokens = played.columns, [], 0.0
+    for slot, first in enumerate(columns["seat"].tolist()):
+        for move, seat, note in batch.journal(slot).notes:
+            counts = {name: value for name, value in note.items() if not isinstance(value, str)}
+            tokens += counts.get("tokens", 0)
+            rows.append(
+                {
+                    "match": number,
+                    "episode_index": int(columns["episode_index"][slot]),
+                    "move": move,
+                    "seat": seat,
+                    "agent": match.players[(seat - first) % len(match.players)].name,
+                    "failed": bool(columns["ending"][slot] == "failure"),
+                    "text": json.dumps({name: value for name, value in note.items() if name not in counts}),
+                    "counts": json.dumps(counts),
+                }
+            )
+    if rows:
+        played.details["notes"] = pa.Table.from_pylist(rows)
+    return tokens
+
+
+def _merged(parts: list[Played]) -> Played | None:
+    if len(parts) <= 1:
+        return next(iter(parts), None)
     kinds = {kind for part in parts for kind in part.details}
     return Played(
         joined([part.columns for part in parts]),
@@ -127,15 +160,22 @@ def play_task(work: Work, number: int, episodes: Episodes) -> Done:
     if work.release is not None and number not in work.checked:
         _check_node(match, work.release)
         work.checked.add(number)
+    shared = work.at_home and threading.get_ident() != work.caller
     seated = {
-        player: player.guarded(work.patience, strict=match.illegal_fails, shared=work.threads > 1)
+        player: player.guarded(work.patience, strict=match.illegal_fails, shared=shared)
         for player in dict.fromkeys(match.players)
     }
     size = min(match.largest_batch, len(episodes))
     batch = match.batch(size, agents=[seated[player] for player in match.players], halt=work.patience.halt)
-    started = time.perf_counter()
+    started, tokens, outage = time.perf_counter(), 0.0, None
     with _watchdog(work.patience) if match.python_agents and not work.at_home else nullcontext():
         for first in range(0, len(episodes), size):
-            parts.append(match.play(batch, episodes[first : first + size]))
+            try:
+                parts.append(match.play(batch, episodes[first : first + size]))
+            except Unavailable as error:
+                outage = redacted(str(error)) or "a service is unavailable"
+                break
+            if not all(agent.takes_arrays for agent in match.python_agents):
+                tokens += _keep_notes(match, number, batch, parts[-1])
             failures += _set_aside(match, number, batch, parts[-1])
-    return Done(_merged(parts), failures, time.perf_counter() - started)
+    return Done(_merged(parts), failures, time.perf_counter() - started, tokens, outage)

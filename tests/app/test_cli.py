@@ -4,6 +4,7 @@ import pytest
 
 import meeplegym
 from meeplegym.envs.runtime.registry import BUILT_IN
+from tests.support import python
 
 
 def test_list_names_every_game_and_agent(cli):
@@ -45,19 +46,20 @@ def test_eval_prints_what_evaluate_returns_and_saves_it_once(cli, tmp_path):
     assert summary == json.loads(json.dumps(direct.summary))
     saved = {path: path.read_bytes() for path in (tmp_path / "out").rglob("*") if path.is_file()}
     again = cli(*command, "--out", tmp_path / "out")
-    assert (again.status, "not empty" in again.err) == (2, True)
+    assert (again.status, "nothing is overwritten" in again.err) == (2, True)
     assert saved and saved == {path: path.read_bytes() for path in saved}
     assert f"{direct.win_rate:.1%}" in cli(*command).out
 
 
-def test_a_chatty_agent_does_not_spoil_the_json(cli, tmp_path):
+def test_a_chatty_agent_does_not_spoil_the_json(tmp_path):
     source = "print('loading')\nclass Bot:\n def __init__(self, pick=0): self.pick = pick\n"
     (tmp_path / "chatty.py").write_text(
         source + " def act(self, view):\n  print('hm')\n  return view.legal[self.pick]\n"
     )
-    done = cli("eval", "Pig", "--agent", f"{tmp_path / 'chatty.py'}:Bot:pick=-1", "--episodes", 2, "--json")
-    assert done.json()["episodes"] == 2
-    assert "hm" in done.err
+    flags = ["--agent", f"{tmp_path / 'chatty.py'}:Bot:pick=-1", "--episodes", 2, "--workers", 1, "--json"]
+    done = python("from meeplegym.cli import main; main()", "eval", "Pig", *flags)
+    assert json.loads(done.stdout)["episodes"] == 2
+    assert "hm" in done.stderr
 
 
 def test_bench_reports_every_measure(cli):
@@ -80,10 +82,10 @@ def test_bench_reports_every_measure(cli):
         (["eval", "Pig", "--agent", "gredy"], "Did you mean 'greedy'"),
         (["eval", "Pig", "--agent", "greedy:deep"], "name=value"),
         (["eval", "Pig", "--agent", "no_such_module:act"], "no Python module"),
-        (["eval", "Pig", "--agent", "random", "--episodes", "0"], "episodes must be from 1"),
-        (["eval", "Pig", "--agent", "random", "--episodes", "99999999999"], "episodes must be from 1"),
-        (["eval", "Pig", "--agent", "random", "--seed", "-1"], "seed must be from 0"),
-        (["eval", "Pig", "--agent", "random", "--workers", "0"], "workers must be from 1"),
+        (["eval", "Pig", "--agent", "random", "--episodes", "0"], "setting episodes="),
+        (["eval", "Pig", "--agent", "random", "--episodes", "99999999999"], "setting episodes="),
+        (["eval", "Pig", "--agent", "random", "--seed", "-1"], "setting seed=-1"),
+        (["eval", "Pig", "--agent", "random", "--workers", "0"], "setting workers=0"),
         (["eval", "Pig", "--agent", "random", "--position", "missing.json"], "cannot read missing.json"),
         (["eval", "CreatureBank", "--agent", "random", "--bank", "crypt"], "--set bank=VALUE"),
         (["solve", "pig", "--Goal=5"], "--set goal=VALUE"),

@@ -105,7 +105,7 @@ def test_a_changed_digit_in_a_checkpoints_progress_is_found(tmp_path):
 
 def test_half_a_character_in_an_agents_error_does_not_stop_a_report(tmp_path):
     folder = shutil.copytree(V1 / "results/failures", tmp_path / "copy")
-    failure = {"match": 0, "episode_index": 0, "agent": "flaky", "error": "\U0001f600 cut at \ud83d"}
+    failure = {"match": 0, "episode_index": 5, "agent": "flaky", "error": "\U0001f600 cut at \ud83d"}
     (folder / "errors.jsonl").write_text(json.dumps(failure) + "\n")
     (folder / "summary.json").unlink()
     assert "\U0001f600 cut at ?" in meeplegym.report(folder, tmp_path / "page.html").read_text("utf-8")

@@ -15,10 +15,26 @@ const entries = shots.map((shot, index) => {
   return byId("log").appendChild(entry);
 });
 
+function showNotes(notes) {
+  const element = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
+  const parts = notes.flatMap((note) => {
+    const pairs = Object.entries(note);
+    const texts = pairs.filter(([, value]) => typeof value === "string").map(([name, text]) => {
+      const box = Object.assign(element("details", ""), { open: name !== "prompt" });
+      box.append(element("summary", name), element("pre", text));
+      return box;
+    });
+    const counts = pairs.filter(([, value]) => typeof value !== "string").map((pair) => pair.join(" "));
+    return [...texts, element("p", counts.join(", "))];
+  });
+  byId("notes").replaceChildren(...parts);
+}
+
 function show(index) {
   current = Math.max(0, Math.min(last, index));
   byId("picture").innerHTML = `${opening}${shots[current].elements.map((number) => elements[number]).join("")}</svg>`;
   byId("move").textContent = `move ${shots[current].move}`;
+  showNotes(shots[current].notes);
   byId("scrub").value = current;
   entries.forEach((entry, at) => (entry.className = at === current ? "current" : at > current ? "later" : ""));
   byId("log").scrollTop = entries[current].offsetTop - byId("log").clientHeight / 2;
@@ -58,6 +74,7 @@ document.onkeydown = (event) => {
 byId("back").onclick = keys.ArrowLeft;
 byId("forward").onclick = keys.ArrowRight;
 byId("play").onclick = toggle;
+byId("notes-section").hidden = !shots.some((shot) => shot.notes.length);
 byId("scrub").max = last;
 byId("scrub").oninput = () => jump(Number(byId("scrub").value));
 show(0);

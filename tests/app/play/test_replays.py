@@ -80,7 +80,7 @@ def test_recording_changes_no_result_and_can_keep_only_the_losses(cli, tmp_path)
 @pytest.mark.parametrize(
     ("agent", "options", "verdict"),
     [
-        (lambda view: "jump", {}, "An illegal action forfeits the game. Seat 0 (<lambda>) loses."),
+        (lambda view: "jump", {}, "forfeits the game. Seat 0 (<lambda>) loses."),
         ("random", {"max_steps": 2}, "cap on decisions"),
         ("heuristic", {"position": position("ConnectFour", {"rows": ["ooo....", "xxx...."]})}, "(heuristic) wins"),
     ],

@@ -72,7 +72,7 @@ GUARD = {"card": "bank_crypt_zombies", "space": "r4c0"}
         ({"attackers": [UNIT | {"card": "castle_grifins_pack"}]}, "Did you mean 'castle_griffins_pack'"),
         ({"attackers": [UNIT | {"space": "r2c1"}]}, "gap"),
         ({"attackers": [UNIT | {"damage": 4}]}, "less than its HP"),
-        ({"attackers": [UNIT | {"damage": 999}]}, "from -128 to 127"),
+        ({"attackers": [UNIT | {"damage": 999}]}, "damage must be from 0 to"),
         ({"attackers": [UNIT | {"damge": 1}]}, "Did you mean 'damage'"),
         ({"attackers": [UNIT | {"stack": "hp"}]}, "only bank units"),
         ({"attackers": [{"card": "castle_griffins_pack"}]}, "space"),
