@@ -10,9 +10,9 @@ import typer
 import meeplegym
 from meeplegym.cli import common
 from meeplegym.cli.common import JsonOption
-from meeplegym.cli.lab_common import AgentOption, OpponentOption, SeatOption, SourceArgument, experiment_command
+from meeplegym.cli.lab_common import AgentOption, OpponentOption, SeatOption, SourceArgument, axes, experiment_command
 from meeplegym.envs.core.data import Data
-from meeplegym.envs.io.errors import BadInput, find_name
+from meeplegym.envs.io.errors import BadInput
 from meeplegym.envs.io.settings import parse_settings
 
 if TYPE_CHECKING:
@@ -78,20 +78,6 @@ def compare_command(
     return meeplegym.compare(game, agent, baseline, opponent=opponent, seat=seat, **test, **settings)
 
 
-def _axes(flags: list[str] | None) -> dict[str, list[Any]]:
-    axes: dict[str, list[Any]] = {}
-    for flag in flags or ():
-        name, equals, values = (part.strip() for part in flag.partition("="))
-        if not (name and equals) or find_name(name, axes):
-            raise BadInput(f"--vary takes each axis once, as name=value,value, not {flag!r}")
-        try:
-            words = [word.strip() for word in values.split(",") if word.strip()]
-            axes[name] = json.loads(values) if values.startswith("[") else [None if w == "null" else w for w in words]
-        except ValueError as error:
-            raise BadInput(f"--vary {name} is not a valid JSON list: {error}") from None
-    return axes
-
-
 def _baseline(flags: list[str] | None) -> dict[str, Any]:
     try:
         return parse_settings(flags)
@@ -102,7 +88,7 @@ def _baseline(flags: list[str] | None) -> dict[str, Any]:
 @experiment_command
 def sweep_command(
     game: Annotated[str, typer.Argument(metavar="GAME_OR_CONFIG", help="A game, a TOML config or a study's name.")],
-    vary: Annotated[list[str] | None, typer.Option(metavar="NAME=A,B", help=_VARY_HELP)] = None,
+    grid: Annotated[list[str] | None, typer.Option("--vary", metavar="NAME=A,B", help=_VARY_HELP)] = None,
     baseline: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help=_BASELINE_HELP)] = None,
     agent: AgentOption = None,
     opponent: OpponentOption = None,
@@ -111,11 +97,11 @@ def sweep_command(
     **settings: Any,
 ) -> "Results":
     """Try a grid of rules, agent options or training settings."""
-    if not vary and not _is_config(game):
+    if not grid and not _is_config(game):
         raise BadInput("the setting 'grid' is missing: say what to try with --vary NAME=A,B, or name a config or study")
     seated: dict[str, Any] = {"agent": agent, "opponent": opponent, "seat": seat}
     return meeplegym.sweep(
-        game, _axes(vary) or None, baseline=_baseline(baseline) or None, train=train, **seated, **settings
+        game, axes(grid, "--vary") or None, baseline=_baseline(baseline) or None, train=train, **seated, **settings
     )
 
 
@@ -157,7 +143,9 @@ def _suite_command(
     return meeplegym.suite(agent, forecast=announce, **settings)
 
 
-suite_command = experiment_command(_suite_command, ("rules", "position", "split", "reward", "illegal", "max_steps"))
+suite_command = experiment_command(
+    _suite_command, ("rules", "draw", "position", "split", "reward", "illegal", "max_steps")
+)
 
 
 def report_command(

@@ -1,6 +1,7 @@
 """The flags, the progress and the printing that `eval`, `tournament`, `compare`, `sweep` and `collect` share."""
 
 import inspect
+import json
 import shlex
 import sys
 import warnings
@@ -13,6 +14,7 @@ import typer
 
 from meeplegym.cli import common
 from meeplegym.cli.common import JsonOption, PositionOption, SetOption, WorkersOption
+from meeplegym.envs.io.errors import BadInput, find_name
 from meeplegym.envs.io.files import check_file_is_free
 from meeplegym.envs.io.secrets import redacted
 from meeplegym.envs.io.settings import parse_settings
@@ -33,6 +35,9 @@ def _shared_flags(
     ] = None,
     seed: Annotated[int | None, typer.Option(help="Fixes the set-ups, the dice and the agents' own choices.")] = None,
     rules: SetOption = None,
+    draw: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=A,B", help="Draw a rule for each episode. Repeatable.")
+    ] = None,
     position: PositionOption = None,
     split: Annotated[str | None, typer.Option(help="The set-ups: test, validation or train.")] = None,
     reward: Annotated[str | None, typer.Option(help="What the return measures: outcome, or the game's own.")] = None,
@@ -54,6 +59,20 @@ def _shared_flags(
     as_json: JsonOption = False,
 ) -> None:
     """A flag that is left out is None, so that a config's own value stands."""
+
+
+def axes(flags: list[str] | None, option: str) -> dict[str, list[Any]]:
+    found: dict[str, list[Any]] = {}
+    for flag in flags or ():
+        name, equals, values = (part.strip() for part in flag.partition("="))
+        if not (name and equals) or find_name(name, found):
+            raise BadInput(f"{option} takes each axis once, as name=value,value, not {flag!r}")
+        try:
+            words = [word.strip() for word in values.split(",") if word.strip()]
+            found[name] = json.loads(values) if values.startswith("[") else [None if w == "null" else w for w in words]
+        except ValueError as error:
+            raise BadInput(f"{option} {name} is not a valid JSON list: {error}") from None
+    return found
 
 
 def _print(results: "Results") -> None:
@@ -94,12 +113,21 @@ def experiment_command(experiment: Callable[..., "Results"], without: Collection
     """A command with the function's own flags and the shared ones, which reach it as `**settings`."""
 
     @wraps(experiment)
-    def command(report: Path | None, as_json: bool, rules: list[str] | None = None, **settings: Any) -> None:
+    def command(
+        report: Path | None,
+        as_json: bool,
+        rules: list[str] | None = None,
+        draw: list[str] | None = None,
+        **settings: Any,
+    ) -> None:
         from meeplegym import lab
 
         if report is not None:
             check_file_is_free(report)
-        results = _run(experiment, settings | {"rules": parse_settings(rules) or None})
+        results = _run(
+            experiment,
+            settings | {"rules": parse_settings(rules) or None} | ({"vary": axes(draw, "--draw")} if draw else {}),
+        )
         if as_json:
             common.print_json(results.summary)
         else:

@@ -38,7 +38,7 @@ class TextEnv(gym.Env[str, str]):
             raise gym.error.ResetNeeded("no game is in progress, so call reset()")
         move = self._conversation.answer(action, view)
         if move is None:
-            info = copy.deepcopy(self._info) | {"unreadable": True, "illegal_action": False}
+            info: dict[str, Any] = copy.deepcopy(self._info) | {"unreadable": True, "illegal_action": False}
             if "rewards" in info:
                 info["rewards"][:] = 0
             return self._conversation.prompt(view), 0.0, False, False, info

@@ -88,6 +88,8 @@ class Asker:
         replies = agent.act_batch(views)
         self._charge(games, indexes, started)
         for index, view, reply in zip(indexes, views, replies, strict=True):
+            if view.notes:
+                games.journal(index).keep(view.seat, view.notes)
             action = reply if isinstance(reply, Failure) else view.action_id(reply, lenient=True)
             self._reply(games, agent, index, action, reply)
 

@@ -57,6 +57,8 @@ def evaluate(
     )
     if objects and checked.backend == "local" and (checked.workers or 1) == 1:  # so the caller sees what they noted
         checked = checked.model_copy(update={"threads": checked.threads or 1})
+    if checked.regret and checked.vary:
+        raise BadInput("regret is measured under one set of rules, so leave out `vary`")
     watchers = [RegretMeter(model, position, checked.max_states)] if checked.regret else []
     match = checked.match(model, players, position, checked.seat, rated=False, illegal_fails=False, watchers=watchers)
     return run_experiment("evaluation", EvaluationDesign(regret=checked.regret), [match], checked, progress)

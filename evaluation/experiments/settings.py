@@ -40,6 +40,9 @@ class Settings(WorkerSettings):
     episodes: int = Field(1000, ge=1, le=MOST_EPISODES, description="The set-ups that each match plays.")
     seed: int = Field(0, ge=0, le=MOST_SEED, description="Fixes the set-ups, the dice and the agents' own choices.")
     rules: dict[str, Any] = Field({}, description="The game's parameters; on the command line, `--set`.")
+    vary: dict[str, Any] | None = Field(
+        None, description="Rules to draw for each episode, each with a list of values; on the command line, `--draw`."
+    )
     position: Any = Field(None, description="A position from which every episode starts.")
     split: Split = Field("test", description="Which stream of set-ups to draw from.")
     reward: str = Field("outcome", description="What the return measures: `outcome`, `shaped` or the game's own.")
@@ -80,13 +83,10 @@ class Settings(WorkerSettings):
         return Match(game, players, self.options(seat), self.seed, position, **more)
 
     def options(self, seat: int | None = None) -> Options:
-        return Options(
-            seat=seat,
-            split=self.split,
-            reward=self.reward,
-            gamma=self.gamma,
-            illegal=self.illegal,
-            max_steps=self.max_steps,
+        return validated(
+            Options,
+            {name: getattr(self, name) for name in Options.model_fields if name != "seat"} | {"seat": seat},
+            "option",
         )
 
 

@@ -22,7 +22,7 @@ from meeplegym.evaluation.results import Results
 from meeplegym.evaluation.storage.plan import SuiteDesign, SuitePart
 from meeplegym.evaluation.workers.runner import Progress
 
-FIXED_SETTINGS = ("rules", "position", "split", "reward", "gamma", "illegal", "max_steps")
+FIXED_SETTINGS = ("rules", "vary", "position", "split", "reward", "gamma", "illegal", "max_steps")
 _OPPONENT = "heuristic"
 _YARDSTICKS = ("random", "heuristic")
 SetUp = tuple[Model, State | None]

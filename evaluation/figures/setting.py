@@ -32,6 +32,8 @@ def notes_on(matches: Sequence[MatchRecord]) -> list[str]:
             varied = set(match.changed_rules)
         if changed := {name: value for name, value in match.changed_rules.items() if not find_name(name, varied)}:
             notes.append(f"{match.labels.get('event', match.game)} is played with {_listed(changed)}.")
+        if drawn := match.options.get("vary"):
+            notes.append(f"Each episode draws from {_listed(drawn) if isinstance(drawn, Mapping) else drawn}.")
         for agent in (one for one in match.agents if one.trained_under):
             notes.append(
                 f"{agent.name} plays away from its training at {match.game}, which had {_listed(agent.trained_under)}."

@@ -31,7 +31,7 @@ def _scored(part: SuitePart, values: np.ndarray) -> Data:
 
 
 def summarise(store: Store[SuitePlan]) -> Data:
-    plan, measured = store.plan, defaultdict(list)
+    plan, measured = store.plan, defaultdict[str, list[Columns]](list)
     for block in store.blocks():
         for part in plan.design.parts:
             measured[part.name] += [

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from meeplegym.envs.io.errors import match_name, validated, whole_number
+from meeplegym.envs.io.errors import BadInput, find_name, match_name, validated, whole_number
 from meeplegym.envs.runtime.batch import Batch, checked_seed
 from meeplegym.envs.runtime.model import Model, State, States
 from meeplegym.envs.runtime.options import Options
@@ -65,6 +65,10 @@ class Match:
         match_name(self.options.reward, ["outcome", "shaped", *self.game.loaded.game.rewards], "reward")
         if self.options.seat is not None:
             whole_number(self.options.seat, f"a seat of {self.game.name}", 0, self.game.num_players - 1)
+        if self.options.vary:
+            if self.position is not None:
+                raise BadInput("a position has rules of its own, so they cannot vary")
+            self.batch(1)  # which refuses rules that cannot be drawn, before anything is written
 
     @property
     def python_agents(self) -> list[PythonAgent]:
@@ -88,11 +92,14 @@ class Match:
             game_revision=game.revision,
             game_fingerprint=game_fingerprint(game),
             rules=game.rules.model_dump(mode="json"),
-            changed_rules=changed_rules(game),
+            changed_rules={
+                name: one for name, one in changed_rules(game).items() if not find_name(name, self.options.vary or ())
+            },
             cooperative=game.cooperative,
             agents=[player.record() for player in self.players],
             seed=self.seed,
-            options=self.options.model_dump() | {"max_steps": self.options.max_steps or game.loaded.game.max_steps},
+            options=self.options.model_dump(mode="json")
+            | {"max_steps": self.options.max_steps or game.loaded.game.max_steps},
             position=None if self.position is None else json.loads(game.to_json(self.position)),
             labels=self.labels,
         )
@@ -144,6 +151,7 @@ class Match:
             own |= {"seconds": accounts["nanoseconds"][at] / 1e9} if self.rated else {}
             own |= {STATS + name: batch.tallies[*at, number] for number, name in enumerate(batch.statistics)}
             columns |= {prefix(place) + name: values for name, values in own.items()}
+        columns |= {f"vary.{name}": values for name, values in batch.drawn(rows).items()}
         return columns | {"opponent_illegal_actions": accounts["illegal_actions"].sum(1) - columns["illegal_actions"]}
 
 

@@ -71,7 +71,7 @@ class StepRecorder:
 
     @staticmethod
     def _table(batch: Batch, columns: Columns, steps: Columns) -> pa.Table:
-        game, slots, seats, rows = batch.model, steps["slot"], steps["seat"], np.arange(len(steps["slot"]))
+        slots, seats, rows = steps["slot"], steps["seat"], np.arange(len(steps["slot"]))
         reward, last = np.zeros(len(rows)), np.zeros(len(rows), bool)
         for seat in np.unique(seats).tolist():
             # All that a seat is paid until it next acts is its last decision's reward, even on another's move.
@@ -80,7 +80,7 @@ class StepRecorder:
             reward += np.bincount(latest[owed], steps["rewards"][owed, seat], len(rows))
             last[latest[owed & (np.diff(slots, append=-1) != 0)]] = True
         endings, final = batch.slots["episode"]["ending"][slots], np.zeros_like(steps["obs"])
-        final[last] = game.observe(batch.states.view(game.loaded.dtype)[slots[last], 0], seats[last])
+        final[last] = batch.observe(slots[last], seats[last])
         return pa.table(
             {
                 "episode_index": columns["episode_index"][slots],

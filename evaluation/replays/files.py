@@ -106,7 +106,7 @@ def _written(model: Model, state: State) -> dict[str, Any]:
 
 def record(batch: Batch, slot: int, agents: Sequence[str], position: State | None) -> Replay:
     """The episode in a slot, so far. `agents` names each seat's player."""
-    model, episode = batch.model, batch.slots["episode"][slot]
+    model, episode = batch.model_at(slot), batch.slots["episode"][slot]
     moves, states = batch.journal(slot).moves, [blank_state(model) if position is None else position]
     for _, action, draws in moves:
         states.append(apply_scripted(model, states[-1], action, draws)[0])

@@ -41,9 +41,7 @@ def failed_rows(
 ) -> pa.Table:
     """With 0, or the worst, for each number that is not known, and the types of `like` for the columns that it has."""
     rows = [_row(plan, one) | labels[one.match] for one in failures]
-    numbers = [one.name for one in like if not pa.types.is_string(one.type)]
-    names = dict.fromkeys([*numbers, *(name for row in rows for name in row)])
     types = {one.name: one.type for one in like}
-    return pa.table(
-        {name: pa.array([row.get(name, _UNKNOWN.get(name, 0)) for row in rows], types.get(name)) for name in names}
-    )
+    names = dict.fromkeys([*types, *(name for row in rows for name in row)])
+    unknown = {name: None if name.startswith(("vary.", "replay")) else _UNKNOWN.get(name, 0) for name in names}
+    return pa.table({name: pa.array([row.get(name, unknown[name]) for row in rows], types.get(name)) for name in names})

@@ -235,5 +235,5 @@ class FailedEpisode(Stored):
     agent: str | None
     error: str
     traceback: str = ""
-    row: dict[str, Annotated[int, Field(gt=-(2**63), lt=2**63)] | Number] = {}
-    """The numbers of the episode's row, as far as they are known."""
+    row: dict[str, Annotated[int, Field(gt=-(2**63), lt=2**63)] | Number | bool | str] = {}
+    """The episode's row, as far as it is known."""

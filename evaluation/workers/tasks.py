@@ -112,7 +112,7 @@ def _set_aside(match: Match, number: int, batch: Batch, played: Played) -> list[
                 agent=match.players[(episode["forfeiter"] - episode["seat"]) % len(match.players)].name,
                 error=cause.reason,
                 traceback=cause.traceback,
-                row={name: values[slot].item() for name, values in columns.items() if values.dtype.kind in "if"},
+                row={name: values[slot].item() for name, values in columns.items()},
             )
         )
     if failures:

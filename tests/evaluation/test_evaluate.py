@@ -4,6 +4,7 @@ from pytest import approx
 from scipy.stats import multinomial
 
 import meeplegym
+from meeplegym.evaluation.replays.files import play_back, read_replay
 from meeplegym.evaluation.statistics.intervals import mean_interval, outcome_interval, rate_interval
 from tests.support import ROOT
 
@@ -132,3 +133,16 @@ def test_an_agent_given_an_observation_asks_for_a_view():
     game = meeplegym.load_game("Pig")
     with pytest.raises(ValueError, match=r"takes a view.*ndarray"):
         meeplegym.make_agent("heuristic", game).act(game.observe(game.initial(0), 0))
+
+
+def test_each_episode_is_the_one_that_its_drawn_rules_give(cli, tmp_path):
+    flags = ["--draw", "goal=5,40", "--episodes", 30, "--out", tmp_path / "out", "--record", tmp_path / "games"]
+    assert "Each episode draws from goal=" in cli("eval", "Pig", "--agent", "greedy", *flags).out
+    results = meeplegym.load_results(tmp_path / "out")
+    fixed = {goal: meeplegym.evaluate("Pig", "greedy", episodes=30, rules={"goal": goal}).rows for goal in (5, 40)}
+    assert {row["vary.goal"] for row in results.rows} == {5, 40}
+    for row in results.rows:
+        same = fixed[row["vary.goal"]][row.episode_index]
+        assert (row.outcome, row.decisions) == (same.outcome, same.decisions)
+        assert play_back(read_replay(tmp_path / "games" / row.replay)).model.rules.goal == row["vary.goal"]
+    assert results.rerun(0, 7).decisions == results.rows[7].decisions
