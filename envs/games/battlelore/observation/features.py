@@ -155,9 +155,11 @@ def _on_offer(state: State, tables: Tables) -> int:
 
 @rule
 def _describe_choice(state: State, tables: Tables, nearest: Nearest, seen: Observation, ranking: Ranking) -> None:
-    dangers = scratch(Dangers)
-    add_dangers(state, tables, units.slot_of(state.active, 0), units.held_by(state, state.active), dangers)
-    for slot in members(_on_offer(state, tables)):
+    offered, spots, dangers = _on_offer(state, tables), units.held_by(state, state.active), scratch(Dangers)
+    for slot in members(state.sides[state.active].alive & ~offered):
+        spots = areas.without(spots, areas.just(state.units[slot].hex))
+    add_dangers(state, tables, units.slot_of(state.active, 0), spots, dangers)
+    for slot in members(offered):
         spot, row = state.units[slot].hex, seen.allies[slot % ARMY_SIZE]
         row.footing, row.danger = _footing(state, tables, slot), min(dangers.at[spot], 1.0)
         best = opening(state, tables, slot, nearest.gaps[spot])
