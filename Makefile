@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 PACKAGES := envs agents evaluation training configs
 
-.PHONY: install demo test lint types docs peers soak leaderboard
+.PHONY: install demo test quick lint types docs peers soak leaderboard
 
 install: $(INSTALLED)
 
@@ -20,6 +20,9 @@ demo: $(INSTALLED)
 test: $(INSTALLED)
 	$(BIN)/python -m compileall -q app $(PACKAGES)
 	$(BIN)/pytest -q -n auto --dist worksteal
+
+quick:
+	$(PYTHON) .ci/quick.py -n auto --dist worksteal
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -13,7 +13,7 @@ from meeplegym.envs.compiler import library
 library._compile = None
 for agent in ("random", "greedy", "heuristic", "mcts:sims=5", "mcts:seconds=0.001", "optimal"):
     meeplegym.evaluate("Pig", agent, episodes=1, workers=1, rules={"goal": 10})
-meeplegym.evaluate("Pig", "ppo", episodes=1, workers=1)
+meeplegym.evaluate("NerathBattle", "ppo", episodes=1, workers=1)
 gymnasium.make("meeplegym/Pig-v0").reset(seed=0)
 meeplegym.make_aec("Pig").reset(seed=0)
 game = meeplegym.load_game("Pig")
@@ -23,8 +23,8 @@ game.outcomes(game.initial(0), 0)
 
 def test_a_compiled_cache_serves_the_envs_and_every_built_in_agent(tmp_path):
     environment = os.environ | {"MEEPLEGYM_CACHE": str(tmp_path / "built")}
-    built = python(COMMAND, "compile", "pig", env=environment)
-    assert built.stdout == f"Compiled Pig into {tmp_path / 'built'}\n", built.stderr
+    built = python(COMMAND, "compile", "pig", "NerathBattle", env=environment)
+    assert built.stdout == f"Compiled Pig, NerathBattle into {tmp_path / 'built'}\n", built.stderr
     shutil.move(tmp_path / "built", tmp_path / "copied")
     used = python(USE_IT_ALL, env=os.environ | {"MEEPLEGYM_CACHE": str(tmp_path / "copied")})
     assert used.returncode == 0, used.stderr

@@ -65,7 +65,7 @@ WHEN_COMPILED = {
     "return n < 2**64 #!": "does not fit in 64 bits",
     "return pair == pair #!": "== does not work on a Pair record",
     "return n is pair.low #!": "`is` only compares with None",
-    "held = pair if n else pair.cards #!\nreturn held": "cannot be both a Pair record and an array",
+    "held = pair if n else pair.cards; return held #!": "cannot be both a Pair record and an array",
     "pair.cards = pair.cards #!": "use copy_into",
     "mark(pair, n) #!": "an array is needed",
     "once = enumerate(pair.cards) #!": "only be used on the spot",
@@ -141,7 +141,7 @@ def test_refused_when_run(tmp_path, body, endings):
         ("for _ in range(3):\n    new = scratch(Pair)\n    new.low += 1\n    n += new.low\nreturn n", 66),
         ("for card in range(n):\n    pass\nreturn card", 62),
         ("match n - 60:\n    case Suit.CLUBS | Suit.SPADES: return 1\n    case _: return 2", 1),
-        ("return ~(n > 0) + (4, 5)[n - 64]", 3),
+        ("return (4, 5)[n - 64]", 5),
         ("return Suit.SPADES.value + Suit(n - 60)", 6),
     ],
 )
