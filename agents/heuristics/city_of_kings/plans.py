@@ -38,7 +38,7 @@ def find_dangers(state: State, tables: Tables, dangers: Dangers) -> None:
     for creature in state.creatures:
         if creature.bar > 0 and not is_doomed(state, tables, creature):
             _add(dangers, threatened(tables, creature), blow_of(state, tables, creature))
-            _add(dangers, lance_line(state, creature), tables.damage[Strength.STRONG])
+            _add(dangers, lance_line(state, tables, creature), tables.damage[Strength.STRONG])
 
 
 @rule

@@ -7,7 +7,7 @@ from meeplegym.envs.games.nerath.combat.estimates import Strength, entry_odds, m
 from meeplegym.envs.games.nerath.combat.state import Phase, figures
 from meeplegym.envs.games.nerath.combat.tables import ATTACKER, Threat
 from meeplegym.envs.games.nerath.delve.actions import DELVE, ENTER, RECRUIT, SEND, SEND_ALL, SWAP
-from meeplegym.envs.games.nerath.delve.estimates import add_threats, dungeon_odds, party_odds
+from meeplegym.envs.games.nerath.delve.estimates import dungeon_odds, party_odds, sum_threats
 from meeplegym.envs.games.nerath.delve.rules.dungeons import has_delved
 from meeplegym.envs.games.nerath.delve.state import Stage, State
 from meeplegym.envs.games.nerath.delve.tables import Tables
@@ -40,7 +40,7 @@ def _rate_camp(state: State, tables: Tables, mask: Mask, values: Values) -> None
     for number in range(tables.dungeons):
         if mask[DELVE + number]:
             threat = scratch(Threat)
-            add_threats(threat, state.dungeons[number], tables)
+            sum_threats(threat, state.dungeons[number], tables)
             odds = entry_odds(ready, threat, state.combat, tables.combat)
             least = _WORTH_TRYING if has_delved(state) else _HOPELESS
             values[DELVE + number] = odds + 0.01 * threat.gold if odds >= least * _caution(state, tables) else -1.0

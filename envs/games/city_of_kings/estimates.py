@@ -7,7 +7,7 @@ from meeplegym.envs.games.city_of_kings.rules.heroes import stat
 from meeplegym.envs.games.city_of_kings.rules.skills import free_slots
 from meeplegym.envs.games.city_of_kings.state import Creature, Stage, State, chapter_of
 from meeplegym.envs.games.city_of_kings.tables import terms
-from meeplegym.envs.games.city_of_kings.tables.grid import FARTHEST, beyond, distance, holds, only
+from meeplegym.envs.games.city_of_kings.tables.grid import FARTHEST, distance, holds, only
 from meeplegym.envs.games.city_of_kings.tables.records import Tables
 from meeplegym.envs.games.city_of_kings.tables.terms import Ability, Element, Stat, Terrain
 from meeplegym.envs.kit import count_bits, lowest_bit, rule
@@ -27,13 +27,13 @@ def blow_of(state: State, tables: Tables, creature: Creature) -> int:
 
 
 @rule
-def lance_line(state: State, creature: Creature) -> int:
+def lance_line(state: State, tables: Tables, creature: Creature) -> int:
     """Where its next lance would burn or poison, if it stayed put."""
     armed = has(creature, Ability.FIRE_LANCE) | has(creature, Ability.POISON_LANCE)
-    if creature.idle or not (armed or has(creature, Ability.ELEMENTAL_LANCE)):
+    if creature.idle or not (armed | has(creature, Ability.ELEMENTAL_LANCE)):
         return 0
     time = state.time if creature.owner > state.turn.seat else (state.time + 1) % terms.TIMES
-    return beyond(creature.tile, terms.DIRECTIONS[time])
+    return tables.beyond[creature.tile][terms.DIRECTIONS[time]]
 
 
 @rule

@@ -4,13 +4,13 @@ from typing import Annotated
 
 from meeplegym.envs.games.city_of_kings.estimates import blow_of, lance_line, rounds_left, threatened
 from meeplegym.envs.games.city_of_kings.rules import skills
-from meeplegym.envs.games.city_of_kings.rules.creatures import bar_of, creature_tiles, has, life_left
+from meeplegym.envs.games.city_of_kings.rules.creatures import bar_of, creature_slots, creature_tiles, has, life_left
 from meeplegym.envs.games.city_of_kings.rules.heroes import health_left, in_range, stat
 from meeplegym.envs.games.city_of_kings.rules.maps import left_in_deck
 from meeplegym.envs.games.city_of_kings.rules.workers import load_of, resource_tiles
 from meeplegym.envs.games.city_of_kings.state import Creature, Decision, Piece, State, chapter_of
 from meeplegym.envs.games.city_of_kings.tables import terms
-from meeplegym.envs.games.city_of_kings.tables.grid import FARTHEST, SIDE, TILES, around, distance, holds
+from meeplegym.envs.games.city_of_kings.tables.grid import FARTHEST, SIDE, TILES, around
 from meeplegym.envs.games.city_of_kings.tables.records import Tables
 from meeplegym.envs.games.city_of_kings.tables.terms import (
     Ability,
@@ -24,7 +24,19 @@ from meeplegym.envs.games.city_of_kings.tables.terms import (
     Terrain,
     Time,
 )
-from meeplegym.envs.kit import Array, Float32, Grid, Record, count_bits, lowest_bit, mark, members, rule
+from meeplegym.envs.kit import (
+    Array,
+    Float32,
+    Grid,
+    Record,
+    copy_into,
+    count_bits,
+    lowest_bit,
+    mark,
+    members,
+    part,
+    rule,
+)
 
 Plane = Annotated[Array[Float32], TILES]
 Amounts = Annotated[Array[Float32], Resource]
@@ -148,19 +160,38 @@ def _share(value: int, full: int) -> float:
 
 
 @rule
+def _shares(features: Array[Float32], values: Array[int], full: int) -> None:
+    for index, value in enumerate(values):
+        features[index] = _share(value, full)
+
+
+@rule
 def _paint(plane: Array[Float32], area: int, value: float) -> None:
     for tile in members(area):
         plane[tile] = value
 
 
 @rule
+def _fill_plane(plane: Array[Float32], tables: Tables, area: int) -> None:
+    """As `mark`, and quicker for a large area: eight tiles at a time."""
+    for start in range(0, TILES - 1, 8):
+        copy_into(part(plane, start, 8), tables.octets[area >> start & 255])
+    plane[TILES - 1] = area >> (TILES - 1)
+
+
+@rule
 def _paint_nearness(plane: Array[Float32], goals: int, land: int) -> None:
-    value = 1.0
-    while goals != 0 and value > 0:
-        _paint(plane, goals, value)
-        land &= ~goals
-        goals = around(goals) & land
-        value -= 1 / FARTHEST
+    """1 on a goal, and an eighth less for each step. Each binary digit of the steps is kept as an area."""
+    reached = ones = twos = fours = 0
+    for steps in range(FARTHEST):
+        reached |= goals
+        ones |= goals * (steps & 1)
+        twos |= goals * (steps >> 1 & 1)
+        fours |= goals * (steps >> 2)
+        goals = around(goals) & land & ~reached
+    for tile in range(TILES):
+        steps = (ones >> tile & 1) + 2 * (twos >> tile & 1) + 4 * (fours >> tile & 1)
+        plane[tile] = (FARTHEST * (reached >> tile & 1) - steps) / FARTHEST
 
 
 @rule
@@ -175,48 +206,56 @@ def _errand(state: State, seat: int) -> int:
 
 
 @rule
-def _describe_map(state: State, tables: Tables, seat: int, planes: Planes) -> None:
-    terrain, hero = state.terrain, state.heroes[seat]
-    for tile in range(TILES):
-        planes.land[tile] = (state.land >> tile & 1) - (terrain[Terrain.PIT] >> tile & 1)
-        planes.unexplored[tile] = terrain[Terrain.UNEXPLORED] >> tile & 1
-    for plane, first, second in (
-        (planes.city_or_stable, terrain[Terrain.CITY], terrain[Terrain.STABLE]),
-        (planes.wood_or_ore, terrain[Terrain.FOREST], terrain[Terrain.MINE]),
-        (planes.fish_or_linen, terrain[Terrain.LAKE], terrain[Terrain.FIELD]),
-        (planes.site_or_lookout, state.site, state.lookout),
-        (planes.npc_a_or_b, state.npcs[0], state.npcs[1]),
-    ):
-        mark(plane, first)
-        _paint(plane, second, -1)
+def _describe_ground(state: State, tables: Tables, planes: Planes) -> None:
+    terrain = state.terrain
+    _fill_plane(planes.land, tables, state.land)
+    _fill_plane(planes.unexplored, tables, terrain[Terrain.UNEXPLORED])
+    _fill_plane(planes.wood_or_ore, tables, terrain[Terrain.FOREST])
+    _fill_plane(planes.fish_or_linen, tables, terrain[Terrain.LAKE])
+    mark(planes.city_or_stable, terrain[Terrain.CITY])
+    _paint(planes.land, terrain[Terrain.PIT], -1)
+    _paint(planes.city_or_stable, terrain[Terrain.STABLE], -1)
+    _paint(planes.wood_or_ore, terrain[Terrain.MINE], -1)
+    _paint(planes.fish_or_linen, terrain[Terrain.FIELD], -1)
     for tile in members(resource_tiles(state)):
         planes.attention[tile] = state.attention[tile] / terms.ATTENTION_LIMIT
     for element in range(terms.ELEMENTS):
+        _fill_plane(planes.token[element], tables, state.strong[element])
         _paint(planes.token[element], state.weak[element], 0.5)
-        mark(planes.token[element], state.strong[element])
+
+
+@rule
+def _describe_pieces(state: State, tables: Tables, seat: int, planes: Planes) -> None:
+    hero, creatures, errand = state.heroes[seat], creature_tiles(state), _errand(state, seat)
     planes.hero[hero.tile] = planes.worker[hero.worker.tile] = 1
     planes.ally[state.heroes[1 - seat].tile] = tables.heroes > 1
     planes.chelon[state.chelon.tile] = state.chelon.unlocked
     mark(planes.tower, state.tower)
-    mark(planes.in_range, in_range(tables, hero))
+    mark(planes.site_or_lookout, state.site)
+    _paint(planes.site_or_lookout, state.lookout, -1)
+    mark(planes.npc_a_or_b, state.npcs[0])
+    _paint(planes.npc_a_or_b, state.npcs[1], -1)
+    _fill_plane(planes.in_range, tables, in_range(tables, hero))
     _paint(planes.in_range, state.turn.placed, 0.5)
-    _paint_nearness(planes.to_creature, creature_tiles(state), state.land)
-    _paint_nearness(planes.to_errand, _errand(state, seat), state.land)
+    if creatures != 0:
+        _paint_nearness(planes.to_creature, creatures, state.land)
+    if errand != 0:
+        _paint_nearness(planes.to_errand, errand, state.land)
 
 
 @rule
 def _add_threat(plane: Array[Float32], area: int, damage: int) -> None:
+    share = damage / _FULL_BLOW
     for tile in members(area):
-        plane[tile] = min(plane[tile] + damage / _FULL_BLOW, 1.0)
+        plane[tile] = min(plane[tile] + share, 1.0)
 
 
 @rule
 def _describe_creature(state: State, tables: Tables, seat: int, creature: Creature, row: CreatureFeatures) -> None:
     bar, life, skill = bar_of(tables, creature), life_left(tables, creature), skills.pending_skill(state, tables)
     row.present = 1
-    row.row = _share(creature.tile // SIDE, SIDE - 1)
-    row.column = _share(creature.tile % SIDE, SIDE - 1)
-    row.distance = _share(distance(creature.tile, state.heroes[seat].tile), FARTHEST)
+    row.row, row.column = tables.rows[creature.tile], tables.columns[creature.tile]
+    row.distance = _share(tables.distances[creature.tile][state.heroes[seat].tile], FARTHEST)
     row.health = _share(life, _FULL_LIFE)
     row.damage = _share(creature.damage, _FULL_LIFE)
     row.attack = _share(bar.attack, _FULL_BLOW)
@@ -244,17 +283,14 @@ def _describe_hero(state: State, tables: Tables, seat: int, row: HeroFeatures) -
     row.poison = hero.poison / 2
     row.ward = _share(hero.ward, 4)
     row.incoming = _share(hero.incoming, _FULL_BLOW)
-    for which in range(terms.STATS):
-        row.raised[which] = _share(hero.raised[which], 10)
+    _shares(row.raised, hero.raised, 10)
     row.stat_points = _share(hero.stat_points, 4)
     row.skill_tokens = _share(hero.skill_tokens, 4)
     row.has_reset = hero.has_reset
     for item in range(terms.ITEMS):
         row.item[item] = hero.items[item]
-    row.worker_row = _share(hero.worker.tile // SIDE, SIDE - 1)
-    row.worker_column = _share(hero.worker.tile % SIDE, SIDE - 1)
-    for resource in range(terms.RESOURCES):
-        row.cargo[resource] = _share(hero.worker.cargo[resource], terms.STORAGE)
+    row.worker_row, row.worker_column = tables.rows[hero.worker.tile], tables.columns[hero.worker.tile]
+    _shares(row.cargo, hero.worker.cargo, terms.STORAGE)
     row.has_tower = hero.worker.has_tower
 
 
@@ -264,8 +300,7 @@ def _describe_turn(state: State, seat: int, features: TurnFeatures) -> None:
     features.decision[state.decision] = 1
     features.yours = turn.seat == seat
     features.tokens = _share(turn.tokens, 8)
-    for space in range(terms.SPACES):
-        features.used[space] = _share(turn.used[space], 2)
+    _shares(features.used, turn.used, 2)
     features.walker[turn.walker] = 1
     features.steps = _share(turn.steps, 8)
     features.placed = _share(count_bits(turn.placed), terms.MOST_PLACED)
@@ -293,33 +328,34 @@ def _describe_story(state: State, tables: Tables, seat: int, features: StoryFeat
     features.chapters_left = _share(tables.plots[state.story].length - state.chapter, terms.MOST_CHAPTERS)
     features.to_explore = _share(chapter.explore - state.explored, 8)
     features.to_slay = _share(chapter.slay - state.slain, 4)
-    for resource in range(terms.RESOURCES):
-        features.to_deliver[resource] = _share(chapter.deliver[resource], 8)
-        features.barn[resource] = _share(state.barn[resource], 8)
-        for letter in range(terms.QUESTS):
-            if state.npcs[letter] != 0:
-                wants = features.wants_b if letter else features.wants_a
-                wants[resource] = _share(chapter.quests[letter].wants[resource], 8)
-    for charge in range(terms.CHARGES):
-        features.charges[charge] = _share(state.chelon.charges[charge], terms.CHARGE_SLOTS)
-    features.with_chelon = state.chelon.unlocked and state.chelon.tile == state.heroes[seat].tile
+    _shares(features.to_deliver, chapter.deliver, 8)
+    _shares(features.barn, state.barn, 8)
+    if state.npcs[0] != 0:
+        _shares(features.wants_a, chapter.quests[0].wants, 8)
+    if state.npcs[1] != 0:
+        _shares(features.wants_b, chapter.quests[1].wants, 8)
+    if state.chelon.unlocked:
+        _shares(features.charges, state.chelon.charges, terms.CHARGE_SLOTS)
+        features.with_chelon = state.chelon.tile == state.heroes[seat].tile
 
 
 @rule
 def observe(state: State, tables: Tables, seat: int, seen: Observation) -> None:
     hero = state.heroes[seat]
-    _describe_map(state, tables, seat, seen.map)
-    for slot, creature in enumerate(state.creatures):
-        if creature.bar > 0:
-            _describe_creature(state, tables, seat, creature, seen.creatures[slot])
-            seen.map.creature[creature.tile] = min(seen.map.creature[creature.tile] + 0.5, 1.0)
-            _add_threat(seen.map.threat, threatened(tables, creature), blow_of(state, tables, creature))
-            _add_threat(seen.map.threat, lance_line(state, creature), tables.damage[Strength.STRONG])
+    _describe_ground(state, tables, seen.map)
+    _describe_pieces(state, tables, seat, seen.map)
+    for slot in members(creature_slots(state)):
+        creature = state.creatures[slot]
+        _describe_creature(state, tables, seat, creature, seen.creatures[slot])
+        seen.map.creature[creature.tile] = min(seen.map.creature[creature.tile] + 0.5, 1.0)
+        _add_threat(seen.map.threat, threatened(tables, creature), blow_of(state, tables, creature))
+        _add_threat(seen.map.threat, lance_line(state, tables, creature), tables.damage[Strength.STRONG])
     for offset in range(tables.heroes):
         _describe_hero(state, tables, seat ^ offset, seen.heroes[offset])
-    for index, row in enumerate(seen.skills):
-        row.yours = holds(hero.skills, index)
-        row.allys = holds(state.heroes[1 - seat].skills, index)
+    for index in members(hero.skills):
+        seen.skills[index].yours = 1
+    for index in members(state.heroes[1 - seat].skills):
+        seen.skills[index].allys = 1
     seen.skills[state.turn.skill].pending = state.turn.skill != 0
     _describe_turn(state, seat, seen.turn)
     seen.turn.threat = min(seen.map.threat[hero.tile] * _FULL_BLOW / health_left(tables, hero), 1.0)

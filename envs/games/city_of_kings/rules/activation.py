@@ -12,10 +12,13 @@ from meeplegym.envs.games.city_of_kings.rules.elements import (
 from meeplegym.envs.games.city_of_kings.rules.heroes import harm
 from meeplegym.envs.games.city_of_kings.state import Creature, Stage, State, Step
 from meeplegym.envs.games.city_of_kings.tables import terms
-from meeplegym.envs.games.city_of_kings.tables.grid import Direction, beyond, first_steps, holds, only, shifted
+from meeplegym.envs.games.city_of_kings.tables.grid import Direction, first_steps, holds, only, shifted
 from meeplegym.envs.games.city_of_kings.tables.records import POSITION_CARDS, Tables
 from meeplegym.envs.games.city_of_kings.tables.terms import Ability, Element, Strength, Terrain
 from meeplegym.envs.kit import Chance, announce, lowest_bit, members, pick, rule
+
+_ABILITY_STEPS = tuple(Step[ability.name] for ability in Ability)
+_USUAL_STEPS = sum(1 << step for step in (Step.IMPAIRMENTS, Step.CHASE, Step.HEAL, Step.ATTACK, Step.DONE))
 
 
 @rule
@@ -78,7 +81,7 @@ def _strike(state: State, tables: Tables, slot: int, seat: int, attack: int, cha
 @rule
 def _lance(state: State, tables: Tables, slot: int, ability: int, chance: Chance) -> None:
     """The line starts beside the creature, and runs over Pits and across gaps."""
-    for tile in members(beyond(state.creatures[slot].tile, terms.DIRECTIONS[state.time]) & map_tiles(state)):
+    for tile in members(tables.beyond[state.creatures[slot].tile][terms.DIRECTIONS[state.time]] & map_tiles(state)):
         for element in range(terms.ELEMENTS):
             if ability in (element, Ability.ELEMENTAL_LANCE):
                 place_token(state, tables, element, Strength.STRONG, tile, chance)
@@ -101,10 +104,16 @@ def _eerie_howl(state: State, tables: Tables, slot: int) -> None:
 
 
 @rule
-def _uses(creature: Creature, slot: int, ability: int, chance: Chance) -> bool:
-    if has(creature, ability):
-        announce(chance, Event.ABILITY, slot, ability)
-    return has(creature, ability)
+def _use_ability(state: State, tables: Tables, slot: int, ability: int, chance: Chance) -> None:
+    announce(chance, Event.ABILITY, slot, ability)
+    if ability == Ability.PATROL:
+        _advance(state, tables, slot, terms.DIRECTIONS[state.time], chance)
+    elif ability == Ability.POISON_TRAIL:
+        _poison_trail(state, tables, slot, chance)
+    elif ability == Ability.EERIE_HOWL:
+        _eerie_howl(state, tables, slot)
+    else:
+        _lance(state, tables, slot, ability, chance)
 
 
 @rule
@@ -118,12 +127,6 @@ def _take_step(state: State, tables: Tables, slot: int, step: int, chance: Chanc
         if creature.idle:
             creature.idle = False
             state.turn.step = Step.DONE
-    elif step == Step.PATROL:
-        if _uses(creature, slot, Ability.PATROL, chance):
-            _advance(state, tables, slot, terms.DIRECTIONS[state.time], chance)
-    elif step == Step.POISON_TRAIL:
-        if _uses(creature, slot, Ability.POISON_TRAIL, chance):
-            _poison_trail(state, tables, slot, chance)
     elif step == Step.CHASE:
         _chase(state, tables, slot, chance)
     elif step == Step.HEAL:
@@ -133,31 +136,40 @@ def _take_step(state: State, tables: Tables, slot: int, step: int, chance: Chanc
     elif step == Step.ATTACK_ALL:
         for seat in range(tables.heroes):
             _strike(state, tables, slot, seat, bar.attack_all, chance)
-    elif _uses(creature, slot, step - Step.FIRE_LANCE, chance):
-        if step == Step.EERIE_HOWL:
-            _eerie_howl(state, tables, slot)
-        else:
-            _lance(state, tables, slot, step - Step.FIRE_LANCE, chance)
+    elif step >= Step.FIRE_LANCE:
+        _use_ability(state, tables, slot, step - Step.FIRE_LANCE, chance)
+    else:
+        _use_ability(state, tables, slot, Ability.PATROL if step == Step.PATROL else Ability.POISON_TRAIL, chance)
 
 
 @rule
-def _activates(state: State, slot: int) -> bool:
-    return state.creatures[slot].bar > 0 and state.creatures[slot].owner == state.turn.seat
+def _steps_of(tables: Tables, creature: Creature) -> int:
+    """One bit for each step that can do something for this creature, and one for the end."""
+    steps = _USUAL_STEPS | int(bar_of(tables, creature).attack_all > 0) << Step.ATTACK_ALL
+    for ability, step in enumerate(_ABILITY_STEPS):
+        steps |= int(has(creature, ability)) << step
+    return steps
 
 
 @rule
 def activate(state: State, tables: Tables, chance: Chance) -> None:
     """Run the player's next creature to the end of its activation, or until a hero has damage to take."""
-    turn = state.turn
-    while turn.creature < terms.CREATURES and (turn.step == Step.DONE or not _activates(state, turn.creature)):
-        turn.creature += 1
+    turn, waiting = state.turn, 0
+    for slot, creature in enumerate(state.creatures):
+        waiting |= int((creature.bar > 0) & (creature.owner == turn.seat)) << slot
+    waiting &= -only(turn.creature + int(turn.step == Step.DONE))
+    if not holds(waiting, turn.creature):
         turn.step = Step.IMPAIRMENTS
-    if turn.creature == terms.CREATURES:
+    if waiting == 0:
         turn.creature = 0
         state.stage = Stage.IMPAIRMENTS
         return
-    while turn.step != Step.DONE and _activates(state, turn.creature):
-        turn.step = Step(turn.step + 1)
-        _take_step(state, tables, turn.creature, turn.step - 1, chance)
+    slot = turn.creature = lowest_bit(waiting)
+    steps = _steps_of(tables, state.creatures[slot])
+    while turn.step != Step.DONE and state.creatures[slot].bar > 0:
+        step = lowest_bit(steps & -only(turn.step))
+        turn.step = Step(min(step + 1, Step.DONE))
+        if step != Step.DONE:
+            _take_step(state, tables, slot, step, chance)
         if state.heroes[0].incoming + state.heroes[1].incoming > 0:
             return

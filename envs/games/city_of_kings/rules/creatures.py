@@ -6,7 +6,7 @@ from meeplegym.envs.games.city_of_kings.events import Event, Statistic
 from meeplegym.envs.games.city_of_kings.rules.heroes import gain_experience, health_left, tally_for_all
 from meeplegym.envs.games.city_of_kings.state import Creature, State, chapter_of
 from meeplegym.envs.games.city_of_kings.tables import terms
-from meeplegym.envs.games.city_of_kings.tables.grid import distance, holds, only
+from meeplegym.envs.games.city_of_kings.tables.grid import holds
 from meeplegym.envs.games.city_of_kings.tables.records import Bar, Tables
 from meeplegym.envs.games.city_of_kings.tables.terms import NOBODY, Ability, Bag, Source
 from meeplegym.envs.kit import (
@@ -44,10 +44,19 @@ def has(creature: Creature, ability: int) -> bool:
 
 
 @rule
+def creature_slots(state: State) -> int:
+    """One bit for each creature in play."""
+    slots = 0
+    for slot, creature in enumerate(state.creatures):
+        slots |= int(creature.bar > 0) << slot
+    return slots
+
+
+@rule
 def creature_tiles(state: State) -> int:
     area = 0
     for creature in state.creatures:
-        area |= only(creature.tile) if creature.bar > 0 else 0
+        area |= int(creature.bar > 0) << creature.tile
     return area
 
 
@@ -146,6 +155,6 @@ def priority_target(state: State, tables: Tables, creature: Creature) -> int:
     if tables.heroes == 1:
         return 0
     owner, other = state.heroes[creature.owner], state.heroes[1 - creature.owner]
-    nearer = distance(creature.tile, owner.tile) - distance(creature.tile, other.tile)
+    nearer = tables.distances[creature.tile][owner.tile] - tables.distances[creature.tile][other.tile]
     weaker = health_left(tables, owner) - health_left(tables, other)
     return 1 - creature.owner if nearer > 0 or (nearer == 0 and weaker > 0) else creature.owner

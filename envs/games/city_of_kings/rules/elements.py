@@ -63,7 +63,7 @@ def place_token(
             _poison_hero(state, seat, strength, chance)
             taken = True
     for slot, creature in enumerate(state.creatures):
-        if creature.bar == 0 or creature.tile != tile or slot == spared:
+        if creature.tile != tile or creature.bar == 0 or slot == spared:
             continue
         if element == Element.FIRE:
             wound(state, tables, slot, tables.damage[strength], chance)

@@ -62,10 +62,10 @@ def end_move(state: State) -> None:
 
 @rule
 def barn_has(state: State, goods: Goods) -> bool:
+    enough = True
     for resource in range(terms.RESOURCES):
-        if state.barn[resource] < goods[resource]:
-            return False
-    return True
+        enough &= state.barn[resource] >= goods[resource]
+    return enough
 
 
 @rule

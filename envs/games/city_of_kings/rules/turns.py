@@ -3,7 +3,7 @@
 from meeplegym.envs.games.city_of_kings import actions
 from meeplegym.envs.games.city_of_kings.events import Event, Statistic
 from meeplegym.envs.games.city_of_kings.rules import heroes, maps, skills, workers
-from meeplegym.envs.games.city_of_kings.rules.creatures import creature_tiles
+from meeplegym.envs.games.city_of_kings.rules.creatures import creature_slots, creature_tiles
 from meeplegym.envs.games.city_of_kings.rules.elements import fire_at
 from meeplegym.envs.games.city_of_kings.rules.heroes import (
     barn_has,
@@ -26,8 +26,8 @@ def targets(state: State, tables: Tables) -> int:
     """One bit for each creature in range."""
     reach, slots = in_range(tables, state.heroes[state.turn.seat]), 0
     for slot, creature in enumerate(state.creatures):
-        slots |= int(creature.bar > 0 and holds(reach, creature.tile)) << slot
-    return slots
+        slots |= int(holds(reach, creature.tile)) << slot
+    return slots & creature_slots(state)
 
 
 @rule
@@ -36,7 +36,7 @@ def patients(state: State, tables: Tables) -> int:
     reach, found = in_range(tables, state.heroes[state.turn.seat]), 0
     for offset in range(tables.heroes):
         hero = state.heroes[state.turn.seat ^ offset]
-        found |= int(holds(reach, hero.tile) and (hero.damage > 0 or state.turn.skill != 0)) << offset
+        found |= int(holds(reach, hero.tile) & (hero.damage | state.turn.skill != 0)) << offset
     return found
 
 
@@ -44,15 +44,15 @@ def patients(state: State, tables: Tables) -> int:
 def allow_attacks(state: State, tables: Tables, mask: Mask) -> None:
     slots = targets(state, tables)
     mark(mask, slots, actions.ATTACK)
-    if slots != 0 and skills.pending_skill(state, tables).effect != Effect.BOLT:
-        mask[actions.SPEND + Charge.ATTACK] = can_spend(state, tables, state.turn.seat, Charge.ATTACK)
+    if can_spend(state, tables, state.turn.seat, Charge.ATTACK):
+        mask[actions.SPEND + Charge.ATTACK] = slots != 0 and skills.pending_skill(state, tables).effect != Effect.BOLT
 
 
 @rule
 def allow_heals(state: State, tables: Tables, mask: Mask) -> None:
     found = patients(state, tables)
-    mark(mask, found, actions.HEAL)
-    mask[actions.SPEND + Charge.HEAL] = found != 0 and can_spend(state, tables, state.turn.seat, Charge.HEAL)
+    mask[actions.HEAL], mask[actions.HEAL + 1] = holds(found, 0), holds(found, 1)
+    mask[actions.SPEND + Charge.HEAL] = can_spend(state, tables, state.turn.seat, Charge.HEAL) and found != 0
 
 
 @rule
@@ -91,7 +91,7 @@ def allow_turn(state: State, tables: Tables, mask: Mask) -> None:
     has_chelon = state.chelon.unlocked and tables.sheets[state.turn.seat].character == Character.RAPUIL
     if has_chelon and may_walk(state, Piece.CHELON, spaces):
         mark(mask, steps_from(state, Piece.CHELON, state.chelon.tile), actions.CHELON)
-    mask[actions.EXPLORE] = holds(spaces, Space.EXPLORE) and holds(state.terrain[Terrain.UNEXPLORED], hero.tile)
+    mask[actions.EXPLORE] = holds(spaces, Space.EXPLORE) & holds(state.terrain[Terrain.UNEXPLORED], hero.tile)
     if holds(spaces, Space.ATTACK):
         allow_attacks(state, tables, mask)
     if holds(spaces, Space.HEAL):

@@ -31,7 +31,7 @@ def resource_tiles(state: State) -> int:
 
 @rule
 def can_gather(state: State, worker: Worker) -> bool:
-    return holds(resource_tiles(state), worker.tile) and load_of(worker) < terms.STORAGE
+    return holds(resource_tiles(state), worker.tile) & (load_of(worker) < terms.STORAGE)
 
 
 @rule

@@ -9,7 +9,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from meeplegym.envs.games.city_of_kings.tables import records, terms
-from meeplegym.envs.games.city_of_kings.tables.grid import FARTHEST, SIDE, TILES, distance
+from meeplegym.envs.games.city_of_kings.tables.grid import FARTHEST, SIDE, TILES, Direction, beyond, distance
 from meeplegym.envs.games.city_of_kings.tables.records import Tables
 from meeplegym.envs.games.city_of_kings.tables.terms import (
     NOBODY,
@@ -23,7 +23,7 @@ from meeplegym.envs.games.city_of_kings.tables.terms import (
     Stat,
     Terrain,
 )
-from meeplegym.envs.kit import Array, BadInput, fill, laying_out, match_name, read_data, read_table
+from meeplegym.envs.kit import Array, BadInput, fill, laying_out, mark, match_name, read_data, read_table, record_from
 
 DATA = Path(__file__).parents[1] / "data"
 EnumT = TypeVar("EnumT", bound=IntEnum)
@@ -206,13 +206,25 @@ def _fill_creatures(tables: Tables, extra_health: int) -> None:
     fill(tables.position_cards, [records.PositionCard(south=south, east=east) for south, east in given.position_cards])
 
 
+@cache
+def _grid_tables() -> Tables:
+    """The tables that follow from the grid alone."""
+    tables, reaches = Tables(), range(FARTHEST + 1)
+    for tile in range(TILES):
+        fill(tables.within[tile], (bits_of(t for t in range(TILES) if distance(tile, t) <= far) for far in reaches))
+        fill(tables.beyond[tile], (beyond(tile, direction) for direction in Direction))
+        fill(tables.distances[tile], (distance(tile, other) for other in range(TILES)))
+        tables.rows[tile], tables.columns[tile] = (place / (SIDE - 1) for place in divmod(tile, SIDE))
+    for byte, octet in enumerate(tables.octets):
+        mark(octet, byte)
+    return tables
+
+
 @laying_out("figures.toml, skills.csv or bars.csv")
 def figure_tables(characters: tuple[Character, ...], family: str, extra_health: int) -> Tables:
     """All of the tables but the stories and the plain parameters."""
-    tables = Tables(outline_count=len(outlines(family)))
-    for tile in range(TILES):
-        reaches = range(FARTHEST + 1)
-        fill(tables.within[tile], (bits_of(t for t in range(TILES) if distance(tile, t) <= far) for far in reaches))
+    tables = record_from(Tables, _grid_tables())
+    tables.outline_count = len(outlines(family))
     fill(tables.outlines, [records.Outline(land=land, city=city) for land, city in outlines(family)])
     fill_counts(tables.deck, Terrain, figures().deck)
     _fill_heroes(tables, characters)

@@ -54,7 +54,6 @@ def around(area: int) -> int:
     return (area >> SIDE | area << SIDE | (area & ~_EAST_EDGE) << 1 | (area & ~_WEST_EDGE) >> 1) & EVERYWHERE
 
 
-@rule
 def beyond(tile: int, direction: int) -> int:
     """The straight line from a tile to the grid's edge, without that tile."""
     line, front = 0, shifted(only(tile), direction)

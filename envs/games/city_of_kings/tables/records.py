@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from meeplegym.envs.games.city_of_kings.tables import terms
-from meeplegym.envs.games.city_of_kings.tables.grid import FARTHEST, TILES
+from meeplegym.envs.games.city_of_kings.tables.grid import FARTHEST, TILES, Direction
 from meeplegym.envs.games.city_of_kings.tables.terms import (
     Ability,
     Bag,
@@ -15,7 +15,7 @@ from meeplegym.envs.games.city_of_kings.tables.terms import (
     Strength,
     Terrain,
 )
-from meeplegym.envs.kit import Array, Int8, Int16, Int32, Record
+from meeplegym.envs.kit import Array, Float32, Int8, Int16, Int32, Record
 
 LONGEST_TRACK = 25
 MOST_OUTLINES = 64
@@ -116,6 +116,11 @@ class Plot(Record):
 
 class Tables(Record):
     within: Annotated[Array[Annotated[Array[Int32], FARTHEST + 1]], TILES]  # by tile, then range
+    beyond: Annotated[Array[Annotated[Array[Int32], Direction]], TILES]
+    distances: Annotated[Array[Annotated[Array[Int8], TILES]], TILES]
+    octets: Annotated[Array[Annotated[Array[Float32], 8]], 256]  # each byte's bits, as an observation holds them
+    rows: Annotated[Array[Float32], TILES]  # from 0 to 1, likewise
+    columns: Annotated[Array[Float32], TILES]
     heroes: Int8
     sheets: Annotated[Array[Sheet], terms.MOST_HEROES]
     tracks: Annotated[Array[Track], Stat]

@@ -4,7 +4,7 @@ import math
 from typing import Annotated
 
 from meeplegym.envs.games.nerath.combat.state import Combat, Phase, Result, figures, first_strikers
-from meeplegym.envs.games.nerath.combat.tables import ATTACKER, DEFENDER, CombatTables, Ground, Threat
+from meeplegym.envs.games.nerath.combat.tables import ATTACKER, DEFENDER, CombatTables, Ground, Threat, TroopFigures
 from meeplegym.envs.games.nerath.tables.figures import ARMORS
 from meeplegym.envs.games.nerath.tables.troops import Army
 from meeplegym.envs.kit import Array, Record, members, rule, scratch
@@ -29,17 +29,21 @@ def squash(value: float) -> float:
 
 
 @rule
+def add_troops(strength: Strength, troop: TroopFigures, count: float, strikes_first: int) -> None:
+    for armor in range(ARMORS):
+        strength.fire[armor] += count * troop.fire[armor]
+    strength.first_fire += count * troop.fire[0] * strikes_first
+    strength.pieces += count
+    strength.health += count * troop.health
+    strength.worth += count * troop.worth
+
+
+@rule
 def measure(strength: Strength, army: Army, combat: Combat, tables: CombatTables, side: int) -> None:
     """Add an army to a strength, as it would fight on this side."""
     troops, first = figures(combat, tables, side).troops, first_strikers(combat, tables, side)
     for number in members(army.present):
-        troop, count = troops[number], float(army.counts[number])
-        for armor in range(ARMORS):
-            strength.fire[armor] += count * troop.fire[armor]
-        strength.first_fire += count * troop.fire[0] * (first >> number & 1)
-        strength.pieces += count
-        strength.health += count * troop.health
-        strength.worth += count * troop.worth
+        add_troops(strength, troops[number], army.counts[number], first >> number & 1)
 
 
 @rule
@@ -74,7 +78,7 @@ def _party_odds(party: Strength, threat: Threat, combat: Combat, hits: float, de
     power = _power(party, hits - combat.boons.wards + combat.wards_used, _WAND_HITS * combat.boons.wands)
     if dice <= dealt:
         return _odds(power, 0.0, 0.0)
-    left = (dice - dealt) / dice
+    left = (dice - dealt) / dice if dealt > 0 else 1.0
     fire = (threat.fire + FIRST_STRIKE_BONUS * threat.first_fire) * left
     return _odds(power, fire * work * (left + 1 / dice) / 2, party.health + dice - dealt)
 

@@ -66,6 +66,7 @@ def _check_dungeon(combat: Combat, tables: CombatTables) -> None:
     if inside:
         require(combat.hits[DEFENDER] == 0, "hits on guardians are written as rolls")
         require(combat.side == ATTACKER or combat.phase == Phase.ROLL, "guardians only roll")
+        require(combat.mends[DEFENDER] == 0, "guardians do not heal")
     require(inside or combat.phase != Phase.STRIKE, "only guardians are struck")
 
 

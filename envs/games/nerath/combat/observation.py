@@ -47,13 +47,14 @@ def observe_side(
     army, troops = combat.armies[side], figures(combat, tables, side).troops
     for troop in members(army.present):
         copy_into(rows[troop], troops[troop].features)
-        rows[troop].count = army.counts[troop] / (army.counts[troop] + 3)  # unlike a cap, keeps large counts apart
-        if combat.boons.first_strikers >> troop & 1:
-            rows[troop].first_strike = 1
+        rows[troop].count = tables.count_features[army.counts[troop]]
+    for troop in members(army.present & combat.boons.first_strikers):
+        rows[troop].first_strike = 1
     observe_totals(strength, seen.totals)
     seen.hits, seen.mends = ratio(combat.hits[side], 16), ratio(combat.mends[side], 8)
     for index, priests in enumerate(combat.healing[side]):
-        seen.healing[index] = ratio(priests, 4)
+        if priests > 0:
+            seen.healing[index] = ratio(priests, 4)
 
 
 @rule

@@ -16,7 +16,7 @@ from meeplegym.envs.games.nerath.tables.figures import (
     hit_chance,
     piece_rows,
 )
-from meeplegym.envs.games.nerath.tables.troops import ALL_TROOPS, GONE, TROOPS, Troop
+from meeplegym.envs.games.nerath.tables.troops import ALL_TROOPS, GONE, MOST_OF_A_KIND, TROOPS, Troop
 from meeplegym.envs.kit import Array, Float32, Int8, Int32, Record, fill
 
 ATTACKER, DEFENDER = 0, 1  # in a dungeon, the party and the guardians
@@ -87,6 +87,7 @@ class GuardianFigures(Record):
 class CombatTables(Record):
     sides: Annotated[Array[Annotated[Array[SideFigures], 2]], Ground]
     guardians: Annotated[Array[GuardianFigures], GUARDIAN_NUMBERS]
+    count_features: Annotated[Array[Float32], MOST_OF_A_KIND + 1]  # how an observation shows each count
     hero_limit: Int8
     healing: bool
     traps: bool
@@ -164,6 +165,7 @@ def _threat(shares: Sequence[tuple[GuardianRow, float]]) -> Threat:
 def combat_tables(given: HouseRules, level_cost: int = 1, guardians: Sequence[GuardianRow] = ()) -> CombatTables:
     rules = given.in_force()
     tables = CombatTables(hero_limit=rules.most_heroes, healing=rules.priest_healing)
+    fill(tables.count_features, (count / (count + 3) for count in range(MOST_OF_A_KIND + 1)))  # no cap merges two
     for ground in Ground:
         fill(tables.sides[ground], (_side_figures(rules, ground, side, level_cost) for side in (ATTACKER, DEFENDER)))
     tokens = sum(row.copies for row in guardians)

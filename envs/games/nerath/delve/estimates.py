@@ -4,8 +4,8 @@ from meeplegym.envs.games.nerath.combat.estimates import Strength, attacker_odds
 from meeplegym.envs.games.nerath.combat.tables import ATTACKER, NO_GUARDIAN, Threat
 from meeplegym.envs.games.nerath.delve.state import Stage, State
 from meeplegym.envs.games.nerath.delve.tables import Tables
-from meeplegym.envs.games.nerath.tables.figures import ARMORS
-from meeplegym.envs.kit import Array, rule, scratch
+from meeplegym.envs.games.nerath.tables.figures import ARMORS, MOST_GUARDS
+from meeplegym.envs.kit import Array, copy_into, part, rule, scratch
 
 # Rough figures, which put the estimate near the heuristic's results.
 _TREASURE_POINTS = 1.7  # for a win, with the chance of a second treasure
@@ -17,8 +17,10 @@ _ESCAPING = 0.4  # the share of a beaten party that retreats in time
 
 
 @rule
-def add_threats(threat: Threat, dungeon: Array[int], tables: Tables) -> None:
-    for kind in dungeon:
+def sum_threats(threat: Threat, dungeon: Array[int], tables: Tables) -> None:
+    """Overwrite `threat` with that of a dungeon's guardians."""
+    copy_into(threat, tables.combat.guardians[dungeon[0]].threat)
+    for kind in part(dungeon, 1, MOST_GUARDS - 1):
         if kind != NO_GUARDIAN:
             one = tables.combat.guardians[kind].threat
             for armor in range(ARMORS):
@@ -32,7 +34,7 @@ def add_threats(threat: Threat, dungeon: Array[int], tables: Tables) -> None:
 @rule
 def dungeon_odds(state: State, tables: Tables, party: Strength, number: int) -> float:
     threat = scratch(Threat)
-    add_threats(threat, state.dungeons[number], tables)
+    sum_threats(threat, state.dungeons[number], tables)
     return entry_odds(party, threat, state.combat, tables.combat)
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from meeplegym.envs.games.nerath.combat.estimates import Strength, entry_odds, measure
+from meeplegym.envs.games.nerath.combat.estimates import Strength, add_troops, entry_odds
 from meeplegym.envs.games.nerath.combat.observation import (
     Battle,
     SideFeatures,
@@ -11,22 +11,14 @@ from meeplegym.envs.games.nerath.combat.observation import (
     observe_side,
     observe_totals,
 )
-from meeplegym.envs.games.nerath.combat.state import figures
+from meeplegym.envs.games.nerath.combat.state import Phase, figures, first_strikers
 from meeplegym.envs.games.nerath.combat.tables import ATTACKER, FACE_DOWN, Threat, TroopFeatures
-from meeplegym.envs.games.nerath.delve.estimates import add_threats, party_odds
+from meeplegym.envs.games.nerath.delve.estimates import party_odds, sum_threats
 from meeplegym.envs.games.nerath.delve.parameters import DUNGEONS
 from meeplegym.envs.games.nerath.delve.state import Stage, State
 from meeplegym.envs.games.nerath.delve.tables import Tables
-from meeplegym.envs.games.nerath.tables.figures import ARMORS, MOST_GUARDS, TREASURE_KINDS
-from meeplegym.envs.games.nerath.tables.troops import (
-    FIGHTERS,
-    FRESH,
-    HERO_TROOPS,
-    PRIESTS,
-    ROGUES,
-    count_of,
-    highest_rogue,
-)
+from meeplegym.envs.games.nerath.tables.figures import ARMORS, MOST_GUARDS, TREASURE_KINDS, Piece
+from meeplegym.envs.games.nerath.tables.troops import FRESH, HERO_TROOPS, highest_rogue, unwounded_of
 from meeplegym.envs.kit import Array, Float32, Record, members, ratio, rule, scratch
 
 
@@ -103,16 +95,23 @@ class Observation(Record):
 
 
 @rule
-def _observe_roster(state: State, tables: Tables, seen: Observation) -> None:
-    troops = figures(state.combat, tables.combat, ATTACKER).troops
-    for troop in members(state.ready.present | state.spent.present):
-        row, features = seen.roster[troop - FRESH], troops[troop].features
-        row.ready = state.ready.counts[troop] / (state.ready.counts[troop] + 3)
-        row.spent = state.spent.counts[troop] / (state.spent.counts[troop] + 3)
-        row.health, row.fire, row.worth = features.health, features.fire, features.worth
-    seen.company.ready_fighters = ratio(count_of(state.ready, FIGHTERS), 8)
-    seen.company.ready_rogues = ratio(count_of(state.ready, ROGUES), 8)
-    seen.company.ready_priests = ratio(count_of(state.ready, PRIESTS), 8)
+def _observe_company(state: State, tables: Tables, ready: Strength, seen: Observation) -> None:
+    """The heroes outside the party. Fills in the strength of those who are ready."""
+    troops, spent = figures(state.combat, tables.combat, ATTACKER).troops, scratch(Strength)
+    first = first_strikers(state.combat, tables.combat, ATTACKER)
+    for number in members(state.ready.present | state.spent.present):
+        row, troop = seen.roster[number - FRESH], troops[number]
+        rested, back = state.ready.counts[number], state.spent.counts[number]
+        add_troops(ready, troop, rested, first >> number & 1)
+        add_troops(spent, troop, back, first >> number & 1)
+        row.ready, row.spent = tables.combat.count_features[rested], tables.combat.count_features[back]
+        row.health, row.fire, row.worth = troop.features.health, troop.features.fire, troop.features.worth
+    observe_totals(ready, seen.company.ready)
+    if state.spent.present != 0:
+        observe_totals(spent, seen.company.spent)
+    seen.company.ready_fighters = ratio(unwounded_of(state.ready, Piece.FIGHTER), 8)
+    seen.company.ready_rogues = ratio(unwounded_of(state.ready, Piece.ROGUE), 8)
+    seen.company.ready_priests = ratio(unwounded_of(state.ready, Piece.PRIEST), 8)
 
 
 @rule
@@ -128,44 +127,62 @@ def _observe_guards(state: State, tables: Tables, seen: Observation) -> None:
 
 
 @rule
-def _observe_dungeon(state: State, tables: Tables, number: int, ready: Strength, row: DungeonFeatures) -> None:
-    threat = scratch(Threat)
-    add_threats(threat, state.dungeons[number], tables)
-    row.open = not state.visited[number]
-    row.chosen = number == state.dungeon and Stage.PARTY <= state.stage <= Stage.FIGHT
-    for kind in state.dungeons[number]:
-        row.face_down += (kind == FACE_DOWN) / MOST_GUARDS
+def _observe_guardians(dungeon: Array[int], threat: Threat, row: DungeonFeatures) -> None:
+    face_down = 0
+    for kind in dungeon:
+        face_down += kind == FACE_DOWN
     for armor in range(ARMORS):
         row.dice[armor] = ratio(threat.dice[armor], 16)
-    row.monsters, row.gold = threat.monsters / MOST_GUARDS, ratio(threat.gold, 8)
-    row.fire, row.first_fire = ratio(threat.fire, 4), ratio(threat.first_fire, 4)
-    if row.open > 0 or (row.chosen > 0 and state.stage == Stage.PARTY):
-        row.odds = entry_odds(ready, threat, state.combat, tables.combat)
+    row.monsters, row.face_down = threat.monsters / MOST_GUARDS, face_down / MOST_GUARDS
+    row.fire, row.first_fire, row.gold = ratio(threat.fire, 4), ratio(threat.first_fire, 4), ratio(threat.gold, 8)
+
+
+@rule
+def _same_guardians(one: Array[int], other: Array[int]) -> bool:
+    differences = 0
+    for slot, kind in enumerate(one):
+        differences |= kind ^ other[slot]
+    return differences == 0
+
+
+@rule
+def _observe_dungeons(state: State, tables: Tables, ready: Strength, seen: Observation) -> None:
+    """Neighbours often hold the same face-down guardians, and then share the costly estimate."""
+    threat, odds, estimated, best = scratch(Threat), 0.0, False, 0.0
+    chosen = state.dungeon if Stage.PARTY <= state.stage <= Stage.FIGHT else DUNGEONS
+    for number in range(tables.dungeons):
+        dungeon, row, is_open = state.dungeons[number], seen.dungeons[number], not state.visited[number]
+        if number == 0 or not _same_guardians(dungeon, state.dungeons[number - 1]):
+            sum_threats(threat, dungeon, tables)
+            estimated = ready.pieces == 0
+        _observe_guardians(dungeon, threat, row)
+        row.open, row.chosen = is_open, number == chosen
+        if is_open | ((number == chosen) & (state.stage == Stage.PARTY)):
+            if not estimated:
+                odds, estimated = entry_odds(ready, threat, state.combat, tables.combat), True
+            row.odds, best = odds, max(best, odds * is_open)
+    seen.campaign.best_other_odds = best
 
 
 @rule
 def observe(state: State, tables: Tables, seat: int, seen: Observation) -> None:
     combat, campaign = state.combat, seen.campaign
-    party, ready, spent = scratch(Strength), scratch(Strength), scratch(Strength)
-    observe_battle(combat, party_odds(state, tables, party), seen.battle)
-    observe_side(combat, tables.combat, ATTACKER, party, seen.party, seen.own)
-    measure(ready, state.ready, combat, tables.combat, ATTACKER)
-    measure(spent, state.spent, combat, tables.combat, ATTACKER)
-    observe_totals(ready, seen.company.ready)
-    observe_totals(spent, seen.company.spent)
-    _observe_roster(state, tables, seen)
-    _observe_guards(state, tables, seen)
-    for number in range(tables.dungeons):
-        row = seen.dungeons[number]
-        _observe_dungeon(state, tables, number, ready, row)
-        campaign.best_other_odds = max(campaign.best_other_odds, row.odds * row.open)
+    party, ready = scratch(Strength), scratch(Strength)
+    has_party = combat.armies[ATTACKER].present != 0 or combat.phase != Phase.READY
+    observe_battle(combat, party_odds(state, tables, party) if has_party else 0.0, seen.battle)
+    if has_party:
+        observe_side(combat, tables.combat, ATTACKER, party, seen.party, seen.own)
+        campaign.party_rogue = highest_rogue(combat.armies[ATTACKER]) / 4
+    _observe_company(state, tables, ready, seen)
+    _observe_dungeons(state, tables, ready, seen)
+    if combat.phase != Phase.READY:
+        _observe_guards(state, tables, seen)
     campaign.may_swap, campaign.in_camp = state.stage == Stage.SWAP, Stage.SWAP <= state.stage <= Stage.CAMP
     campaign.choosing_party, campaign.single_fight = state.stage == Stage.PARTY, tables.single_fight
     rounds, needed = tables.rounds - state.round + 1, tables.target - state.points
     campaign.rounds_left, campaign.points_needed = rounds / (rounds + 4), max(needed, 0) / (abs(needed) + 8)
     campaign.points_per_round = ratio(needed / rounds, 8)
     campaign.gold, campaign.income = state.gold / (state.gold + 8), ratio(tables.income + state.extra_income, 16)
-    campaign.party_rogue = highest_rogue(combat.armies[ATTACKER]) / 4
     for kind, count in enumerate(state.treasures):
         if count > 0:
             seen.treasures.held[kind] = count / tables.treasures[kind].copies

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, NamedTuple
 
 from meeplegym.envs.games.nerath.tables.figures import HERO_TYPES, Piece, spoken
-from meeplegym.envs.kit import Array, Int8, Int32, Range, Record, members, rule
+from meeplegym.envs.kit import Array, Int8, Int32, Range, Record, members, part, rule
 
 LEVELS = 4
 HERO_LIMIT = 6
@@ -102,12 +102,21 @@ def join(army: Army, other: Army) -> None:
 
 
 @rule
+def unwounded_of(army: Army, piece: int) -> int:
+    """How many unwounded heroes of this type there are, at all levels."""
+    total = 0
+    for count in part(army.counts, hero(piece, 1), LEVELS):
+        total += count
+    return total
+
+
+@rule
 def highest_rogue(army: Army) -> int:
     """Its level, or 0."""
-    for level in range(LEVELS, 0, -1):
-        if army.counts[hero(Piece.ROGUE, level)] > 0:
-            return level
-    return 0
+    highest = 0
+    for level in range(1, LEVELS + 1):
+        highest = max(highest, level * (army.present >> hero(Piece.ROGUE, level) & 1))
+    return highest
 
 
 @rule

@@ -81,12 +81,15 @@ def _end_volley(combat: Combat, tables: CombatTables, chance: Chance) -> None:
 
 @rule
 def _move_on(combat: Combat, tables: CombatTables, chance: Chance) -> None:
-    combat.side = 1 - combat.side
-    if combat.side == ATTACKER:
-        if combat.phase == Phase.DROWN:
-            _end_volley(combat, tables, chance)
-        else:
-            combat.phase += 1  # type: ignore[assignment]
+    """Guardians only roll, so in a dungeon every other phase is the party's alone."""
+    if combat.side == ATTACKER and (combat.ground != Ground.DUNGEON or combat.phase == Phase.ROLL):
+        combat.side = DEFENDER
+        return
+    combat.side = ATTACKER
+    if combat.phase == Phase.DROWN:
+        _end_volley(combat, tables, chance)
+    else:
+        combat.phase = Phase(combat.phase + 1)
 
 
 @rule
