@@ -1,5 +1,6 @@
 """The picture: the map on the left, the heroes in the middle, and the story and the creatures on the right."""
 
+import math
 from collections.abc import Sequence
 
 from meeplegym.envs.games.city_of_kings import actions
@@ -7,14 +8,15 @@ from meeplegym.envs.games.city_of_kings.tables import terms
 from meeplegym.envs.games.city_of_kings.tables.figures import figures, skill_rows, words_of
 from meeplegym.envs.games.city_of_kings.tables.grid import SIDE, TILE_NAMES
 from meeplegym.envs.games.city_of_kings.tables.terms import Character, Charge, Stat, Time
-from meeplegym.envs.games.city_of_kings.text.rulebook import goods_text, skill_cost, skill_effect
+from meeplegym.envs.games.city_of_kings.text.rulebook import goods_text, item_text, skill_cost, skill_effect
 from meeplegym.envs.games.city_of_kings.view import PASSES
 from meeplegym.envs.kit import Data, Picture, palette, pieces
 
-_WIDTH, _HEIGHT, _TILE = 1280, 760, 112
-_LEFT, _TOP = 12, 100
-_MIDDLE, _RIGHT, _COLUMN = 584, 932, 336
-_HERO_HEIGHT = 290
+# The browser table shows this size unscaled on a screen of 1366 by 768, so 10 is the smallest text.
+_WIDTH, _HEIGHT, _TILE = 1010, 690, 80
+_LEFT, _TOP = 8, 100
+_MIDDLE, _COLUMN, _HERO_HEIGHT = 412, 312, 290
+_RIGHT, _RIGHT_COLUMN = 730, 272
 _GROUNDS = {
     "unexplored": (palette.mix(palette.SLATE, palette.WHITE, 0.62), "", "?"),
     "plains": (palette.GRASS, "", ""),
@@ -68,13 +70,11 @@ def _draw_clock(picture: Picture, data: Data) -> None:
     width = SIDE * _TILE / len(Time)
     for index, word in enumerate(words_of(Time)):
         x, now = _LEFT + index * width, word == data.time
-        picture.rect(x, 54, width - 3, 38, palette.GOLD if now else palette.PAPER, palette.INK if now else palette.RULE)
-        picture.text(
-            x + width / 2 - 1, 65, _spoken(word), 11, face="bold" if now else "regular", align="center", fit=82
-        )
-        picture.text(x + 14, 82, terms.DIRECTIONS[index].name.lower(), 11, palette.INK if now else palette.FADED)
+        picture.rect(x, 50, width - 3, 46, palette.GOLD if now else palette.PAPER, palette.INK if now else palette.RULE)
+        picture.paragraph(x, 53, width - 3, _spoken(word), 10, face="bold" if now else "regular", align="center")
+        picture.text(x + 6, 86, terms.DIRECTIONS[index].name.lower(), 10, palette.INK if now else palette.FADED)
         icon, colour = _ELEMENTS[terms.NEOBA_PLACES[index].name.lower()]
-        pieces.icon(picture, x + width - 24, 82, icon, 13, colour)
+        pieces.icon(picture, x + width - 15, 86, icon, 12, colour)
 
 
 def _standing_on(data: Data, tile: str) -> list[Data]:
@@ -90,7 +90,7 @@ def _standing_on(data: Data, tile: str) -> list[Data]:
             label = "tower" if hero.worker.has_tower else "hammer"
             found.append(Data(look, label=label, actions=own, tip=f"{hero.name}'s worker"))
     if data.chelon and data.chelon.tile == tile:
-        found.append(Data(label="Ch", fill=palette.BROWN, shape="hexagon", actions=[], tip="Chelon"))
+        found.append(Data(label="C", fill=palette.BROWN, shape="hexagon", actions=[], tip="Chelon"))
     for creature in (one for one in data.creatures if one.tile == tile):
         look = Data(fill=palette.PURPLE if creature.boss else palette.RED, shape="diamond")
         tip = f"Creature {creature.number}: {creature.hp}/{creature.max_hp} health"
@@ -110,23 +110,24 @@ def _draw_tile(picture: Picture, data: Data, tile: Data) -> None:
     ink, clicks = palette.ink_on(ground), _on_tile(tile.tile)
     picture.rect(x, y, side, side, ground, palette.FADED, radius=6, actions=clicks, tip=f"{tile.tile}: {tile.terrain}")
     if icon:
-        pieces.icon(picture, x + 13, y + 12, icon, 15, ink)
-    picture.text(x + (24 if icon else 7), y + 12, label, 12, ink, face="bold")
-    picture.text(x + side - 5, y + 12, tile.tile, 10, ink, align="right")
+        pieces.icon(picture, x + 10, y + 9, icon, 12, ink)
+    picture.text(x + (18 if icon else 5), y + 9, label, 10, ink, face="bold")
+    picture.text(x + side - 3, y + 9, "!" * tile.attention, 11, ink, face="bold", align="right")
+    picture.text(x + side - 3, y + side - 8, tile.tile, 10, ink, align="right")
     for index, (element, strength) in enumerate(tile.tokens.items()):
         sign, colour = _ELEMENTS[element]
-        centre, strong = (x + 14 + 23 * index, y + side - 14), strength == "strong"
-        picture.circle(*centre, 10.5 if strong else 9, colour if strong else palette.WHITE, colour, 1.5)
-        pieces.icon(picture, *centre, sign, 14 if strong else 11, palette.WHITE if strong else colour)
-    picture.text(x + side - 6, y + side - 13, "!" * tile.attention, 15, ink, face="bold", align="right")
+        centre, strong = (x + 9 + 16 * index, y + side - 9), strength == "strong"
+        picture.circle(*centre, 7.5 if strong else 6.5, colour if strong else palette.WHITE, colour, 1.2)
+        pieces.icon(picture, *centre, sign, 11 if strong else 9, palette.WHITE if strong else colour)
     standing = _standing_on(data, tile.tile)
-    across = 3 if len(standing) <= 6 else 5
+    across = max(3, math.ceil(len(standing) / 2))  # in a crowd they overlap, and keep their size
     rows = [standing[start : start + across] for start in range(0, len(standing), across)]
-    pitch = min(100 / across, 64 / max(len(rows), 1))
     for down, row in enumerate(rows):
         for along, token in enumerate(row):
-            centre = x + side / 2 + (along - (len(row) - 1) / 2) * pitch, y + 53 + (down - (len(rows) - 1) / 2) * pitch
-            pieces.token(picture, *centre, pitch * 0.39, **Data(token, actions=token.actions + clicks))
+            left, middle = (along - (len(row) - 1) / 2) * 75 / across, (down - (len(rows) - 1) / 2) * 22
+            pieces.token(
+                picture, x + side / 2 + left, y + 38 + middle, 9.6, **Data(token, actions=token.actions + clicks)
+            )
 
 
 def _draw_skills(picture: Picture, hero: Data, top: float, acting: bool) -> None:
@@ -140,20 +141,20 @@ def _draw_skills(picture: Picture, hero: Data, top: float, acting: bool) -> None
         tip = f"{_spoken(row.name)} ({skill_cost(row)}): {skill_effect(row)}"
         picture.rect(x, y, width - 4, 20, fill, palette.RULE, radius=4, actions=clicks, tip=tip)
         ink = palette.WHITE if held else palette.FADED
-        picture.text(x + 5, y + 10, _spoken(row.name), 11, ink, face="bold" if held else "regular", fit=width - 26)
+        picture.text(x + 4, y + 10, _spoken(row.name), 10, ink, face="bold" if held else "regular")
         if held:
-            pieces.icon(picture, x + width - 13, y + 10, "tick", 10, ink)
+            pieces.icon(picture, x + width - 10, y + 10, "tick", 9, ink)
     if hero.name == "Neoba":
         x = _MIDDLE + 10 + 2 * width
         picture.rect(x, top, width - 4, 20, palette.WHITE, palette.RULE, radius=4, actions=[actions.RESET] * acting)
-        picture.text(x + 5, top + 10, "has reset" if hero.has_reset else "skill reset", 11, palette.FADED)
+        picture.text(x + 5, top + 10, "has reset" if hero.has_reset else "skill reset", 10, palette.FADED)
 
 
 def _draw_charges(picture: Picture, chelon: Data, y: float) -> None:
     held = [charge for charge, count in chelon.charges.items() for _ in range(count)]
-    picture.text(_MIDDLE + 200, y, "Chelon", 11, palette.FADED)
+    picture.text(_MIDDLE + 182, y, "Chelon", 11, palette.FADED)
     for slot in range(terms.CHARGE_SLOTS):
-        x = _MIDDLE + 258 + 26 * slot
+        x = _MIDDLE + 238 + 26 * slot
         picture.circle(x, y, 10, palette.WHITE, palette.RULE)
         if slot < len(held):
             spend, icon = actions.SPEND + Charge[held[slot].upper()], _CHARGE_ICONS[held[slot]]
@@ -165,59 +166,55 @@ def _draw_hero(picture: Picture, data: Data, hero: Data, y: float) -> None:
     top = pieces.panel(picture, _MIDDLE, y, _COLUMN, _HERO_HEIGHT, hero.name + " (you)" * (hero is data.hero), colour)
     if data.turn.seat == hero.seat:
         picture.text(_MIDDLE + _COLUMN - 10, y + 15, f"{data.turn.tokens} Action tokens", 12, align="right")
-    pieces.meter(picture, x, top, 130, 14, hero.hp, hero.stats.health)
+    pieces.meter(picture, x, top, 90, 14, hero.hp, hero.stats.health)
     marks = f", {hero.poison} poison" * (hero.poison != "none") + f", ward {hero.ward}" * bool(hero.ward)
-    picture.text(x + 138, top + 7, f"{hero.hp}/{hero.stats.health}{marks}", 12, face="bold", fit=180)
-    picture.rect(x, top, 130, 14, actions=_heal(data, hero))
+    picture.text(x + 96, top + 7, f"{hero.hp}/{hero.stats.health}{marks}", 11, face="bold")
+    picture.rect(x, top, 90, 14, actions=_heal(data, hero))
     for which, (name, value) in zip(Stat, hero.stats.items(), strict=True):
-        left, middle = x + which % 4 * 80, top + 32 + which // 4 * 30
-        picture.rect(left, middle - 10, 76, 28, actions=[actions.RAISE + which] * acting, tip=_spoken(name))
+        left, middle = x + which % 4 * 74, top + 32 + which // 4 * 30
+        picture.rect(left, middle - 10, 70, 28, actions=[actions.RAISE + which] * acting, tip=_spoken(name))
         pieces.stat(picture, left, middle, _STAT_ICONS[which], value)
-        picture.text(left, middle + 12, _spoken(name), 9.5, palette.FADED)
+        picture.text(left, middle + 12, _spoken(name), 10, palette.FADED)
     _draw_skills(picture, hero, top + 86, acting)
     if data.chelon and hero.name == "Rapuil":
         _draw_charges(picture, data.chelon, top + 96)
     for index, (name, item) in enumerate(figures().items.items()):
-        owned, left = name in hero.equipment, x + index * 80
-        tip = f"{name} ({goods_text(item.cost)}): {item.steps} boxes of {item.stat}"
+        owned, left = name in hero.equipment, x + index * 74
+        tip = f"{name} ({item_text(item)})"
         fill = palette.GOLD if owned else palette.PAPER
-        picture.rect(left, top + 208, 76, 20, fill, palette.RULE, actions=[actions.BUY + index] * acting, tip=tip)
+        picture.rect(left, top + 208, 70, 20, fill, palette.RULE, actions=[actions.BUY + index] * acting, tip=tip)
         picture.text(left + 5, top + 218, name if owned else f"no {name}", 11, palette.INK if owned else palette.FADED)
     worker = hero.worker
     load = "the tower" if worker.has_tower else goods_text(worker.cargo)
-    picture.text(x, top + 245, f"Worker: carries {load}" + ", trapped" * worker.trapped, 12, fit=_COLUMN - 20)
+    picture.text(x, top + 245, f"Worker with {load}" + ", trapped" * worker.trapped, 11, fit=_COLUMN - 20)
 
 
 def _draw_story(picture: Picture, data: Data) -> None:
-    title = f"Chapter {data.chapter} of {data.chapters}: {data.chapter_name}"
-    top, x = pieces.panel(picture, _RIGHT, 54, _COLUMN, 150, title), _RIGHT + 10.0
-    picture.paragraph(x, top, _COLUMN - 20, f"To do: {'; '.join(data.objectives) or 'nothing'}.", 12.5, height=66)
-    for icon, label in (
-        ("sun", f"Hope {data.hope}"),
-        ("flag", f"Morale {data.morale}"),
-        ("star", f"XP {data.experience}"),
-    ):
-        x = pieces.stat(picture, x, top + 82, icon, label)
-    note = f"{data.rounds_left} more rounds. Old Barn: {goods_text(data.barn)}."
-    picture.text(_RIGHT + 10, top + 105, note, 12, fit=_COLUMN - 20)
+    top = pieces.panel(picture, _RIGHT, 50, _RIGHT_COLUMN, 156, f"Chapter {data.chapter} of {data.chapters}")
+    x, width, to_do = _RIGHT + 10.0, _RIGHT_COLUMN - 20, "; ".join(data.objectives) or "nothing is left to do"
+    picture.paragraph(x, top - 4, width, f"{data.chapter_name}: {to_do}.", 12, height=76)
+    picture.text(x, top + 101, f"Rounds after this one: {data.rounds_left}", 11)
+    picture.text(x, top + 116, f"Old Barn: {goods_text(data.barn)}", 11, fit=width)
+    trackers = {"sun": f"Hope {data.hope}", "flag": f"Morale {data.morale}", "star": f"XP {data.experience}"}
+    for icon, label in trackers.items():
+        x = pieces.stat(picture, x, top + 84, icon, label, 12)
 
 
 def _draw_creature(picture: Picture, creature: Data, y: float) -> None:
-    colour = palette.PURPLE if creature.boss else palette.RED
-    picture.rect(
-        _RIGHT, y, _COLUMN, 83, palette.PAPER, palette.RULE, radius=8, actions=actions.ATTACK + creature.number - 1
-    )
-    pieces.token(picture, _RIGHT + 22, y + 22, 12, creature.number, colour, shape="diamond")
+    colour, attack = palette.PURPLE if creature.boss else palette.RED, actions.ATTACK + creature.number - 1
+    picture.rect(_RIGHT, y, _RIGHT_COLUMN, 76, palette.PAPER, palette.RULE, radius=8, actions=attack)
+    pieces.token(picture, _RIGHT + 20, y + 18, 11, creature.number, colour, shape="diamond")
     title = _spoken(creature.boss or "creature").title() + f", bar {creature.bar}" + ", objective" * creature.objective
-    picture.text(_RIGHT + 44, y + 15, title, 12, face="bold", fit=_COLUMN - 54)
-    pieces.meter(picture, _RIGHT + 44, y + 25, 100, 11, creature.hp, creature.max_hp, colour)
+    picture.text(_RIGHT + 40, y + 11, title, 11, face="bold")
+    pieces.meter(picture, _RIGHT + 40, y + 20, 70, 10, creature.hp, creature.max_hp, colour)
     marks = f", {creature.poison} poison" * (creature.poison != "none") + ", idle" * creature.idle
-    picture.text(_RIGHT + 152, y + 31, f"{creature.hp}/{creature.max_hp}{marks}", 12, fit=_COLUMN - 160)
-    x = _RIGHT + 12.0
+    picture.text(_RIGHT + 116, y + 25, f"{creature.hp}/{creature.max_hp}{marks}", 11)
+    x = _RIGHT + 10.0
     for name in (name for name in _BAR_ICONS if creature[name]):
-        picture.rect(x, y + 43, 34, 16, tip=_spoken(name))
-        x = pieces.stat(picture, x, y + 51, _BAR_ICONS[name], creature[name])
-    picture.text(_RIGHT + 12, y + 70, _spoken(", ".join(creature.abilities)), 12, palette.FADED, fit=_COLUMN - 24)
+        picture.rect(x, y + 33, 32, 16, tip=_spoken(name))
+        x = pieces.stat(picture, x, y + 41, _BAR_ICONS[name], creature[name], 12)
+    abilities = _spoken(", ".join(creature.abilities))
+    picture.paragraph(_RIGHT + 10, y + 49, _RIGHT_COLUMN - 20, abilities, 10, palette.FADED)
 
 
 def draw(data: Data, events: Sequence[Data]) -> Picture:
@@ -227,14 +224,16 @@ def draw(data: Data, events: Sequence[Data]) -> Picture:
     for tile in data.tiles:
         _draw_tile(picture, data, tile)
     for hero in _heroes(data):
-        _draw_hero(picture, data, hero, 54 + hero.seat * (_HERO_HEIGHT + 8))
+        _draw_hero(picture, data, hero, 50 + hero.seat * (_HERO_HEIGHT + 6))
     _draw_story(picture, data)
     for index, creature in enumerate(data.creatures):
-        _draw_creature(picture, creature, 212 + index * 90)
-    log_top = 54 + len(_heroes(data)) * (_HERO_HEIGHT + 8)
-    pieces.event_log(picture, _MIDDLE, log_top, _COLUMN, _HEIGHT - 12 - log_top, events)
+        _draw_creature(picture, creature, 210 + index * 79)
+    below = _TOP + SIDE * _TILE
     legend = "Solid tokens are strong, and hollow ones weak. Each ! is an Attention token. North is up."
-    picture.text(_LEFT, _TOP + SIDE * _TILE + 14, legend, 12, palette.FADED)
+    picture.paragraph(_LEFT, below + 2, SIDE * _TILE, legend, 10, palette.FADED)
+    pieces.event_log(picture, _LEFT, below + 32, SIDE * _TILE - 3, _HEIGHT - below - 38, events)
     if data.decision in PASSES:
-        pieces.button(picture, _LEFT, _HEIGHT - 52, 180, 40, PASSES[data.decision].capitalize(), actions.PASS)
+        # Each has its own place, so that a double click on one does not land on the next.
+        x = _MIDDLE + 160 * (data.decision != "act")
+        pieces.button(picture, x, _HEIGHT - 46, 152, 40, PASSES[data.decision].capitalize(), actions.PASS)
     return picture

@@ -4,6 +4,7 @@ from meeplegym.envs.games.city_of_kings.rules.chapters import worker_tiles
 from meeplegym.envs.games.city_of_kings.rules.creatures import bar_of, has
 from meeplegym.envs.games.city_of_kings.rules.elements import fire_at, strength_at
 from meeplegym.envs.games.city_of_kings.rules.heroes import stat
+from meeplegym.envs.games.city_of_kings.rules.maps import left_in_deck
 from meeplegym.envs.games.city_of_kings.rules.skills import free_slots
 from meeplegym.envs.games.city_of_kings.state import Creature, Stage, State, chapter_of
 from meeplegym.envs.games.city_of_kings.tables import terms
@@ -34,6 +35,15 @@ def lance_line(state: State, tables: Tables, creature: Creature) -> int:
         return 0
     time = state.time if creature.owner > state.turn.seat else (state.time + 1) % terms.TIMES
     return tables.beyond[creature.tile][terms.DIRECTIONS[time]]
+
+
+@rule
+def lair_odds(state: State, tables: Tables) -> float:
+    """That the next tile explored is a Lair or a Den."""
+    cards = 0
+    for terrain in range(terms.TERRAINS):
+        cards += left_in_deck(state, tables, terrain)
+    return (left_in_deck(state, tables, Terrain.LAIR) + left_in_deck(state, tables, Terrain.DEN)) / cards
 
 
 @rule

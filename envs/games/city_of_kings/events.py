@@ -4,10 +4,20 @@ from enum import IntEnum, auto
 
 from meeplegym.envs.games.city_of_kings.state import Piece
 from meeplegym.envs.games.city_of_kings.tables.grid import TILE_NAMES
-from meeplegym.envs.games.city_of_kings.tables.terms import Ability, Element, Resource, Strength, Terrain, Time
+from meeplegym.envs.games.city_of_kings.tables.terms import (
+    Ability,
+    Charge,
+    Element,
+    Resource,
+    Stat,
+    Strength,
+    Terrain,
+    Time,
+)
 from meeplegym.envs.kit import Events, Named, event
 
 _HERO = Named("hero")
+_MARKERS = ("tower", "site", "lookout", "NPC A", "NPC B")  # in the order of a chapter's set-up
 
 
 def _from_one(index: int) -> int:
@@ -57,6 +67,26 @@ class Event(Events):
         "{hero}'s worker {work} the tower on {tile}.", hero=_HERO, work=("sets down", "picks up"), tile=TILE_NAMES
     )
     QUEST = event("{hero} completes the quest of NPC {npc}.", hero=_HERO, npc="AB")
+    TURN = event("{hero}'s turn: {tokens} Action tokens.", hero=_HERO, tokens=int)
+    CLEAR = event("Midnight clears the map of fire, frost and poison.")
+    MARKER = event("Placed on {tile}: {marker}.", marker=_MARKERS, tile=TILE_NAMES)
+    FINISH = event("Chapter {chapter} is finished. Hope is {hope}.", chapter=_from_one, hope=int)
+    EXPERIENCE = event("The party's experience is {experience}.", experience=int)
+    LEARN = event("{hero} learns {skill:spoken}.", hero=_HERO, skill=Named("skill"))
+    RESET = event("{hero} resets his skills. Skill tokens to place: {tokens}.", hero=_HERO, tokens=int)
+    RAISE = event("{hero} raises {stat:spoken} by one box. It is {value}.", hero=_HERO, stat=Stat, value=int)
+    BUY = event("{hero} buys the {item}: {stat:spoken} {value}.", hero=_HERO, item=Named("item"), stat=Stat, value=int)
+    PAY = event("The Old Barn pays {amount} {resource}.", resource=Resource, amount=int)
+    UNLOAD = event("The Old Barn receives {amount} {resource}.", resource=Resource, amount=int)
+    CHARGE = event("Chelon's Charge slots gain {amount} {charge}.", charge=Charge, amount=int)
+    SPEND = event("{hero} spends one {charge} token.", hero=_HERO, charge=Charge)
+    LUCK = event("Luck adds {amount}.", amount=int)
+    WARD = event("{hero} has a ward of {amount}.", hero=_HERO, amount=int)
+    CURE = event("{hero} is cured of poison.", hero=_HERO)
+    GAIN = event("Creature {creature} has {ability:spoken}.", creature=_from_one, ability=Ability)
+    RECOVER = event("Creature {creature} heals {amount}.", creature=_from_one, amount=int)
+    SNARE = event("Creature {creature} will sit out its next activation.", creature=_from_one)
+    IDLE = event("Creature {creature} sits out its activation.", creature=_from_one)
     END = event("The story is {result}.", result=("lost", "won"))
 
 

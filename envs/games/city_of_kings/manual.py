@@ -12,7 +12,7 @@ from meeplegym.envs.games.city_of_kings.tables.stories import (
     built_in_story,
 )
 from meeplegym.envs.games.city_of_kings.tables.terms import Character
-from meeplegym.envs.games.city_of_kings.text.rulebook import chapters_text, skill_cost, skill_effect
+from meeplegym.envs.games.city_of_kings.text.rulebook import goods_text, skill_cost, skill_effect
 
 Table = tuple[Sequence[str], list[Sequence[str]]]
 
@@ -42,10 +42,24 @@ def bar_table() -> Table:
     return list(figures_of[0]), rows
 
 
+def _objectives(chapter: Chapter) -> str:
+    parts = [f"explore {chapter.explore}"] * bool(chapter.explore) + [f"slay {chapter.slay}"] * bool(chapter.slay)
+    parts += [f"deliver {goods_text(chapter.deliver)}"] * bool(chapter.deliver)
+    parts += ["construct the tower"] * bool(chapter.tower) + ["a worker on the lookout"] * bool(chapter.lookout)
+    for letter, quest in zip("AB", chapter.quests, strict=False):
+        parts.append(f"meet NPC {letter}" + f" with {goods_text(quest.wants)}" * bool(quest.wants))
+    parts += [f"slay {creature.boss or 'a creature'} (bar {creature.bar})" for creature in chapter.creatures]
+    return ", ".join(parts)
+
+
+def _chapters(story: Story) -> str:
+    return " ".join(f"{number}: {_objectives(chapter)}." for number, chapter in enumerate(story.chapters, 1))
+
+
 def story_table() -> Table:
     stories = {name: built_in_story(name) for name in BUILT_IN_STORIES}
     return ("Story", "Hope", "Morale", "Experience", "Chapters"), [
-        (f"`{name}`", str(story.hope), str(story.morale), str(story.experience), chapters_text(story))
+        (f"`{name}`", str(story.hope), str(story.morale), str(story.experience), _chapters(story))
         for name, story in stories.items()
     ]
 

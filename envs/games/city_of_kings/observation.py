@@ -2,11 +2,10 @@
 
 from typing import Annotated
 
-from meeplegym.envs.games.city_of_kings.estimates import blow_of, lance_line, rounds_left, threatened
+from meeplegym.envs.games.city_of_kings.estimates import blow_of, lair_odds, lance_line, rounds_left, threatened
 from meeplegym.envs.games.city_of_kings.rules import skills
 from meeplegym.envs.games.city_of_kings.rules.creatures import bar_of, creature_slots, creature_tiles, has, life_left
 from meeplegym.envs.games.city_of_kings.rules.heroes import health_left, in_range, stat
-from meeplegym.envs.games.city_of_kings.rules.maps import left_in_deck
 from meeplegym.envs.games.city_of_kings.rules.workers import load_of, resource_tiles
 from meeplegym.envs.games.city_of_kings.state import Creature, Decision, Piece, State, chapter_of
 from meeplegym.envs.games.city_of_kings.tables import terms
@@ -308,14 +307,6 @@ def _describe_turn(state: State, seat: int, features: TurnFeatures) -> None:
 
 
 @rule
-def _lair_odds(state: State, tables: Tables) -> float:
-    cards = 0
-    for terrain in range(terms.TERRAINS):
-        cards += left_in_deck(state, tables, terrain)
-    return (left_in_deck(state, tables, Terrain.LAIR) + left_in_deck(state, tables, Terrain.DEN)) / cards
-
-
-@rule
 def _describe_story(state: State, tables: Tables, seat: int, features: StoryFeatures) -> None:
     chapter = chapter_of(state, tables)
     features.time[state.time] = features.places[terms.NEOBA_PLACES[state.time]] = 1
@@ -324,7 +315,7 @@ def _describe_story(state: State, tables: Tables, seat: int, features: StoryFeat
     features.morale = _share(state.morale, 6)
     features.experience = _share(state.experience, terms.MOST_EXPERIENCE)
     features.next_bar = _share(lowest_bit(terms.ALL_BARS & ~state.bars_taken), terms.BARS)
-    features.lair_odds = _lair_odds(state, tables)
+    features.lair_odds = lair_odds(state, tables)
     features.chapters_left = _share(tables.plots[state.story].length - state.chapter, terms.MOST_CHAPTERS)
     features.to_explore = _share(chapter.explore - state.explored, 8)
     features.to_slay = _share(chapter.slay - state.slain, 4)

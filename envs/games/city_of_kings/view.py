@@ -31,6 +31,7 @@ from meeplegym.envs.games.city_of_kings.tables.terms import (
     Terrain,
     Time,
 )
+from meeplegym.envs.games.city_of_kings.text.details import DETAILS
 from meeplegym.envs.games.city_of_kings.text.rulebook import goods_text
 from meeplegym.envs.kit import Action, Data, members
 
@@ -206,7 +207,7 @@ def game_data(state: State, tables: Tables, story: Story, seat: int) -> Data:
     )
 
 
-def describe_action(state: State, tables: Tables, action: int) -> Action:
+def _named_action(state: State, tables: Tables, action: int) -> Action:
     kind, index = actions.ACTIONS.split(action)
     seat, labels = state.mover, actions.ACTIONS[kind].labels
     if action < actions.ATTACK:
@@ -233,3 +234,10 @@ def describe_action(state: State, tables: Tables, action: int) -> Action:
         argument = {"raise": "stat", "spend": "charge", "meet": "npc", "explore": "piece"}[kind]
         return Action(action, kind, f"{kind} {labels[index]}", **{argument: labels[index]})
     return Action(action, kind, kind)
+
+
+def describe_action(state: State, tables: Tables, action: int) -> Action:
+    named = _named_action(state, tables, action)
+    if detail := DETAILS[named.kind](state, tables, actions.ACTIONS.split(action)[1], named.arguments):
+        named.arguments["detail"] = detail
+    return named

@@ -127,10 +127,14 @@ def _take_step(state: State, tables: Tables, slot: int, step: int, chance: Chanc
         if creature.idle:
             creature.idle = False
             state.turn.step = Step.DONE
+            announce(chance, Event.IDLE, slot)
     elif step == Step.CHASE:
         _chase(state, tables, slot, chance)
     elif step == Step.HEAL:
-        creature.damage = max(creature.damage - bar.heal, 0)
+        healed = min(bar.heal, creature.damage)
+        if healed > 0:
+            creature.damage -= healed
+            announce(chance, Event.RECOVER, slot, healed)
     elif step == Step.ATTACK:
         _strike(state, tables, slot, priority_target(state, tables, creature), bar.attack, chance)
     elif step == Step.ATTACK_ALL:

@@ -9,7 +9,7 @@ from meeplegym.envs.games.city_of_kings.tables import terms
 from meeplegym.envs.games.city_of_kings.tables.grid import holds, only
 from meeplegym.envs.games.city_of_kings.tables.records import Chapter, Tables
 from meeplegym.envs.games.city_of_kings.tables.terms import Source, Terrain
-from meeplegym.envs.kit import Chance, announce, lowest_bit, rule
+from meeplegym.envs.kit import Chance, announce, clear, lowest_bit, members, rule
 
 # A chapter's pieces, in the order in which they are set up.
 _TOWER, _SITE, _LOOKOUT, _FIRST_NPC = range(4)
@@ -45,8 +45,10 @@ def _summon(state: State, tables: Tables, slot: int, tile: int, chance: Chance) 
     set_up_creature(state, tables, slot, story_bar(state, summons.bar), summons.boss, tile, chance)
     creature.owner = slot % tables.heroes
     creature.idle = True
-    for ability in range(terms.ABILITIES):
-        creature.abilities[ability] = Source.STORY if holds(summons.abilities, ability) else Source.NONE
+    clear(creature.abilities)
+    for ability in members(summons.abilities):
+        creature.abilities[ability] = Source.STORY
+        announce(chance, Event.GAIN, slot, ability)
 
 
 @rule
@@ -67,6 +69,7 @@ def set_up_piece(state: State, tables: Tables, chance: Chance) -> None:
         return
     if holds(state.terrain[Terrain.UNEXPLORED], tile):
         turn_up(state, tile, Terrain.PLAINS)
+    announce(chance, Event.MARKER, piece, tile)
     if piece == _TOWER:
         state.tower = only(tile)
     elif piece == _SITE:
@@ -105,14 +108,15 @@ def check_objectives(state: State, tables: Tables, chance: Chance) -> None:
     state.stage = Stage.TIME
     if not objectives_met(state, tables):
         return
-    pay_from_barn(state, chapter.deliver)
+    pay_from_barn(state, chapter.deliver, chance)
     tally_for_all(tables, chance, Statistic.CHAPTERS)
     if state.chapter + 1 == tables.plots[state.story].length:
         state.stage = Stage.WON
         announce(chance, Event.END, 1)
         return
-    gain_experience(state, tables, chapter.experience)
+    gain_experience(state, tables, chapter.experience, chance)
     state.hope = min(state.hope + chapter.hope, terms.MOST_HOPE)
+    announce(chance, Event.FINISH, state.chapter, state.hope)
     state.explored = state.slain = state.tower = state.site = state.lookout = 0
     state.chapter += 1
     state.stage = Stage.CHAPTER

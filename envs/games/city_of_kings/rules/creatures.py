@@ -131,7 +131,9 @@ def draw_ability(state: State, tables: Tables, chance: Chance) -> None:
         tokens.counts[ability] = 0 if has(creature, ability) else max(left, 0)
         total += tokens.counts[ability]
     if total > 0:
-        creature.abilities[weighted(chance, tokens.counts)] = Source(Source.EASY + bag)
+        drawn = weighted(chance, tokens.counts)
+        creature.abilities[drawn] = Source(Source.EASY + bag)
+        announce(chance, Event.GAIN, slot, drawn)
 
 
 @rule
@@ -143,7 +145,7 @@ def wound(state: State, tables: Tables, slot: int, amount: int, chance: Chance) 
         creature.damage += amount
         return
     announce(chance, Event.SLAY, slot, bar_of(tables, creature).experience)
-    gain_experience(state, tables, bar_of(tables, creature).experience)
+    gain_experience(state, tables, bar_of(tables, creature).experience, chance)
     tally_for_all(tables, chance, Statistic.CREATURES_SLAIN)
     state.slain = min(state.slain + 1, chapter_of(state, tables).slay)
     clear(creature)

@@ -2,7 +2,7 @@
 
 from meeplegym.envs.games.city_of_kings.events import Event
 from meeplegym.envs.games.city_of_kings.rules.creatures import has, wound
-from meeplegym.envs.games.city_of_kings.rules.heroes import harm
+from meeplegym.envs.games.city_of_kings.rules.heroes import cure, harm
 from meeplegym.envs.games.city_of_kings.state import State
 from meeplegym.envs.games.city_of_kings.tables.grid import holds, only
 from meeplegym.envs.games.city_of_kings.tables.records import Tables
@@ -85,7 +85,7 @@ def hero_enters(state: State, tables: Tables, seat: int, tile: int, chance: Chan
         remove_token(state, Element.POISON, tile)
         _poison_hero(state, seat, poison, chance)
     if holds(state.terrain[Terrain.CITY], tile):
-        hero.poison = Strength.NONE
+        cure(state, seat, chance)
 
 
 @rule

@@ -98,6 +98,7 @@ def _advance_time(state: State, tables: Tables, chance: Chance) -> None:
         state.hope -= 1
         clear(state.weak)
         clear(state.strong)
+        announce(chance, Event.CLEAR)
     announce(chance, Event.ROUND, state.time, state.hope)
     heroes.tally_for_all(tables, chance, Statistic.ROUNDS)
     state.stage = Stage.CREATURES
@@ -110,7 +111,7 @@ def _proceed(state: State, tables: Tables, chance: Chance) -> None:
     elif state.stage == Stage.CREATURES:
         activation.activate(state, tables, chance)
     elif state.stage == Stage.IMPAIRMENTS:
-        turns.suffer_impairments(state, tables)
+        turns.suffer_impairments(state, tables, chance)
     elif state.stage == Stage.OBJECTIVES:
         chapters.check_objectives(state, tables, chance)
     elif state.stage == Stage.TIME:
@@ -159,16 +160,15 @@ def _act(state: State, tables: Tables, action: int, chance: Chance) -> None:
     elif action < actions.LEARN:
         skills.use(state, tables, action - actions.USE, chance)
     elif action < actions.RESET:
-        skills.learn(state, tables, seat, action - actions.LEARN)
+        skills.learn(state, tables, seat, action - actions.LEARN, chance)
     elif action == actions.RESET:
-        skills.reset_skills(state, seat)
+        skills.reset_skills(state, seat, chance)
     elif action < actions.SPEND:
-        state.heroes[seat].stat_points -= 1
-        state.heroes[seat].raised[action - actions.RAISE] += 1
+        heroes.raise_stat(state, tables, action - actions.RAISE, chance)
     elif action < actions.BUY:
         turns.spend(state, action - actions.SPEND, chance)
     elif action < actions.MEET:
-        turns.buy(state, tables, action - actions.BUY)
+        turns.buy(state, tables, action - actions.BUY, chance)
     elif action < actions.EXPLORE:
         turns.meet(state, tables, action - actions.MEET, chance)
     elif action == actions.EXPLORE:

@@ -27,7 +27,26 @@ def in_range(tables: Tables, hero: Hero) -> int:
 def luck(tables: Tables, hero: Hero, chance: Chance) -> int:
     """Each Luck die adds 1 on half of its faces."""
     dice = stat(tables, hero, Stat.LUCK)
-    return hits(chance, dice, 1, 2) if dice > 0 else 0
+    if dice == 0:
+        return 0
+    added = hits(chance, dice, 1, 2)
+    announce(chance, Event.LUCK, added)
+    return added
+
+
+@rule
+def raise_stat(state: State, tables: Tables, which: int, chance: Chance) -> None:
+    hero = state.heroes[state.mover]
+    hero.stat_points -= 1
+    hero.raised[which] += 1
+    announce(chance, Event.RAISE, state.mover, which, stat(tables, hero, which))
+
+
+@rule
+def cure(state: State, seat: int, chance: Chance) -> None:
+    if state.heroes[seat].poison != Strength.NONE:
+        state.heroes[seat].poison = Strength.NONE
+        announce(chance, Event.CURE, seat)
 
 
 @rule
@@ -69,13 +88,15 @@ def barn_has(state: State, goods: Goods) -> bool:
 
 
 @rule
-def pay_from_barn(state: State, goods: Goods) -> None:
+def pay_from_barn(state: State, goods: Goods, chance: Chance) -> None:
     for resource in range(terms.RESOURCES):
-        state.barn[resource] -= goods[resource]
+        if goods[resource] > 0:
+            state.barn[resource] -= goods[resource]
+            announce(chance, Event.PAY, resource, goods[resource])
 
 
 @rule
-def gain_experience(state: State, tables: Tables, amount: int) -> None:
+def gain_experience(state: State, tables: Tables, amount: int, chance: Chance) -> None:
     """The party shares one track. Each box gives every hero a Skill token or else a stat point."""
     for _ in range(min(amount, terms.MOST_EXPERIENCE - state.experience)):
         state.experience += 1
@@ -84,6 +105,8 @@ def gain_experience(state: State, tables: Tables, amount: int) -> None:
                 state.heroes[seat].skill_tokens += 1
             else:
                 state.heroes[seat].stat_points += 1
+    if amount > 0:
+        announce(chance, Event.EXPERIENCE, state.experience)
 
 
 @rule

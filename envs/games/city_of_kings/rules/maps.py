@@ -88,7 +88,7 @@ def lay_resource(state: State, tables: Tables, chance: Chance) -> None:
         if state.terrain[terrain] == 0 and places != 0:
             turn_up(state, random_tile(places, chance), terrain)
             return
-    gain_experience(state, tables, tables.plots[state.story].experience)
+    gain_experience(state, tables, tables.plots[state.story].experience, chance)
     state.stage = Stage.CHAPTER
 
 

@@ -9,7 +9,15 @@ from meeplegym.envs.games.city_of_kings.rules.elements import (
     strength_at,
     tokens_of,
 )
-from meeplegym.envs.games.city_of_kings.rules.heroes import harm, in_range, luck, place_action_token, stat, stop_placing
+from meeplegym.envs.games.city_of_kings.rules.heroes import (
+    cure,
+    harm,
+    in_range,
+    luck,
+    place_action_token,
+    stat,
+    stop_placing,
+)
 from meeplegym.envs.games.city_of_kings.state import Aim, Creature, Piece, State
 from meeplegym.envs.games.city_of_kings.tables import terms
 from meeplegym.envs.games.city_of_kings.tables.grid import holds, only
@@ -35,21 +43,23 @@ def can_reset(state: State, tables: Tables, seat: int) -> bool:
 
 
 @rule
-def learn(state: State, tables: Tables, seat: int, index: int) -> None:
+def learn(state: State, tables: Tables, seat: int, index: int, chance: Chance) -> None:
     hero = state.heroes[seat]
     hero.skill_tokens -= 1
     hero.skills |= only(index)
+    announce(chance, Event.LEARN, seat, seat * terms.SKILLS + index)
     if tables.sheets[seat].skills[index].effect == Effect.CHELON:
         state.chelon.unlocked = True
         state.chelon.tile = hero.tile
 
 
 @rule
-def reset_skills(state: State, seat: int) -> None:
+def reset_skills(state: State, seat: int, chance: Chance) -> None:
     hero = state.heroes[seat]
     hero.skill_tokens += count_bits(hero.skills) - 1
     hero.skills = 0
     hero.has_reset = True
+    announce(chance, Event.RESET, seat, hero.skill_tokens)
 
 
 @rule
@@ -132,6 +142,7 @@ def attack(state: State, tables: Tables, slot: int, chance: Chance) -> None:
         _hit(state, tables, slot, bonus, chance)
     if skill.effect == Effect.SNARE and creature.bar > 0 and creature.boss == 0:
         creature.idle = True
+        announce(chance, Event.SNARE, slot)
     _finish(state)
 
 
@@ -142,7 +153,7 @@ def heal(state: State, tables: Tables, seat: int, chance: Chance) -> None:
     announce(chance, Event.HEAL, seat, min(amount, hero.damage))
     hero.damage = max(hero.damage - amount, 0)
     if skill.effect == Effect.MEND:
-        hero.poison = Strength.NONE
+        cure(state, seat, chance)
     _finish(state)
 
 
@@ -163,10 +174,13 @@ def _take_effect(state: State, tables: Tables, chance: Chance) -> None:
         turn.steps = stat(tables, hero, Stat.MOVE) + skill.amount
     elif skill.effect == Effect.WARD:
         hero.ward = max(hero.ward, skill.amount)
+        announce(chance, Event.WARD, turn.seat, hero.ward)
     elif skill.effect == Effect.DEEP_LEARNINS:
         turn.placing = True
     else:
-        state.chelon.charges[skill.effect - Effect.CHARGE_ATTACK] += min(skill.amount, free_slots(state))
+        charge, amount = skill.effect - Effect.CHARGE_ATTACK, min(skill.amount, free_slots(state))
+        state.chelon.charges[charge] += amount
+        announce(chance, Event.CHARGE, charge, amount)
     _finish(state)
 
 
@@ -180,6 +194,7 @@ def use(state: State, tables: Tables, index: int, chance: Chance) -> None:
         place_action_token(state, space)
     if skill.resource != NOBODY:
         state.barn[skill.resource] -= 1
+        announce(chance, Event.PAY, skill.resource, 1)
     if skill.absorbs != NOBODY:
         state.turn.absorbing = True
     else:

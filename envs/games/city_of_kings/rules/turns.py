@@ -17,7 +17,7 @@ from meeplegym.envs.games.city_of_kings.rules.workers import can_gather, can_han
 from meeplegym.envs.games.city_of_kings.state import Aim, Piece, Stage, State, chapter_of
 from meeplegym.envs.games.city_of_kings.tables.grid import holds
 from meeplegym.envs.games.city_of_kings.tables.records import Tables
-from meeplegym.envs.games.city_of_kings.tables.terms import QUESTS, Character, Charge, Effect, Space, Strength, Terrain
+from meeplegym.envs.games.city_of_kings.tables.terms import QUESTS, Character, Charge, Effect, Space, Terrain
 from meeplegym.envs.kit import Chance, Mask, announce, clear, mark, rule, tally
 
 
@@ -108,15 +108,16 @@ def action_tokens(state: State, tables: Tables) -> int:
 
 
 @rule
-def suffer_impairments(state: State, tables: Tables) -> None:
+def suffer_impairments(state: State, tables: Tables, chance: Chance) -> None:
     hero = state.heroes[state.turn.seat]
     if holds(state.terrain[Terrain.CITY], hero.tile):
-        hero.poison = Strength.NONE
+        heroes.cure(state, state.turn.seat, chance)
     heroes.harm(hero, tables.damage[hero.poison])  # apart, because a ward meets each source
     heroes.harm(hero, fire_at(state, tables, hero.tile))
     hero.ward = 0
     state.turn.tokens = action_tokens(state, tables)
     state.stage = Stage.ACTIONS
+    announce(chance, Event.TURN, state.turn.seat, state.turn.tokens)
 
 
 @rule
@@ -138,6 +139,7 @@ def begin_aim(state: State, aim: int) -> None:
 @rule
 def spend(state: State, charge: int, chance: Chance) -> None:
     state.chelon.charges[charge] -= 1
+    announce(chance, Event.SPEND, state.mover, charge)
     tally(chance, Statistic.CHARGES_SPENT, state.mover)
     if charge == Charge.SHIELD:
         state.heroes[state.mover].incoming -= 1
@@ -147,20 +149,21 @@ def spend(state: State, charge: int, chance: Chance) -> None:
 
 
 @rule
-def buy(state: State, tables: Tables, index: int) -> None:
+def buy(state: State, tables: Tables, index: int, chance: Chance) -> None:
     hero, item = state.heroes[state.mover], tables.items[index]
     place_action_token(state, Space.INTERACT)
-    heroes.pay_from_barn(state, item.cost)
+    heroes.pay_from_barn(state, item.cost, chance)
     hero.items[index] = True
     hero.raised[item.stat] = min(hero.raised[item.stat] + item.steps, tables.tracks[item.stat].steps)
+    announce(chance, Event.BUY, state.mover, index, item.stat, heroes.stat(tables, hero, item.stat))
 
 
 @rule
 def meet(state: State, tables: Tables, letter: int, chance: Chance) -> None:
     quest = chapter_of(state, tables).quests[letter]
     place_action_token(state, Space.INTERACT)
-    heroes.pay_from_barn(state, quest.wants)
-    heroes.gain_experience(state, tables, quest.experience)
+    heroes.pay_from_barn(state, quest.wants, chance)
+    heroes.gain_experience(state, tables, quest.experience, chance)
     state.npcs[letter] = 0
     announce(chance, Event.QUEST, state.mover, letter)
 

@@ -12,8 +12,8 @@ from meeplegym.envs.games.city_of_kings.tables.terms import Element, Space, Stat
 from meeplegym.envs.kit import Chance, announce, rule
 
 # By Piece. Chelon has Rapuil's Move stat.
-_SPACES = (Space.MOVE, Space.MOVE, Space.WORKER_MOVE, Space.CHELON_MOVE)
-_STATS = (Stat.MOVE, Stat.MOVE, Stat.WORKER_MOVE, Stat.MOVE)
+MOVE_SPACES = (Space.MOVE, Space.MOVE, Space.WORKER_MOVE, Space.CHELON_MOVE)
+MOVE_STATS = (Stat.MOVE, Stat.MOVE, Stat.WORKER_MOVE, Stat.MOVE)
 
 
 @rule
@@ -25,7 +25,7 @@ def steps_from(state: State, piece: int, tile: int) -> int:
 
 @rule
 def may_walk(state: State, piece: int, spaces: int) -> bool:
-    return state.turn.walker == piece or holds(spaces, _SPACES[piece])
+    return state.turn.walker == piece or holds(spaces, MOVE_SPACES[piece])
 
 
 @rule
@@ -34,9 +34,9 @@ def walk(state: State, tables: Tables, piece: int, tile: int, chance: Chance) ->
     turn = state.turn
     hero = state.heroes[turn.seat]
     if turn.walker != piece:
-        place_action_token(state, _SPACES[piece])
+        place_action_token(state, MOVE_SPACES[piece])
         turn.walker = Piece(piece)
-        turn.steps = stat(tables, hero, _STATS[piece])
+        turn.steps = stat(tables, hero, MOVE_STATS[piece])
     turn.steps -= 1 + strength_at(state, Element.FROST, tile)
     announce(chance, Event.WALK, turn.seat, piece, tile)
     if piece == Piece.HERO:
@@ -45,6 +45,6 @@ def walk(state: State, tables: Tables, piece: int, tile: int, chance: Chance) ->
         state.chelon.tile = tile
     else:
         hero.worker.tile = tile
-        unload(state, hero.worker)
+        unload(state, hero.worker, chance)
     if turn.steps <= 0 or (piece == Piece.WORKER and holds(creature_tiles(state), tile)):
         end_move(state)

@@ -40,10 +40,12 @@ def can_handle_tower(state: State, worker: Worker) -> bool:
 
 
 @rule
-def unload(state: State, worker: Worker) -> None:
+def unload(state: State, worker: Worker, chance: Chance) -> None:
     if holds(state.terrain[Terrain.CITY], worker.tile):
-        for resource in range(terms.RESOURCES):
-            state.barn[resource] = min(state.barn[resource] + worker.cargo[resource], terms.MOST_IN_BARN)
+        for resource, amount in enumerate(worker.cargo):
+            if amount > 0:
+                state.barn[resource] = min(state.barn[resource] + amount, terms.MOST_IN_BARN)
+                announce(chance, Event.UNLOAD, resource, amount)
         clear(worker.cargo)
 
 

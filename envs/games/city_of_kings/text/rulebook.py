@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from meeplegym.envs.games.city_of_kings.tables.figures import SkillRow, figures, skill_rows
-from meeplegym.envs.games.city_of_kings.tables.records import Tables
-from meeplegym.envs.games.city_of_kings.tables.stories import Chapter, Story
-from meeplegym.envs.games.city_of_kings.tables.terms import Character, Strength
+from meeplegym.envs.games.city_of_kings.tables.figures import ItemEntry, SkillRow, figures, skill_rows, words_of
+from meeplegym.envs.games.city_of_kings.tables.records import BAR_FIGURES, Bar, Plot, Tables
+from meeplegym.envs.games.city_of_kings.tables.stories import Chapter, Story, StoryCreature
+from meeplegym.envs.games.city_of_kings.tables.terms import ALL_BARS, MOST_EXPERIENCE, Bag, Character, Strength
+from meeplegym.envs.kit import members
 
 _EFFECTS = {
     "strike": "attack with +{amount}",
@@ -24,39 +25,54 @@ _EFFECTS = {
 }
 
 _RULES = """\
-Finish every chapter before Hope or Morale reaches 0. A round checks the chapter's objectives, advances the Time \
-Tracker, and gives each player a turn: their creatures activate, their hero suffers poison and any fire underfoot, \
-and they spend {tokens} Action tokens (one more from {extra} experience). The tracker runs midnight (north), early \
-morning and late morning (east), midday (south), afternoon and evening (west). Each midnight costs 1 Hope and clears \
-the map's fire, frost and poison. A hero at 0 health costs 1 Morale and returns to the City, healed.
+Finish every chapter before Hope or Morale reaches 0. A chapter ends when all its objectives hold at the start of a \
+round. A round then advances the Time Tracker, and gives each player a turn: the creatures that they own activate, \
+their hero suffers poison and any fire underfoot, and they spend {tokens} Action tokens (one more from {extra} \
+experience). The tracker runs midnight (north), early morning and late morning (east), midday (south), afternoon and \
+evening (west). Each midnight costs 1 Hope and clears the map's fire, frost and poison. A hero at 0 health costs 1 \
+Morale and returns to the City, healed.
 
-Map letters: ? unexplored, - plains, C City, P Pit, S Stable, L Lair, D Den, W wood, O ore, F fish, N linen, . gap. \
-r0c0 is the north-west corner. Steps and range go along rows and columns. Nobody enters a Pit or steps from one \
+Map letters: ? unexplored, - plains, C City, P Pit, S Stable, L Lair, D Den, W wood (a forest), O ore (a mine), F \
+fish (a lake), N linen (a field), . gap. r1c2 is row 1, column 2, and r0c0 is the north-west corner: rows grow to the \
+south, and columns to the east. Steps and range go along rows and columns; range also counts over Pits and gaps, and \
+includes your own tile. Pieces share tiles freely. Nobody enters a Pit or a gap, and only a creature steps from one \
 unexplored tile to another. For heroes and Chelon all Stables are adjacent.
 
-Each action takes a token, and can be taken once a turn; Move and Worker Move twice. A Move is taken a step at a \
-time, and any other action ends it. Explore turns up your tile; a Lair or a Den holds a creature. Attack deals your \
-Attack, less the creature's shield; a survivor deals its reflect back. Heal restores your Heal to a hero in range. \
-Each Luck die adds 1 to either, half of the time. Interact meets an NPC on your tile, or buys an item in the City: \
-{items}. Work has your worker explore, gather, or pick up or set down the tower. A Gather die gives 1 and Attention, \
-1, or 2; a tile's fourth Attention brings a creature. A worker carries 6 resources or the tower, unloads into the Old \
-Barn in the City, takes no damage, and cannot act on a creature's tile.
+Each action puts a token on its space, and a space takes one token a turn; Move and Worker Move take two. A Move is \
+up to your Move stat in steps, one at a time, and any other action ends it. A Worker Move is the same with the worker \
+move stat. Explore turns up your tile from the deck ({deck}, less those face up); a Lair holds a creature, and a Den \
+one with a further easy ability. Attack deals your Attack stat to a creature within your Range, less its shield; a \
+survivor deals its reflect back. Heal restores your Heal stat to a hero in range. You roll a Luck die for each point \
+of Luck, and each adds 1 to either, half of the time. Interact meets an NPC (a character with a quest) on your tile, \
+or buys an item in the City, paying from the party's store, the Old Barn: {items}. The Special space is only for \
+skills.
+
+Work has your worker explore its tile, gather, or pick up or set down the tower. It rolls a Gather die for each point \
+of Gather, which gives, as often: 1 of the tile's resource and an Attention token on the tile, 1, or 2. A tile's \
+fourth Attention brings a creature. A worker carries 6 resources or the tower, unloads into the Old Barn on entering \
+the City, and takes no damage. On a creature's tile it is trapped, and cannot move or work.
 
 Fire deals {weak} (weak) or {strong} (strong) to heroes and creatures when it is placed on them, when they enter it, \
-and when their turn starts on it. Poison leaves the map with whoever it is placed on or enters it, and deals {weak} or \
-{strong} every turn; the City cures a hero. Frost costs 1 or 2 further steps to enter, and takes 1 or 2 off attacks \
-made from it. A tile holds one token of each element.
+and when their turn starts on it. Poison leaves the map with whoever it is placed on or enters it, and deals {weak} \
+or {strong} every turn; the City cures a hero. Frost costs 1 or 2 further steps on entering, if that many are left, \
+and takes 1 or 2 off attacks made from it. A tile holds one token of each element.
 
-A creature suffers its poison and fire, moves (Patrol, Poison Trail, then up to its chase towards the Priority \
-Target), heals, attacks the Priority Target and then, with attack_all, every hero in range, and uses its other \
-abilities. The Priority Target is the nearest hero, then the one with less health. Creatures never enter the City. \
-Patrol moves it one tile in the tracker's direction. Poison Trail moves it up to two tiles at random and leaves strong \
-poison all the way. A lance puts strong tokens on every tile from it to the map's edge in the tracker's direction; the \
-Elemental Lance all three kinds. Eerie Howl drives heroes in its range to a nearest tile beyond it.
+A creature that is found takes the lowest stat bar in the pile, draws its abilities, and belongs to the finder. At \
+most four are in play besides a chapter's own, which are numbers 1 and 2 and sit out their first activation. When it \
+activates, a creature suffers its poison and fire. Unless it sits out, it then moves (Patrol, Poison Trail, then up \
+to its chase in steps until the Priority Target is in its range), regains its heal, deals its attack to the Priority \
+Target if in range and its attack_all to every hero in range, and uses its other abilities. The Priority Target is \
+the nearest hero, then the one with less health, then the owner's. Creatures never enter the City, but attack into \
+it. Patrol moves it one tile in the tracker's direction. Poison Trail moves it up to two tiles at random and leaves \
+strong poison all the way. A Fire, Frost or Poison Lance puts strong tokens on every tile from it to the map's edge \
+in the tracker's direction; the Elemental Lance all three kinds. Eerie Howl drives heroes in its range to a nearest \
+tile beyond it. A tile's threat estimates the damage that the creatures' next activations would do to a hero there.
 
-The party shares experience. Reaching {skill_levels} gives each hero a Skill token, for a skill connected to one that \
-they hold; any other point raises a stat by one box. An Absorb skill removes a token in range; a resource comes from \
-the Old Barn."""
+Slain creatures, quests and chapters give the party experience, up to {most_experience}. Reaching {skill_levels} \
+gives each hero a Skill token, for a skill connected to one that they hold. Any other point is a stat point, which \
+moves a stat one box along its track. A skill costs an Action token on each space named. An Absorb skill also removes \
+a token of that element in range, and a resource comes from the Old Barn. A passive skill always works. A ward is \
+taken off each source of damage."""
 
 _HEROES = {
     Character.NEOBA: (
@@ -65,15 +81,19 @@ _HEROES = {
         "and loses Deep Learnin's for good."
     ),
     Character.RAPUIL: (
-        "Chelon has a Move with Rapuil's Move stat, a Load action for skills, and three Charge slots. On his tile she "
-        "may spend their tokens: +1 Attack or +1 Heal each (spend first, then aim), or 1 less damage of any kind. He "
-        "is never hurt, targeted or trapped, and otherwise counts as a worker."
+        "Her turtle Chelon has a Chelon Move with her Move stat, a Load space for skills, and three Charge slots. On "
+        "his tile she may spend their tokens: +1 Attack or +1 Heal each (a boost: spend first, then aim), or with a "
+        "Shield token 1 less damage. He is never hurt, targeted or trapped, and otherwise counts as a worker."
     ),
 }
 
 
 def goods_text(goods: Mapping[str, int]) -> str:
     return ", ".join(f"{count} {word}" for word, count in goods.items() if count) or "nothing"
+
+
+def item_text(item: ItemEntry) -> str:
+    return f"{goods_text(item.cost)}: {item.steps} boxes of {item.stat}"
 
 
 def skill_cost(row: SkillRow) -> str:
@@ -86,39 +106,77 @@ def skill_effect(row: SkillRow) -> str:
     return _EFFECTS[row.effect].format(amount=row.amount)
 
 
-def _objectives(chapter: Chapter) -> str:
-    parts = [f"explore {chapter.explore}"] * bool(chapter.explore) + [f"slay {chapter.slay}"] * bool(chapter.slay)
-    parts += [f"deliver {goods_text(chapter.deliver)}"] * bool(chapter.deliver)
-    parts += ["construct the tower"] * bool(chapter.tower) + ["a worker on the lookout"] * bool(chapter.lookout)
+def _story_creature(creature: StoryCreature) -> str:
+    abilities = "".join(f", {ability}" for ability in creature.abilities)
+    return f"{creature.boss or 'a creature'} (bar {creature.bar}{abilities}) at {creature.distance}"
+
+
+def _chapter_text(chapter: Chapter) -> str:
+    parts = [f"explore {chapter.explore} tiles, or all that are left"] * bool(chapter.explore)
+    parts += [f"slay any {chapter.slay}"] * bool(chapter.slay)
+    parts += [f"have {goods_text(chapter.deliver)} in the Old Barn, which pays them"] * bool(chapter.deliver)
+    if chapter.tower:
+        parts.append(f"carry the tower from its tile at {chapter.tower.start} to its site at {chapter.tower.site}")
+    parts += [f"have a worker on the lookout, a marked tile at {chapter.lookout}"] * bool(chapter.lookout)
     for letter, quest in zip("AB", chapter.quests, strict=False):
-        parts.append(f"meet NPC {letter}" + f" with {goods_text(quest.wants)}" * bool(quest.wants))
-    parts += [f"slay {creature.boss or 'a creature'} (bar {creature.bar})" for creature in chapter.creatures]
-    return ", ".join(parts)
+        price = f"paying {goods_text(quest.wants)} for {quest.experience} experience"
+        parts.append(f"meet NPC {letter} at {quest.distance}, {price}")
+    parts += [f"slay {_story_creature(creature)}" for creature in chapter.creatures]
+    reward = goods_text({"experience": chapter.experience, "Hope": chapter.hope})
+    return f"{chapter.name}: {'; '.join(parts)}." + f" It gives {reward}." * bool(chapter.experience or chapter.hope)
 
 
-def chapters_text(story: Story) -> str:
-    return " ".join(f"{number}: {_objectives(chapter)}." for number, chapter in enumerate(story.chapters, 1))
+def _story_text(story: Story, plot: Plot) -> str:
+    start = f"Hope {plot.hope}, Morale {plot.morale} and experience {plot.experience}"
+    lines = [f'The story {story.name} starts with {start}. "At 2" means on a random tile 2 from the City.']
+    return "\n".join(lines + [f"  {number}. {_chapter_text(one)}" for number, one in enumerate(story.chapters, 1)])
+
+
+def _bar_text(bar: Bar) -> str:
+    facts = [f"{name} {getattr(bar, name)}" for name in ("health", *BAR_FIGURES) if getattr(bar, name)]
+    draws = goods_text(dict(zip(words_of(Bag), bar.draws, strict=True)))
+    return ", ".join(facts) + f"; draws {draws}" * any(bar.draws)
+
+
+def _creatures_text(tables: Tables) -> str:
+    lines = ["Stat bars, with the abilities that each draws from the bags. A figure that is left out is 0:"]
+    lines += [f"  {number}: {_bar_text(tables.bars[0][number])}" for number in members(ALL_BARS)]
+    lines += [f"The {name} bag: {goods_text(tokens)}." for name, tokens in figures().bags.items()]
+    for name, boss in figures().bosses.items():
+        bonus = goods_text({"health": boss.health, "attack": boss.attack})
+        lines.append(
+            f"The boss {name} adds {bonus} to its bar, and has {' and '.join(boss.abilities)} in place of draws."
+        )
+    return "\n".join(lines)
 
 
 def rules_text(tables: Tables, stories: Sequence[Story]) -> str:
     given = figures()
-    items = [f"{name} ({goods_text(one.cost)}: {one.steps} boxes of {one.stat})" for name, one in given.items.items()]
+    items = [f"{name} ({item_text(item)})" for name, item in given.items.items()]
     parts = [
         _RULES.format(
             tokens=tables.action_tokens,
             extra=given.extra_token_at,
+            deck=goods_text(given.deck),
+            most_experience=MOST_EXPERIENCE,
             items=", ".join(items),
             weak=tables.damage[Strength.WEAK],
             strong=tables.damage[Strength.STRONG],
             skill_levels=", ".join(map(str, given.skill_tokens_at)),
         ),
-        "\n".join(["Stat tracks:", *(f"  {name}: {' '.join(map(str, row))}" for name, row in given.tracks.items())]),
+        "\n".join(
+            [
+                "Stat tracks, from box 0, where a hero starts:",
+                *(f"  {name}: {' '.join(map(str, row))}" for name, row in given.tracks.items()),
+            ]
+        ),
+        _creatures_text(tables),
     ]
     for seat in range(tables.heroes):
         character = Character(tables.sheets[seat].character)
         lines = [f"Seat {seat} is {character.name.title()}. {_HEROES[character]} Skills:"]
         for row in skill_rows(character):
-            when = f"after {' or '.join(row.follows)}" if row.follows else "first"
+            when = f"connected to {' and '.join(row.follows)}" if row.follows else "first"
             lines.append(f"  {row.name} ({skill_cost(row)}; {when}): {skill_effect(row)}")
         parts.append("\n".join(lines))
-    return "\n\n".join([*parts, *(f"The story {story.name}. {chapters_text(story)}" for story in stories)])
+    return "\n\n".join([*parts, *map(_story_text, stories, tables.plots)])

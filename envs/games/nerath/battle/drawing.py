@@ -34,7 +34,7 @@ def draw(data: Data, market: Sequence[Data], events: Sequence[Data]) -> Picture:
     title = "Nerath: a battle " + ("at sea" if sea else "on land")
     pieces.heading(picture, title, data.prompt if data.mover == data.side else waiting)
     ours, theirs = (palette.BLUE, palette.RED) if attacking else (palette.RED, palette.BLUE)
-    height = 140 if data.decision == "buy" else 262
+    height = 180 if data.decision == "buy" else 286
     enemy = side_title(f"The {'defender' if attacking else 'attacker'}", data.enemy)
     draw_tray(picture, (GAP, 54, MAIN, height), enemy, troop_tiles(data.enemy.troops, theirs), theirs)
     own = side_title(f"You, the {data.side}", data.own)
@@ -44,7 +44,7 @@ def draw(data: Data, market: Sequence[Data], events: Sequence[Data]) -> Picture:
             troop_tile(troop, ours, [BUY + TROOP_NAMES.index(troop.name) - FRESH], f"{troop.worth} gold")
             for troop in market
         ]
-        draw_tray(picture, (GAP, 354, MAIN, 276), "For sale", offers)
+        draw_tray(picture, (GAP, 434, MAIN, 246), "For sale", offers)
     elif not data.result:
         health = f"The attacker has {data.attacker_health} of {data.attacker_starting_health} hit points"
         retreat = f"{health}: a retreat {'draws' if data.retreat_draws else 'loses'}."

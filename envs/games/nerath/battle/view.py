@@ -7,11 +7,13 @@ from meeplegym.envs.games.nerath.battle.state import Stage, State
 from meeplegym.envs.games.nerath.battle.tables import Tables
 from meeplegym.envs.games.nerath.combat import view as combat_view
 from meeplegym.envs.games.nerath.combat.actions import DROWN
+from meeplegym.envs.games.nerath.combat.estimates import Strength, attacker_odds
 from meeplegym.envs.games.nerath.combat.rules.casualties import health_of
 from meeplegym.envs.games.nerath.combat.state import Result
 from meeplegym.envs.games.nerath.combat.tables import ATTACKER, SIDE_NAMES, Ground
+from meeplegym.envs.games.nerath.combat.text import troop_traits
 from meeplegym.envs.games.nerath.combat.view import battle_data, side_data, troop_action, troop_data
-from meeplegym.envs.games.nerath.tables.troops import FRESH
+from meeplegym.envs.games.nerath.tables.troops import FRESH, spare_berths
 from meeplegym.envs.kit import Action, Data, members
 
 
@@ -22,6 +24,9 @@ def game_data(state: State, tables: Tables, seat: int) -> Data:
         data.update(decision="buy", prompt=f"Buy a troop. Gold left: {state.gold[state.buyer]}.")
     own, enemy = (side_data(combat, tables.combat, side) for side in (seat, 1 - seat))
     own["gold"], enemy["gold"] = state.gold[seat], state.gold[1 - seat]
+    for side, army in ((own, combat.armies[seat]), (enemy, combat.armies[1 - seat])):
+        side["spare_berths"] = spare_berths(army) if combat.ground == Ground.SEA else None
+    odds = attacker_odds(combat, tables.combat, Strength(), Strength())
     mover, health = player(state, tables), health_of(state.combat, tables.combat, ATTACKER)
     data.update(
         ground=Ground(combat.ground).name.lower(),
@@ -29,6 +34,7 @@ def game_data(state: State, tables: Tables, seat: int) -> Data:
         mover=SIDE_NAMES[mover] if mover >= 0 else None,
         own=own,
         enemy=enemy,
+        odds=round(odds if seat == ATTACKER else 1 - odds, 2),
         attacker_health=health,
         attacker_starting_health=state.attacker_health,
         retreat_draws=state.drawn if combat.result else retreat_draws(state, tables, health),
@@ -45,7 +51,10 @@ def market_data(state: State, tables: Tables, seat: int) -> list[Data]:
 def describe_action(state: State, tables: Tables, action: int) -> Action:
     if action >= BUY:
         troop = troop_data(state.combat, tables.combat, state.buyer, action - BUY + FRESH, 1)
-        return Action(action, "buy", f"buy {troop.name}", troop=troop)
+        return Action(
+            action, "buy", f"buy {troop.name}", troop=troop, detail=f"{troop.worth} gold: {troop_traits(troop)}"
+        )
     if action >= DROWN:
         return troop_action(state.combat, tables.combat, action, "drown", action - DROWN)
-    return combat_view.describe_action(state.combat, tables.combat, action)
+    draws = retreat_draws(state, tables, health_of(state.combat, tables.combat, ATTACKER))
+    return combat_view.describe_action(state.combat, tables.combat, action, f"ends in a {'draw' if draws else 'loss'}")

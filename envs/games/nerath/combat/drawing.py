@@ -4,13 +4,14 @@ import math
 from collections.abc import Callable, Sequence
 
 from meeplegym.envs.games.nerath.combat.actions import ATTACK, HEAL, HIT, MEND, PRESS, RETREAT
-from meeplegym.envs.games.nerath.combat.text import dice_text
+from meeplegym.envs.games.nerath.combat.text import dice_text, troop_traits
 from meeplegym.envs.games.nerath.tables.figures import HERO_TYPES, Piece, spoken
 from meeplegym.envs.games.nerath.tables.troops import FRESH, TROOP_NAMES
 from meeplegym.envs.kit import Data, Picture, palette, pieces
 
-WIDTH, HEIGHT, MAIN, GAP = 1040, 640, 760, 10
-_TILE_WIDTH, _TILE_HEIGHT = 122, 78
+# The browser table shows this size unscaled on a screen of 1366 by 768, so 10 is the smallest text.
+WIDTH, HEIGHT, MAIN, GAP = 1010, 690, 750, 10
+TILE_WIDTH, _TILE_HEIGHT = 122, 48
 _ICONS = dict(
     zip(
         Piece,
@@ -18,26 +19,25 @@ _ICONS = dict(
         strict=True,
     )
 )
-_SHAPES: dict[str, pieces.TokenShape] = {palette.BLUE: "circle", palette.RED: "square"}
 Box = tuple[float, float, float, float]
 Clicks = Callable[[Data], list[int]]
 
 
-def blank_tile(tip: str, actions: Sequence[int], edge: str) -> Picture:
-    tile = Picture(_TILE_WIDTH, _TILE_HEIGHT, palette.PAPER)
-    tile.rect(2, 2, _TILE_WIDTH - 6, _TILE_HEIGHT - 6, palette.WHITE, edge, radius=6, actions=actions, tip=tip)
+def blank_tile(width: int, height: int, tip: str, actions: Sequence[int], edge: str) -> Picture:
+    tile = Picture(width, height, palette.PAPER)
+    tile.rect(1, 1, width - 4, height - 4, palette.WHITE, edge, radius=6, actions=actions, tip=tip)
     return tile
 
 
 def troop_tile(troop: Data, colour: str, actions: Sequence[int], badge: str) -> Picture:
-    piece, dice = Piece[troop.piece.upper()], dice_text(troop.dice)
-    tile = blank_tile(f"{troop.name}: {dice}, {troop.hp} HP" + ", First Strike" * troop.first_strike, actions, colour)
-    tile.text(9, 14, spoken(troop.piece) + f" L{troop.level}" * (piece < HERO_TYPES), 12, face="bold", fit=104)
-    pieces.token(tile, 26, 41, 16, _ICONS[piece], colour, shape=_SHAPES[colour])
-    tile.text(48, 34, badge, 15, face="bold", fit=64)
-    tile.text(48, 51, dice, 11, fit=66)
-    pieces.pips(tile, 26, 65, troop.hp, troop.hp + troop.wounds, palette.RED)
-    tile.text(48, 65, "First Strike" * troop.first_strike, 10, palette.PURPLE)
+    piece = Piece[troop.piece.upper()]
+    tile = blank_tile(TILE_WIDTH, _TILE_HEIGHT, f"{troop.name}: {troop_traits(troop)}", actions, colour)
+    pieces.icon(tile, 12, 10, _ICONS[piece], 12, colour)
+    tile.text(21, 10, spoken(troop.piece) + f" L{troop.level}" * (piece < HERO_TYPES), 10, face="bold")
+    tile.text(6, 24, badge, 11, face="bold")
+    tile.text(114, 24, "First Strike" * troop.first_strike, 10, palette.PURPLE, align="right")
+    tile.text(6, 37, dice_text(troop.dice), 10)
+    pieces.pips(tile, 98, 37, troop.hp, troop.hp + troop.wounds, palette.RED)
     return tile
 
 
@@ -46,15 +46,18 @@ def draw_tray(picture: Picture, box: Box, title: str, tiles: Sequence[Picture], 
     x, y, width, height = box
     top = pieces.panel(picture, x, y, width, height, title, colour)
 
-    def scale_for(columns: int) -> float:
-        rows = math.ceil(max(len(tiles), 1) / columns)
-        return min(1.5, (width - 14) / (columns * _TILE_WIDTH), (y + height - top - 4) / (rows * _TILE_HEIGHT))
+    if not tiles:
+        return
 
-    columns = max(range(max(len(tiles), 1), 0, -1), key=scale_for)
+    def scale_for(columns: int) -> float:
+        rows = math.ceil(len(tiles) / columns)
+        return min(1.5, (width - 14) / (columns * tiles[0].width), (y + height - top - 4) / (rows * tiles[0].height))
+
+    columns = max(range(len(tiles), 0, -1), key=scale_for)
     scale = scale_for(columns)
     for index, tile in enumerate(tiles):
         row, column = divmod(index, columns)
-        picture.paste(tile, x + 8 + column * _TILE_WIDTH * scale, top + row * _TILE_HEIGHT * scale, scale)
+        picture.paste(tile, x + 8 + column * tile.width * scale, top + row * tile.height * scale, scale)
 
 
 def troop_tiles(troops: Sequence[Data], colour: str, clicks: Clicks = lambda troop: []) -> list[Picture]:

@@ -54,6 +54,8 @@ class Event(Events):
     HIT = event(_hit, side=int, troop=TROOP_NAMES, killed=bool)
     WIPED_OUT = event(by_side(" loses everything."), side=int)
     DROWN = event(by_side("'s {troop} drowns."), side=int, troop=TROOP_NAMES)
+    PRESS = event(by_side(" presses on."), side=int)
+    RECOVER = event(by_side("'s survivors lose their wounds."), side=int)
     END = event(lambda game, result: f"{game.names('side')[ATTACKER].capitalize()} {_ENDINGS[result]}.", result=Result)
 
 

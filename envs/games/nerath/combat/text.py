@@ -14,33 +14,43 @@ def dice_text(dice: Sequence[int]) -> str:
     return " + ".join(f"{dice.count(sides)}d{sides}" for sides in dict.fromkeys(dice))
 
 
+def troop_traits(troop: Data) -> str:
+    dice = f"{dice_text(troop.dice)} ({troop.expected_hits:.2f} hits a round)"
+    return f"{dice}, {troop.hp} HP{', First Strike' * troop.first_strike}"
+
+
 def troop_lines(title: str, troops: Sequence[Data]) -> list[str]:
-    lines = [
-        f"  {one.count} x {one.name}: {dice_text(one.dice)}, {one.hp} HP" + ", First Strike" * one.first_strike
-        for one in troops
-    ]
+    lines = [f"  {one.count} x {one.name}: {troop_traits(one)}, worth {one.worth}" for one in troops]
     return [f"{title}:" if lines else f"{title}: none.", *lines]
+
+
+def prompt_line(data: Data) -> str:
+    volley = {"traps": "Traps. ", "first_strike": "First Strike volley. ", "main": "Main volley. "}
+    return volley.get(data.volley, "") + str(data.prompt)
 
 
 def side_lines(title: str, side: Data) -> list[str]:
     lines = troop_lines(title, side.troops)
     if side.healers:
         lines.append(f"  Healing this round: {', '.join(f'priest L{level}' for level in side.healers)}.")
+    lines += [f"  Wounds to heal: {side.mends}."] * (side.mends > 0)
     return lines + [f"  Hits to take: {side.hits}."] * (side.hits > 0)
 
 
 def rules_text(given: HouseRules) -> str:
     rules = given.in_force()
     base = (
-        "Every die hits on 6 or more. In each round of a battle, First Strike troops roll and their hits land; then "
-        "all others do. Both sides roll before either takes its hits, and each chooses its own casualties. Then the "
-        "attacker presses on or retreats. If both sides fall, the attacker has lost. A fighter (2 gold) rolls a d10, "
-        "and a wizard (3 gold) a d10 in First Strike."
+        "2d8 is two dice of 8 sides. Every die hits on 6 or more. Each round of a battle has two volleys: First Strike "
+        "troops roll and their hits land; then, in the main volley, all others do. Both sides roll before either takes "
+        "its hits, and each chooses its own casualties. A hit takes one hit point (HP), and a troop has one unless "
+        "stated. Then the attacker presses on or retreats. If both sides fall, the attacker has lost. A troop's worth "
+        "is in gold, and odds are a rough estimate of winning by fighting to the end.\n\n"
+        "A fighter (2 gold) is a hero who rolls a d10, and a wizard (3 gold) one who rolls a d10 in First Strike."
     )
     sentences = [
         (True, base),
-        (rules.rogues, "A rogue (2 gold) rolls a d8."),
-        (rules.priests, "A priest (3 gold) rolls a d8."),
+        (rules.rogues, "A rogue (2 gold) is a hero who rolls a d8."),
+        (rules.priests, "A priest (3 gold) is a hero who rolls a d8."),
         (rules.levels, "These heroes have levels from 1 to 4. Fighter L3 W1 is at level 3 and has one wound."),
         (
             rules.levels and rules.fighter_health,
@@ -53,6 +63,8 @@ def rules_text(given: HouseRules) -> str:
             "If a fighter is wounded as a round begins, a priest may heal instead of attacking: it rolls a d8 for "
             "each of its levels, and each 6 or more removes a wound before any First Strike hits land.",
         ),
-        (True, f"You may have {rules.most_heroes} fighters and rogues, and as many wizards and priests."),
+        (not rules.levels, "Every hero stays at level 1, written L1."),
+        (True, f"You may have {rules.most_heroes} fighters{' and rogues together' * rules.rogues}, and as many"),
+        (True, f"wizards{' and priests' * rules.priests}."),
     ]
     return " ".join(sentence for applies, sentence in sentences if applies)

@@ -1,10 +1,13 @@
 """A battle as data, and its actions' names."""
 
 from meeplegym.envs.games.nerath.combat.actions import ATTACK, HEAL, HIT, MEND
+from meeplegym.envs.games.nerath.combat.estimates import Strength, attacker_odds
+from meeplegym.envs.games.nerath.combat.rules.dice import HEALING_DIE
 from meeplegym.envs.games.nerath.combat.state import Combat, Phase, Volley, figures, first_strikers
 from meeplegym.envs.games.nerath.combat.tables import ATTACKER, CombatTables
+from meeplegym.envs.games.nerath.combat.text import counted, dice_text, troop_traits
 from meeplegym.envs.games.nerath.tables.figures import DIE_SIDES, TO_HIT, Piece
-from meeplegym.envs.games.nerath.tables.troops import ALL_TROOPS, Army, hero, listed
+from meeplegym.envs.games.nerath.tables.troops import ALL_TROOPS, BERTHS, WARSHIP, Army, hero, listed, spare_berths
 from meeplegym.envs.kit import Action, Data
 
 _PROMPTS = {
@@ -57,19 +60,36 @@ def battle_data(combat: Combat) -> Data:
     return Data(decision=Phase(combat.phase).name.lower() if prompt else None, prompt=prompt, volley=volley)
 
 
+def _hit_detail(combat: Combat, number: int, troop: Data) -> str:
+    if troop.hp > 1:
+        return f"is wounded and fights on, with {troop.hp - 1} HP"
+    berths = spare_berths(combat.armies[combat.side]) - BERTHS
+    drowning = f", which leaves {counted(-berths, 'berth')} too few" * (number == WARSHIP and berths < 0)
+    return f"you lose one: {troop_traits(troop)}{drowning}"
+
+
 def troop_action(combat: Combat, tables: CombatTables, action: int, kind: str, number: int) -> Action:
-    count = combat.armies[combat.side].counts[number]
-    target = troop_data(combat, tables, combat.side, number, count)
-    return Action(action, kind, f"{kind} {target.name}", target=target)
+    """A hit, a drowning or a mend."""
+    target = troop_data(combat, tables, combat.side, number, combat.armies[combat.side].counts[number])
+    detail = {
+        "hit": _hit_detail(combat, number, target),
+        "drown": f"you lose one: {troop_traits(target)}",
+        "mend": f"spends one success: from {target.hp} HP to {target.hp + 1}",
+    }[kind]
+    return Action(action, kind, f"{kind} {target.name}", target=target, detail=detail)
 
 
-def describe_action(combat: Combat, tables: CombatTables, action: int) -> Action:
-    """One of the actions that both games have."""
+def describe_action(combat: Combat, tables: CombatTables, action: int, retreat: str) -> Action:
+    """One of the actions that both games have. `retreat` says what a retreat would bring."""
     if action <= ATTACK:
+        odds = attacker_odds(combat, tables, Strength(), Strength())
         kind = ("press", "retreat", "attack")[action]
-        return Action(action, kind, kind)
+        details = (f"fight another round, with odds of {odds:.0%}", retreat, "no more priests heal this round")
+        return Action(action, kind, kind, detail=details[action])
     if action < MEND:
-        priest = troop_action(combat, tables, action, "heal", hero(Piece.PRIEST, action - HEAL + 1)).target
-        return Action(action, "heal", f"heal with {priest.name}", priest=priest)
+        number = hero(Piece.PRIEST, action - HEAL + 1)
+        priest = troop_data(combat, tables, combat.side, number, combat.armies[combat.side].counts[number])
+        detail = f"rolls {priest.level}d{HEALING_DIE} to remove wounds, in place of its {dice_text(priest.dice)} attack"
+        return Action(action, "heal", f"heal with {priest.name}", priest=priest, detail=detail)
     kind, first = ("mend", MEND) if action < HIT else ("hit", HIT)
     return troop_action(combat, tables, action, kind, action - first)

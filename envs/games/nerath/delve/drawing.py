@@ -1,5 +1,6 @@
 """The picture of a campaign, from what `data` holds."""
 
+import math
 from collections.abc import Sequence
 
 from meeplegym.envs.games.nerath.combat.actions import STRIKE
@@ -7,6 +8,7 @@ from meeplegym.envs.games.nerath.combat.drawing import (
     GAP,
     HEIGHT,
     MAIN,
+    TILE_WIDTH,
     WIDTH,
     battle_buttons,
     battle_clicks,
@@ -26,41 +28,41 @@ from meeplegym.envs.kit import Data, Picture, palette, pieces
 
 
 def _guard_tile(guard: Data) -> Picture:
-    colour = palette.RED if guard.dice else palette.GREY
-    tile = blank_tile(f"{spoken(guard.name)}: {guardian_traits(guard)}", [STRIKE + guard.number - 1], colour)
-    tile.text(9, 14, f"{guard.number}. {spoken(guard.name)}", 12, face="bold", fit=104)
-    pieces.token(tile, 26, 39, 15, f"d{guard.die}" if guard.dice else "slain", colour, shape="square")
-    pieces.stat(tile, pieces.stat(tile, 47, 33, "shield", f"{guard.armor}+", 11) - 4, 33, "coin", guard.gold, 11)
-    tile.text(48, 49, "First Strike" * guard.first_strike, 10, palette.PURPLE)
-    pieces.pips(tile, 60, 64, guard.dice, guard.full_dice, palette.RED)
+    colour, tip = palette.RED if guard.dice else palette.GREY, f"{spoken(guard.name)}: {guardian_traits(guard)}"
+    tile = blank_tile(184, 78, tip, [STRIKE + guard.number - 1], colour)
+    tile.text(8, 13, f"{guard.number}. {spoken(guard.name)}", 12, face="bold", fit=168)
+    pieces.token(tile, 26, 40, 16, f"d{guard.die}" if guard.dice else "cross", colour, shape="square")
+    pieces.stat(tile, pieces.stat(tile, 50, 33, "shield", f"{guard.armor}+", 12), 33, "coin", guard.gold, 12)
+    tile.text(50, 49, "First Strike" * guard.first_strike, 11, palette.PURPLE)
+    pieces.pips(tile, 90, 65, guard.dice, guard.full_dice, palette.RED)
     return tile
 
 
 def _dungeon(picture: Picture, dungeon: Data, chosen: bool) -> None:
     pitch = (MAIN + GAP) / DUNGEONS
     x, width = GAP + (dungeon.number - 1) * pitch, pitch - GAP
-    title = f"Dungeon {dungeon.number}" + (": your party" if chosen else ": visited" * dungeon.visited)
-    top = pieces.panel(picture, x, 54, width, 138, title, palette.BLUE if chosen else palette.FADED)
-    room = (width - 12) / max(len(dungeon.guardians), 2)
+    title = f"Dungeon {dungeon.number}" + (": chosen" if chosen else ": visited" * dungeon.visited)
+    top = pieces.panel(picture, x, 50, width, 152, title, palette.BLUE if chosen else palette.FADED)
+    room = 120 / max(len(dungeon.guardians), 2)
     for index, one in enumerate(dungeon.guardians):
-        box = (x + 8 + index * room, top, room - 4, 102)
+        box = (x + 6, top + index * room, width - 12, room - 3)
         if one.face_down:
             pieces.card_back(picture, *box, "?", palette.GREY if dungeon.visited and not chosen else palette.SLATE)
         else:
-            traits = guardian_traits(one).replace(", ", "\n")
+            traits = guardian_traits(one)
             pieces.card(picture, *box, spoken(one.name), traits, palette.RED, dimmed=dungeon.visited and not chosen)
     if not dungeon.guardians:
         pieces.icon(picture, x + width / 2, top + 48, "sword" if chosen else "chest", 48, palette.BLUE)
     edge = palette.BLUE if chosen else None
-    picture.rect(x, 54, width, 138, None, edge, 2, radius=8, actions=DELVE + dungeon.number - 1)
+    picture.rect(x, 50, width, 152, None, edge, 2, radius=8, actions=DELVE + dungeon.number - 1)
 
 
 def _company(picture: Picture, data: Data) -> None:
     x, width = MAIN + 2 * GAP, WIDTH - MAIN - 3 * GAP
-    top = pieces.panel(picture, x, 54, width, 268, "A single fight" if data.single_fight else "The company")
-    after = pieces.stat(picture, x + 10, top + 10, "hourglass", f"{data.round}/{data.rounds}", 14)
-    after = pieces.stat(picture, after, top + 10, "crown", f"{data.points}/{data.target}", 14)
-    pieces.stat(picture, after, top + 10, "coin", f"{data.gold} (+{data.income})", 14)
+    top = pieces.panel(picture, x, 50, width, 272, "A single fight" if data.single_fight else "The company")
+    after = pieces.stat(picture, x + 10, top + 10, "hourglass", f"{data.round}/{data.rounds}", 13)
+    after = pieces.stat(picture, after, top + 10, "crown", f"{data.points}/{data.target}", 13)
+    pieces.stat(picture, after, top + 10, "coin", f"{data.gold} (+{data.income})", 13)
     pieces.meter(picture, x + 10, top + 26, width - 20, 10, data.points, data.target, palette.GOLD)
     for index, one in enumerate(data.treasures):
         pieces.icon(picture, x + 16, top + 52 + 16 * index, "gem", 11, palette.PURPLE)
@@ -84,16 +86,19 @@ def draw(data: Data, events: Sequence[Data]) -> Picture:
     for dungeon in data.dungeons:
         _dungeon(picture, dungeon, dungeon.number == data.dungeon)
     draw_tray(
-        picture, (GAP, 202, MAIN, 126), "Guardians in the battle", list(map(_guard_tile, data.guards)), palette.RED
+        picture, (GAP, 208, MAIN, 114), "Guardians in the battle", list(map(_guard_tile, data.guards)), palette.RED
     )
     title = side_title("The party", data.party) + f"   wards: {data.wards}" * (data.wards > 0)
     draw_tray(
-        picture, (GAP, 336, MAIN, 126), title, troop_tiles(data.party.troops, palette.BLUE, battle_clicks), palette.BLUE
+        picture, (GAP, 328, MAIN, 130), title, troop_tiles(data.party.troops, palette.BLUE, battle_clicks), palette.BLUE
     )
     ready = troop_tiles(data.ready, palette.BLUE, lambda troop: [SEND + TROOP_NAMES.index(troop.name) - FRESH])
-    draw_tray(picture, (GAP, 470, 450, 122), "Ready", ready)
-    draw_tray(picture, (GAP + 458, 470, MAIN - 458, 122), "Back from a delve", troop_tiles(data.spent, palette.BLUE))
+    # Each tray has three rows, and the two share five columns as they need them.
+    columns = min(max(3, math.ceil(len(ready) / 3)), max(5 - math.ceil(len(data.spent) / 3), 1), 4)
+    split, spent = columns * TILE_WIDTH + 60, troop_tiles(data.spent, palette.BLUE)
+    draw_tray(picture, (GAP, 464, split, 178), "Ready", ready)
+    draw_tray(picture, (GAP + split + 6, 464, MAIN - split - 6, 178), "Back from a delve", spent)
     draw_buttons(picture, _camp_buttons(data))
     _company(picture, data)
-    draw_log(picture, 332, events)
+    draw_log(picture, 328, events)
     return picture

@@ -6,6 +6,7 @@ from meeplegym.envs.games.nerath.combat.events import Event, Statistic
 from meeplegym.envs.games.nerath.combat.text import counted
 from meeplegym.envs.games.nerath.delve.text import effect_text
 from meeplegym.envs.games.nerath.tables.figures import Piece, spoken, treasure_rows
+from meeplegym.envs.games.nerath.tables.troops import TROOP_NAMES
 from meeplegym.envs.kit import Data, Events, Named, event
 
 
@@ -30,7 +31,12 @@ class DelveEvent(Events, after=Event):
         lambda piece: f"A {piece} is swapped for a {'rogue' if piece == 'fighter' else 'priest'}.", piece=Piece
     )
     RECRUIT = event("A {piece} is recruited.", piece=Piece)
+    DELVE = event("A party gathers for dungeon {dungeon}.", dungeon=int)
+    SEND = event("{count} x {troop} joins the party.", troop=TROOP_NAMES, count=int)
     REVEAL = event("Dungeon {dungeon} reveals: {guardian:spoken}.", dungeon=int, guardian=Named("guardian"))
+    REGAIN = event("The {guardian:spoken} is back at {full_dice} dice.", guardian=Named("guardian"), full_dice=int)
+    RESTOCK = event("{count} face-down guardians move into dungeon {dungeon}.", dungeon=int, count=int)
+    JOIN = event("A {piece} joins the company.", piece=Piece)
     GOLD = event("The slain yield {gold} gold.", gold=int)
     LEVEL = event(_level, piece=Piece, level=int, count=int)
     SEARCH = event(_search, dice=int, found=bool)

@@ -1,16 +1,19 @@
 """A campaign and its rules in words."""
 
 from meeplegym.envs.games.nerath.combat import text as combat_text
-from meeplegym.envs.games.nerath.combat.text import side_lines, troop_lines
+from meeplegym.envs.games.nerath.combat.text import counted, prompt_line, side_lines, troop_lines
 from meeplegym.envs.games.nerath.delve.parameters import Parameters
+from meeplegym.envs.games.nerath.delve.tables import REALM_GOLD
+from meeplegym.envs.games.nerath.parameters.notation import army_text
 from meeplegym.envs.games.nerath.tables.figures import TreasureRow, guardian_rows, spoken, treasure_rows
+from meeplegym.envs.games.nerath.tables.troops import listed
 from meeplegym.envs.kit import Data
 
 _EFFECTS = {
     "gold": "{amount} gold at once",
     "income": "{amount} more gold each round",
     "wand": "{amount}d8 more in each First Strike",
-    "ward": "stops {amount} hit in each battle",
+    "ward": "a ward that stops {amount} hit in each battle",
     "first_strike": "{hero}s have First Strike",
     "hero": "a free {hero}, if there is room",
     "scouting": "all guardians lie face up",
@@ -30,43 +33,56 @@ def _guardian_text(one: Data) -> str:
     return one.name if one.face_down else f"{spoken(one.name)} ({guardian_traits(one) if one.dice else 'slain'})"
 
 
+def guardians_text(dungeon: Data) -> str:
+    return ", ".join(map(_guardian_text, dungeon.guardians))
+
+
+def _camp_lines(data: Data) -> list[str]:
+    lines = ["Round {round} of {rounds}. Points: {points} of {target}. Gold: {gold}, income {income}.".format(**data)]
+    for dungeon in data.dungeons:
+        inside = guardians_text(dungeon) or "your party is inside"
+        odds = f" Odds for those who are ready: {dungeon.odds:.0%}." if data.ready and not dungeon.visited else ""
+        lines.append(f"Dungeon {dungeon.number}{' (visited)' * dungeon.visited}: {inside}.{odds}")
+    for one in data.treasures:
+        lines.append(f"Treasure: {one.count} x {spoken(one.name)} ({counted(one.points, 'point')}; {one.effect}).")
+    lines += troop_lines("Ready heroes", data.ready)
+    return lines + troop_lines("Heroes back from a delve", data.spent) * bool(data.spent)
+
+
 def campaign_text(data: Data) -> str:
-    lines = ["A single fight."]
-    if not data.single_fight:
-        lines = [
-            "Round {round} of {rounds}. Points: {points} of {target}. Gold: {gold}, income {income}.".format(**data)
-        ]
-        for dungeon in data.dungeons:
-            inside = ", ".join(map(_guardian_text, dungeon.guardians)) or "your party is inside"
-            lines.append(f"Dungeon {dungeon.number}{' (visited)' * dungeon.visited}: {inside}.")
-        lines += [f"Treasure: {one.count} x {spoken(one.name)}, {one.effect}." for one in data.treasures]
-        lines += troop_lines("Ready heroes", data.ready)
-    if data.spent:
-        lines += troop_lines("Heroes back from a delve", data.spent)
+    lines = ["A single fight."] if data.single_fight else _camp_lines(data)
+    if data.single_fight and data.spent:
+        lines += troop_lines("Survivors", data.spent)
     if data.dungeon:
         lines += side_lines("The party", data.party)
+        lines += [f"  Wands add {data.wands}d8 to First Strike."] * (data.wands > 0)
+        lines += [f"  Unused wards: {data.wards}."] * (data.wards > 0)
+        lines += [f"  Its odds: {data.odds:.0%}."] * bool(data.party.troops)
     if data.guards:
         lines += ["Guardians:", *(f"  {one.number}: {_guardian_text(one)}" for one in data.guards)]
-    if data.wards and data.guards:
-        lines.append(f"Unused wards: {data.wards}.")
-    prompt = f"{spoken(data.volley).capitalize()} volley. {data.prompt}" if data.volley else data.prompt
-    return "\n".join([*lines, f"You have {data.result}." if data.result else prompt])
+    return "\n".join([*lines, f"You have {data.result}." if data.result else prompt_line(data)])
 
 
 def rules_text(given: Parameters) -> str:
     rules, campaign = given.in_force(), given.party is None
     cancelled = "a trap's hit" if rules.disarm_cancels == "hits" else "a trap before it is rolled"
+    gold = f"{min(REALM_GOLD)} to {max(REALM_GOLD)}" if rules.gold is None else rules.gold
+    swaps = ["fighters for rogues"] * rules.rogues + ["wizards for priests"] * rules.priests
     sentences = [
-        (not campaign, "Your party attacks one dungeon, and you win by slaying all its guardians."),
+        (not campaign, "Your party attacks one dungeon. You win by slaying all its guardians, and a retreat loses."),
         (
             campaign,
-            f"Gather {rules.target} points of treasure in {rules.rounds} rounds. In each round, recruit heroes, "
-            "then send parties into dungeons: each hero and each dungeon once at most. Resting ends the round and "
-            f"pays {rules.income} gold.",
+            f"Gather {rules.target} points of treasure in {counted(rules.rounds, 'round')}. You start with "
+            f"{army_text(listed(rules.starting_heroes())) or 'no heroes'} and {gold} gold. In each round, recruit "
+            f"level 1 heroes, and then delve: attack one of {counted(rules.dungeons, 'dungeon')} with a party of "
+            "ready heroes, and repeat as you wish, with each hero and each dungeon once at most. Resting ends the "
+            f"round and pays your income of {rules.income} gold. Each dungeon starts with one face-down guardian, a "
+            f"random token that is not face up elsewhere. Rumours turn {min(rules.rumours, rules.dungeons)} of them "
+            "face up at the start.",
         ),
-        (campaign and rules.swaps, "Before all else you may swap fighters for rogues, and wizards for priests."),
-        (True, "Guardians turn face up when you enter, and their dice are their hit points."),
-        (True, "Some are hit only on 7+ or 8+. You share your hits among them."),
+        (campaign and rules.swaps and bool(swaps), f"Before all else you may swap {', and '.join(swaps)}."),
+        (True, "Guardians turn face up when you enter, and their dice are their hit points: each hit takes one."),
+        (True, "Some are hit only on 7+ (7 or more) or 8+. You share your rolls among those that they can hit."),
         (rules.traps, "First, a d8 is rolled for each guardian, and each 6 or more is a trap's hit."),
         (
             rules.traps and rules.rogues and rules.disarm_traps,
@@ -83,13 +99,16 @@ def rules_text(given: Parameters) -> str:
         ),
         (
             campaign and rules.levels,
-            "After a win, each survivor gains a level if the guardians plus their gold come to more than its level.",
+            "After a win, each survivor gains a level if the guardians' number plus their gold is above its level.",
         ),
     ]
     parts = [" ".join(sentence for applies, sentence in sentences if applies), combat_text.rules_text(rules)]
     guardians = (f"{row.copies} x {_guardian_text(Data(row, face_down=False))}" for row in guardian_rows())
     treasures = (
-        f"{row.copies} x {spoken(row.name)} (worth {row.points}: {effect_text(row)})" for row in treasure_rows()
+        f"{row.copies} x {spoken(row.name)} ({counted(row.points, 'point')}; {effect_text(row)})"
+        for row in treasure_rows()
     )
     parts.append(f"The guardians: {'; '.join(guardians)}.")
-    return "\n\n".join(parts + [f"The treasures: {'; '.join(treasures)}."] * campaign)
+    return "\n\n".join(
+        parts + [f"The treasures, each drawn at random and played at once: {'; '.join(treasures)}."] * campaign
+    )

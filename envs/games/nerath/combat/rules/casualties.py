@@ -138,9 +138,11 @@ def settle_mends(combat: Combat, tables: CombatTables, chance: Chance) -> bool:
 
 
 @rule
-def recover(combat: Combat, tables: CombatTables, side: int) -> None:
+def recover(combat: Combat, tables: CombatTables, side: int, chance: Chance) -> None:
     """After a battle, fighters and dragons lose their wounds."""
     army = combat.armies[side]
+    if army.present & WOUNDED:
+        announce(chance, Event.RECOVER, side)
     for troop in members(army.present & WOUNDED):
         add(army, figures(combat, tables, side).troops[troop].unwounded, army.counts[troop])
         add(army, troop, -army.counts[troop])

@@ -58,10 +58,10 @@ def _begin_round(combat: Combat, chance: Chance) -> None:
 def _finish(combat: Combat, tables: CombatTables, result: Result, chance: Chance) -> None:
     combat.phase, combat.result = Phase.OVER, result
     combat.volley, combat.wards_used = Volley.TRAPS, 0
+    announce(chance, Event.END, result)
     for side in range(2):
         clear(combat.healing[side])
-        casualties.recover(combat, tables, side)
-    announce(chance, Event.END, result)
+        casualties.recover(combat, tables, side, chance)
 
 
 @rule
@@ -133,6 +133,7 @@ def apply(combat: Combat, tables: CombatTables, action: int, chance: Chance) -> 
         dice.roll_healing(combat, chance)
         done = True
     elif action == PRESS:
+        announce(chance, Event.PRESS, ATTACKER)
         _begin_round(combat, chance)
     elif action == RETREAT:
         tally(chance, Statistic.RETREATS, ATTACKER)

@@ -123,11 +123,15 @@ def leave(state: State, tables: Tables, chance: Chance) -> None:
         if guard.dice > 0:
             dungeon[left] = guard.kind
             left += 1
+            if guard.dice < tables.combat.guardians[guard.kind].dice and not tables.single_fight:
+                announce(chance, DelveEvent.REGAIN, guard.kind, tables.combat.guardians[guard.kind].dice)
         elif guard.kind != NO_GUARDIAN:
             slain += 1
             gold += tables.combat.guardians[guard.kind].gold
-    for slot in range(RESTOCK if left == 0 and not tables.single_fight else 0):
-        dungeon[slot] = FACE_DOWN
+    if left == 0 and not tables.single_fight:
+        for slot in range(RESTOCK):
+            dungeon[slot] = FACE_DOWN
+        announce(chance, DelveEvent.RESTOCK, state.dungeon + 1, RESTOCK)
     if gold > 0 and result != Result.LOST:
         earn(state, gold)
         announce(chance, DelveEvent.GOLD, gold)
@@ -178,11 +182,12 @@ def _play(state: State, tables: Tables, kind: int, chance: Chance) -> None:
     state.treasures[kind] += 1
     state.points += treasure.points
     keep(state, tables, kind)
+    announce(chance, DelveEvent.TREASURE, kind)
     if treasure.effect == Effect.GOLD:
         earn(state, treasure.amount)
     elif treasure.effect == Effect.HERO and has_room_for(state, tables, treasure.piece):
         add(state.spent, hero(treasure.piece, 1), 1)
-    announce(chance, DelveEvent.TREASURE, kind)
+        announce(chance, DelveEvent.JOIN, treasure.piece)
     tally(chance, DelveStatistic.TREASURES, ATTACKER)
     tally(chance, DelveStatistic.POINTS, ATTACKER, treasure.points)
 

@@ -10,7 +10,7 @@ from meeplegym.envs.games.nerath.delve.state import Stage, State
 from meeplegym.envs.games.nerath.delve.tables import DRAWN, REALM_GOLD, Tables
 from meeplegym.envs.games.nerath.tables.figures import HERO_TYPES, Piece
 from meeplegym.envs.games.nerath.tables.troops import FRESH, LEVELS, add, hero, join
-from meeplegym.envs.kit import CHANCE, OVER, SET_UP, Chance, Mask, announce, clear, copy_into, mark, pick, rule
+from meeplegym.envs.kit import CHANCE, OVER, SET_UP, Chance, Mask, announce, clear, copy_into, mark, members, pick, rule
 
 _SWAPPED = Piece.ROGUE - Piece.FIGHTER  # and as far from a wizard to a priest
 
@@ -108,17 +108,23 @@ def _camp(state: State, tables: Tables, action: int, chance: Chance) -> None:
     else:
         state.stage, state.dungeon = Stage.PARTY, action - DELVE
         state.visited[state.dungeon] = True
+        announce(chance, DelveEvent.DELVE, state.dungeon + 1)
+
+
+@rule
+def _send(state: State, troop: int, count: int, chance: Chance) -> None:
+    add(state.ready, troop, -count)
+    add(state.combat.armies[ATTACKER], troop, count)
+    announce(chance, DelveEvent.SEND, troop, count)
 
 
 @rule
 def _choose_party(state: State, tables: Tables, action: int, chance: Chance) -> None:
-    party = state.combat.armies[ATTACKER]
     if action < SEND_ALL:
-        add(state.ready, action - SEND + FRESH, -1)
-        add(party, action - SEND + FRESH, 1)
+        _send(state, action - SEND + FRESH, 1, chance)
         return
-    if action == SEND_ALL:
-        join(party, state.ready)
+    for troop in members(state.ready.present if action == SEND_ALL else 0):
+        _send(state, troop, state.ready.counts[troop], chance)
     dungeons.enter(state, tables, chance)
 
 
