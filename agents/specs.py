@@ -2,14 +2,17 @@
 
 import importlib
 import json
+import numbers
 import os
 import re
+import sys
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from meeplegym.agents.base import BuiltInAgent
-from meeplegym.envs.io.errors import BadInput, find_name, unknown_name, validated
+from meeplegym.envs.io.errors import BadInput, find_name, quoted, unknown_name, validated
 from meeplegym.envs.io.files import user_path
 from meeplegym.envs.io.secrets import redacted, remember_secrets
 from meeplegym.envs.runtime.model import Model
@@ -53,6 +56,15 @@ def split_spec(spec: str) -> tuple[str, dict[str, str]]:
     return head.strip(), options
 
 
+def _playable(agent: Any, game: Model | None = None) -> Any:
+    """An SB3 model as an agent; anything else as it is. Only a user who has imported SB3 can hold one."""
+    if "stable_baselines3" not in sys.modules:
+        return agent
+    from meeplegym.agents import sb3
+
+    return sb3.ModelAgent(agent, game) if isinstance(agent, sb3.MODELS) else agent
+
+
 def _literal(text: str) -> Any:
     try:
         return json.loads(text)
@@ -76,7 +88,7 @@ class Recipe:
             found = found(**self.options) if self.options else found
         except TypeError as error:
             raise BadInput(redacted(f"{self.label} cannot be made with these options: {error}")) from None
-        return found if isinstance(found, CompiledAgent) else NamedAgent(found, self)
+        return found if isinstance(found, CompiledAgent) else NamedAgent(_playable(found), self)
 
 
 class NamedAgent(PythonAgent):
@@ -108,7 +120,7 @@ def resolve_agent(spec: Any, game: Model) -> Agent:
     if isinstance(spec, CompiledAgent | PythonAgent):
         return spec
     if not isinstance(spec, str | os.PathLike):
-        return PythonAgent(spec)
+        return PythonAgent(_playable(spec, game))
     if (text := os.fspath(spec)) in SENT_AGENTS:
         return SENT_AGENTS[text]
     name, options = split_spec(text) if isinstance(spec, str) else (text, {})
@@ -130,3 +142,23 @@ def resolve_agent(spec: Any, game: Model) -> Agent:
     if not isinstance(spec, str) or re.search(r"[/\\]|\.(safetensors|json|zip)$", name):
         raise BadInput(f"there is no run folder or policy file {name}")
     raise unknown_name(name, BUILT_IN_AGENTS, "agent")
+
+
+def resolve_pool(spec: Any, game: Model) -> tuple[list[Agent], list[float]]:
+    """An environment's `opponent` as agents and their weights: one agent, a list or a dict; none for `self`."""
+    if _is_self(spec):
+        return [], []
+    listed = spec if isinstance(spec, list | tuple) else [spec]
+    weighted = list(spec.items()) if isinstance(spec, Mapping) else [(one, 1.0) for one in listed]
+    if not weighted:
+        raise BadInput("a pool of opponents needs at least one agent")
+    for one, weight in weighted:
+        if _is_self(one):
+            raise BadInput('"self" has the caller move for every seat, so it cannot be one of a pool')
+        if isinstance(weight, bool) or not isinstance(weight, numbers.Real):
+            raise BadInput(f"an opponent's weight must be a number, not {quoted(weight)}")
+    return [resolve_agent(one, game) for one, _ in weighted], [float(weight) for _, weight in weighted]
+
+
+def _is_self(spec: Any) -> bool:
+    return isinstance(spec, str) and find_name(spec, ["self"]) is not None

@@ -7,27 +7,31 @@ import numpy as np
 from pettingzoo import AECEnv
 
 from meeplegym.envs.adapters import common, render_modes
+from meeplegym.envs.adapters.base import LoneGame
+from meeplegym.envs.adapters.guard import in_use
+from meeplegym.envs.adapters.observations import ObservationForm
 from meeplegym.envs.io.errors import find_name
-from meeplegym.envs.runtime.batch import Batch, checked_seed
+from meeplegym.envs.runtime.batch import Batch
 from meeplegym.envs.runtime.model import Model
 from meeplegym.envs.runtime.options import Options
 from meeplegym.envs.runtime.view import View
 
 
-class GameAECEnv(common.Described, AECEnv):
+class GameAECEnv(LoneGame, AECEnv):
     """Observations are `{"observation", "action_mask"}`, as in PettingZoo's own classic games."""
 
-    def __init__(self, model: Model, options: Options, render_mode: str | None) -> None:
+    def __init__(self, model: Model, options: Options, render_mode: str | None, observation: str = "flat") -> None:
         super().__init__()
         self.metadata = render_modes.metadata() | {"name": f"{model.name}_v0", "is_parallelizable": False}
         self.render_mode = render_modes.checked(render_mode)
-        self._batch = Batch(model, 1, options, keep_journals=True)
-        self._paths = common.statistic_paths(self._batch)
-        self.possible_agents = [f"player_{seat}" for seat in range(model.num_players)]
+        self._form = ObservationForm(model.observation_layout, observation)
+        self._adopt(Batch(model, 1, options, threads=1, keep_journals=True))
+        self._statistics, self._blank = common.statistic_keys(self._batch), common.blank_info(self._batch)
+        self.possible_agents = [f"player_{seat}" for seat in range(self._batch.seats)]
         self.agents: list[str] = []
         self.observation_spaces = {
             agent: gym.spaces.Dict(
-                observation=common.observation_space(model),
+                observation=self._form.space(),
                 action_mask=gym.spaces.Box(0, 1, (model.num_actions,), np.int8),
             )
             for agent in self.possible_agents
@@ -54,16 +58,20 @@ class GameAECEnv(common.Described, AECEnv):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        with self._guard:
+            self._reset(seed, options)
+
+    def _reset(self, seed: int | None, options: dict[str, Any] | None) -> None:
         # PettingZoo's contract has unknown options ignored.
         known = {key: value for key, value in (options or {}).items() if find_name(key, common.RESET_OPTIONS)}
-        common.prepare_reset(self._batch, 0, None if seed is None else checked_seed(seed), known)
+        common.prepare_reset(self._batch, 0, None if seed is None else common.narrowed_seed(seed), known)
         self._batch.start()
-        *_, player, seed, episode_index = common.unpack_report(self._report)
-        identity = {"split": self._batch.options.split, "seed": seed, "episode_index": episode_index}
-        self.agents = self.possible_agents.copy()
+        info = common.episode_info(self._blank, common.unpack_report(self._report))
+        player = info.pop("player")
+        self.agents = self.possible_agents[: self.game.num_players]
         self.rewards, self._cumulative_rewards = dict.fromkeys(self.agents, 0.0), dict.fromkeys(self.agents, 0.0)
         self.terminations, self.truncations = dict.fromkeys(self.agents, False), dict.fromkeys(self.agents, False)
-        self.infos = {agent: {"illegal_action": False, **identity} for agent in self.agents}
+        self.infos = {agent: info.copy() for agent in self.agents}
         self._mover = self.agent_selection = self.possible_agents[player]
         self._playing, self._skip_agent_selection = True, None
         if self.render_mode == "human":
@@ -71,11 +79,22 @@ class GameAECEnv(common.Described, AECEnv):
 
     def observe(self, agent: str) -> dict[str, Any]:
         if agent == self._mover:
-            return {"observation": self._observation.copy(), "action_mask": self._mask.copy()}
-        observation = self.game.observe(self._batch.state(0), self.possible_agents.index(agent))
-        return {"observation": observation, "action_mask": np.zeros_like(self._mask)}
+            observation, mask = self._observation.copy(), self._mask.copy()
+        else:
+            game, seat, mask = self.game, self.possible_agents.index(agent), np.zeros_like(self._mask)
+            seated = seat < game.num_players
+            observation = game.observe(self._batch.state(0), seat) if seated else np.zeros_like(self._observation)
+        return {"observation": observation if self._form.flat else self._form(observation), "action_mask": mask}
 
     def step(self, action: Any) -> None:
+        if not self._guard.acquire(False):
+            raise in_use()
+        try:
+            self._step(action)
+        finally:
+            self._guard.release()
+
+    def _step(self, action: Any) -> None:
         if not self._playing:
             if not self.agents:
                 raise gym.error.ResetNeeded("no game is in progress, so call reset()")
@@ -86,12 +105,13 @@ class GameAECEnv(common.Described, AECEnv):
             action = common.one_action(batch, action)
         batch.actions[0] = action
         batch.step()
-        _, terminated, truncated, illegal, player, _, _ = common.unpack_report(self._report)
+        _, terminated, truncated, illegal, player = common.unpack_step(self._report)
         self._mover = self.agent_selection = self.possible_agents[player]
-        self.infos[actor] = {**self.infos[actor], "illegal_action": illegal}
+        self.infos[actor] = info = self.infos[actor].copy()
+        info["illegal_action"] = illegal
         if self._pays_early or terminated or truncated:
             self._cumulative_rewards[actor] = 0.0
-            self.rewards = dict(zip(self.agents, batch.rewards[0].tolist(), strict=True))
+            self.rewards = dict(zip(self.agents, batch.rewards[0].tolist(), strict=False))
             self._accumulate_rewards()
         if terminated or truncated:
             self._finish(terminated, truncated)
@@ -105,14 +125,12 @@ class GameAECEnv(common.Described, AECEnv):
         self.terminations = dict.fromkeys(self.agents, terminated)
         self.truncations = dict.fromkeys(self.agents, truncated)
         for seat, agent in enumerate(self.agents):
-            ending = common.ending_info(self._paths, batch.outcomes[0, seat], batch.tallies[0, seat])
-            self.infos[agent] = self.infos[agent] | ending
+            statistics = dict(zip(self._statistics, batch.tallies[0, seat].tolist(), strict=True))
+            self.infos[agent] = self.infos[agent] | statistics | {"outcome": float(batch.outcomes[0, seat])}
 
     def view(self, agent: str | None = None) -> View:
         """What that agent may know; by default, the one to move."""
-        if not self._batch.started:
-            raise gym.error.ResetNeeded("no game has been set up, so call reset()")
-        return self._batch.view(0, self.possible_agents.index(agent or self.agent_selection))
+        return self._started().view(0, self.possible_agents.index(agent or self.agent_selection))
 
     def render(self) -> Any:
         return render_modes.render(self.render_mode, self.view)

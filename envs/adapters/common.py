@@ -1,37 +1,46 @@
-"""What the four adapters share: spaces, reset options, checks on actions, and the final `info`."""
+"""What the four adapters share: seeds, reset options, checks on actions, and the keys of `info`."""
 
+import hashlib
 import struct
 from collections.abc import Callable, Mapping
+from enum import Enum
 from typing import Any
 
 import numpy as np
-from gymnasium import spaces
-from numpy.typing import NDArray
 
-from meeplegym.envs.core.layout import Layout
 from meeplegym.envs.io.errors import BadInput, match_name, whole_number
-from meeplegym.envs.runtime.batch import MOST_EPISODE_INDEX, Batch
-from meeplegym.envs.runtime.model import Model
+from meeplegym.envs.runtime.batch import MOST_EPISODE_INDEX, MOST_SEED, Batch
 from meeplegym.envs.runtime.view import ILLEGAL
 
-NO_MOVE = object()  # stands for a reply that names no legal action, even where every action is legal
 RESET_OPTIONS = ("position", "episode_index")
-# Reads a `Report` several times faster than its fields can be read one by one.
-unpack_report: Callable[[Any], tuple[Any, ...]] = struct.Struct("=d???bqq").unpack_from
+LARGEST_SEED = 2**128 - 1  # as large as NumPy's SeedSequence draws
+# These read a `Report`, and its first five fields, several times faster than they can be read one by one.
+unpack_report: Callable[[Any], tuple[Any, ...]] = struct.Struct("=d???bqqhhd").unpack_from
+unpack_step: Callable[[Any], tuple[Any, ...]] = struct.Struct("=d???b").unpack_from
 
 
-def observation_space(model: Model) -> "spaces.Box[Any]":
-    return spaces.Box(-1.0, 1.0, (model.observation_layout.size,), np.float32)
+class _NoMove(Enum):
+    NO_MOVE = ILLEGAL
+
+
+NO_MOVE = _NoMove.NO_MOVE
+"""An action that is illegal in every position."""
+
+
+def narrowed_seed(seed: object) -> int:
+    """A seed too large for the int64 arrays of `info` stands for a hash of itself, which `info` then reports."""
+    number = whole_number(seed, "the seed", 0, LARGEST_SEED)
+    if number <= MOST_SEED:
+        return number
+    return int.from_bytes(hashlib.blake2b(number.to_bytes(16), digest_size=8).digest()) & MOST_SEED
 
 
 def prepare_reset(batch: Batch, where: Any, seeds: Any, options: Mapping[str, Any] | None) -> None:
     given = {match_name(key, RESET_OPTIONS, "reset option"): value for key, value in (options or {}).items()}
     position, episode = given.get("position"), given.get("episode_index")
-    if isinstance(position, np.void):
-        position = batch.model.to_json(position)
-    state = None if position is None else batch.model.from_json(position)
+    variant, state = (None, None) if position is None else batch.variants.read(position)
     index = None if episode is None else whole_number(episode, "episode_index", 0, MOST_EPISODE_INDEX)
-    batch.prepare(where, seeds, index, state)
+    batch.prepare(where, seeds, index, state, variant)
 
 
 def one_action(batch: Batch, action: Any) -> int:
@@ -53,40 +62,23 @@ def load_actions(batch: Batch, actions: Any) -> None:
             whole_number(extreme, "an action", 0, batch.model.num_actions - 1)
 
 
-def statistic_paths(batch: Batch) -> list[tuple[str, str]]:
-    """Where each of the game's statistics goes in the final `info`: a group and a key."""
-    groups = sorted(batch.model.loaded.game.statistic_groups, key=len, reverse=True)
-    paths = []
-    for name in batch.statistics:
-        group = next((group for group in groups if name.startswith(f"{group}_")), None)
-        paths.append(("stats", name) if group is None else (group, name.removeprefix(f"{group}_")))
-    return paths
+def statistic_keys(batch: Batch) -> list[str]:
+    """The key in `info` of each of the game's statistics."""
+    groups = tuple(f"{group}_" for group in batch.model.loaded.game.statistic_groups)
+    return [name if name.startswith(groups) else f"stats_{name}" for name in batch.statistics]
 
 
-def ending_info(paths: list[tuple[str, str]], outcome: float, tallies: NDArray[np.int32]) -> dict[str, Any]:
-    info: dict[str, Any] = {"outcome": float(outcome)}
-    for (group, key), value in zip(paths, tallies.tolist(), strict=True):
-        info.setdefault(group, {})[key] = value
+def blank_info(batch: Batch) -> dict[str, Any]:
+    """The single numbers of an `info`. Tensor libraries need the same keys at every step, so none is left out."""
+    info = {"player": 0, "illegal_action": False, "seed": 0, "episode_index": 0, "variant": 0}
+    opponent = {} if batch.all_seats else {"opponent": 0}
+    return info | opponent | {"outcome": 0.0} | dict.fromkeys(statistic_keys(batch), 0)
+
+
+def episode_info(blank: dict[str, Any], report: tuple[Any, ...]) -> dict[str, Any]:
+    """What each step of the episode in this report starts its `info` from."""
+    info = blank.copy()
+    info["player"], info["seed"], info["episode_index"], info["variant"] = report[4:8]
+    if "opponent" in info:
+        info["opponent"] = report[8]
     return info
-
-
-class Described:
-    """The facts about its game that every adapter offers."""
-
-    _batch: Batch
-
-    @property
-    def game(self) -> Model:
-        """The forward model, under the same rules."""
-        return self._batch.model
-
-    @property
-    def observation_layout(self) -> Layout:
-        return self.game.observation_layout
-
-    @property
-    def action_layout(self) -> Layout:
-        return self.game.action_layout
-
-    def rules_text(self) -> str:
-        return self.game.rules_text()

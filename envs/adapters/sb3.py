@@ -1,5 +1,7 @@
 """Many games as one Stable-Baselines3 `VecEnv`, with masks. Importing this module imports torch."""
 
+import threading
+import time
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -7,19 +9,25 @@ from typing import Any
 import gymnasium as gym
 import numpy as np
 from numpy.typing import NDArray
+from stable_baselines3.common.monitor import Monitor
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
 from meeplegym.envs.adapters import common, render_modes
+from meeplegym.envs.adapters.base import Adapter, PoolReader
+from meeplegym.envs.adapters.guard import in_use
+from meeplegym.envs.adapters.observations import ObservationForm
 from meeplegym.envs.io.errors import BadInput
-from meeplegym.envs.runtime.batch import Batch, checked_seed
+from meeplegym.envs.runtime.batch import Batch
 from meeplegym.envs.runtime.model import Model
 from meeplegym.envs.runtime.options import Options
 from meeplegym.envs.runtime.policy import Agent
 from meeplegym.envs.runtime.slots import Autoreset
 
+Info = dict[str, Any]
 
-class GameVecEnv(common.Described, VecEnv):
-    """To save time, an `info` has the episode's identity and statistics only on its last step, and never a mask."""
+
+class GameVecEnv(Adapter, VecEnv):
+    """It reports episodes as SB3's `Monitor` does. An `info` has no mask, which `action_masks` gives."""
 
     def __init__(
         self,
@@ -29,64 +37,83 @@ class GameVecEnv(common.Described, VecEnv):
         render_mode: str | None,
         num_envs: int,
         threads: int | None,
+        *,
+        weights: Sequence[float] | None = None,
+        read_pool: PoolReader | None = None,
+        observation: str = "flat",
     ) -> None:
         self.render_mode = render_modes.checked(render_mode)
-        self._batch = Batch(
+        self._form = ObservationForm(model.observation_layout, observation)
+        batch = Batch(
             model,
             num_envs,
             options,
             opponents,
+            weights=weights,
             autoreset=Autoreset.SAME_STEP,
             threads=threads,
             keep_journals=bool(render_mode),
         )
-        self._paths = common.statistic_paths(self._batch)
-        super().__init__(self._batch.size, common.observation_space(model), gym.spaces.Discrete(model.num_actions))
+        self._adopt(batch, read_pool)
+        self._statistics, self._blank = common.statistic_keys(batch), common.blank_info(batch)
+        self._infos = [self._blank] * batch.size  # what each step's `info` starts from
+        self._returns, self._first_steps = np.zeros(batch.size), [0] * batch.size
+        self._steps, self._made_at = 0, time.time()
+        self._stepping: int | None = None  # the thread whose `step_async` awaits its `step_wait`
+        super().__init__(batch.size, self._form.space(), gym.spaces.Discrete(model.num_actions))
         self.metadata = render_modes.metadata()
 
-    def reset(self) -> NDArray[np.float32]:
-        for index, (seed, options) in enumerate(zip(self._seeds, self._options, strict=True)):
-            common.prepare_reset(self._batch, index, None if seed is None else checked_seed(seed), options)
-        self._reset_seeds()
-        self._reset_options()
-        self._batch.start()
-        return self._batch.observations.copy()
+    def reset(self) -> Any:
+        with self._guard:
+            for index, (seed, options) in enumerate(zip(self._seeds, self._options, strict=True)):
+                common.prepare_reset(self._batch, index, None if seed is None else common.narrowed_seed(seed), options)
+            self._reset_seeds()
+            self._reset_options()
+            self._batch.start()
+            self._infos = [common.episode_info(self._blank, report) for report in self._batch.reports.tolist()]
+            self._returns[:], self._first_steps, self._stepping = 0.0, [self._steps] * self.num_envs, None
+            return self._form(self._batch.observations.copy())
 
     def step_async(self, actions: NDArray[Any]) -> None:
-        if not self._batch.started:
-            raise gym.error.ResetNeeded("no games have been set up, so call reset()")
-        common.load_actions(self._batch, actions)
+        with self._guard:
+            if self._stepping not in (None, threading.get_ident()):
+                raise in_use()
+            common.load_actions(self._started(), actions)
+            self._stepping = threading.get_ident()
 
     def step_wait(self) -> VecEnvStepReturn:
-        batch = self._batch
-        batch.step()
-        reports = batch.reports
-        dones = reports["terminated"] | reports["truncated"]
-        infos: list[dict[str, Any]] = [{"illegal_action": flag} for flag in reports["illegal_action"].tolist()]
-        if batch.all_seats:
-            for info, player, rewards in zip(infos, reports["player"].tolist(), batch.rewards.copy(), strict=True):
-                info.update(player=player, rewards=rewards)
-        for index in np.flatnonzero(dones).tolist():
-            infos[index] |= self._last_info(index)
-        observations = batch.observations
-        batch.detach_observations()
-        return observations, reports["reward"].astype(np.float32), dones, infos
+        with self._guard:
+            batch, self._stepping = self._batch, None
+            batch.step()
+            reports, infos = batch.reports, [*map(dict.copy, self._infos)]
+            dones, rewards = reports["terminated"] | reports["truncated"], reports["reward"]
+            self._returns += rewards
+            self._steps += 1
+            if batch.options.illegal == "fallback":  # otherwise an illegal action ends its episode
+                for index in np.flatnonzero(reports["illegal_action"]).tolist():
+                    infos[index]["illegal_action"] = True
+            if batch.all_seats:
+                for info, player, paid in zip(infos, reports["player"].tolist(), batch.rewards.copy(), strict=True):
+                    info["player"], info["rewards"] = player, paid
+            if len(ended := np.flatnonzero(dones)):
+                self._finish(ended, infos)
+            return self._form(batch.detach_observations()), rewards.astype(np.float32), dones, infos
 
-    def _last_info(self, index: int) -> dict[str, Any]:
-        batch = self._batch
-        _, _, truncated, illegal, player, seed, episode_index = batch.final_reports[index].item()
-        if illegal:
-            batch.warn_of_forfeit()
-        outcome = float(batch.outcomes[index, player])
-        return common.ending_info(self._paths, outcome, batch.final_tallies[index]) | {
-            "terminal_observation": batch.final_observations[index].copy(),
-            "TimeLimit.truncated": truncated,
-            "is_success": outcome > 0,
-            "illegal_action": illegal,
-            "split": batch.options.split,
-            "seed": seed,
-            "episode_index": episode_index,
-        }
+    def _finish(self, ended: NDArray[np.intp], infos: list[Info]) -> None:
+        batch, seconds = self._batch, round(time.time() - self._made_at, 6)
+        listed = (batch.final_reports, batch.final_tallies, batch.reports, self._returns)
+        rows = zip(ended.tolist(), *(array.take(ended, 0).tolist() for array in listed), strict=True)
+        for index, (_, _, truncated, illegal, *_, outcome), tallies, following, total in rows:
+            info = infos[index]
+            info.update(zip(self._statistics, tallies, strict=True))
+            info["outcome"], info["is_success"], info["illegal_action"] = outcome, outcome > 0, illegal
+            info["terminal_observation"] = self._form(batch.final_observations[index].copy())
+            info["TimeLimit.truncated"] = truncated
+            info["episode"] = {"r": total, "l": self._steps - self._first_steps[index], "t": seconds}
+            self._infos[index], self._first_steps[index] = common.episode_info(self._blank, following), self._steps
+            if illegal:
+                batch.warn_of_forfeit()
+        self._returns[ended] = 0.0
 
     def action_masks(self) -> NDArray[np.bool_]:
         return self._batch.masks.astype(bool)
@@ -94,30 +121,42 @@ class GameVecEnv(common.Described, VecEnv):
     def _chosen(self, indices: VecEnvIndices) -> list[int]:
         return list(self._get_indices(indices))
 
+    def _everyone(self, indices: VecEnvIndices) -> list[None]:
+        if len(set(chosen := self._chosen(indices))) < self.num_envs:
+            raise BadInput("the batched environments share their settings, so change one for all of them")
+        return [None] * len(chosen)
+
     def env_method(self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any) -> list[Any]:
         if method_name == "action_masks":
             return list(self.action_masks()[self._chosen(indices)] if indices is not None else self.action_masks())
         if method_name == "render":
             return [render_modes.render(self.render_mode, partial(self._batch.view, i)) for i in self._chosen(indices)]
         if method_name == "rules_text":
-            return [self.rules_text()] * len(self._chosen(indices))
-        raise AttributeError(f"the batched environments have action_masks, render and rules_text, not {method_name!r}")
+            return [method() for method in self.get_attr(method_name, indices)]
+        if method_name in ("set_rules", "set_opponent"):
+            results = self._everyone(indices)
+            getattr(self, method_name)(*args, **kwargs)
+            return results
+        raise AttributeError(
+            "the batched environments have action_masks, render, rules_text, set_rules and set_opponent, "
+            f"not {method_name!r}"
+        )
 
     def get_images(self) -> Sequence[NDArray[np.uint8] | None]:
         return [self._batch.view(index).picture.rgb() for index in range(self.num_envs)]
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
-        return [getattr(self, attr_name)] * len(self._chosen(indices))
+        return self._attribute(attr_name, self._chosen(indices))
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
-        if len(self._chosen(indices)) < self.num_envs:
-            raise BadInput("the batched environments share their attributes, so set one for all of them")
-        setattr(self, attr_name, value)
+        self._everyone(indices)
+        self._set_attribute(attr_name, value)
 
     def env_is_wrapped(
         self, wrapper_class: type[gym.Wrapper[Any, Any, Any, Any]], indices: VecEnvIndices = None
     ) -> list[bool]:
-        return [False] * len(self._chosen(indices))
+        """SB3's evaluation trusts `info["episode"]`, and so undoes VecNormalize, only under a `Monitor`."""
+        return [wrapper_class is Monitor] * len(self._chosen(indices))
 
     def close(self) -> None:
         """There is nothing to release."""

@@ -11,7 +11,7 @@ from meeplegym.envs.core.chance import Entry
 from meeplegym.envs.io.errors import BadInput, whole_number
 from meeplegym.envs.runtime.journal import Journal
 from meeplegym.envs.runtime.model import Model, State
-from meeplegym.envs.runtime.slots import JOURNAL_LENGTH, Ending, Report, Slot
+from meeplegym.envs.runtime.slots import JOURNAL_LENGTH, Columns, Ending, Report, Slot
 from meeplegym.envs.runtime.variants import Variants, columns_of
 from meeplegym.envs.runtime.view import View
 
@@ -49,6 +49,11 @@ class SlotArrays:
         self.final_observations = rows(np.float32, features * same_step)
         self.reports, self.final_reports = rows(dtype_of(Report)), rows(dtype_of(Report))
         self.rewards, self.outcomes = rows(np.float64, self.seats), rows(np.float64, self.seats)
+        self.columns: dict[str, NDArray[Any]] = {}
+
+    def _keep_columns(self) -> None:
+        self.columns = {name: self._rows(shape.item.ctype) for name, shape in Columns._shapes_.items() if shape.item}
+        self.columns["statistics"] = np.zeros((len(self.statistics), self.size), np.int32)
 
     def _rows(self, dtype: Any, *shape: int) -> NDArray[Any]:
         return np.zeros((self.size, *shape), dtype)

@@ -92,12 +92,14 @@ class Batch(SlotArrays):
         autoreset: Autoreset = Autoreset.NEVER,
         threads: int | None = None,
         keep_journals: bool = False,
+        keep_columns: bool = False,
+        time_limit: int = 0,
         in_order: bool = False,
         timed: bool = False,
         witness: Witness | None = None,
         halt: NDArray[np.bool_] | None = None,
     ) -> None:
-        self.options, self.agent, self.autoreset = options, agent, autoreset
+        self.options, self.agent, self.autoreset, self._time_limit = options, agent, autoreset, time_limit
         self.threads = core_count() if threads is None else whole_number(threads, "threads", 1, MOST_THREADS)
         self._reward_names = ["outcome", "shaped", *model.loaded.game.rewards]
         self.reward_name = match_name(options.reward, self._reward_names, "reward")
@@ -111,6 +113,8 @@ class Batch(SlotArrays):
             same_step=autoreset == Autoreset.SAME_STEP,
             journalled=keep_journals or Player.BY_VIEWS in map(player_kind, (agent, *opponents)),
         )
+        if keep_columns:
+            self._keep_columns()
         self._strict = options.illegal == "raise"
         self._asker = Asker(agent, strict=self._strict, timed=timed)
         self.failures = self._asker.failures
@@ -215,6 +219,7 @@ class Batch(SlotArrays):
             gamma=options.gamma,
             illegal=Illegal[options.illegal.upper()],
             autoreset=self.autoreset,
+            time_limit=self._time_limit,
             seats=self.seats,
             statistics=len(self.statistics),
             drawn_variants=len(self.variants.models),
@@ -223,6 +228,7 @@ class Batch(SlotArrays):
         point(self._shared, variants=_side_by_side(self._variant_records, Variant), opponent_odds=self._odds)
         point(self._shared, players=np.array([*map(player_kind, self._lineup)], np.int8))
         point(self._shared, **{name: getattr(self, name) for name in SHARED_ARRAYS})
+        point(self._shared.columns, **self.columns)
         room = max((loaded.workspace_bytes for loaded in self._loaded.values()), default=0)
         cuts = np.linspace(0, self.size, min(self.threads, self.size) + 1).astype(int).tolist()
         shares = [(self._shared, *cut, new_desk(self._models[0].loaded.engine, room)) for cut in pairwise(cuts)]
@@ -242,13 +248,15 @@ class Batch(SlotArrays):
         vars(self).update(state, _loaded={})
         for name in SHARED_ARRAYS:
             setattr(self, name, np.require(state[name], requirements=["C", "W"]))
+        self.columns = {name: np.require(one, requirements=["C", "W"]) for name, one in self.columns.items()}
         self._loaded = self._load(self._lineup, self._models)
         self._wire()
 
-    def detach_observations(self) -> None:
-        """Write observations to a new array from now on, so that the caller may keep the old one without a copy."""
-        self.observations = np.empty_like(self.observations)
+    def detach_observations(self) -> NDArray[np.float32]:
+        """The observations, for the caller to keep without a copy: the next ones go to a new array."""
+        given, self.observations = self.observations, np.empty_like(self.observations)
         point(self._shared, observations=self.observations)
+        return given
 
     def prepare(
         self, where: Any, seeds: Any = None, indexes: Any = None, position: Any = None, variant: int | None = None
@@ -294,7 +302,8 @@ class Batch(SlotArrays):
 
     def _refuse_illegal_actions(self) -> None:
         deciding = (self.slots["wait"] == Wait.CALLER) & (self.slots["episode"]["ending"] == Ending.NONE)
-        for index in np.flatnonzero(deciding & (self.masks[np.arange(self.size), self.actions] == 0))[:1]:
+        illegal = (self.actions < 0) | (self.masks[np.arange(self.size), self.actions] == 0)
+        for index in np.flatnonzero(deciding & illegal)[:1]:
             where = f" in environment {index}" if self.size > 1 else ""
             raise BadInput(f"action {self.actions[index]} is illegal{where}. {self.legal_list(index)}")
 

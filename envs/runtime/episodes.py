@@ -229,6 +229,8 @@ def _show(engine: Engine, slot: Slot, place: Place, report: Report, observations
     report.player = episode.mover
     report.seed = slot.seed
     report.episode_index = slot.episode_index
+    report.variant = episode.variant
+    report.opponent = episode.opponent
     if len(observations) > 0:
         _observe(engine, place, episode.mover, observations)
 
@@ -236,6 +238,9 @@ def _show(engine: Engine, slot: Slot, place: Place, report: Report, observations
 @rule
 def _report(engine: Engine, shared: Shared, episode: Episode, place: Place) -> None:
     report, first = shared.reports[place.index], place.index * shared.seats
+    out_of_time = 0 < shared.time_limit <= episode.steps
+    if out_of_time and episode.ending == Ending.NONE:
+        episode.ending = Ending.CAP
     for seat in range(engine.players, shared.seats):
         shared.outcomes[first + seat] = 0.0
         shared.rewards[first + seat] = 0.0
@@ -246,7 +251,8 @@ def _report(engine: Engine, shared: Shared, episode: Episode, place: Place) -> N
             shared.rewards[first + seat] = _settle(engine, shared, episode, place.state, seat, outcome)
     report.reward = shared.rewards[first + episode.actor]
     report.terminated = episode.ending in (Ending.RULES, Ending.FORFEIT, Ending.FAILURE)
-    report.truncated = episode.ending == Ending.CAP
+    report.truncated = episode.ending == Ending.CAP or out_of_time
+    report.outcome = shared.outcomes[first + episode.actor]
     report.illegal_action = episode.illegal
     episode.illegal = False
     if episode.ending != Ending.NONE:
@@ -302,8 +308,30 @@ def _run(shared: Shared, slot: Slot, place: Place, desk: Desk) -> Wait:
         _show(engine, slot, place, report, shared.final_observations)
         copy_into(shared.final_reports[place.index], report)
         report.illegal_action = False
+        report.outcome = 0.0
         slot.episode_index += 1
         _begin(shared, slot, place)
+
+
+@rule
+def _tabulate(shared: Shared, slot: Slot, index: int) -> None:
+    columns, report, size = shared.columns, shared.reports[index], len(shared.slots)
+    ended = slot.wait == Wait.RESET
+    if ended or columns.terminated[index] or columns.truncated[index]:
+        for counter in range(shared.statistics):
+            total = shared.final_tallies[index * shared.statistics + counter]
+            columns.statistics[counter * size + index] = total if ended else 0
+    columns.reward[index] = report.reward
+    columns.terminated[index] = report.terminated
+    columns.truncated[index] = report.truncated
+    columns.illegal_action[index] = report.illegal_action
+    columns.player[index] = report.player
+    columns.outcome[index] = report.outcome
+    if slot.episode.steps == 0:
+        columns.seed[index] = report.seed
+        columns.episode_index[index] = report.episode_index
+        columns.variant[index] = report.variant
+        columns.opponent[index] = report.opponent
 
 
 @rule
@@ -332,12 +360,16 @@ def work(shared: Shared, first: int, stop: int, desk: Desk, stepping: bool) -> i
             continue
         elif slot.wait in (Wait.AGENT, Wait.WITNESS):
             _take(engine, shared, episode, place, slot.reply)
-        elif slot.wait == Wait.CALLER and episode.ending == Ending.NONE:
-            episode.actor = episode.mover
-            _take(engine, shared, episode, place, shared.actions[index])
+        elif slot.wait == Wait.CALLER:
+            episode.steps += 1
+            if episode.ending == Ending.NONE:
+                episode.actor = episode.mover
+                _take(engine, shared, episode, place, shared.actions[index])
         slot.wait = _run(shared, slot, place, desk)
         if slot.wait == Wait.WITNESS:
             _show_witness(shared.variants[episode.rules].engine, shared, slot, place)
         episode.journalled = place.chance.written
+        if len(shared.columns.reward) > 0 and slot.wait in (Wait.CALLER, Wait.RESET):
+            _tabulate(shared, slot, index)
         waiting += slot.wait in (Wait.AGENT, Wait.READER, Wait.WITNESS)
     return waiting

@@ -16,6 +16,7 @@ from meeplegym.envs.io.errors import BadInput, find_name, fold, match_keys, vali
 from meeplegym.envs.io.files import check_format, parse_json, read_json
 from meeplegym.envs.runtime import forward
 from meeplegym.envs.runtime.loaded import LoadedGame
+from meeplegym.envs.runtime.portable import is_importable, portable
 from meeplegym.envs.runtime.view import View
 
 POSITION_VERSION = 1
@@ -65,7 +66,9 @@ class Model:
         self.num_actions = game.actions.size
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(Model, interpret=self.loaded.interpret), (self.loaded.game,)
+        if is_importable(kind := type(self.loaded.game)):
+            return partial(Model, interpret=self.loaded.interpret), (self.loaded.game,)
+        return _remade, (portable(kind), self.rules.model_dump(exclude_unset=True), self.loaded.interpret)
 
     def __deepcopy__(self, memo: object) -> "Model":
         return self
@@ -259,6 +262,10 @@ class Model:
         theirs = validated(kind, {**unstated, **stated}, "rule").model_dump(mode="json")
         for name in (name for name in ours if ours[name] != theirs[name]):
             raise BadInput(f"the position is for {name}={theirs[name]!r}, and this game has {name}={ours[name]!r}")
+
+
+def _remade(kind: type[AnyGame], rules: dict[str, Any], interpret: bool) -> Model:
+    return Model(kind(kind.rules_type().model_validate(rules)), interpret=interpret)
 
 
 def _forced(script: Sequence[int]) -> Chance:

@@ -7,7 +7,9 @@ from typing import Any
 
 from meeplegym.envs.core.game import AnyGame, Game
 from meeplegym.envs.io.errors import BadInput, match_name, validated
+from meeplegym.envs.io.files import user_path
 from meeplegym.envs.runtime.model import Model
+from meeplegym.envs.runtime.portable import is_importable, portable
 from meeplegym.envs.runtime.sources import import_object
 
 # Each module holds a Game class of that name.
@@ -31,6 +33,28 @@ GameSpec = str | type[AnyGame] | Model
 _added: dict[str, type[AnyGame]] = {}
 
 
+class GameReference(str):
+    """A user's game in a Gymnasium spec: text in JSON, and the class itself in this process and in a pickle."""
+
+    kind: type[AnyGame]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return GameReference, (str(self),), {"kind": portable(self.kind)}
+
+    def __deepcopy__(self, memo: object) -> "GameReference":
+        return self
+
+
+def reference_to(spec: GameSpec) -> GameReference:
+    """Its text says where to import the game from. A notebook's game has only its name, for `add_game` to restore."""
+    kind = game_class(spec)
+    place = spec.rpartition(":")[0] if isinstance(spec, str) else ""
+    place = str(user_path(place).resolve()) if place.endswith(".py") else kind.__module__
+    reference = GameReference(f"{place}:{kind.__name__}" if is_importable(kind) else kind.name())
+    reference.kind = kind
+    return reference
+
+
 def game_names() -> list[str]:
     return [*BUILT_IN, *_added]
 
@@ -45,6 +69,8 @@ def game_class(spec: GameSpec) -> type[AnyGame]:
     """A game by name, env id, class, `package.module:Class` or `file.py:Class`."""
     if isinstance(spec, Model):
         return type(spec.loaded.game)
+    if isinstance(spec, GameReference):
+        return spec.kind
     found: Any = spec
     if isinstance(spec, str):
         if ":" in spec:

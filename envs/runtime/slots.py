@@ -97,6 +97,7 @@ class Episode(Record):
     forfeiter: Int8
     opening: bool  # the caller has not been shown this episode yet
     illegal: bool
+    steps: Int32  # that the caller has taken
     journalled: Int32
     seats: Annotated[Array[SeatState], MOST_SEATS]
 
@@ -123,6 +124,25 @@ class Report(Record):
     player: Int8
     seed: int
     episode_index: int
+    variant: Int16
+    opponent: Int16
+    outcome: float
+
+
+class Columns(Record):
+    """The reports again, as an array for each field, which Python copies far faster than it picks out a field."""
+
+    reward: Array[float]
+    terminated: Array[bool]
+    truncated: Array[bool]
+    illegal_action: Array[bool]
+    player: Array[int]
+    seed: Array[int]
+    episode_index: Array[int]
+    variant: Array[int]
+    opponent: Array[int]
+    outcome: Array[float]
+    statistics: Array[Int32]  # a row for each: zeros until an episode's last step
 
 
 class Variant(Record):
@@ -149,6 +169,7 @@ class Shared(Record):
     gamma: float
     illegal: Illegal
     autoreset: Autoreset
+    time_limit: int  # on the caller's steps in an episode; 0 for none
     seats: int  # the width of the arrays with a column for each seat
     statistics: int
     variants: Array[Variant]
@@ -169,3 +190,4 @@ class Shared(Record):
     final_tallies: Array[Int32]
     final_observations: Array[Float32]
     final_reports: Array[Report]
+    columns: Columns  # empty unless they are wanted

@@ -141,7 +141,7 @@ def test_splits_and_seeds_never_share_an_episode_and_info_finds_it_again():
         env = make("Pig", split=split)
         for seed in (0, None, None, 1, None):
             steps, info = episode(env, seed)
-            runs[info["split"], info["seed"], info["episode_index"]] = tuple(steps)
+            runs[split, info["seed"], info["episode_index"]] = tuple(steps)
     assert len(set(runs.values())) == len(runs) == 15
     assert env.reset(seed=0, options={"episode_index": 2})[0].tobytes() == runs["test", 0, 2][0][0]
 
@@ -227,7 +227,7 @@ def test_sb3_sees_the_same_games_and_masks_natively_and_through_its_own_vec_envs
         for theirs in others:
             assert all((ours[part] == theirs[part]).all() for part in range(3))
             for index in np.flatnonzero(ours[2]):
-                for key in ("terminal_observation", "TimeLimit.truncated", "stats", "episode_index"):
+                for key in ("terminal_observation", "TimeLimit.truncated", "stats_rounds", "episode_index"):
                     assert np.array_equal(ours[3][index][key], theirs[3][index][key])
                 endings.add(ours[3][index]["TimeLimit.truncated"])
     venvs[2].close()
