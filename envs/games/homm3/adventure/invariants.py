@@ -20,7 +20,7 @@ from meeplegym.envs.games.homm3.heroes.rules import piles
 from meeplegym.envs.games.homm3.heroes.state import Pile
 from meeplegym.envs.games.homm3.heroes.tables.effects import Moment
 from meeplegym.envs.games.homm3.tables.units import NO_CARD, SIDE_SIZE, UNITS_PER_FACTION, Tier
-from meeplegym.envs.kit import require, rule
+from meeplegym.envs.kit import count_bits, require, rule
 
 _BATTLE_STEPS = (Do.BENCH, Do.MUSTER, Do.LINE_UP, Do.BANK_GUARDS, Do.STACK, Do.OPEN_ROUND, Do.AFTER_ROUND, Do.EXTEND)
 
@@ -60,6 +60,11 @@ def _check_map(state: State, tables: Tables) -> None:
         for number in range(tile * SPOTS, (tile + 1) * SPOTS):
             _check_field(tables, state.fields[number])
             require(laid.face != HIDDEN or state.fields[number].location == Location.UNKNOWN, "a hidden tile is blank")
+    for kind in (TileKind.FAR, TileKind.NEAR):
+        spare = count_bits(tables.pools[kind].faces & ~faces)
+        for tile in range(tables.map.tiles):
+            spare -= tables.map.sites[tile].kind == kind and state.tiles[tile].face == HIDDEN
+        require(spare >= 0, "too few tiles are left for the hidden places")
 
 
 @rule

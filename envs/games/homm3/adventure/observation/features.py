@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from meeplegym.envs.games.homm3.adventure.estimates import army_worth, in_gold
-from meeplegym.envs.games.homm3.adventure.observation.distances import Nearest, NearestBySide, find_nearest
+from meeplegym.envs.games.homm3.adventure.observation.distances import Neighbour, find_nearest
 from meeplegym.envs.games.homm3.adventure.rules import army, movement, questions, tiles
 from meeplegym.envs.games.homm3.adventure.rules.agenda import choice_numbers, pending, top
 from meeplegym.envs.games.homm3.adventure.rules.battles import side_of_seat
@@ -35,13 +35,12 @@ from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
 from meeplegym.envs.games.homm3.adventure.tables.geography import MOST_FACES
 from meeplegym.envs.games.homm3.adventure.tables.scripts import MOST_SCRIPTS, NO_SCRIPT
 from meeplegym.envs.games.homm3.combat import observation as fight_observation
-from meeplegym.envs.games.homm3.combat.rules.automatic.cards import card_worth
 from meeplegym.envs.games.homm3.combat.rules.board import holds
 from meeplegym.envs.games.homm3.heroes import observation as hero_observation
 from meeplegym.envs.games.homm3.heroes.rules import piles
 from meeplegym.envs.games.homm3.heroes.tables.cards import NO_HERO_CARD
 from meeplegym.envs.games.homm3.tables.units import FACTIONS, MOST_CARDS, NO_CARD, UNITS_PER_FACTION
-from meeplegym.envs.kit import MOST_SEATS, Array, Float32, Record, copy_into, part, ratio, rule, scratch
+from meeplegym.envs.kit import MOST_SEATS, Array, Float32, Record, part, ratio, rule, scratch
 
 Amounts = Annotated[Array[Float32], Resource]
 _SCALES = (1 / 64, 1 / 16, 1 / 8)  # by resource
@@ -52,17 +51,6 @@ _LOCATIONS = len(Location)
 class FieldFeatures(Record):
     location: Float32  # its number in `Location`, or 32 and its bank's, over 64; negative under a black cube
     holder: Float32  # its guards' level over 8; or 1 for your flag or cube, and -1 for another's
-
-
-class Neighbour(Record):
-    location: Float32
-    hidden: Float32
-    quiet: Float32
-    guard: Float32  # less your level, plus a half
-    bank: Float32  # the gold that an army for it costs
-    flaggable: Float32
-    occupied: Float32
-    beyond: Nearest  # while you are choosing a step
 
 
 class Purchase(Record):
@@ -143,17 +131,16 @@ def _observe_map(state: State, tables: Tables, seat: int, rows: Array[FieldFeatu
         fields, shown = part(state.fields, tile * SPOTS, SPOTS), part(rows, tile * SPOTS, SPOTS)
         for spot in range(SPOTS):
             field, row = fields[spot], shown[spot]
+            marked, yours = field.owner | field.cubes != NO_OWNER, (field.owner == seat + 1) | holds(field.cubes, seat)
             row.location = _code(field)
-            row.holder = field.guard / 8
-            if field.owner | field.cubes != NO_OWNER:
-                row.holder = 1 if field.owner == seat + 1 or holds(field.cubes, seat) else -1
+            row.holder = (field.guard * (not marked) + 16 * yours - 8 * marked) / 8
 
 
 @rule
 def _observe_neighbours(state: State, tables: Tables, seat: int, rows: Array[Neighbour]) -> None:
-    player, nearest = state.players[seat], scratch(NearestBySide)
+    player = state.players[seat]
     if state.depth == 0 and state.turn == seat and player.moves > 0:
-        find_nearest(state, tables, seat, nearest)
+        find_nearest(state, tables, seat, rows)
     for side, number in enumerate(tables.map.neighbours[player.field]):
         if number >= 0:
             field, row = state.fields[number], rows[side]
@@ -165,7 +152,6 @@ def _observe_neighbours(state: State, tables: Tables, seat: int, rows: Array[Nei
                 row.bank = ratio(tables.banks.banks[field.bank - 1].budget, 128)
             row.flaggable = Location.ENEMY_TOWN <= field.location < Location.STABLES
             row.occupied = movement.occupant(state, tables, seat, number) >= 0
-            copy_into(row.beyond, nearest.across[side])
 
 
 @rule
@@ -194,10 +180,11 @@ def _shortfall(player: Player, cost: Array[int]) -> float:
 
 @rule
 def _observe_town(player: Player, tables: Tables, shopping: bool, seen: Observation) -> None:
+    costs = tables.factions[player.faction].costs
     for building, row in enumerate(seen.buildings):
         row.held = player.buildings[building]
-        if shopping and not player.buildings[building]:
-            row.shortfall = _shortfall(player, tables.factions[player.faction].costs[building])
+        if shopping:
+            row.shortfall = _shortfall(player, costs[building]) * (not player.buildings[building])
     for slot, row in enumerate(seen.recruits):
         card = army.next_card(player, tables, slot)
         row.held = ((player.army[slot].card != NO_CARD) + (card == NO_CARD)) / 2
@@ -225,7 +212,7 @@ def _observe_option(state: State, tables: Tables, task: Task, choice: Choice, ro
         gains = tables.scripts.scripts[choice.script].gains
         row.gold = ratio(in_gold(gains[0], gains[1], gains[2]), 16)
     elif choice.card != NO_HERO_CARD:
-        row.worth = ratio(card_worth(tables.combat.catalogue, choice.card), 8)
+        row.worth = ratio(tables.card_worths[choice.card], 8)
     elif choice.unit != NO_CARD:
         row.worth = ratio(tables.combat.units.cards[choice.unit].worth, 64)
     elif task.do == Do.ROTATE:

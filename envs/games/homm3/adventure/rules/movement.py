@@ -61,8 +61,8 @@ def is_quiet(field: Field, tables: Tables, seat: int) -> bool:
     """Whether nothing would happen to a hero here."""
     if field.location in (Location.OBELISK, Location.ENEMY_TOWN):
         return holds(field.cubes, seat)
-    flagged = field.owner == seat + 1 or (field.owner != NO_OWNER and not are_rivals(tables))
-    return flagged or field.used or field.location <= Location.SANCTUARY
+    flagged = field.owner == seat + 1 if are_rivals(tables) else field.owner != NO_OWNER
+    return flagged | field.used | (field.location <= Location.SANCTUARY)
 
 
 @rule

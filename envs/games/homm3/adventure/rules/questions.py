@@ -79,6 +79,8 @@ def _may_say_yes(state: State, task: Task) -> bool:
 def is_idle(state: State, tables: Tables, task: Task) -> bool:
     """Whether a question has no option, and everybody can tell."""
     hero, offer = state.heroes[task.seat], scratch(Offer)
+    if task.do == Do.HAND:  # the commonest by far
+        return hero.hand[0] == NO_HERO_CARD
     if task.do >= FIRST_PRIVATE and tables.combat.secret_hands:
         if task.do == Do.PLAY_NOW:
             return not map_cards.could_play(hero, tables, task.moment)

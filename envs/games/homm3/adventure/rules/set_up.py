@@ -62,7 +62,9 @@ def seat_player(state: State, tables: Tables, seat: int, chance: Chance) -> None
     faction = tables.factions[player.faction]
     copy_into(state.heroes[seat], faction.hero)
     for deck, card in ((Deck.ABILITIES, faction.ability), (Deck.SPELLS, tables.combat.catalogue.magic_arrow)):
-        piles.take(state.decks[deck].cards, piles.find(state.decks[deck].cards, card))
+        index = piles.find(state.decks[deck].cards, card)
+        if index >= 0:
+            piles.take(state.decks[deck].cards, index)
     tiles.lay_start(state, tables, seat, player.faction)
     player.field = player.footing = seat * SPOTS
     state.fields[player.field].owner = seat + 1

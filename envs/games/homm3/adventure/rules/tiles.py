@@ -25,6 +25,7 @@ from meeplegym.envs.kit import (
     announce,
     copy_into,
     count_bits,
+    mark,
     members,
     rule,
     scratch,
@@ -82,7 +83,7 @@ def reveal(state: State, tables: Tables, seat: int, tile: int, chance: Chance) -
     """Faces are drawn as they are needed, with the odds of a fair deal among those that the scenario allows."""
     kind, odds, hidden = tables.map.sites[tile].kind, scratch(_Odds), -1
     pool = tables.pools[kind]
-    left = pool.faces
+    left, total = pool.faces, 0
     for other in range(tables.map.tiles):
         left &= ~(1 << state.tiles[other].face)
         hidden += tables.map.sites[other].kind == kind and state.tiles[other].face == HIDDEN
@@ -90,6 +91,9 @@ def reveal(state: State, tables: Tables, seat: int, tile: int, chance: Chance) -
         rest = left & ~(1 << face)
         least = pool.least - count_bits(pool.wanted & ~rest)
         odds.weights[face] = _deals(count_bits(rest & pool.wanted), count_bits(rest & ~pool.wanted), least, hidden)
+        total += odds.weights[face]
+    if total == 0:  # a position has laid tiles that no allowed deal holds
+        mark(odds.weights, left)
     state.tiles[tile].face = weighted(chance, odds.weights)
     announce(chance, AdventureEvent.TILE, seat, tile, state.tiles[tile].face)
     tally(chance, TILES_REVEALED, seat)
@@ -136,7 +140,7 @@ def place_bank(state: State, tables: Tables, seat: int, tile: int, chance: Chanc
     placed = banks_placed(state, tables, near, pile.weights)
     number = blocked_field(state, tables, tile, state.tiles[tile].turn)
     if tables.scenario == Scenario.ISLAND:
-        bank = tables.bank_order[1 + placed if near else 0]
+        bank = tables.bank_order[min(1 + placed, len(tables.bank_order) - 1) if near else 0]
     else:
         bank = weighted(chance, pile.weights)
     state.fields[number].location = Location.BANK

@@ -11,9 +11,17 @@ from meeplegym.envs.games.homm3.adventure.state.terms import NEUTRAL_TIERS, Buil
 from meeplegym.envs.games.homm3.adventure.tables.geography import Geography, TileKind, tile_rows
 from meeplegym.envs.games.homm3.adventure.tables.scripts import PARAGRAPHS, Scripts, library
 from meeplegym.envs.games.homm3.bank.tables import BANKS, DIFFICULTIES, Banks, bank_rows, bank_table
+from meeplegym.envs.games.homm3.combat.rules.automatic.cards import card_worth
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.heroes.state import Hero, new_hero
-from meeplegym.envs.games.homm3.heroes.tables.cards import SPECIALTIES, card_number, catalogue, hero_rows, way_rows
+from meeplegym.envs.games.homm3.heroes.tables.cards import (
+    MOST_HERO_CARDS,
+    SPECIALTIES,
+    card_number,
+    catalogue,
+    hero_rows,
+    way_rows,
+)
 from meeplegym.envs.games.homm3.tables.units import DATA, FACTIONS, MOST_CARDS, SIDE_SIZE, FactionName, Tier, card_rows
 from meeplegym.envs.kit import (
     MOST_SEATS,
@@ -110,6 +118,7 @@ class Tables(Record):
     necromancy: Int8
     factions: Annotated[Array[Faction], len(FACTIONS)]
     terms: Annotated[Array[UnitTerms], MOST_CARDS]
+    card_worths: Annotated[Array[float], MOST_HERO_CARDS]
     decks: Annotated[Array[SharedDeck], Deck]
     neutrals: Annotated[Array[NeutralDeck], NEUTRAL_TIERS]
     map: Geography
@@ -175,5 +184,6 @@ def common_tables(difficulty: str) -> Tables:
         fill(deck.cards, (n for n, count in copies.items() if catalogue().cards[n].kind == kind for _ in range(count)))
     for kind in (TileKind.FAR, TileKind.NEAR):
         tables.pools[kind].faces = sum(1 << n for n, row in tile_rows().items() if row.kind == kind.name.lower())
+    fill(tables.card_worths, (card_worth(catalogue(), card) for card in range(MOST_HERO_CARDS)))
     _fill_units(tables)
     return tables
