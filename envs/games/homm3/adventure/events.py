@@ -3,9 +3,10 @@
 from enum import IntEnum
 from typing import Any, cast
 
-from meeplegym.envs.games.homm3.adventure import text
 from meeplegym.envs.games.homm3.adventure.state.steps import Choice, Do
-from meeplegym.envs.games.homm3.adventure.state.terms import Building, Foe, Keyword, Location, Resource
+from meeplegym.envs.games.homm3.adventure.state.terms import Building, Deck, Ending, Foe, Keyword, Location, Resource
+from meeplegym.envs.games.homm3.adventure.text.effects import price_text
+from meeplegym.envs.games.homm3.adventure.text.questions import choice_name, script_label, script_title, unit_title
 from meeplegym.envs.games.homm3.bank.text import bank_title
 from meeplegym.envs.games.homm3.combat.events import Event, Statistic
 from meeplegym.envs.kit import Data, Events, Named, event
@@ -43,7 +44,11 @@ def _note(seat: int, keyword: str) -> str:
 
 def _answer(seat: int, question: Do, subject: int, qualifier: int) -> Data:
     choice = Choice(**dict(zip(question.choice_fields, (subject, qualifier), strict=False)))
-    return Data(text=f"Seat {seat} chooses: {text.choice_name(question, choice)}.", seat=seat)
+    return Data(text=f"Seat {seat} chooses: {choice_name(question, choice).replace('_', ' ')}.", seat=seat)
+
+
+def _pay(seat: int, gold: int, materials: int, valuables: int) -> str:
+    return f"Seat {seat} pays {price_text((gold, materials, valuables))}."
 
 
 def _bank(seat: int, field: str, bank: str) -> str:
@@ -58,19 +63,21 @@ _FIELD = Named("field")
 
 
 class AdventureEvent(Events, after=Event):
+    FACTION = event("Seat {seat} takes the {faction} faction.", seat=int, faction=Named("faction"))
+    TURN = event("Seat {seat}'s turn begins.", seat=int)
     GOLD = _gain_of("gold")  # these three are in the order of `Resource`
     MATERIALS = _gain_of("materials")
     VALUABLES = _gain_of("valuables")
     MOVEMENT = _gain_of("movement")
     EXPERIENCE = _gain_of("experience")
     TOKEN = event("Seat {seat} gains an Empowered token.", seat=int)
-    UNIT = event(_unit, seat=int, unit=text.unit_title, stacked=bool)
+    UNIT = event(_unit, seat=int, unit=unit_title, stacked=bool)
     GAIN = event("Seat {seat} gains {card}.", seat=int, card=Named("hero card"))
     SETTLE = event("Seat {seat} raises its {resource} income.", seat=int, resource=Resource)
     NOTE = event(_note, seat=int, keyword=Keyword)
     REOPEN_HUT = event("Seat {seat} may visit the old witch again.", seat=int)
     DELIVER = event("Seat {seat} reports on the job, and shuffles all its cards.", seat=int)
-    RUN = event("Seat {seat} comes to {script}.", seat=int, script=text.script_title)
+    RUN = event("Seat {seat} comes to {script}.", seat=int, script=script_title)
     ENGAGE = event(lambda seat, foe: f"Seat {seat} attacks {_FOES[foe]}.", seat=int, foe=Foe)
     ANSWER = event(_answer, seat=int, question=lambda number: Do(number), subject=int, qualifier=int)
     STEP = event("Seat {seat} goes to {field}.", seat=int, field=_FIELD)
@@ -78,13 +85,24 @@ class AdventureEvent(Events, after=Event):
         "Seat {seat} reveals tile {tile}, which is {face}.", seat=int, tile=Named("tile letter"), face=Named("tile")
     )
     BANK = event(_bank, seat=int, field=_FIELD, bank=Named("bank"))
-    DIE = event("Seat {seat} rolls {face}.", seat=int, face=text.script_label)
+    DIE = event("Seat {seat} rolls {face}.", seat=int, face=script_label)
     BET = event(_bet, seat=int, first=int, second=int, won=bool)
     BUILD = event("Seat {seat} builds the {building:spoken}.", seat=int, building=Building)
-    RECRUIT = event("Seat {seat} now has {unit}.", seat=int, unit=text.unit_title)
+    RECRUIT = event("Seat {seat} now has {unit}.", seat=int, unit=unit_title)
     GAME_ROUND = event("Round {round} begins.", round=int)
     FLAG = event("Seat {seat} marks the {location:spoken} on {field}.", seat=int, field=_FIELD, location=Location)
     LEVEL = event("Seat {seat} reaches level {level}.", seat=int, level=int)
     QUICK = event("Seat {seat} wins a quick combat.", seat=int)
-    FALL_BACK = event("Seat {seat} retreats.", seat=int)
+    FALL_BACK = event("Seat {seat} retreats to {field}.", seat=int, field=_FIELD)
     SURRENDER = event("Seat {seat} surrenders.", seat=int)
+    PAY = event(_pay, seat=int, gold=int, materials=int, valuables=int)
+    RANSOM = event("Seat {seat} pays its enemy {amount} gold.", seat=int, amount=int)
+    INCOME_LOST = event("Seat {seat} loses a step of its {resource} income.", seat=int, resource=Resource)
+    NEW_ARMY = event("Seat {seat} has no unit left, and gets its starting units again.", seat=int)
+    TURN_UP = event("{card} is turned onto the discards of the {deck}.", card=Named("hero card"), deck=Deck)
+    SEE = event("Seat {seat} turns up {card}.", seat=int, card=Named("hero card"))
+    NEUTRAL = event("{unit} is drawn.", unit=unit_title)
+    FLOOD = event("The edges are flooded in this round.")
+    FINAL_ROUND = event("A player holds six mines, so the next round is the last.")
+    HOMELESS = event("Seat {seat} ends the round without a town or a settlement.", seat=int)
+    GAME_OVER = event("The game is over: {ending:spoken}.", ending=Ending)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, TypeVar
 
-from meeplegym.envs.games.homm3.adventure import actions, estimates, position, text, view
+from meeplegym.envs.games.homm3.adventure import actions, estimates, position, view
 from meeplegym.envs.games.homm3.adventure.drawing import draw_adventure
 from meeplegym.envs.games.homm3.adventure.events import AdventureEvent, adventure_statistics
 from meeplegym.envs.games.homm3.adventure.invariants import invariants
@@ -15,6 +15,8 @@ from meeplegym.envs.games.homm3.adventure.state.records import State
 from meeplegym.envs.games.homm3.adventure.tables import geography
 from meeplegym.envs.games.homm3.adventure.tables.figures import DRAWN, Tables, common_tables
 from meeplegym.envs.games.homm3.adventure.tables.geography import faces_named
+from meeplegym.envs.games.homm3.adventure.text.overview import adventure_text
+from meeplegym.envs.games.homm3.adventure.text.rulebook import map_rules
 from meeplegym.envs.games.homm3.combat import text as fight_text
 from meeplegym.envs.games.homm3.combat.parameters import entries
 from meeplegym.envs.games.homm3.heroes import text as hero_text
@@ -81,14 +83,13 @@ class Adventure(Game[ParametersT, State, Tables]):
 
     def rules_text(self) -> str:
         fights = fight_text.rules_text("regular", self.rules.stall_rounds)
-        who = "A fixed policy fights your battles, and plays your cards in them." * (self.rules.combat == "auto")
-        return "\n\n".join(filter(None, (self.scenario_text, text.MAP_RULES, who, fights, hero_text.RULES_TEXT)))
+        return "\n\n".join((self.scenario_text, map_rules(self.tables), fights, hero_text.RULES_TEXT))
 
     def data(self, state: State, seat: int) -> Data:
         return view.adventure_data(state, self.tables, self._places, seat)
 
     def text(self, state: State, seat: int) -> str:
-        return text.adventure_text(self.data(state, seat), self.goal)
+        return adventure_text(self.data(state, seat), self.goal)
 
     def draw(self, state: State, seat: int, events: Sequence[Data]) -> Picture:
         return draw_adventure(self.data(state, seat), events, self.title, self.goal)

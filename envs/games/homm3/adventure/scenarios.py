@@ -25,7 +25,8 @@ class IslandOfFire(Adventure[IslandOfFireParameters]):
         "Win at all six Creature Banks by the end of round 16. Each tile that you discover gets one: an Imp Cache on a "
         "Far tile, and on the Near tiles in turn a Griffin Conservatory, a Naga Bank, a Pyramid and a Dragon Utopia. "
         "Each win also gives an Empowered token, which upgrades an Ability as you gain it. Trading Posts work once. "
-        "Your first Water Wheel and Trading Post, the Witch Huts and the Mystical Garden tell a story instead."
+        "Your first Water Wheel and Trading Post, the Witch Huts and the Mystical Garden tell a story instead, "
+        "whose later scenes depend on the words that you note down."
     )
 
     def build_tables(self) -> Tables:
@@ -49,7 +50,8 @@ class BarbarianBreakout(Adventure[BarbarianBreakoutParameters]):
         "Wolf Raiders and Orcs with Few Cyclopes and Behemoths, afresh each time. The town is shut until somebody has "
         "visited the Obelisk of every Near tile. Your first visit to each Obelisk gives an Empowered token, which "
         "upgrades an Ability as you gain it. You cannot take an ally's field or stop on its hero's. Adjacent heroes "
-        "may exchange Artifacts and Spells, and at a Trading Post you may give resources. Hands are open."
+        "may exchange Artifacts and Spells, and at a Trading Post you may give resources. Hands are open. "
+        "Whoever discovers a tile may put a Creature Bank on its blocked field."
     )
 
     def build_tables(self) -> Tables:
@@ -71,7 +73,9 @@ class TentacleSwampland(Adventure[TentacleSwamplandParameters]):
         "loser pays 5 gold and goes home. A player with no town or settlement loses on a defeat, or after three full "
         "rounds. You run the neutral units that your opponent fights: they must attack, or else advance. In rounds 4-6 "
         "and 10-12, mines on the map's edge pay nothing and fights there are on the naval board, which lacks r2c1 and "
-        "r2c2. A win at a Creature Bank also gives an Empowered token, which upgrades an Ability as you gain it."
+        "r2c2. Neutral shooters deploy on the back line. Whoever discovers a tile may put a Creature Bank on its "
+        "blocked field. An attacked town or settlement falls, unless its owner pays 8 gold to defend it with its "
+        "units. A win at a Creature Bank also gives an Empowered token, which upgrades an Ability as you gain it."
     )
 
     @property

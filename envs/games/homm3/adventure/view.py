@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from meeplegym.envs.games.homm3.adventure import actions, text
+from meeplegym.envs.games.homm3.adventure import actions, details
 from meeplegym.envs.games.homm3.adventure.position import names
 from meeplegym.envs.games.homm3.adventure.rules import army, endings, flow, questions, town
 from meeplegym.envs.games.homm3.adventure.rules.agenda import pending, top
 from meeplegym.envs.games.homm3.adventure.rules.battles import side_of_seat
 from meeplegym.envs.games.homm3.adventure.rules.players import are_rivals, level_of
-from meeplegym.envs.games.homm3.adventure.state.records import Field, State
+from meeplegym.envs.games.homm3.adventure.state.records import Field, Player, State
 from meeplegym.envs.games.homm3.adventure.state.steps import FIRST_PRIVATE, FIRST_QUESTION, Choice, Do, Offer
 from meeplegym.envs.games.homm3.adventure.state.terms import (
     SPOTS,
@@ -30,12 +30,15 @@ from meeplegym.envs.games.homm3.adventure.tables.geography import (
     TileKind,
     face_names,
 )
+from meeplegym.envs.games.homm3.adventure.text import effects
+from meeplegym.envs.games.homm3.adventure.text.questions import choice_name, prompt, spoken, unit_title
 from meeplegym.envs.games.homm3.combat import view as fight_view
 from meeplegym.envs.games.homm3.combat.actions import PASS
 from meeplegym.envs.games.homm3.combat.state import NOBODY
 from meeplegym.envs.games.homm3.heroes import view as hero_view
+from meeplegym.envs.games.homm3.heroes.state import Hero
 from meeplegym.envs.games.homm3.heroes.tables.cards import card_names, card_text, hero_rows
-from meeplegym.envs.games.homm3.tables.units import FACTIONS
+from meeplegym.envs.games.homm3.tables.units import FACTIONS, NO_CARD, UNITS_PER_FACTION
 from meeplegym.envs.kit import Action, Data, Hex, members
 
 
@@ -43,15 +46,18 @@ def _amounts(values: Iterable[int]) -> Data:
     return Data({resource.name.lower(): value for resource, value in zip(Resource, values, strict=True)})
 
 
-def _option(tables: Tables, question: Do, choice: Choice) -> Data:
+def _option(state: State, tables: Tables, question: Do, choice: Choice) -> Data:
     """An option's `name`, and what it is about."""
-    option = Data(name=text.choice_name(question, choice))
+    option = Data(name=choice_name(question, choice))
+    detail = details.option(state, tables, choice)
+    if detail.removeprefix("+") not in ("", option.name):
+        option.update(detail=detail)
     if choice.script:
         option.update(gains=_amounts(tables.scripts.scripts[choice.script].gains))
     elif choice.card:
         option.update(card=card_names()[choice.card], text=card_text(choice.card))
     elif choice.unit:
-        option.update(unit=text.unit_title(choice.unit))
+        option.update(unit=unit_title(choice.unit))
     elif question in (Do.PORTAL, Do.STROLL):
         option.update(field=FIELD_NAMES[choice.field])
     elif question == Do.ROTATE:
@@ -65,43 +71,69 @@ def _options(state: State, tables: Tables) -> list[Data]:
     """Those of the pending question. Two dice may show the same, so repeats are numbered."""
     task, offer = top(state), Offer()
     questions.fill_offer(state, tables, task, offer)
-    found = [_option(tables, Do(task.do), choice) for choice in list(offer.choices)[: offer.count]]
+    found = [_option(state, tables, Do(task.do), choice) for choice in list(offer.choices)[: offer.count]]
     for index, one in enumerate(found):
         one["name"] += " #2" * any(earlier.name == one.name for earlier in found[:index])
     return found
 
 
-def _turn_action(state: State, tables: Tables, action: int) -> Action:
-    (kind, index), seat = actions.ACTIONS.split(action), state.turn
+def _purchase(state: State, tables: Tables, seat: int, kind: str, index: int) -> Data:
+    """The `name` and the arguments of a `build` or a `recruit`."""
     player = state.players[seat]
-    if kind in ("step", "discover"):
-        number = tables.map.neighbours[player.field][index]
-        place = Data(direction=DIRECTION_NAMES[index], field=FIELD_NAMES[number], tile=TILE_NAMES[number // SPOTS])
-        return Action(action, kind, f"{kind} {place.field}", **place)
     if kind == "build":
         building, cost = Building(index).name.lower(), _amounts(tables.factions[player.faction].costs[index])
-        return Action(action, kind, f"build {building}", building=building, cost=cost)
-    if kind == "recruit":
-        card = army.next_card(player, tables, index)
-        unit, (gold, valuables) = text.unit_title(card), army.price(state, tables, seat, index, card, Price.FULL)
-        return Action(action, kind, f"recruit {unit}", unit=unit, cost=_amounts((gold, 0, valuables)))
+        detail = details.build(state, tables, seat, Building(index))
+        return Data(name=f"build {building}", building=building, cost=cost, detail=detail)
+    card = army.next_card(player, tables, index)
+    unit, (gold, valuables) = unit_title(card), army.price(state, tables, seat, index, card, Price.FULL)
+    detail = details.buy(state, tables, seat, index, card)
+    return Data(name=f"recruit {unit}", unit=unit, cost=_amounts((gold, 0, valuables)), detail=detail)
+
+
+def _purchases(state: State, tables: Tables, seat: int) -> list[Data]:
+    """Every building and unit that the seat could still buy, with its action's `id` and whether it is `allowed`."""
+    player, found = state.players[seat], []
+    for building in (building for building in Building if not player.buildings[building]):
+        allowed, bought = town.may_build(player, tables, building), _purchase(state, tables, seat, "build", building)
+        found.append(Data(id=actions.BUILD + building, allowed=allowed, **bought))
+    for slot in (slot for slot in range(UNITS_PER_FACTION) if army.next_card(player, tables, slot) != NO_CARD):
+        allowed, bought = army.may_recruit(state, tables, seat, slot), _purchase(state, tables, seat, "recruit", slot)
+        found.append(Data(id=actions.RECRUIT + slot, allowed=allowed, **bought))
+    return found
+
+
+def _action(action: int, kind: str, name: str, **arguments: object) -> Action:
+    """An empty `detail` is left out."""
+    return Action(action, kind, name, **{key: value for key, value in arguments.items() if value != ""})
+
+
+def _turn_action(state: State, tables: Tables, action: int) -> Action:
+    kind, index = actions.ACTIONS.split(action)
+    if kind in ("step", "discover"):
+        number = tables.map.neighbours[state.players[state.turn].field][index]
+        place = Data(direction=DIRECTION_NAMES[index], field=FIELD_NAMES[number], tile=TILE_NAMES[number // SPOTS])
+        detail = (details.step if kind == "step" else details.discover)(state, tables, index)
+        return _action(action, kind, f"{kind} {place.field}", **place, detail=detail)
+    if kind in ("build", "recruit"):
+        return _action(action, kind, **_purchase(state, tables, state.turn, kind, index))
     if kind in ("play", "play_second"):
-        return hero_view.hand_action(state.heroes[seat], action, action - actions.CARDS)
-    return Action(action, kind, kind)
+        return hero_view.hand_action(state.heroes[state.turn], action, action - actions.CARDS)
+    return _action(action, kind, kind, detail=details.plain(state, tables, kind))
 
 
 def describe_action(state: State, tables: Tables, action: int) -> Action:
     debtor = flow.debtor(state, tables)
-    if action in (PASS, actions.SURRENDER):
-        return Action(action, *[actions.ACTIONS.split(action)[0]] * 2)
+    if action == actions.SURRENDER:
+        return _action(action, "surrender", "surrender", detail=details.SURRENDER)
     if flow.is_fighting(state):
         return fight_view.describe_action(state.combat, state.heroes, tables.combat, actions.CARDS, action)
     if debtor != NOBODY:
         return hero_view.hand_action(state.heroes[debtor], action, action - actions.CARDS, "discard")
     if state.depth == 0:
         return _turn_action(state, tables, action)
-    option = _options(state, tables)[action - actions.CHOOSE]
-    return Action(action, "choose", option.pop("name"), **option)
+    if action == PASS:
+        return _action(action, "pass", "pass", detail=details.passing(state))
+    return _action(action, "choose", **_options(state, tables)[action - actions.CHOOSE])
 
 
 def _contents(field: Field) -> Data:
@@ -117,9 +149,28 @@ def _contents(field: Field) -> Data:
     )
 
 
+def _lasting_effects(player: Player, hero: Hero) -> list[str]:
+    in_force = {
+        f"the next unit costs {player.discount} gold less": player.discount,
+        f"this turn's study is cheaper, and Searches {player.wisdom}": player.wisdom,
+        "Luck may reroll a treasure die": player.treasure_luck,
+        "Luck may reroll a resource die": player.resource_luck,
+        "Luck may reroll each die once": hero.lucky,
+        "may take a free step as the turn ends": player.strolls,
+        "discards the hand as the turn ends": hero.despairing,
+        f"has ended {player.homeless_rounds} rounds without a home, and loses at 4": player.homeless_rounds,
+    }
+    return [effect for effect, holds in in_force.items() if holds]
+
+
 def _player(state: State, tables: Tables, seat: int, shown: bool) -> Data:
     player = state.players[seat]
     faction = FACTIONS[player.faction]
+    units = [
+        Data(name="Stacked " * troop.stacked + unit_title(troop.card), text=effects.unit_text(tables, troop.card))
+        for troop in player.army
+        if troop.card
+    ]
     return Data(
         seat=seat,
         faction=faction,
@@ -131,17 +182,19 @@ def _player(state: State, tables: Tables, seat: int, shown: bool) -> Data:
         resources=_amounts(player.resources),
         income=_amounts([town.income(player, resource, 0) for resource in Resource]),
         buildings=[building.name.lower() for building in Building if player.buildings[building]],
-        army=["Stacked " * troop.stacked + text.unit_title(troop.card) for troop in player.army if troop.card],
+        army=[unit.name for unit in units],
+        units=units,
         tokens=player.tokens,
         mines=endings.mines_of(state, tables, seat),
         marks=[mark for mark in ("built", "recruited", "studied", "flying", "strolls") if getattr(player, mark)],
+        effects=_lasting_effects(player, state.heroes[seat]),
         hero=hero_view.hero_data(state.heroes[seat], shown),
     )
 
 
 def _decision(state: State, tables: Tables, seat: int, fight: Data | None) -> Data:
     if state.ending != Ending.NONE:
-        return Data(decision="over", prompt=f"The game is over: {text.spoken(Ending(state.ending).name)}.", options=[])
+        return Data(decision="over", prompt=f"The game is over: {spoken(Ending(state.ending).name)}.", options=[])
     if fight and flow.is_fighting(state):
         return Data(decision="fight", prompt=fight.prompt, options=[])
     if flow.debtor(state, tables) >= 0:
@@ -151,7 +204,7 @@ def _decision(state: State, tables: Tables, seat: int, fight: Data | None) -> Da
     task = top(state)
     secret = task.do >= FIRST_PRIVATE and task.seat != seat and tables.combat.secret_hands
     options = [] if secret else _options(state, tables)
-    return Data(decision=Do(task.do).name.lower(), prompt=text.prompt(task), options=options)
+    return Data(decision=Do(task.do).name.lower(), prompt=prompt(task), options=options)
 
 
 def _new_tile(state: State, tables: Tables) -> Data | None:
@@ -178,6 +231,7 @@ def adventure_data(state: State, tables: Tables, places: list[Hex], seat: int) -
         turn=state.turn,
         final_round=state.final_round,
         flood=bool(tables.flood_rounds >> state.round & 1),
+        flood_rounds=list(members(tables.flood_rounds)),
         progress=Data(done=done, needed=needed),
         **_decision(state, tables, seat, fight),
         players=[_player(state, tables, other, other == seat or not secret) for other in range(tables.players)],
@@ -192,5 +246,8 @@ def adventure_data(state: State, tables: Tables, places: list[Hex], seat: int) -
         new_tile=_new_tile(state, tables),
         discards=Data({deck.name.lower(): hero_view.pile_names(state.decks[deck].discards) for deck in Deck}),
         keywords=[word.name.lower() for word in Keyword if word <= Keyword.JOB and state.story.keywords[word]],
+        job_artifact=card_names()[state.story.artifact] if state.story.artifact else None,
+        purchases=_purchases(state, tables, seat),
         fight=fight,
+        stakes=details.stakes(state, tables) if fight else None,
     )

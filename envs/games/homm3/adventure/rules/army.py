@@ -3,6 +3,7 @@
 from meeplegym.envs.games.homm3.adventure.events import AdventureEvent
 from meeplegym.envs.games.homm3.adventure.rules import decks
 from meeplegym.envs.games.homm3.adventure.rules.agenda import add, new_choice, offer_unit
+from meeplegym.envs.games.homm3.adventure.rules.players import pay
 from meeplegym.envs.games.homm3.adventure.state.records import Player, State
 from meeplegym.envs.games.homm3.adventure.state.steps import Do, Offer, Task
 from meeplegym.envs.games.homm3.adventure.state.terms import (
@@ -85,8 +86,7 @@ def _can_afford(state: State, tables: Tables, seat: int, slot: int, card: int, r
 def _buy(state: State, tables: Tables, seat: int, slot: int, card: int, rate: Price, chance: Chance) -> None:
     player = state.players[seat]
     gold, valuables = price(state, tables, seat, slot, card, rate)
-    player.resources[Resource.GOLD] -= gold
-    player.resources[Resource.VALUABLES] -= valuables
+    pay(state, seat, gold, 0, valuables, chance)
     if rate != Price.FREE:
         player.discount = 0
     player.army[slot].card = card

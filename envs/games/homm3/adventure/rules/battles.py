@@ -7,7 +7,7 @@ from meeplegym.envs.games.homm3.adventure.events import (
 )
 from meeplegym.envs.games.homm3.adventure.rules import army, decks, endings, movement, neutrals
 from meeplegym.envs.games.homm3.adventure.rules.agenda import add, drop
-from meeplegym.envs.games.homm3.adventure.rules.players import are_rivals, earn, level_of
+from meeplegym.envs.games.homm3.adventure.rules.players import are_rivals, earn, level_of, pay
 from meeplegym.envs.games.homm3.adventure.state.records import State
 from meeplegym.envs.games.homm3.adventure.state.steps import Do
 from meeplegym.envs.games.homm3.adventure.state.terms import (
@@ -117,7 +117,7 @@ def deal_stack_token(state: State, tables: Tables, seat: int, for_guards: int, c
 
 
 @rule
-def _stand_down(state: State, tables: Tables) -> int:
+def _stand_down(state: State, tables: Tables, chance: Chance) -> int:
     """Damage heals, and flips, deaths and lost tokens stay. Returns a bit for each side that has no unit left."""
     combat, routed = state.combat, 0
     for slot in range(UNITS):
@@ -130,6 +130,7 @@ def _stand_down(state: State, tables: Tables) -> int:
         if army.size(player) == 0:
             routed |= 1 << side
             army.give_starting_units(player, tables)
+            announce(chance, AdventureEvent.NEW_ARMY, seat_of(combat, side))
     clear(combat)
     clear(state.battle)
     return routed
@@ -154,12 +155,18 @@ def _reward(state: State, seat: int, against: int, chance: Chance) -> None:
 
 
 @rule
+def _pay_enemy(state: State, seat: int, gold: int, chance: Chance) -> None:
+    announce(chance, AdventureEvent.RANSOM, seat, gold)
+    earn(state.players[seat], Resource.GOLD, -gold)
+    earn(state.players[1 - seat], Resource.GOLD, gold)
+
+
+@rule
 def _end_duel(state: State, seat: int, won: bool, has_hero: bool, chance: Chance) -> None:
     """The attacker has fought a player, whose hero may have been elsewhere."""
     winner = seat if won else 1 - seat
     loser, ransom = 1 - winner, min(state.players[1 - winner].resources[Resource.GOLD], RANSOM)
-    earn(state.players[loser], Resource.GOLD, -ransom)
-    earn(state.players[winner], Resource.GOLD, ransom)
+    _pay_enemy(state, loser, ransom, chance)
     piles.change_morale(state.heroes[loser], loser, -1, chance)
     if has_hero:
         _reward(state, winner, level_of(state.players[loser]), chance)
@@ -179,13 +186,13 @@ def _take_field(state: State, seat: int, hero_leaves: bool) -> None:
 @rule
 def end(state: State, tables: Tables, seat: int, won: bool, chance: Chance) -> None:
     foe, player = state.battle.foe, state.players[seat]
-    routed = _stand_down(state, tables)
+    routed = _stand_down(state, tables, chance)
     if won:
         _take_field(state, seat, foe == Foe.HERO)
     elif foe >= Foe.TOWN or routed & 1 << ATTACKER != 0:
         add(state, Do.GO_HOME, seat)
     else:
-        announce(chance, AdventureEvent.FALL_BACK, seat)
+        announce(chance, AdventureEvent.FALL_BACK, seat, player.footing)
         player.field = player.footing
     if foe == Foe.HERO or (foe == Foe.TOWN and not won):
         _end_duel(state, seat, won, foe == Foe.HERO, chance)
@@ -213,8 +220,8 @@ def extend(state: State, seat: int) -> None:
 
 
 @rule
-def defend_town(state: State, seat: int) -> None:
-    earn(state.players[seat], Resource.GOLD, -TOWN_DEFENCE)
+def defend_town(state: State, seat: int, chance: Chance) -> None:
+    pay(state, seat, TOWN_DEFENCE, 0, 0, chance)
     add(state, Do.ENGAGE, 1 - seat).foe = Foe.TOWN
 
 
@@ -233,9 +240,8 @@ def may_surrender(state: State, tables: Tables, side: int) -> bool:
 def surrender(state: State, tables: Tables, side: int, chance: Chance) -> None:
     attacker, seat = state.combat.attacker_seat, seat_of(state.combat, side)
     announce(chance, AdventureEvent.SURRENDER, seat)
-    earn(state.players[seat], Resource.GOLD, -SURRENDER_PRICE)
-    earn(state.players[1 - seat], Resource.GOLD, SURRENDER_PRICE)
-    _stand_down(state, tables)
+    _pay_enemy(state, seat, SURRENDER_PRICE, chance)
+    _stand_down(state, tables, chance)
     drop(state)  # the end of the round will not come
     if side == DEFENDER:
         _take_field(state, attacker, True)

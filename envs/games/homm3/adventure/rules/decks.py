@@ -23,17 +23,23 @@ def _shuffle_in(cards: Pile, others: Pile) -> None:
 
 
 @rule
-def _draw_onto(target: Pile, cards: Pile, discards: Pile, chance: Chance) -> None:
+def _draw_onto(target: Pile, cards: Pile, discards: Pile, chance: Chance) -> int:
+    """Gives the card, if there is one."""
     if cards[0] == NO_HERO_CARD:
         _shuffle_in(cards, discards)
-    if cards[0] != NO_HERO_CARD:
-        piles.push(target, piles.take_any(cards, chance))
+    if cards[0] == NO_HERO_CARD:
+        return NO_HERO_CARD
+    card = piles.take_any(cards, chance)
+    piles.push(target, card)
+    return card
 
 
 @rule
 def turn_up(state: State, kind: Deck, chance: Chance) -> None:
     deck = state.decks[kind]
-    _draw_onto(deck.discards, deck.cards, deck.discards, chance)
+    card = _draw_onto(deck.discards, deck.cards, deck.discards, chance)
+    if card != NO_HERO_CARD:
+        announce(chance, AdventureEvent.TURN_UP, card, kind)
 
 
 @rule
@@ -98,7 +104,9 @@ def take_or_look(state: State, task: Task, card: int) -> None:
 @rule
 def see_card(state: State, task: Task, chance: Chance) -> None:
     """Each card is a chance event of its own."""
-    _draw_onto(state.seen_cards, state.decks[task.deck].cards, state.decks[task.deck].discards, chance)
+    card = _draw_onto(state.seen_cards, state.decks[task.deck].cards, state.decks[task.deck].discards, chance)
+    if card != NO_HERO_CARD:
+        announce(chance, AdventureEvent.SEE, task.seat, card)
     if task.cards > 1:
         _look(state, task.seat, task.deck, task.cards - 1)
 
@@ -177,7 +185,9 @@ def gain_experience(state: State, tables: Tables, seat: int, amount: int, chance
 
 @rule
 def draw_unit(state: State, tier: int, chance: Chance) -> None:
-    _draw_onto(state.seen_units, state.neutrals[tier].cards, state.neutrals[tier].discards, chance)
+    card = _draw_onto(state.seen_units, state.neutrals[tier].cards, state.neutrals[tier].discards, chance)
+    if card != NO_HERO_CARD:
+        announce(chance, AdventureEvent.NEUTRAL, card)
 
 
 @rule

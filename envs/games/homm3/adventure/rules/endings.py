@@ -1,5 +1,6 @@
 """How each scenario is won, lost and drawn."""
 
+from meeplegym.envs.games.homm3.adventure.events import AdventureEvent
 from meeplegym.envs.games.homm3.adventure.state.records import Field, State
 from meeplegym.envs.games.homm3.adventure.state.terms import (
     SPOTS,
@@ -9,7 +10,7 @@ from meeplegym.envs.games.homm3.adventure.state.terms import (
 from meeplegym.envs.games.homm3.adventure.tables.figures import Scenario, Tables
 from meeplegym.envs.games.homm3.adventure.tables.geography import TileKind
 from meeplegym.envs.games.homm3.combat.rules.board import holds
-from meeplegym.envs.kit import count_bits, rule
+from meeplegym.envs.kit import Chance, announce, count_bits, rule
 
 MINES_TO_END = 6
 
@@ -67,7 +68,7 @@ def eliminate(state: State, seat: int) -> None:
 
 
 @rule
-def check_round_end(state: State, tables: Tables) -> None:
+def check_round_end(state: State, tables: Tables, chance: Chance) -> None:
     if tables.scenario != Scenario.SWAMPLAND:
         state.ending = Ending.DEFEAT if state.round >= tables.rounds else Ending.NONE
         return
@@ -76,6 +77,7 @@ def check_round_end(state: State, tables: Tables) -> None:
         state.ending = Ending.DRAW if first == second else Ending.SEAT_0_WINS if first > second else Ending.SEAT_1_WINS
     elif max(first, second) >= MINES_TO_END:
         state.final_round = True
+        announce(chance, AdventureEvent.FINAL_ROUND)
     elif state.round >= tables.rounds:
         state.ending = Ending.DRAW
 

@@ -139,6 +139,8 @@ def apply(state: State, tables: Tables, action: int, chance: Chance) -> None:
         turn.act(state, tables, action, chance)
     while _goes_on_by_itself(state, tables):
         _resolve_top(state, tables, PASS, chance)
+    if state.ending != Ending.NONE:
+        announce(chance, AdventureEvent.GAME_OVER, state.ending)
 
 
 @rule

@@ -2,7 +2,7 @@
 
 from meeplegym.envs.games.homm3.adventure.rules import decks
 from meeplegym.envs.games.homm3.adventure.rules.agenda import add, offer_card
-from meeplegym.envs.games.homm3.adventure.rules.players import earn, level_of
+from meeplegym.envs.games.homm3.adventure.rules.players import collect, level_of
 from meeplegym.envs.games.homm3.adventure.state.records import State
 from meeplegym.envs.games.homm3.adventure.state.steps import Do, Offer, Task
 from meeplegym.envs.games.homm3.adventure.state.terms import Deck, Resource
@@ -79,10 +79,11 @@ def recover(hero: Hero, task: Task, card: int) -> None:
 
 
 @rule
-def remove(state: State, task: Task, card: int) -> None:
+def remove(state: State, task: Task, card: int, chance: Chance) -> None:
     hero = state.heroes[task.seat]
     piles.take(hero.hand, slot_of(hero, card))
-    earn(state.players[task.seat], Resource.GOLD, CARD_PRICE if task.do == Do.SELL else 0)
+    if task.do == Do.SELL:
+        collect(state, task.seat, Resource.GOLD, CARD_PRICE, chance)
 
 
 @rule

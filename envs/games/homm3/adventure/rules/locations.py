@@ -3,7 +3,7 @@
 from meeplegym.envs.games.homm3.adventure.events import BANKS_WON, AdventureEvent
 from meeplegym.envs.games.homm3.adventure.rules import endings, movement, scripts, story
 from meeplegym.envs.games.homm3.adventure.rules.agenda import add
-from meeplegym.envs.games.homm3.adventure.rules.players import are_rivals, earn, level_of
+from meeplegym.envs.games.homm3.adventure.rules.players import are_rivals, collect, level_of
 from meeplegym.envs.games.homm3.adventure.state.records import Field, State
 from meeplegym.envs.games.homm3.adventure.state.steps import Do
 from meeplegym.envs.games.homm3.adventure.state.terms import NO_OWNER, Foe, Location, Resource
@@ -55,13 +55,16 @@ def _flag(state: State, tables: Tables, seat: int, field: Field, chance: Chance)
     announce(chance, AdventureEvent.FLAG, seat, player.field, field.location)
     if not first and resource >= Resource.GOLD:
         state.players[field.owner - 1].income[resource] -= 1
+        announce(chance, AdventureEvent.INCOME_LOST, field.owner - 1, resource)
     field.owner = seat + 1
     field.yields = 0
     if field.location == Location.SETTLEMENT:
         scripts.add_steps(state, tables, seat, tables.visits[field.location] if first else tables.captured_settlement)
     elif endings.is_mine(field):
         player.income[resource] += 1
-        earn(player, resource, INCOME_STEPS[resource] * first)
+        announce(chance, AdventureEvent.SETTLE, seat, resource)
+        if first:
+            collect(state, seat, resource, INCOME_STEPS[resource], chance)
 
 
 @rule

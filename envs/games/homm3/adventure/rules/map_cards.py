@@ -95,4 +95,6 @@ def play(state: State, tables: Tables, seat: int, slot: int, way: int, chance: C
 @rule
 def portal(state: State, tables: Tables, task: Task, field: int, chance: Chance) -> None:
     movement.put(state, task.seat, field, chance)
-    state.players[task.seat].moves += cast_at(tables.combat.catalogue.cards[task.card], task.power).amounts[Effect.MOVE]
+    moves = cast_at(tables.combat.catalogue.cards[task.card], task.power).amounts[Effect.MOVE]
+    if moves > 0:
+        add(state, Do.MOVE, task.seat).amount = moves

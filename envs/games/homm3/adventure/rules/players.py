@@ -1,10 +1,11 @@
 """A player's level and resources."""
 
-from meeplegym.envs.games.homm3.adventure.state.records import Player
+from meeplegym.envs.games.homm3.adventure.events import AdventureEvent
+from meeplegym.envs.games.homm3.adventure.state.records import Player, State
 from meeplegym.envs.games.homm3.adventure.state.terms import Resource
 from meeplegym.envs.games.homm3.adventure.tables.figures import Scenario, Tables
 from meeplegym.envs.games.homm3.heroes.tables.cards import LEVELS
-from meeplegym.envs.kit import Array, Int8, rule
+from meeplegym.envs.kit import Array, Chance, Int8, announce, rule
 
 MOST_RESOURCE = 9999
 
@@ -34,6 +35,16 @@ def can_pay(player: Player, cost: Array[Int8]) -> bool:
 
 
 @rule
-def pay(player: Player, cost: Array[Int8]) -> None:
-    for resource in range(Resource.VALUABLES + 1):
-        player.resources[resource] -= cost[resource]
+def pay(state: State, seat: int, gold: int, materials: int, valuables: int, chance: Chance) -> None:
+    held = state.players[seat].resources
+    held[Resource.GOLD] -= gold
+    held[Resource.MATERIALS] -= materials
+    held[Resource.VALUABLES] -= valuables
+    if gold + materials + valuables > 0:
+        announce(chance, AdventureEvent.PAY, seat, gold, materials, valuables)
+
+
+@rule
+def collect(state: State, seat: int, resource: int, amount: int, chance: Chance) -> None:
+    announce(chance, AdventureEvent.GOLD + resource, seat, amount)
+    earn(state.players[seat], resource, amount)

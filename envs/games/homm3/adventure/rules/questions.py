@@ -133,13 +133,13 @@ def choose(state: State, tables: Tables, task: Task, choice: Choice, chance: Cha
     elif do == Do.EXTEND:
         battles.extend(state, seat)
     elif do == Do.DEFEND_TOWN:
-        battles.defend_town(state, seat)
+        battles.defend_town(state, seat, chance)
     elif do == Do.PLAY_NOW:
         map_cards.play(state, tables, seat, hand.slot_of(state.heroes[seat], choice.card), choice.way, chance)
     elif do in (Do.HAND, Do.EXCHANGE):
         hand.discard(state, task, choice.card, chance)
     elif do in (Do.FORGET, Do.SELL):
-        hand.remove(state, task, choice.card)
+        hand.remove(state, task, choice.card, chance)
     elif do == Do.SWAP_CARD:
         hand.swap(state, tables, seat, choice.card)
 

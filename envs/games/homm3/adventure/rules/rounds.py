@@ -8,6 +8,7 @@ from meeplegym.envs.games.homm3.adventure.state.records import State
 from meeplegym.envs.games.homm3.adventure.state.steps import Do
 from meeplegym.envs.games.homm3.adventure.state.terms import Ending
 from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
+from meeplegym.envs.games.homm3.combat.rules.board import holds
 from meeplegym.envs.games.homm3.heroes.rules import piles
 from meeplegym.envs.games.homm3.heroes.tables.cards import EXPERT_USES, NO_HERO_CARD
 from meeplegym.envs.kit import Chance, announce, rule
@@ -21,6 +22,8 @@ def begin_round(state: State, tables: Tables, chance: Chance) -> None:
     state.round += 1
     state.turn = 0
     announce(chance, AdventureEvent.GAME_ROUND, state.round)
+    if holds(tables.flood_rounds, state.round):
+        announce(chance, AdventureEvent.FLOOD)
     add(state, Do.BEGIN_TURN, 0)
     for seat in range(tables.players - 1, -1, -1):
         player = state.players[seat]
@@ -32,19 +35,23 @@ def begin_round(state: State, tables: Tables, chance: Chance) -> None:
 
 
 @rule
-def begin_turn(state: State, tables: Tables, seat: int) -> None:
+def begin_turn(state: State, tables: Tables, seat: int, chance: Chance) -> None:
     state.turn = seat
+    if tables.players > 1:
+        announce(chance, AdventureEvent.TURN, seat)
     for troop in state.players[seat].army:
         state.players[seat].strolls |= tables.terms[troop.card].strolls
     add(state, Do.HAND, seat)
 
 
 @rule
-def _count_homeless(state: State, tables: Tables) -> None:
+def _count_homeless(state: State, tables: Tables, chance: Chance) -> None:
     """The round in which the last home was lost is not a full one."""
     for seat in range(tables.players):
         player = state.players[seat]
         player.homeless_rounds = 0 if movement.has_home(state, tables, seat) else player.homeless_rounds + 1
+        if player.homeless_rounds > 0:
+            announce(chance, AdventureEvent.HOMELESS, seat)
     first, second = state.players[0].homeless_rounds, state.players[1].homeless_rounds
     if max(first, second) > HOMELESS_ROUNDS:
         endings.eliminate(state, 0 if first > second else 1)
@@ -65,8 +72,8 @@ def end_turn(state: State, tables: Tables, seat: int, chance: Chance) -> None:
         add(state, Do.BEGIN_TURN, seat + 1)
         return
     if are_rivals(tables):
-        _count_homeless(state, tables)
+        _count_homeless(state, tables, chance)
     if state.ending == Ending.NONE:
-        endings.check_round_end(state, tables)
+        endings.check_round_end(state, tables, chance)
     if state.ending == Ending.NONE:
         add(state, Do.BEGIN_ROUND, 0)

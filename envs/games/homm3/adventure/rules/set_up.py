@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from meeplegym.envs.games.homm3.adventure.events import AdventureEvent
 from meeplegym.envs.games.homm3.adventure.rules import army, tiles
 from meeplegym.envs.games.homm3.adventure.rules.agenda import add
 from meeplegym.envs.games.homm3.adventure.state.records import State
@@ -16,7 +17,7 @@ from meeplegym.envs.games.homm3.adventure.tables.figures import DRAWN, Tables
 from meeplegym.envs.games.homm3.adventure.tables.geography import TileKind
 from meeplegym.envs.games.homm3.heroes.rules import piles
 from meeplegym.envs.games.homm3.tables.units import FACTIONS
-from meeplegym.envs.kit import Array, Chance, Int8, Record, copy_into, rule, scratch, weighted
+from meeplegym.envs.kit import Array, Chance, Int8, Record, announce, copy_into, rule, scratch, weighted
 
 _FACTIONS = len(FACTIONS)
 
@@ -60,6 +61,7 @@ def seat_player(state: State, tables: Tables, seat: int, chance: Chance) -> None
     player = state.players[seat]
     player.faction = _draw_faction(state, tables, seat, chance) if tables.seated[seat] == DRAWN else tables.seated[seat]
     faction = tables.factions[player.faction]
+    announce(chance, AdventureEvent.FACTION, seat, player.faction)
     copy_into(state.heroes[seat], faction.hero)
     for deck, card in ((Deck.ABILITIES, faction.ability), (Deck.SPELLS, tables.combat.catalogue.magic_arrow)):
         index = piles.find(state.decks[deck].cards, card)

@@ -13,7 +13,7 @@ from meeplegym.envs.games.homm3.adventure.rules import (
     story,
     tiles,
 )
-from meeplegym.envs.games.homm3.adventure.rules.players import earn
+from meeplegym.envs.games.homm3.adventure.rules.players import collect
 from meeplegym.envs.games.homm3.adventure.state.records import MOST_TOKENS, State
 from meeplegym.envs.games.homm3.adventure.state.steps import Do, Task
 from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
@@ -27,8 +27,7 @@ def _receive(state: State, tables: Tables, task: Task, chance: Chance) -> None:
     do, seat, amount = task.do, task.seat, task.amount
     player = state.players[seat]
     if do in (Do.GOLD, Do.MATERIALS, Do.VALUABLES):
-        announce(chance, AdventureEvent.GOLD + do - Do.GOLD, seat, amount)
-        earn(player, do - Do.GOLD, amount)
+        collect(state, seat, do - Do.GOLD, amount, chance)
     elif do == Do.MORALE:
         piles.change_morale(state.heroes[seat], seat, amount, chance)
     elif do == Do.MOVE:
@@ -65,7 +64,7 @@ def perform(state: State, tables: Tables, task: Task, chance: Chance) -> None:
     elif do == Do.BEGIN_ROUND:
         rounds.begin_round(state, tables, chance)
     elif do == Do.BEGIN_TURN:
-        rounds.begin_turn(state, tables, seat)
+        rounds.begin_turn(state, tables, seat, chance)
     elif do == Do.END_TURN:
         rounds.end_turn(state, tables, seat, chance)
     elif do == Do.ENTER:

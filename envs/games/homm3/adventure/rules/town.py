@@ -5,7 +5,7 @@ from meeplegym.envs.games.homm3.adventure.rules import decks
 from meeplegym.envs.games.homm3.adventure.rules.agenda import add
 from meeplegym.envs.games.homm3.adventure.rules.endings import is_flooded, is_mine
 from meeplegym.envs.games.homm3.adventure.rules.locations import INCOME_STEPS, yield_of
-from meeplegym.envs.games.homm3.adventure.rules.players import can_pay, earn, pay
+from meeplegym.envs.games.homm3.adventure.rules.players import can_pay, pay
 from meeplegym.envs.games.homm3.adventure.state.records import Player, State
 from meeplegym.envs.games.homm3.adventure.state.steps import Do
 from meeplegym.envs.games.homm3.adventure.state.terms import SPOTS, Building, Deck, Resource
@@ -26,7 +26,8 @@ def may_build(player: Player, tables: Tables, building: int) -> bool:
 @rule
 def build(state: State, tables: Tables, seat: int, building: int, chance: Chance) -> None:
     player = state.players[seat]
-    pay(player, tables.factions[player.faction].costs[building])
+    cost = tables.factions[player.faction].costs[building]
+    pay(state, seat, cost[Resource.GOLD], cost[Resource.MATERIALS], cost[Resource.VALUABLES], chance)
     player.buildings[building] = player.built = True
     announce(chance, AdventureEvent.BUILD, seat, building)
     if building == Building.MAGE_GUILD:
@@ -47,9 +48,9 @@ def may_study(player: Player, tables: Tables) -> bool:
 
 
 @rule
-def study(state: State, tables: Tables, seat: int) -> None:
+def study(state: State, tables: Tables, seat: int, chance: Chance) -> None:
     player = state.players[seat]
-    earn(player, Resource.GOLD, -spell_price(player, tables))
+    pay(state, seat, spell_price(player, tables), 0, 0, chance)
     decks.search(state, seat, Deck.SPELLS, max(player.wisdom, GUILD_SEARCH))
     player.studied = True
     player.wisdom = 0

@@ -77,7 +77,7 @@ def act(state: State, tables: Tables, action: int, chance: Chance) -> None:
     elif action == actions.VISIT:
         movement.visit(state, seat)
     elif action == actions.STUDY:
-        town.study(state, tables, seat)
+        town.study(state, tables, seat, chance)
     elif action == actions.BARTER:
         player.barters += 1
         add(state, Do.BARTER, seat)

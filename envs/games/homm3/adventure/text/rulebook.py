@@ -1,0 +1,100 @@
+"""The rules of the map in force, in enough detail to play from."""
+
+from meeplegym.envs.games.homm3.adventure.state.terms import HIGHEST_GUARD, Location
+from meeplegym.envs.games.homm3.adventure.tables.figures import Scenario, Tables
+from meeplegym.envs.games.homm3.adventure.tables.scripts import library
+from meeplegym.envs.games.homm3.adventure.text import effects
+from meeplegym.envs.games.homm3.adventure.text.questions import LEVEL_NUMERALS, spoken
+from meeplegym.envs.games.homm3.bank.tables import bank_rows, guard_cards
+from meeplegym.envs.games.homm3.bank.text import bank_title
+from meeplegym.envs.games.homm3.heroes.tables.cards import EXPERT_USES, HAND_LIMITS
+from meeplegym.envs.games.homm3.tables.units import card_rows
+
+_MAP = """The map is tiles of seven hexagonal fields. Tiles are lettered, and a field is named like B.ne: tile B, and \
+its place there, which is c (the centre), e, se, sw, w, nw or ne. The text gives the q,r of each tile's centre. From \
+any field, the neighbour to the east (e) is at q+1; se at r+1; sw at q-1, r+1; w at q-1; nw at r-1; and ne at q+1, \
+r-1. Far tiles lie by the start tiles and are mild; Near tiles are richer and better guarded.
+
+You have 3 movement a round, and lose what you do not spend. One buys a "step" to a neighbouring field, one more round \
+against a field's guards, a second "visit" to the Trading Post underfoot, or the chance to "discover" an adjacent \
+hidden tile. You then "turn" that tile: each sixth moves its ring one place clockwise, from e to se and so on. Nobody \
+enters a blocked field, or crosses between two tiles where either field is "sealed". A hero that ends its turn on a \
+field that it may only cross goes back to the last on which it could stop. A flying hero visits only the field where \
+it lands.
+
+Entering a field means beating its guards, if any, and then visiting it. Guards of a level below yours give way at \
+once, in a quick combat. Others are neutral units drawn at random, and fight one round for free; if you stop paying \
+you retreat to the field that you came from, and meet new guards next time. A win gives 1 experience, or 2 if their \
+level is above yours. A Creature Bank fights to the end, gives no experience, and pays its reward once. A bank's and a \
+field's guards never defend. In a fight, losses last and damage heals. If you lose all your units, you go to one of \
+your homes (your town and settlements) with three new bronze Few."""
+_TOWN = """The resources are gold, materials and valuables; the (+n) after each is its income, which is paid in rounds \
+3, 5, 7 and so on. Mines and settlements raise it, by at most 7 steps for each resource, for the seat that holds them. \
+Once a round each, wherever your hero is, you may "build" one building, "recruit" units (as many as you like, all in a \
+row), and "study" at your Mage Guild; you are then marked built, recruited or studied. The dwellings come in the order \
+bronze, silver, gold, and each lets you recruit the Few of its tier. With the Citadel you may also reinforce a Few to \
+its Pack. You own each of your faction's seven units once at most, and up to five others. Five units fight."""
+_CARDS = """Each turn opens with discarding what you like and drawing up to your hand limit. You may play cards at any \
+point of your turn, and cards that you gain go to your hand. A quiet field is one where nothing would happen to you. \
+The Abilities, Spells and Artifacts are three shared decks. To Search (n) one, take the top card of its discards, or \
+else see n cards, keep one and discard the rest. To Remove a card is to lose it for good. An Empowered token turns an \
+Ability, as you gain it, into its Empowered version, which needs no expert use. On the map, +1 morale can be spent on \
+a card, an exchange of cards or a reroll. A loss of morale at -1 sets it to 0, and discards your hand as your turn \
+ends."""
+
+
+def _levels() -> str:
+    limits, uses = (", ".join(map(str, row[1:])) for row in (HAND_LIMITS, EXPERT_USES))
+    return (
+        f"Every 2 experience is a level. At levels 1 to 7 the hand limit is {limits}, and the expert uses in each "
+        f"round are {uses}. Levels 4 and 6 give a Specialty, and the others a Search (2) of the Abilities."
+    )
+
+
+def _dice(tables: Tables) -> str:
+    def faces(die: str) -> str:
+        return "; ".join(choice.say for choice in library(tables.stacks).rows[die].choices)
+
+    return (
+        f"The resource die's faces are: {faces('resource_die')}. The treasure die's are: {faces('treasure_die')}. "
+        "Its experience is 1 point, and its Artifact a Search (2)."
+    )
+
+
+def _locations(tables: Tables) -> str:
+    present = {field.location for face in tables.map.faces for field in face.fields}
+    present |= {Location.ENEMY_TOWN} if tables.scenario == Scenario.BREAKOUT else set()
+    told = {location: effects.location_text(tables, location) for location in Location if location in present}
+    trades = "; ".join(choice.say for choice in library().rows["trades"].choices)
+    lines = [
+        "Stables work on each entry, except from other Stables, and so does a Trading Post. Mines, settlements and "
+        'towns take a flag. Any other location that gives something works once, and is then "used".',
+        *(f"- {spoken(location.name)}: {effect}." for location, effect in told.items() if effect),
+        f"The trades, as many as you like, are: {trades}. A sold card pays 1 gold. {_dice(tables)}",
+    ]
+    return "\n".join(lines)
+
+
+def _guards(tables: Tables) -> str:
+    levels = (f"{LEVEL_NUMERALS[n]} is {effects.guards_text(tables, n)}" for n in range(1, HIGHEST_GUARD + 1))
+    lines = [
+        f"A field's guards by level: {'; '.join(levels)}. A Creature Bank has four guards, {tables.stacks} of them "
+        "Stacked. Their attack/defense/HP/initiative, and the rewards:"
+    ]
+    for number, name in enumerate(bank_rows()):
+        if tables.scenario != Scenario.ISLAND or number in list(tables.bank_order):
+            cards = guard_cards(name)
+            rows = {card: card_rows()[card] for card in cards}.items()
+            guards = (
+                f"{cards.count(n)} {row.name} {row.attack}/{row.defense}/{row.hp}/{row.initiative}" for n, row in rows
+            )
+            lines.append(
+                f"- {bank_title(name)}: {', '.join(guards)}; {effects.script_text(tables, tables.rewards[number])}."
+            )
+    return "\n".join(lines)
+
+
+def map_rules(tables: Tables) -> str:
+    fights = "A fixed policy fights your battles with your five dearest units, and plays your cards in them."
+    parts = [_MAP, _guards(tables), _locations(tables), _TOWN, f"{_CARDS} {_levels()}", *[fights] * tables.auto]
+    return "\n\n".join(parts)
