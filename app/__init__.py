@@ -9,7 +9,7 @@ from meeplegym.factories import load_game, make_aec, make_agent, make_sb3, regis
 if TYPE_CHECKING:
     from meeplegym.conformance import check_game
     from meeplegym.envs.runtime.replies import read_move
-    from meeplegym.evaluation.analysis import analyse, solve
+    from meeplegym.evaluation.coaching.analysis import analyse, solve
     from meeplegym.evaluation.experiments.collect import collect
     from meeplegym.evaluation.experiments.compare import compare
     from meeplegym.evaluation.experiments.evaluate import evaluate
@@ -44,8 +44,8 @@ __all__ = [
 # These are imported on first use, so that a program that only steps a game starts quickly.
 _LAZY = {
     "check_game": "meeplegym.conformance",
-    "analyse": "meeplegym.evaluation.analysis",
-    "solve": "meeplegym.evaluation.analysis",
+    "analyse": "meeplegym.evaluation.coaching.analysis",
+    "solve": "meeplegym.evaluation.coaching.analysis",
     "evaluate": "meeplegym.evaluation.experiments.evaluate",
     "collect": "meeplegym.evaluation.experiments.collect",
     "compare": "meeplegym.evaluation.experiments.compare",

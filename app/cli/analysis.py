@@ -14,7 +14,7 @@ from meeplegym.cli import common
 from meeplegym.cli.common import GameArgument, JsonOption, PositionOption, SeedOption, SetOption
 from meeplegym.envs.core.data import Data
 from meeplegym.envs.io.settings import parse_settings
-from meeplegym.evaluation.analysis import QUICK_MAX_STATES, analyse, solve
+from meeplegym.evaluation.coaching.analysis import DEFAULT_SECONDS, QUICK_MAX_STATES, analyse, solve
 
 _RESULTS = ("win", "draw", "loss")
 _SECONDS_BETWEEN_LINES = 2.0
@@ -55,16 +55,24 @@ def _print(answer: Data, as_json: bool) -> None:
     ):
         if answer.get(key):
             print(f"{words} {', '.join(f'{name}={value}' for name, value in answer[key].items())}.")
+    if answer.get("text"):
+        print(answer.text, end="\n\n")
     if answer.exact:
         print(f"{answer.game}: exact, under best play, from {answer.states:,} states.")
         print("Play can go on for ever in some lines, which counts as a draw.\n" if answer.endless else "")
     else:
-        print(f"{answer.game}: estimates, because {answer.reason}.")
-        print(f"Each is from {answer.episodes:,} games played on by {answer.agent}, with its 95% interval.\n")
+        print(f"{answer.game}: estimates with 95% intervals, because {answer.reason}.")
+        print(
+            f"They are what {answer.agent} achieves from here, in {answer.episodes:,} games where it plays every seat."
+        )
+        print("Against the same opposition, best play does at least as well.\n")
+    if answer.get("turn"):
+        print(f"Seat {answer.to_move} is to move. Recommended: {', then '.join(answer.turn)}.\n")
     common.print_table(None, ("", *_RESULTS, "value"), [(f"seat {answer.seat}", *_cells(answer))])
     if answer.moves:
-        rows = [(move.action, *_cells(move)) for move in answer.moves]
-        common.print_table(None, (f"seat {answer.to_move}'s move", *_RESULTS, "value"), rows)
+        games = [] if answer.exact else ["games"]
+        rows = [(move.action, *_cells(move), *(f"{move.episodes:,}" for _ in games)) for move in answer.moves]
+        common.print_table(None, (f"seat {answer.to_move}'s move", *_RESULTS, "value", *games), rows)
     else:
         print("No seat is to move yet. To rank moves, fix what is drawn at set-up with --set, or give a --position.")
 
@@ -88,8 +96,11 @@ def analyse_command(
     game: GameArgument,
     settings: SetOption = None,
     position: PositionOption = None,
-    agent: Annotated[str, typer.Option(help="Who plays the games behind an estimate.")] = "heuristic",
-    episodes: Annotated[int, typer.Option(help="Games for each move's estimate.")] = 2000,
+    agent: Annotated[
+        str | None, typer.Option(help="Who plays on; by default the strongest that fits the time.")
+    ] = None,
+    seconds: Annotated[float, typer.Option(help="The time for an estimate.")] = DEFAULT_SECONDS,
+    episodes: Annotated[int | None, typer.Option(help="Instead, play this many games after every move.")] = None,
     seed: SeedOption = 0,
     max_states: Annotated[int, typer.Option(help="Estimate, if there are more states than this.")] = QUICK_MAX_STATES,
     as_json: JsonOption = False,
@@ -105,6 +116,7 @@ def analyse_command(
             rules=rules,
             position=position,
             agent=agent,
+            seconds=seconds,
             episodes=episodes,
             seed=seed,
             max_states=max_states,

@@ -40,13 +40,23 @@ def eval_command(
     agent: AgentOption = None,
     opponent: OpponentOption = None,
     seat: SeatOption = None,
-    regret: Annotated[bool | None, typer.Option("--regret", help="Measure the exact loss against best play.")] = None,
+    regret: Annotated[bool | None, typer.Option("--regret", help="Measure what its decisions give away.")] = None,
+    regret_episodes: Annotated[int | None, typer.Option(help="Estimate regret in this many; by default 100.")] = None,
     max_states: Annotated[int | None, typer.Option(help="The solver's limit, for --regret.")] = None,
     **settings: Any,
 ) -> "Results":
     """Measure an agent, with 95% intervals."""
     _require_agent(game, agent)
-    return meeplegym.evaluate(game, agent, opponent, seat=seat, regret=regret, max_states=max_states, **settings)
+    return meeplegym.evaluate(
+        game,
+        agent,
+        opponent,
+        seat=seat,
+        regret=regret,
+        regret_episodes=regret_episodes,
+        max_states=max_states,
+        **settings,
+    )
 
 
 @experiment_command

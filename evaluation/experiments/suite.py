@@ -12,12 +12,12 @@ from meeplegym.envs.core.data import Data
 from meeplegym.envs.io.errors import BadInput, validated
 from meeplegym.envs.io.files import read_toml
 from meeplegym.envs.runtime.model import Model, State
+from meeplegym.evaluation.coaching.regret import RegretMeter
 from meeplegym.evaluation.experiments.experiment import run_experiment
 from meeplegym.evaluation.experiments.settings import Settings
 from meeplegym.evaluation.matches.games import load_with_position, shipped_positions
 from meeplegym.evaluation.matches.match import Match
 from meeplegym.evaluation.matches.players import Player, against
-from meeplegym.evaluation.matches.regret import RegretMeter
 from meeplegym.evaluation.results import Results
 from meeplegym.evaluation.storage.plan import SuiteDesign, SuitePart
 from meeplegym.evaluation.workers.runner import Progress

@@ -148,7 +148,7 @@ def agent_contents(agent: PythonAgent) -> Contents:
 @cache
 def _data_digest(package: str) -> str:
     """Of a rule set's figures as they read, and not as their files are laid out."""
-    files = sorted(Path(str(sys.modules[package].__file__)).parent.glob("data/*.*"))
+    files = sorted(Path(str(sys.modules[package].__file__)).parent.glob("data/**/*.*"))
     tables = [[*filter(any, csv.reader(io.StringIO(read_text(path))))] for path in files if path.suffix == ".csv"]
     return _digest(tables, [read_toml(path) for path in files if path.suffix == ".toml"])
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from meeplegym.envs.core.data import Data
 from meeplegym.envs.io.secrets import redacted
 from meeplegym.evaluation.reports import plots, tables
+from meeplegym.evaluation.reports.blunders import picture_of
 from meeplegym.evaluation.reports.tables import Table
 from meeplegym.evaluation.results import Results
 
@@ -96,6 +97,18 @@ def _sweep_curves(summary: Data) -> Curves:
     return curves
 
 
+def _blunders(regret: Data | None) -> Iterator[str]:
+    for number, blunder in enumerate(regret.blunders if regret else (), 1):
+        moves = f"It played {blunder.played}, which lost {blunder.loss:.3f} against {blunder.best}."
+        drawn, name = picture_of(blunder), f"blunder-{number}.json"
+        position = base64.b64encode(json.dumps(blunder.position, indent=2).encode()).decode()
+        yield f"<h3>Blunder {number}, in episode {blunder.episode_index}</h3><p>{escape(moves)}</p>"
+        yield _picture(drawn, moves) if drawn else f"<pre>{escape(blunder.text)}</pre>"
+        command = escape(f"meeplegym play {blunder.position.get('game')} --position {name}")
+        link = f'<a download="{name}" href="data:application/json;base64,{position}">Save the position</a>'
+        yield f"<p>{link} for <code>{command}</code></p>"
+
+
 def _provenance(results: Results) -> str:
     rows = {}
     for match in results.matches:
@@ -117,6 +130,7 @@ def _section(results: Results) -> Iterator[str]:
     if kind == "sweep":
         yield from _curves(_sweep_curves(summary))
     yield from _tournament(summary) if kind == "tournament" else map(_table, tables.tables(kind, summary))
+    yield from _blunders(summary.get("regret"))
     yield _provenance(results)
 
 

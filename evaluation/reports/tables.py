@@ -191,15 +191,35 @@ def _single(summary: Data) -> Iterator[Table]:
     rows += [[f"mean {name}", _figure(summary, f"mean_{name}", "z.3f")] for name in ("return", "decisions")]
     mishaps = _MISHAPS | {"opponent_illegal_actions": "opponent's illegal actions"}
     rows += [[words, f"{summary[name]:,}"] for name, words in mishaps.items() if summary.get(name)]
-    regret = summary.get("regret")
-    rows += [
-        [f"regret per {span}", _figure(regret, f"per_{span}", ".4f")] for span in ("decision", "episode") if regret
-    ]
     yield Table("Results", ["", summary.agent], rows)
     yield from _statistics("Statistics", [summary.agent], [summary])
-    if regret and regret.blunders:
-        rows = [[str(one.episode_index), one.played, one.best, f"{one.loss:.4f}", one.text] for one in regret.blunders]
-        yield Table("Worst blunders", ["episode", "played", "best", "loss", "position"], rows)
+    if summary.get("regret"):
+        yield from _regret(summary.regret)
+
+
+def _regret(regret: Data) -> Iterator[Table]:
+    rows = [
+        [one.kind, _figure(one, "per_episode", "z.3f"), f"{one.decisions:.1f}"] for one in regret.get("by_kind", ())
+    ]
+    rows += [["all", _figure(regret, "per_episode", "z.3f"), ""]]
+    exact = regret.get("exact", True)
+    note = f"Per decision it is {_figure(regret, 'per_decision', 'z.4f')}. "
+    note += (
+        "It is exact, against best play."
+        if exact
+        else f"It is estimated against search, by playouts, in {regret.episodes:,} episodes."
+    )
+    yield Table(
+        "Regret" if exact else "Estimated regret", ["kind of decision", "lost per episode", "decisions"], rows, note
+    )
+    if never := regret.get("never_played"):
+        rows = [[one.kind, f"{one.advised:.2f}"] for one in never]
+        yield Table("What it never does", ["kind of action", "advised per episode"], rows)
+    if regret.blunders:
+        rows = [[str(one.episode_index), one.played, one.best, f"{one.loss:.3f}"] for one in regret.blunders]
+        yield Table(
+            "Worst blunders", ["episode", "played", "better", "lost"], rows, "The report shows their positions."
+        )
 
 
 def _suite(summary: Data) -> Iterator[Table]:

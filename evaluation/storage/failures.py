@@ -8,7 +8,7 @@ import pyarrow as pa
 from meeplegym.evaluation.columns import prefix
 from meeplegym.evaluation.storage.plan import UNRATED, FailedEpisode, MatchRecord, Plan
 
-_UNKNOWN = {"regret": 2.0, "regret_decisions": 1}  # the most that an episode can give away
+_UNKNOWN = {"regret": 2.0, "regret_decisions": 1, "regret_method": "exact"}  # the most that an episode can give away
 
 
 def forfeited(match: MatchRecord, blamed: Collection[str], worst: float = -1.0) -> dict[str, int | float]:

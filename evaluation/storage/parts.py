@@ -25,6 +25,7 @@ def _is_number(kind: pa.DataType) -> bool:
     return bool(types.is_integer(kind) or types.is_floating(kind))
 
 
+_NUMBERS = ("seconds", "regret", "regret_decisions")
 _WHOLE = types.is_signed_integer
 _EACH_SEAT: Wanted = {"outcome": _WHOLE, "return": _is_number, "decisions": _WHOLE, "illegal_actions": _WHOLE}
 _EPISODES: Wanted = {
@@ -43,12 +44,13 @@ _BLUNDERS: Wanted = {
     "episode_index": _WHOLE,
     "loss": _is_number,
 }
+_REGRETS: Wanted = {"episode_index": _WHOLE, "what": _is_text, "kind": _is_text, "amount": _is_number}
 _NOTES: Wanted = {
     **dict.fromkeys(("match", "episode_index", "move", "seat"), _WHOLE),
     **dict.fromkeys(("agent", "text", "counts"), _is_text),
     "failed": types.is_boolean,
 }
-DETAILS = {"steps": _STEPS, "blunders": _BLUNDERS, "notes": _NOTES}
+DETAILS = {"steps": _STEPS, "blunders": _BLUNDERS, "notes": _NOTES, "regrets": _REGRETS}
 
 
 def block_of(path: Path) -> int:
@@ -79,7 +81,7 @@ def _require_within(table: pa.Table, name: str, least: int, most: int) -> None:
 
 def check_episodes(table: pa.Table, plan: Plan, block: int) -> None:
     first = block * plan.block
-    counted = {name: _is_number for name in table.column_names if name.startswith((STATS, "seconds", "regret"))}
+    counted = {name: _is_number for name in table.column_names if name.startswith(STATS) or name in _NUMBERS}
     _require(table, {**_EPISODES, **counted, **({"steps": _WHOLE} if plan.kind == "dataset" else {})})
     _require_within(table, "match", 0, len(plan.matches) - 1)
     _require_within(table, "episode_index", first, min(first + plan.block, plan.episodes) - 1)

@@ -88,6 +88,7 @@ class Plan(Stored):
 
 class EvaluationDesign(Stored):
     regret: bool = False
+    regret_episodes: Count = 0
 
 
 class EvaluationPlan(Plan):

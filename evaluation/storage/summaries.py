@@ -1,6 +1,6 @@
 """summary.json: what each kind of summary holds for its tables and its report to be made."""
 
-from typing import Self
+from typing import Any, Self
 
 from pydantic import ConfigDict, model_validator
 
@@ -87,9 +87,26 @@ class _Blunder(_Part):
     best: str
     episode_index: Count
     text: str
+    position: dict[str, Any]
+
+
+class _KindOfDecision(_Part):
+    kind: str
+    per_episode: Number
+    per_episode_ci: Interval | None
+    decisions: Number
+
+
+class _KindOfAction(_Part):
+    kind: str
+    advised: Number
 
 
 class _Regret(_Part):
+    exact: bool = True
+    episodes: Count = 0
+    by_kind: list[_KindOfDecision] = []
+    never_played: list[_KindOfAction] = []
     per_decision: Number
     per_decision_ci: Interval | None
     per_episode: Number

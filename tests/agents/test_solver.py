@@ -125,7 +125,7 @@ def test_regret_adds_up_to_the_value_lost_and_blunders_open_as_positions(cli):
     moves = {move.action: move.value for move in meeplegym.solve("CreatureBank", position=worst.position).moves}
     assert moves[worst.best] - moves[worst.played] == approx(worst.loss)
     printed = cli("eval", "CreatureBank", "--agent", "random", "--episodes", 9, "--position", "crypt-naval", "--regret")
-    assert "regret per decision" in printed.out and "Your units:" in printed.out
+    assert "It is exact" in printed.out and "Worst blunders" in printed.out
 
 
 @pytest.mark.parametrize(
@@ -170,6 +170,8 @@ def test_analyse_labels_estimates_and_they_cover_the_truth(cli):
 def test_analyse_does_not_peek_at_secrets():
     def answer(other):
         state = {"cards": [5, other], "dealt": 2}
-        return meeplegym.analyse(f"{ROOT}/examples/own_game.py:HighCard", position=position("HighCard", state))
+        return meeplegym.analyse(
+            f"{ROOT}/examples/own_game.py:HighCard", position=position("HighCard", state), episodes=200
+        )
 
     assert answer(1) == answer(9)

@@ -1,0 +1,1 @@
+"""The chances in a position, the best move, and what an agent's choices cost it."""
