@@ -43,7 +43,7 @@ leaderboard: $(INSTALLED)
 
 soak: $(INSTALLED)
 	$(BIN)/python benchmarks/soak.py
-	$(BIN)/python -m tests.envs.compiler.differential
+	GENERATED_LIBRARIES=100 $(BIN)/pytest -q -n auto tests/envs/compiler/test_differential.py
 
 peers: $(INSTALLED)
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[bench]'

@@ -1,13 +1,10 @@
-"""Runs generated rules both compiled and interpreted. For a long run: python -m tests.envs.compiler.differential"""
+"""Runs generated rules both compiled and interpreted."""
 
-import argparse
 import collections
 import inspect
 import math
-import os
 import random
 import runpy
-import tempfile
 from pathlib import Path
 
 from meeplegym.envs.compiler import library
@@ -70,19 +67,3 @@ def compare_library(seed, folder):
             assert alike, f"{inspect.getsource(rule)}\n{numbers}\ncompiled: {ours!r}\nin Python: {pythons!r}"
             endings["raised alike" if raised else "equal"] += 1
     return endings
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--libraries", type=int, default=100, help=f"of {RULES_PER_LIBRARY} rules each")
-    parser.add_argument("--seed", type=int, default=100)
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ["MEEPLEGYM_CACHE"] = folder
-        seeds = range(options.seed, options.seed + options.libraries)
-        endings = sum((compare_library(seed, folder) for seed in seeds), collections.Counter())
-    print(f"{options.libraries * RULES_PER_LIBRARY:,} generated rules, and no call that disagrees: {dict(endings)}")
-
-
-if __name__ == "__main__":
-    main()

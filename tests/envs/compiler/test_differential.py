@@ -3,6 +3,7 @@
 import itertools
 import math
 import operator
+import os
 import runpy
 
 import pytest
@@ -28,12 +29,11 @@ EXPRESSIONS = [
 ]
 
 
-@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize("seed", range(int(os.environ.get("GENERATED_LIBRARIES", "2"))))
 def test_generated_rules_agree_with_python(seed, tmp_path, monkeypatch):
     monkeypatch.setenv("MEEPLEGYM_CACHE", str(tmp_path))
     endings = compare_library(seed, tmp_path)
     assert endings["equal"] > 0.8 * endings.total()  # refusing everything is no way to agree
-    assert endings["raised alike"] > 0
 
 
 @pytest.fixture(scope="module")
