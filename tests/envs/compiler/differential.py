@@ -4,11 +4,12 @@ import collections
 import inspect
 import math
 import random
+import re
 import runpy
 from pathlib import Path
 
 from meeplegym.envs.compiler import library
-from meeplegym.envs.compiler.failures import Failure
+from meeplegym.envs.compiler.failures import Failure, RuleError
 from meeplegym.envs.compiler.records import Record
 from tests.envs.compiler.generated_rules import source_of
 
@@ -46,14 +47,27 @@ def arguments(rng, kind):
     return bytes(board), (*wholes, real, rng.random() < 0.5)
 
 
+def compiled_but_for_huge_constants(rules):
+    """Now and then a rule's constants alone overflow, which is refused before it runs."""
+    try:
+        return library.load("generated rules", rules)
+    except RuleError as error:
+        huge = re.search(r"in the rule (rule_\d+), (-?\d+) does not fit in 64 bits", str(error))
+        if huge is None or -(2**63) <= int(huge[2]) < 2**63:
+            raise
+        return compiled_but_for_huge_constants([rule for rule in rules if rule.__name__ != huge[1]])
+
+
 def compare_library(seed, folder):
     """Counts how the calls ended, and raises an AssertionError at the first on which the two disagree."""
     path = Path(folder, f"generated_{seed}.py")
     path.write_text(source_of(seed, RULES_PER_LIBRARY))
     module, rng, endings = runpy.run_path(str(path)), random.Random(seed), collections.Counter()
     rules, kind = [module[f"rule_{number}"] for number in range(RULES_PER_LIBRARY)], module["Board"]
-    compiled, interpreted = (library.load("generated rules", rules, interpret=flag) for flag in (False, True))
-    for rule in rules:
+    compiled = compiled_but_for_huge_constants(rules)
+    interpreted = library.load("generated rules", rules, interpret=True)
+    endings["refused"] = CALLS_PER_RULE * (len(rules) - len(compiled))
+    for rule in compiled:
         for _ in range(CALLS_PER_RULE):
             raw, numbers = arguments(rng, kind)
             ours = outcome(compiled[rule], kind, raw, numbers)
