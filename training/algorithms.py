@@ -1,19 +1,19 @@
 """The Stable-Baselines3 model that a config asks for, and its weights as plain arrays."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from typing import Any
 
 import torch
 from stable_baselines3 import DQN, PPO
+from stable_baselines3.common.utils import ConstantSchedule
 from stable_baselines3.common.vec_env import VecEnv
 from torch import nn
 
 from meeplegym.agents.learned.files import Policy, Tensors
-from meeplegym.agents.learned.shape import Shape
 from meeplegym.envs.io.errors import BadInput
 from meeplegym.training.config import Config
 from meeplegym.training.learner import Learner
+from meeplegym.training.plan import Plan
 
 Algorithm = Learner | PPO | DQN
 
@@ -54,23 +54,24 @@ def learning_rate(config: Config, share_done: float) -> float:
     return between(imitation.learning_rate, rate, share_done / imitation.share)
 
 
-def make_algorithm(config: Config, shape: Shape, env: VecEnv, share_done: Callable[[], float]) -> Algorithm:
-    """Schedules follow `share_done`, because SB3's own measure of progress starts again with each `learn`."""
+def make_algorithm(plan: Plan, env: VecEnv) -> Algorithm:
+    config, shape = plan.config, plan.shape
     learning, replay = config.learning, config.replay
     shared: dict[str, Any] = {
         "env": env,
-        "learning_rate": lambda _: learning_rate(config, share_done()),
+        "learning_rate": learning.learning_rate,
         "batch_size": min(learning.batch, config.steps_per_update),
         "gamma": learning.gamma,
         "max_grad_norm": learning.max_grad_norm,
         "device": checked_device(config.device),
     }
     if config.algorithm == "maskable_ppo":
-        return Learner(policy_kwargs={"shape": shape}, **shared, **ppo_settings(config))
+        network = {"shape": shape, "own": plan.own, "optimiser": learning.optimiser}
+        return Learner(policy_kwargs=network, share=learning.share, **shared, **ppo_settings(config))
     shared["policy_kwargs"] = {"net_arch": list(shape.architecture.hidden), "activation_fn": nn.ReLU}
     if config.algorithm == "ppo":
         return PPO("MlpPolicy", **shared, **ppo_settings(config))
-    dqn = DQN(
+    return DQN(
         "MlpPolicy",
         buffer_size=replay.size,
         learning_starts=0,
@@ -79,22 +80,32 @@ def make_algorithm(config: Config, shape: Shape, env: VecEnv, share_done: Callab
         target_update_interval=max(replay.target_every, config.envs),
         **shared,
     )
-    dqn.exploration_schedule = lambda _: between(1.0, replay.final_epsilon, share_done() / replay.exploration_share)
-    dqn.exploration_rate = dqn.exploration_schedule(0)
-    return dqn
 
 
-def policy_of(algorithm: Algorithm, shape: Shape) -> Policy:
-    """A copy of the weights that play. DQN's action values take the place of logits."""
+def follow_schedules(algorithm: Algorithm, config: Config, share_done: float) -> None:
+    """For the next update. SB3's own measure of progress starts again with each `learn`."""
+    algorithm.lr_schedule = ConstantSchedule(learning_rate(config, share_done))
+    if isinstance(algorithm, DQN):
+        algorithm.exploration_rate = between(
+            1, config.replay.final_epsilon, share_done / config.replay.exploration_share
+        )
+        algorithm.exploration_schedule = ConstantSchedule(algorithm.exploration_rate)
+    else:
+        algorithm.ent_coef = between(config.learning.entropy, config.learning.final_entropy, share_done)
+
+
+def policy_of(algorithm: Algorithm, plan: Plan) -> Policy:
+    """A copy of the weights. DQN's action values take the place of logits."""
     if isinstance(algorithm, Learner):
-        return Policy(shape, algorithm.policy.mlp_extractor.exported())
+        tensors = algorithm.policy.mlp_extractor.exported()
+        return Policy(plan.shape, tensors, value_of=plan.options.reward, own=plan.own)
     if isinstance(algorithm, DQN):
         modules = list(algorithm.policy.q_net.q_net)
     else:
         modules = [*algorithm.policy.mlp_extractor.policy_net, algorithm.policy.action_net]
-    layers = zip(shape.layers, (module for module in modules if isinstance(module, nn.Linear)), strict=True)
+    layers = zip(plan.shape.layers, (module for module in modules if isinstance(module, nn.Linear)), strict=True)
     states = {f"{name}.{key}": values for name, layer in layers for key, values in layer.state_dict().items()}
-    return Policy(shape, {name: values.cpu().numpy().copy() for name, values in states.items()})
+    return Policy(plan.shape, {name: values.cpu().numpy().copy() for name, values in states.items()})
 
 
 def section(tensors: Tensors, prefix: str) -> Tensors:

@@ -9,10 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from meeplegym.agents.learned.files import Policy
 from meeplegym.agents.specs import BUILT_IN_AGENTS, SENT_AGENTS, split_spec
 from meeplegym.envs.io.errors import BadInput, find_name
 from meeplegym.envs.io.files import read_text, write_atomically
 from meeplegym.envs.runtime.registry import GameSpec, game_class, load_model
+from meeplegym.envs.runtime.sources import import_object
 from meeplegym.evaluation.matches.fingerprints import Contents, game_change, game_fingerprint
 from meeplegym.evaluation.matches.players import Player
 from meeplegym.evaluation.workers.backends import Backend, WorkerDied
@@ -22,6 +24,8 @@ from meeplegym.evaluation.workers.runner import Progress
 from meeplegym.evaluation.workers.settings import WorkerSettings
 from meeplegym.training import runs
 from meeplegym.training.config import Config
+from meeplegym.training.plan import Plan
+from meeplegym.training.start import starting_policy
 from meeplegym.training.train import train, train_as
 
 _DIVERGED_FILE = "diverged.txt"
@@ -34,6 +38,8 @@ Files = dict[str, bytes]
 class _Work:
     game: GameSpec
     agents: dict[str, Player]  # by spec, those that are not built in
+    networks: dict[str, type]  # by kind, users' own
+    starts: dict[str | None, Policy | None]  # by `init`
     fingerprint: dict[str, str]
 
 
@@ -44,13 +50,15 @@ def divergence(folder: Path) -> str | None:
 
 def _train(work: _Work, config: Config, folder: Path) -> None:
     SENT_AGENTS.update({spec: player.agent for spec, player in work.agents.items()})
+    own = work.networks.get(config.network.kind)
     try:
         if (folder / runs.RUN_FILE).exists():
-            train(work.game, out=folder, resume=True, progress=False)
+            agents = config.model_dump(include={"opponents", "validation", "imitation"})
+            train(work.game, out=folder, resume=True, progress=False, network=own or {}, **agents)
             return
         for leftover in folder.glob(".*"):
             leftover.unlink()
-        train_as(config, work.game, folder)
+        train_as(Plan(config, work.game, own=own), folder, work.starts[config.init])
     except runs.Diverged as error:
         write_atomically(folder / _DIVERGED_FILE, f"{error}\n")
     finally:
@@ -99,11 +107,12 @@ def _open(settings: WorkerSettings, game: GameSpec, configs: Sequence[Config]) -
     model = load_model(game)
     specs = {spec for one in configs for spec in one.agent_specs if not find_name(split_spec(spec)[0], BUILT_IN_AGENTS)}
     agents = {spec: Player(spec, model) for spec in specs}
-    contents = [Contents(game_class(game)), *(player.contents for player in agents.values())]
+    networks = {one.network.kind: import_object(one.network.kind) for one in configs if one.network.is_own}
+    starts = {init: starting_policy(one, model) for init, one in {one.init: one for one in configs}.items()}
+    contents = [Contents(game_class(game), *networks.values()), *(player.contents for player in agents.values())]
     sources = {name: source for one in contents if one for name, source in one.sources.items()}
-    return open_backend(
-        settings, _Work(game_class(game), agents, game_fingerprint(model)), sources, runs_user_code=True
-    )
+    work = _Work(game_class(game), agents, networks, starts, game_fingerprint(model))
+    return open_backend(settings, work, sources, runs_user_code=True)
 
 
 def train_cells(

@@ -36,7 +36,9 @@ class Learning(Section):
     rollout: int = Field(16, ge=1, le=2**16, description="Steps of each environment between updates.")
     batch: int = Field(1024, ge=2, le=2**20, description="Steps in one gradient step.")
     epochs: int = Field(1, ge=1, le=100, description="Passes over each rollout.")
-    learning_rate: float = Field(3e-3, gt=0, le=1, description="Adam's rate at the start.")
+    share: float = Field(1.0, gt=0, le=1, description="The share of a rollout in each pass, drawn by surprise.")
+    optimiser: Literal["muon", "adam"] = Field("adam", description="`muon` steps inner matrices, and Adam the rest.")
+    learning_rate: float = Field(3e-3, gt=0, le=1, description="The optimiser's rate at the start.")
     final_learning_rate: Share = Field(5e-5, description="Its rate at the end; it moves in a straight line.")
     entropy: Share = Field(0.005, description="The weight of the entropy bonus at the start.")
     final_entropy: Share = Field(0.0, description="Its weight at the end.")
@@ -96,9 +98,11 @@ class Config(Section):
     version: int = Field(CONFIG_VERSION, description="The version of this format.")
     game: str = Field(description="A game's name, or file.py:Class for your own.")
     rules: dict[str, Any] = Field({}, description="The game's parameters.")
+    vary: dict[str, Any] = Field({}, description="Rules to draw for each episode, each with a list of values.")
     steps: int = Field(2_000_000, ge=1, le=10**12, description="The learner's decisions, rounded up to a whole update.")
     seed: int = Field(0, ge=0, le=MOST_SEED, description="Fixes the games, the first weights and every draw.")
     algorithm: Literal["maskable_ppo", "ppo", "dqn"] = Field("maskable_ppo", description="The learner.")
+    init: str | None = Field(None, description="The policy to start from: `ppo`, a run folder or a policy file.")
     envs: int = Field(256, ge=1, le=2**16, description="Games played at once.")
     reward: str = Field("shaped", description="`outcome`, `shaped`, or one of the game's own.")
     seat: int | None = Field(None, ge=0, description="The learner's seat; by default drawn for each episode.")
@@ -114,6 +118,11 @@ class Config(Section):
     validation: Validation = Validation()
     curriculum: tuple[Stage, ...] = ()
 
+    @field_validator("init", mode="before")
+    @classmethod
+    def _path_as_text(cls, given: object) -> object:
+        return os.fspath(given) if isinstance(given, os.PathLike) else given
+
     @field_validator("curriculum", mode="before")
     @classmethod
     def _spell_stages(cls, given: object) -> object:
@@ -127,10 +136,12 @@ class Config(Section):
             raise BadInput("each stage of the curriculum must end later than the one before")
         if self.algorithm != "maskable_ppo" and self.network.kind != "flat":
             raise BadInput(f'{self.algorithm} uses a plain MLP, so set kind = "flat" under [network]')
-        if self.network.kind == "flat" and self.network.targets_only:
+        if self.network.kind != "structured" and self.network.targets_only:
             raise BadInput("targets_only needs a structured network")
-        if self.algorithm != "maskable_ppo" and self.imitation.share > 0:
-            raise BadInput("imitation needs the algorithm maskable_ppo")
+        if self.network.options and not self.network.is_own:
+            raise BadInput("network.options are for a class of your own, named as kind = file.py:Class")
+        if self.algorithm != "maskable_ppo" and (self.imitation.share > 0 or self.init):
+            raise BadInput(f"{'init' if self.init else 'imitation'} needs the algorithm maskable_ppo")
         if self.steps_per_update < 2:
             raise BadInput("an update needs at least 2 steps: raise envs or rollout")
         return self
@@ -144,11 +155,26 @@ class Config(Section):
         return self.envs * self.learning.rollout
 
 
+def network_settings(given: Any) -> Any:
+    """A kind or a class alone stands for the section that names it."""
+    return {"kind": given} if isinstance(given, str | type) else given
+
+
+def kind_in(changes: Mapping[str, Any]) -> Any:
+    """The `network.kind` that these settings give, as they give it, or None."""
+    section = network_settings(changes.get(find_name("network", changes) or "network"))
+    return section.get(find_name("kind", section)) if isinstance(section, Mapping) else None
+
+
 def changed(config: Config, changes: Mapping[str, Any]) -> Config:
-    """A config with some settings replaced. A change to a section keeps the rest of that section."""
+    """A config with some settings replaced. A change to a section keeps what still applies of the rest."""
     settings, merged = config.model_dump(), {}
+    if (kind := kind_in(changes)) is not None:
+        settings["network"] |= {"options": {}} if find_name(kind, ["structured", "flat"]) else {}
+        settings["network"] |= {} if find_name(kind, ["structured"]) else {"targets_only": ()}
     for name, value in changes.items():
-        old = settings.get(find_name(name, settings) or name)
+        old = settings.get(known := find_name(name, settings) or name)
+        value = network_settings(value) if known == "network" else value
         merged[name] = overlaid(old, value) if isinstance(old, dict) and isinstance(value, Mapping) else value
     return validated(Config, overlaid(settings, merged), "setting")
 
@@ -161,10 +187,22 @@ def config_from(document: Mapping[str, Any], source: object) -> Config:
         raise BadInput(f"{source}: {error}") from None
 
 
+def with_implied_settings(stored: Any) -> Any:
+    """A config that a run stored, with the values that it had for the settings that are newer than the file."""
+    if isinstance(stored, dict) and isinstance(stored.get("learning"), dict):
+        return stored | {"learning": {"optimiser": "adam", "share": 1.0} | stored["learning"]}
+    return stored
+
+
 def names_a_file(source: object) -> bool:
     if not isinstance(source, str):
         return isinstance(source, os.PathLike)
     return fold(source).endswith(".toml") or os.path.isfile(source)
+
+
+def stated_in(source: object, written: Config) -> dict[str, Any]:
+    """The settings that the user's own file gives. A game's name gives none."""
+    return written.model_dump(exclude_unset=True, exclude={"game"}) if names_a_file(source) else {}
 
 
 def load_config(source: GameSpec | os.PathLike[str]) -> tuple[Config, GameSpec]:

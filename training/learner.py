@@ -1,6 +1,7 @@
 """MaskablePPO with nothing between the batch of games and the network's arithmetic."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -15,9 +16,13 @@ from torch import Tensor
 
 from meeplegym.envs.adapters.sb3 import GameVecEnv
 from meeplegym.envs.runtime.batch import Batch
-from meeplegym.training.network import NetworkPolicy
+from meeplegym.training.acting import MOST_COMPILED_WEIGHTS, OWN_CHOICE, Choices, CompiledChooser
+from meeplegym.training.network import Network, NetworkPolicy
+from meeplegym.training.priorities import chosen_steps
 
 _ILLEGAL_PENALTY = 1e8
+_LEAST_ODDS = 1e-30
+_RIDGE = 0.01
 _LOSSES = ("policy_gradient_loss", "value_loss", "entropy_loss", "approx_kl", "clip_fraction")
 
 
@@ -38,10 +43,14 @@ class Learner(MaskablePPO):
     """
 
     policy: NetworkPolicy
+    batch_size: int
     rollout_buffer: Rollout  # type: ignore[assignment]
-    teacher: Callable[[], NDArray[np.int64]] | None = None
+    teacher: Callable[[NDArray[np.float32]], NDArray[np.int64]] | None = None
+    watched = False  # by a user's callback, which is owed all that stock MaskablePPO would show it
+    fitting_value = False
 
-    def __init__(self, policy: Any = NetworkPolicy, env: Any = None, **settings: Any) -> None:
+    def __init__(self, policy: Any = NetworkPolicy, env: Any = None, share: float = 1.0, **settings: Any) -> None:
+        self.share = share
         super().__init__(policy, env, **settings)
 
     def _setup_model(self) -> None:
@@ -62,19 +71,42 @@ class Learner(MaskablePPO):
         logits, values = self.policy.mlp_extractor.forward(observations, masks)
         return logits.add((masks - 1).float(), alpha=_ILLEGAL_PENALTY), values[:, 0]
 
-    def _act(self, batch: Batch, step: int) -> None:
-        buffer = self.rollout_buffer
-        buffer.observations[step], buffer.masks[step] = batch.observations, batch.masks
-        logits, values = self._masked(self._tensor(batch.observations), self._tensor(batch.masks))
-        odds = logits.softmax(1)
+    def _choose_in_torch(self, observations: NDArray[np.float32], masks: NDArray[np.int8], choices: Choices) -> None:
+        logits, values = self._masked(self._tensor(observations), self._tensor(masks))
+        odds = logits.softmax(1).cpu().numpy()
         cumulative = odds.cumsum(1)
-        # A ticket above 0 and at most the total never lands on an action of probability 0.
-        tickets = (1 - torch.rand(len(odds), 1, device=self.device)) * cumulative[:, -1:]
-        actions = torch.searchsorted(cumulative, tickets).clamp_(max=odds.shape[1] - 1)
-        batch.actions[:] = actions[:, 0].cpu().numpy()
-        buffer.actions[step] = batch.actions if self.teacher is None else self.teacher()
-        buffer.log_probs[step] = odds.gather(1, actions)[:, 0].log().cpu().numpy()
-        buffer.values[step] = values.cpu().numpy()
+        choices.actions[:] = (cumulative < choices.tickets[:, None] * cumulative[:, -1:]).sum(1) % odds.shape[1]
+        learnt = np.where(choices.learnt == OWN_CHOICE, choices.actions, choices.learnt)
+        choices.learnt[:], choices.values[:] = learnt, values.cpu().numpy()
+        choices.log_probs[:] = np.log(odds[np.arange(len(odds)), learnt].clip(_LEAST_ODDS))
+
+    def _chooser(self, threads: int) -> Callable[[NDArray[np.float32], NDArray[np.int8], Choices], None]:
+        network = self.policy.mlp_extractor
+        if (
+            isinstance(network, Network)
+            and self.device.type == "cpu"
+            and network.shape.weights <= MOST_COMPILED_WEIGHTS
+        ):
+            return CompiledChooser(network.shape, network.exported(), threads)
+        return self._choose_in_torch
+
+    def _record(self, batch: Batch, step: int, observations: NDArray[np.float32]) -> Choices:
+        """Store what the games show, and give the places for what the policy makes of it."""
+        buffer = self.rollout_buffer
+        buffer.observations[step], buffer.masks[step] = observations, batch.masks
+        buffer.actions[step] = OWN_CHOICE if self.teacher is None else self.teacher(observations)
+        tickets = 1 - np.random.random(batch.size)
+        return Choices(tickets, batch.actions, buffer.actions[step], buffer.log_probs[step], buffer.values[step])
+
+    def _step_watched(self, env: GameVecEnv, step: int, callback: BaseCallback) -> NDArray[np.float32]:
+        buffer, actions = self.rollout_buffer, env._batch.actions.copy()
+        observations, rewards, dones, infos = env.step(actions)
+        self._update_info_buffer(infos, dones)
+        shown = {"env": env, "rollout_buffer": buffer, "n_steps": step, "action_masks": buffer.masks[step] == 1}
+        shown |= {"actions": actions, "new_obs": observations, "rewards": rewards, "dones": dones, "infos": infos}
+        tensors = {"obs_tensor": buffer.observations, "values": buffer.values, "log_probs": buffer.log_probs}
+        callback.update_locals(shown | {name: self._tensor(kept[step].copy()) for name, kept in tensors.items()})
+        return np.asarray(observations)
 
     @torch.no_grad()
     def collect_rollouts(
@@ -88,11 +120,17 @@ class Learner(MaskablePPO):
         if not isinstance(env, GameVecEnv) or not use_masking:
             raise ValueError("this learner needs masks and the unwrapped VecEnv of make_sb3; else use MaskablePPO")
         batch, buffer, outcomes = env._batch, self.rollout_buffer, []
-        starts = np.asarray(self._last_episode_starts)
+        observations, starts = np.asarray(self._last_obs), np.asarray(self._last_episode_starts)
+        self.policy.set_training_mode(False)
         callback.on_rollout_start()
+        choose = self._chooser(batch.threads)
         for step in range(n_rollout_steps):
-            self._act(batch, step)
-            batch.step()
+            choose(observations, batch.masks, self._record(batch, step, observations))
+            if self.watched:
+                observations = self._step_watched(env, step, callback)
+            else:
+                batch.step()
+                observations = batch.observations
             capped = batch.reports["truncated"]
             buffer.episode_starts[step], buffer.rewards[step] = starts, batch.reports["reward"]
             if capped.any():  # the game would have gone on
@@ -104,8 +142,8 @@ class Learner(MaskablePPO):
             self.num_timesteps += batch.size
             if not callback.on_step():
                 return False
-        self._last_obs, self._last_episode_starts = batch.observations.copy(), starts
-        buffer.compute_returns_and_advantage(self._values(batch.observations), starts)
+        self._last_obs, self._last_episode_starts = observations.copy(), starts
+        buffer.compute_returns_and_advantage(self._values(observations), starts)
         if len(ended := np.concatenate(outcomes)):
             self.logger.record("rollout/win_rate", float((ended > 0).mean()))
             self.logger.record("rollout/ep_len_mean", buffer.rewards.size / len(ended))
@@ -114,54 +152,83 @@ class Learner(MaskablePPO):
 
     def _losses(
         self,
+        weights: Tensor,
         observations: Tensor,
         masks: Tensor,
         actions: Tensor,
         old_logs: Tensor,
         advantages: Tensor,
         returns: Tensor,
-    ) -> tuple[Tensor, ...]:
+    ) -> Tensor:
         logits, values = self._masked(observations, masks)
-        logs = logits.log_softmax(1)
+        logs, weights = logits.log_softmax(1), weights / len(weights)
         chosen = logs.gather(1, actions[:, None])[:, 0]
-        value_loss = torch.nn.functional.mse_loss(values, returns)
+        value_loss = (values - returns).square()
         if self.teacher is not None:
-            return -chosen.mean(), value_loss, *torch.zeros(3, device=self.device)
+            return torch.stack([-chosen, value_loss, torch.zeros_like(chosen)]) @ weights
         if self.normalize_advantage and len(advantages) > 1:
-            advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
+            advantages = advantages - advantages @ weights / weights.sum()
+            variance = advantages.square() @ weights / weights.sum() * len(weights) / (len(weights) - 1)
+            advantages = advantages / (variance.sqrt() + 1e-8)
         clip = self.clip_range(self._current_progress_remaining)  # type: ignore[operator]
         change = chosen - old_logs
         ratio = change.exp()
-        policy_loss = -torch.min(advantages * ratio, advantages * ratio.clamp(1 - clip, 1 + clip)).mean()
-        entropy_loss = (logits.softmax(1) * logs).sum() / len(logs)
+        policy_loss = -torch.min(advantages * ratio, advantages * ratio.clamp(1 - clip, 1 + clip))
+        entropy_loss = (logits.softmax(1) * logs).sum(1)
         with torch.no_grad():
-            divergence, clipped = (ratio - 1 - change).mean(), ((ratio - 1).abs() > clip).float().mean()
-        return policy_loss, value_loss, entropy_loss, divergence, clipped
+            divergence, clipped = ratio - 1 - change, ((ratio - 1).abs() > clip).float()
+        return torch.stack([policy_loss, value_loss, entropy_loss, divergence, clipped]) @ weights
+
+    def _batches(self) -> Iterator[tuple[Tensor, Tensor]]:
+        """The steps of each gradient step, and their weights. All are drawn and sent before the first is learnt."""
+        buffer, passes = self.rollout_buffer, []
+        surprises = np.abs(buffer.advantages)
+        if self.teacher is not None:
+            surprises += 1 - np.exp(buffer.log_probs)
+        for _ in range(self.n_epochs):
+            steps, weights = chosen_steps(surprises.ravel(), self.share)
+            order = torch.randperm(len(steps)).numpy()
+            passes.append((self._tensor(steps[order]), self._tensor(weights[order])))
+        for steps_there, weights_there in passes:
+            parts = math.ceil(len(steps_there) / self.batch_size)
+            yield from zip(steps_there.tensor_split(parts), weights_there.tensor_split(parts), strict=True)
+
+    def descend(self) -> Tensor:
+        """Every gradient step of an update, none of which waits for the host. Gives the mean of each loss."""
+        buffer, optimizer, history = self.rollout_buffer, self.policy.optimizer, []
+        stored = ("observations", "masks", "actions", "log_probs", "advantages", "returns")
+        columns = [self._tensor(getattr(buffer, name)).flatten(0, 1) for name in stored]
+        self.policy.set_training_mode(True)
+        for steps, weights in self._batches():
+            losses = self._losses(weights, *(column.index_select(0, steps) for column in columns))
+            optimizer.zero_grad()
+            (losses[0] + self.vf_coef * losses[1] + self.ent_coef * losses[2]).backward()  # type: ignore[no-untyped-call]
+            torch.nn.utils.clip_grad_norm_(optimizer.param_groups[0]["params"], self.max_grad_norm)
+            optimizer.step()
+            history.append(losses.detach())
+        return torch.stack(history).mean(0)
+
+    @torch.no_grad()
+    def _fit_value(self, network: Network) -> None:
+        """By ridge regression on the last hidden layer, which leaves the policy as it is."""
+        buffer = self.rollout_buffer
+        hidden = network.features(self._tensor(buffer.observations).flatten(0, 1)).cpu().numpy().astype(np.float64)
+        inputs = np.column_stack([hidden, np.ones(len(hidden))])
+        ridge = _RIDGE * np.square(inputs).mean() * len(inputs) * np.eye(inputs.shape[1])
+        change = np.linalg.solve(inputs.T @ inputs + ridge, inputs.T @ buffer.advantages.ravel()).astype(np.float32)
+        network.get_parameter("value.weight").add_(self._tensor(change[:-1]))
+        network.get_parameter("value.bias").add_(self._tensor(change[-1:]))
 
     def train(self) -> None:
-        buffer, optimizer, weights = self.rollout_buffer, self.policy.optimizer, list(self.policy.parameters())
-        self._update_learning_rate(optimizer)
-        stored = (
-            buffer.observations,
-            buffer.masks,
-            buffer.actions,
-            buffer.log_probs,
-            buffer.advantages,
-            buffer.returns,
-        )
-        columns, history = [self._tensor(column).flatten(0, 1) for column in stored], []
-        for _ in range(self.n_epochs):
-            for rows in torch.randperm(buffer.rewards.size, device=self.device).split(self.batch_size):  # type: ignore[no-untyped-call]
-                losses = self._losses(*(column.index_select(0, rows) for column in columns))
-                optimizer.zero_grad()
-                (losses[0] + self.vf_coef * losses[1] + self.ent_coef * losses[2]).backward()  # type: ignore[no-untyped-call]
-                torch.nn.utils.clip_grad_norm_(weights, self.max_grad_norm, foreach=True)
-                optimizer.step()
-                history.append(torch.stack(losses).detach())
-            self._n_updates += 1
-        names = _LOSSES if self.teacher is None else ("imitation_loss", "value_loss")
-        for name, mean in zip(names, torch.stack(history).mean(0).tolist(), strict=False):
-            self.logger.record(f"train/{name}", mean)
+        buffer, network = self.rollout_buffer, self.policy.mlp_extractor
+        self._update_learning_rate(self.policy.optimizer)
+        if self.fitting_value and isinstance(network, Network):
+            self._fit_value(network)
+        else:
+            names = _LOSSES if self.teacher is None else ("imitation_loss", "value_loss")
+            for name, mean in zip(names, self.descend().tolist(), strict=False):
+                self.logger.record(f"train/{name}", mean)
+            self._n_updates += self.n_epochs
         self.logger.record(
             "train/explained_variance", explained_variance(buffer.values.ravel(), buffer.returns.ravel())
         )

@@ -1,20 +1,29 @@
-"""The policy network in torch, and the Stable-Baselines3 policy around it. `learned_shape.py` gives its shape."""
+"""The built-in policy network in torch, and the Stable-Baselines3 policy around it or around a user's own."""
 
 from typing import Any
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor, nn
 
 from meeplegym.agents.learned.files import Tensors
-from meeplegym.agents.learned.shape import Encoder, Shape
+from meeplegym.agents.learned.own import OwnNetwork
+from meeplegym.agents.learned.shape import OFF_BOARD, Shape
+from meeplegym.training.optimiser import Muon
 
 _OUTPUT_GAIN = 0.01  # so that the first policy is nearly uniform
+Indexes = NDArray[np.int64]
 
 
 class Network(nn.Module):
-    """Observations to (logits, values). All but `value` goes into the policy file."""
+    """Observations to (logits, values). `agents/learned/shape.py` gives its shape.
+
+    Given masks on the CPU, it skips the rows that are empty or have no legal action. Elsewhere it computes every row,
+    because finding out which to skip would make the device wait for the host.
+    """
 
     def __init__(self, shape: Shape) -> None:
         super().__init__()
@@ -25,99 +34,136 @@ class Network(nn.Module):
             nn.init.orthogonal_(layer.weight, gain)
             nn.init.zeros_(layer.bias)
             self.add_module(name, layer)
+        # For each action: the encoder that rates it (or -1), the row that it is about, and its kind there.
+        self._raters, self._rows, self._kinds = np.full((3, shape.actions.size), -1)
         for index, encoder in enumerate(shape.encoders):
             self.register_parameter(f"place_{index}", nn.Parameter(torch.zeros(encoder.rows, shape.architecture.width)))
-            # A space off the board reads the zero that `_codes` pads the block with.
+            # A space off the board reads the zero that `_inputs` pads the block with.
             cells = torch.as_tensor(encoder.cells.reshape(-1) % (encoder.block.size + 1))
             self.register_buffer(f"cells_{index}", cells, persistent=False)
             firsts = torch.tensor([kind.start for kind in encoder.targets], dtype=torch.long)
             self.register_buffer(f"aimed_{index}", torch.arange(encoder.rows)[:, None] + firsts, persistent=False)
+            for number, kind in enumerate(encoder.targets):
+                self._raters[kind.slice], self._kinds[kind.slice] = index, number
+                self._rows[kind.slice] = np.arange(encoder.rows)
 
     def _layer(self, name: str, inputs: Tensor) -> Tensor:
         output: Tensor = getattr(self, name)(inputs)
         return output
 
-    def _codes(self, index: int, encoder: Encoder, observations: Tensor) -> Tensor:
-        block, layer = encoder.block, getattr(self, f"encode_{index}")
-        values = observations[:, block.slice]
-        if block.board and self.shape.architecture.neighbours:
-            values = nn.functional.pad(values, (0, 1)).index_select(1, getattr(self, f"cells_{index}"))
-        elif block.board:
-            values = values.view(len(values), -1, encoder.rows).transpose(1, 2)
-        codes = nn.functional.linear(values.reshape(-1, *encoder.cells.shape).contiguous(), layer.weight)
-        return codes.add_(getattr(self, f"place_{index}") + layer.bias).relu_()
-
-    def _some_codes(self, index: int, observations: Tensor, games: Tensor, rows: Tensor) -> Tensor:
+    def _inputs(self, index: int, observations: Tensor) -> Tensor:
+        """What an encoder reads, by game and row."""
         encoder = self.shape.encoders[index]
-        cells = getattr(self, f"cells_{index}").view(encoder.rows, -1).index_select(0, rows)
-        on_board = cells < encoder.block.size
-        values = observations.take(cells * on_board + (games * observations.shape[1] + encoder.block.start)[:, None])
-        codes = self._layer(f"encode_{index}", values * on_board)
-        return codes.add_(getattr(self, f"place_{index}").index_select(0, rows)).relu_()
+        values = observations[:, encoder.block.slice]
+        if encoder.block.board and self.shape.architecture.neighbours:
+            values = nn.functional.pad(values, (0, 1)).index_select(1, getattr(self, f"cells_{index}"))
+        elif encoder.block.board:
+            return values.view(len(values), -1, encoder.rows).transpose(1, 2)
+        return values.view(len(values), *encoder.cells.shape)
 
-    def _rate_targets(
-        self, index: int, observations: Tensor, codes: Tensor | None, hidden: Tensor, masks: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        """Places in the flattened logits, and what to add there. Most rows have no legal action, and are skipped."""
-        aimed, (first, *others) = getattr(self, f"aimed_{index}"), self.shape.encoders[index].targets
-        legal = masks[:, first.slice]
-        for kind in others:
-            legal = legal | masks[:, kind.slice]
-        games, rows = legal.nonzero(as_tuple=True)
-        if codes is None:
-            mixed = self._layer(f"row_{index}", self._some_codes(index, observations, games, rows))
-        else:
-            mixed = self._layer(f"row_{index}", codes.flatten(0, 1).index_select(0, games * len(aimed) + rows))
-        mixed = mixed.add_(self._layer(f"context_{index}", hidden).index_select(0, games)).relu_()
-        places = aimed.index_select(0, rows) + games[:, None] * masks.shape[1]
-        return places.flatten(), self._layer(f"target_{index}", mixed).flatten()
+    def _codes(self, index: int, inputs: Tensor, places: Tensor) -> Tensor:
+        layer = getattr(self, f"encode_{index}")
+        return nn.functional.linear(inputs.contiguous(), layer.weight).add_(places + layer.bias).relu_()
 
-    def _trunk(self, observations: Tensor) -> tuple[Tensor, dict[int, Tensor]]:
-        """The last hidden layer, and the codes of the blocks that it read."""
+    def _pooled(self, index: int, observations: Tensor, sparing: bool) -> Tensor:
+        encoder, inputs = self.shape.encoders[index], self._inputs(index, observations)
+        places, used = getattr(self, f"place_{index}"), encoder.rows
+        if sparing and not encoder.block.board:
+            used = 1 + int(np.flatnonzero(np.any(inputs.numpy().any(0), 1)).max(initial=-1))
+        total = self._codes(index, inputs[:, :used], places[:used]).sum(1)
+        if used < encoder.rows:  # rows that are empty in every game have the same codes in each
+            total = total + (places[used:] + getattr(self, f"encode_{index}").bias).relu().sum(0)
+        return total * encoder.pooling
+
+    def features(self, observations: Tensor, sparing: bool = False) -> Tensor:
+        """The last hidden layer."""
         shape, hidden = self.shape, observations
-        codes = {index: self._codes(index, one, observations) for index, one in enumerate(shape.encoders) if one.pooled}
-        if codes or shape.architecture.targets_only:
-            pooled = [code.sum(1) * shape.encoders[index].pooling for index, code in codes.items()]
+        pooled = [self._pooled(index, observations, sparing) for index, one in enumerate(shape.encoders) if one.pooled]
+        if pooled or shape.architecture.targets_only:
             hidden = torch.cat([*(observations[:, block.slice] for block in shape.direct), *pooled], 1)
         for index in range(len(shape.architecture.hidden)):
             hidden = self._layer(f"trunk_{index}", hidden).relu_()
-        return hidden, codes
+        return hidden
+
+    def _rate_all(self, index: int, observations: Tensor, hidden: Tensor) -> Tensor:
+        codes = self._codes(index, self._inputs(index, observations), getattr(self, f"place_{index}"))
+        mixed = self._layer(f"row_{index}", codes) + self._layer(f"context_{index}", hidden)[:, None]
+        return self._layer(f"target_{index}", mixed.relu_())
+
+    def _rate_some(self, index: int, observations: Tensor, hidden: Tensor, games: Indexes, actions: Indexes) -> Tensor:
+        encoder, rows = self.shape.encoders[index], self._rows[actions]
+        cells = encoder.cells[rows]
+        inputs = observations.numpy().take(cells + (games * observations.shape[1] + encoder.block.start)[:, None])
+        inputs[cells == OFF_BOARD] = 0
+        places = getattr(self, f"place_{index}").index_select(0, torch.from_numpy(rows))
+        mixed = self._layer(f"row_{index}", self._codes(index, torch.from_numpy(inputs), places))
+        concerned, among = map(torch.from_numpy, np.unique(games, return_inverse=True))
+        context = self._layer(f"context_{index}", hidden.index_select(0, concerned))
+        rated = self._layer(f"target_{index}", mixed.add_(context.index_select(0, among)).relu_())
+        return rated.gather(1, torch.from_numpy(self._kinds[actions, None]))[:, 0]
+
+    def _add_legal_targets(self, logits: Tensor, observations: Tensor, hidden: Tensor, masks: Tensor) -> Tensor:
+        legal = np.flatnonzero(masks.numpy() != 0)
+        games, actions = np.divmod(legal, masks.shape[1])
+        raters, places, terms = self._raters[actions], [], []
+        for index in range(len(self.shape.encoders)):
+            if len(its := np.flatnonzero(raters == index)):
+                places.append(legal[its])
+                terms.append(self._rate_some(index, observations, hidden, games[its], actions[its]))
+        if not terms:
+            return logits
+        return logits.flatten().index_add(0, torch.from_numpy(np.concatenate(places)), torch.cat(terms)).view_as(logits)
 
     def forward(self, observations: Tensor, masks: Tensor | None = None) -> tuple[Tensor, Tensor]:
-        """With `masks`, only the legal actions' logits are complete."""
-        hidden, codes = self._trunk(observations)
-        logits = self._layer("logits", hidden)
-        masks = torch.ones_like(logits, dtype=torch.bool) if masks is None else masks
-        aiming = [index for index, encoder in enumerate(self.shape.encoders) if encoder.targets]
-        if rated := [self._rate_targets(index, observations, codes.get(index), hidden, masks) for index in aiming]:
-            places, terms = map(torch.cat, zip(*rated, strict=True))
-            logits = logits.flatten().index_add(0, places, terms).view_as(logits)
-        return logits, self._layer("value", hidden)
+        """With `masks`, only the legal actions' logits need be complete."""
+        legal = masks if observations.is_cpu else None
+        hidden = self.features(observations, sparing=legal is not None)
+        logits, values = self._layer("logits", hidden), self._layer("value", hidden)
+        if legal is not None:
+            return self._add_legal_targets(logits, observations, hidden, legal), values
+        for index in (index for index, encoder in enumerate(self.shape.encoders) if encoder.targets):
+            terms = self._rate_all(index, observations, hidden)
+            logits = logits.index_add(1, getattr(self, f"aimed_{index}").flatten(), terms.flatten(1))
+        return logits, values
 
     def forward_actor(self, observations: Tensor) -> Tensor:
         return self.forward(observations)[0]
 
     def forward_critic(self, observations: Tensor) -> Tensor:
-        return self._layer("value", self._trunk(observations)[0])
+        return self._layer("value", self.features(observations))
 
     def exported(self) -> Tensors:
-        state = self.state_dict()
-        return {name: state[name].cpu().numpy().copy() for name in self.shape.tensors}
+        return {name: values.cpu().numpy().copy() for name, values in self.state_dict().items()}
+
+    def load(self, tensors: Tensors) -> None:
+        """A policy's weights, which may lack the value head."""
+        self.load_state_dict(self.state_dict() | {name: torch.tensor(values) for name, values in tensors.items()})
 
 
 class NetworkPolicy(MaskableActorCriticPolicy):
     """The network stands in for SB3's extractor and both its heads, so every stock method works unchanged."""
 
-    mlp_extractor: Network  # type: ignore[assignment]
+    mlp_extractor: Network | OwnNetwork  # type: ignore[assignment]
 
-    def __init__(self, *arguments: Any, shape: Shape, **keywords: Any) -> None:
-        self.shape = shape
+    def __init__(
+        self, *arguments: Any, shape: Shape, own: type | None = None, optimiser: str = "adam", **keywords: Any
+    ) -> None:
+        self.shape, self.own, self.optimiser_name = shape, own, optimiser
         super().__init__(*arguments, **keywords)
 
     def _build(self, lr_schedule: Schedule) -> None:
-        self.mlp_extractor = Network(self.shape)
+        self.mlp_extractor = Network(self.shape) if self.own is None else OwnNetwork(self.own, self.shape)
         self.action_net = self.value_net = nn.Identity()  # type: ignore[assignment]
-        self.optimizer = torch.optim.Adam(self.parameters(), lr_schedule(1), eps=1e-5, fused=True)
+        self.optimizer = Muon(self.parameters(), self._inner_matrices(), lr_schedule(1))
+
+    def _inner_matrices(self) -> list[Tensor]:
+        """The weights that Muon steps: those of linear layers, apart from the ones that give logits or the value."""
+        if self.optimiser_name != "muon":
+            return []
+        layers = (layer for layer in self.modules() if isinstance(layer, nn.Linear))
+        inner = (one for one in layers if one.out_features >= 16 and one.out_features != self.shape.actions.size)
+        return [layer.weight for layer in inner]
 
     def _get_constructor_parameters(self) -> dict[str, Any]:
-        return super()._get_constructor_parameters() | {"shape": self.shape}
+        named = {"shape": self.shape, "own": self.own, "optimiser": self.optimiser_name}
+        return super()._get_constructor_parameters() | named

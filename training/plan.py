@@ -9,10 +9,11 @@ from meeplegym.envs.io.errors import BadInput, find_name, match_name, validated,
 from meeplegym.envs.io.secrets import is_secret, redacted
 from meeplegym.envs.io.settings import overlaid
 from meeplegym.envs.runtime.batch import MOST_BYTES
-from meeplegym.envs.runtime.model import Model
 from meeplegym.envs.runtime.options import Options
 from meeplegym.envs.runtime.registry import GameSpec, game_class, load_model
+from meeplegym.envs.runtime.sources import import_object
 from meeplegym.envs.runtime.threads import core_count
+from meeplegym.envs.runtime.variants import Variants
 from meeplegym.training.config import Config
 from meeplegym.training.teacher import check_teacher
 
@@ -35,29 +36,54 @@ def spelled_out(config: Config, game: GameSpec) -> Config:
     return config.model_copy(update={"game": name, "rules": rules, "curriculum": tuple(stages)})
 
 
-class Plan:
-    """Imitation and the curriculum are shares of `planned_steps`, so lengthening a run does not reopen them."""
+def _spelled_values(variants: Variants) -> dict[str, list[Any]]:
+    """Each varied rule's values as the game spells them, so that none of them is a file's name."""
+    spelled, stride = {}, len(variants.draws)
+    for name, values in variants.vary.items():
+        stride //= len(values)
+        spelled[name] = [draw[name] for draw in variants.draws[::stride][: len(values)]]
+    return spelled
 
-    def __init__(self, config: Config, game: GameSpec, planned_steps: int | None = None) -> None:
+
+class Plan:
+    """Imitation and the curriculum are shares of `planned_steps`, so lengthening a run does not reopen them.
+
+    `own` is the class that `network.kind` stands for, where the caller has it. Otherwise it is imported.
+    """
+
+    def __init__(
+        self, config: Config, game: GameSpec, planned_steps: int | None = None, own: type | None = None
+    ) -> None:
         kind = game_class(game)
         self.game = load_model(kind, config.rules)
         self.config = spelled_out(config, kind)
         self.planned_steps = planned_steps or config.steps
         self.threads = config.threads or min(core_count(), _MOST_USEFUL_THREADS)
-        self._stages = [(one.until, load_model(kind, overlaid(config.rules, one.rules))) for one in config.curriculum]
-        if any((stage.num_players > 1) != (self.game.num_players > 1) for _, stage in self._stages):
-            raise BadInput("a curriculum cannot mix solo games with games for several players")
-        if config.seat is not None:
-            seats = min(model.num_players for model in (self.game, *(stage for _, stage in self._stages)))
-            whole_number(config.seat, f"a seat of {self.game.name}", 0, seats - 1)
-        self.options = Options(
-            seat=config.seat,
-            reward=match_name(config.reward, ["outcome", "shaped", *kind.rewards], "reward"),
-            gamma=config.learning.gamma,
-            illegal="forfeit" if config.algorithm == "maskable_ppo" else "fallback",
-            max_steps=config.max_steps,
+        self.options = validated(
+            Options,
+            {
+                "seat": config.seat,
+                "reward": match_name(config.reward, ["outcome", "shaped", *kind.rewards], "reward"),
+                "gamma": config.learning.gamma,
+                "illegal": "forfeit" if config.algorithm == "maskable_ppo" else "fallback",
+                "max_steps": config.max_steps,
+                "vary": config.vary,
+            },
+            "setting",
         )
+        self._stages = [(stage.until, self._variants(kind, stage.rules)) for stage in config.curriculum]
+        self._last_stage = Variants(self.game, self.options.vary)
+        self.config = self.config.model_copy(update={"vary": _spelled_values(self._last_stage)})
+        played = (self._last_stage, *(variants for _, variants in self._stages))
+        seats = {self.game.num_players}.union(*(variants.seat_counts for variants in played))
+        if 1 in seats and len(seats) > 1:
+            raise BadInput("neither a curriculum nor vary can mix solo games with games for several players")
+        if config.seat is not None:
+            whole_number(config.seat, f"a seat of {self.game.name}", 0, min(seats) - 1)
+        # A match has the same seats in every episode.
+        self.validation_vary = self.options.vary if self._last_stage.seat_counts == [self.game.num_players] else None
         self.shape = Shape(config.network, self.game.observation_layout, self.game.action_layout)
+        self.own = (own or import_object(config.network.kind)) if config.network.is_own else None
         self._check_sizes()
         for spec in config.agent_specs:
             if any(is_secret(*option) for option in split_spec(spec)[1].items()):
@@ -67,10 +93,24 @@ class Plan:
         self.imitated_steps = round(config.imitation.share * self.planned_steps)
         self.teacher = check_teacher(resolve_agent(config.imitation.agent, self.game)) if self.imitated_steps else None
 
+    def _variants(self, kind: GameSpec, stage: Mapping[str, Any]) -> Variants:
+        """A rule that a stage sets does not vary during it."""
+        vary = {name: values for name, values in (self.options.vary or {}).items() if not find_name(name, stage)}
+        return Variants(load_model(kind, overlaid(self.config.rules, stage)), vary)
+
+    def _weights(self) -> int:
+        if not self.config.network.is_own:
+            return self.shape.weights
+        from meeplegym.agents.learned.own import unloaded
+
+        if not (weights := sum(one.numel() for one in unloaded(self.own, self.shape).parameters())):
+            raise BadInput(f"the network {self.config.network.kind} has no weights to train")
+        return weights
+
     def _check_sizes(self) -> None:
         config, observed = self.config, 4 * self.shape.observation.size
-        if self.shape.weights > MOST_WEIGHTS:
-            raise BadInput(f"this network has {self.shape.weights:,} weights, and the limit is {MOST_WEIGHTS:,}")
+        if (weights := self._weights()) > MOST_WEIGHTS:
+            raise BadInput(f"this network has {weights:,} weights, and the limit is {MOST_WEIGHTS:,}")
         if config.algorithm == "dqn":
             needed, setting = 2 * observed * max(config.replay.size, config.envs), "the replay size"
         else:
@@ -81,6 +121,6 @@ class Plan:
                 f"lower {setting}"
             )
 
-    def game_at(self, steps: int) -> Model:
-        """The game under the rules of the curriculum's stage."""
-        return next((stage for until, stage in self._stages if steps < until * self.planned_steps), self.game)
+    def rules_at(self, steps: int) -> Variants:
+        """Those of the curriculum's stage."""
+        return next((stage for until, stage in self._stages if steps < until * self.planned_steps), self._last_stage)

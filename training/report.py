@@ -2,7 +2,7 @@
 
 import shlex
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 
@@ -13,7 +13,10 @@ from meeplegym.training.runs import Progress
 
 
 @contextmanager
-def reporter(game: str, folder: Path, start: Progress, total: int, shown: bool) -> Iterator[Callable[[Progress], None]]:
+def reporter(
+    game: str, folder: Path, start: Progress, total: int, shown: bool, flags: Sequence[str]
+) -> Iterator[Callable[[Progress], None]]:
+    """`flags` are those that resuming needs."""
     if not shown:
         yield lambda _: None
         return
@@ -38,5 +41,5 @@ def reporter(game: str, folder: Path, start: Progress, total: int, shown: bool) 
         with redirect_stdout(sys.stderr), bar:
             yield report
     except KeyboardInterrupt:
-        console.print(f"Stopped. To carry on: meeplegym train {shlex.quote(str(folder))} --resume")
+        console.print(f"Stopped. To carry on: meeplegym train {shlex.join([str(folder), '--resume', *flags])}")
         raise

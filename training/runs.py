@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from meeplegym.agents.learned.files import Tensors, read_tensors, write_tensors
 from meeplegym.envs.io.errors import BadInput, snake_case, validated
 from meeplegym.envs.io.files import check_format, parse_json, read_json, write_atomically
-from meeplegym.training.config import Config
+from meeplegym.training.config import Config, with_implied_settings
 
 RUN_VERSION = CHECKPOINT_VERSION = 1
 RUNS = Path("runs")
@@ -51,6 +51,7 @@ class Progress(BaseModel):
     seconds: float = 0.0
     validations: list[Measurement] = []
     pool: list[int] = []
+    value_fitted_at: int = Field(0, description="Up to this step only the value head learns.")
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,7 @@ def read_settings(folder: Path) -> Settings:
     document = read_json(path)
     check_format(document, "run", RUN_VERSION, path)
     try:
-        return validated(Settings, document, "key")
+        return validated(Settings, document | {"config": with_implied_settings(document.get("config"))}, "key")
     except BadInput as error:
         raise BadInput(f"{path} is damaged: {error}") from None
 

@@ -1,12 +1,13 @@
 """Make a run's policy its game's `ppo` agent: python -m meeplegym.training.ship RUN_FOLDER [--replace]"""
 
 import argparse
+import dataclasses
 from pathlib import Path
 
 import numpy as np
 
 from meeplegym.agents.learned.agent import shipped_file
-from meeplegym.agents.learned.files import POLICY_FILE, Policy, read_policy, write_policy
+from meeplegym.agents.learned.files import POLICY_FILE, read_policy, write_policy
 from meeplegym.envs.io.errors import BadInput, match_name
 from meeplegym.envs.io.files import read_json
 from meeplegym.envs.runtime.registry import BUILT_IN, load_model
@@ -25,11 +26,15 @@ def ship(folder: Path, *, replace: bool = False) -> Path:
         raise BadInput(f"the run in {folder} has not finished, so its config would not reproduce it: resume it first")
     if target.exists() and not replace:
         raise BadInput(f"{game.name} has a shipped policy: add --replace")
-    weights = policy.shape.weights
+    if config.network.is_own:
+        raise BadInput("a shipped policy plays without torch, so it needs a built-in network")
+    weights = sum(values.size for values in policy.tensors.values())
     if 2 * weights > _ROOM_FOR_WEIGHTS:
         raise BadInput(f"this policy has {weights:,} weights, and {_ROOM_FOR_WEIGHTS // 2:,} fit in 1 MB")
     if 4 * weights > _ROOM_FOR_WEIGHTS:
-        policy = Policy(policy.shape, {name: values.astype(np.float16) for name, values in policy.tensors.items()})
+        policy = dataclasses.replace(
+            policy, tensors={name: values.astype(np.float16) for name, values in policy.tensors.items()}
+        )
     target.parent.mkdir(exist_ok=True)
     write_policy(target, policy, game, record)
     return target

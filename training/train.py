@@ -3,19 +3,27 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from meeplegym.agents.learned.agent import NAMED_NETWORKS
+from meeplegym.agents.learned.files import Policy
+from meeplegym.agents.specs import REMOTE_AGENTS, split_spec
 from meeplegym.envs.io.errors import BadInput, find_name, fold, match_name
 from meeplegym.envs.io.files import PathLike, check_folder_is_free, new_folder, user_path
+from meeplegym.envs.io.settings import first_difference
 from meeplegym.envs.io.stopping import claimed
 from meeplegym.envs.runtime.model import Model
 from meeplegym.envs.runtime.registry import GameSpec, game_class
 from meeplegym.evaluation.matches.fingerprints import game_change, game_fingerprint
 from meeplegym.training import runs
-from meeplegym.training.config import Config, changed, load_config, names_a_file
+from meeplegym.training.config import Config, changed, kind_in, load_config, names_a_file, stated_in
 from meeplegym.training.plan import Plan
 from meeplegym.training.report import reporter
 from meeplegym.training.runs import Run
+from meeplegym.training.start import starting_policy, suited_to_start
+
+if TYPE_CHECKING:
+    from stable_baselines3.common.type_aliases import MaybeCallback
 
 Source = GameSpec | os.PathLike[str]
 _FREE_ON_RESUME = ("steps", "device", "threads", "checkpoint_seconds")
@@ -31,17 +39,38 @@ def _looks_like_a_folder(text: str) -> bool:
     return os.sep in text and not (names_a_file(text) or ".py:" in text or text.startswith("meeplegym/"))
 
 
+def _class_in(changes: Mapping[str, Any]) -> type | None:
+    return kind if isinstance(kind := kind_in(changes), type) else None
+
+
 def _new_plan(source: Source, changes: Mapping[str, Any]) -> Plan:
     if _run_folder(source):
         raise BadInput(f"{source} is a run: add --resume to carry it on")
     config, game = load_config(source)
+    stated = [stated_in(source, config), changes]
     if isinstance(source, Model):
         config = changed(config, {"rules": source.rules.model_dump(mode="json")})
-    return Plan(changed(config, changes), game)
+    return Plan(suited_to_start(changed(config, changes), game_class(game), stated), game, own=_class_in(changes))
 
 
 def _fingerprint(plan: Plan) -> dict[str, str]:
     return game_fingerprint(plan.game) | {"revision": str(plan.game.revision)}
+
+
+def _class_named_earlier(folder: Path, kind: str) -> type:
+    if folder.resolve() not in NAMED_NETWORKS:
+        raise BadInput(
+            f"the run in {folder} needs the class {kind}, and opening a run runs no network that you did not name. "
+            f"If you trust that code, add --network {kind}, or network= in Python"
+        )
+    return NAMED_NETWORKS[folder.resolve()]
+
+
+def _check_paid_agents(stored: Config, given: object, folder: Path) -> None:
+    """A stored file may not spend the user's money."""
+    for spec in stored.agent_specs:
+        if find_name(split_spec(spec)[0], REMOTE_AGENTS) and repr(spec) not in repr(given):
+            raise BadInput(f"the run in {folder} calls {spec}, which costs money: resume with a config that names it")
 
 
 def _resumed_plan(source: Source, out: Path | None, changes: Mapping[str, Any]) -> tuple[Plan, Path, list[str]]:
@@ -51,6 +80,7 @@ def _resumed_plan(source: Source, out: Path | None, changes: Mapping[str, Any]) 
             raise BadInput(f"a run is resumed in its own folder, {folder}, so leave out --out")
         stored = runs.read_settings(folder)
         game: GameSpec = stored.config.game
+        stated: dict[str, Any] = {}
         wanted = stored.config
     else:
         if isinstance(source, str | os.PathLike) and _looks_like_a_folder(os.fspath(source)):
@@ -61,10 +91,21 @@ def _resumed_plan(source: Source, out: Path | None, changes: Mapping[str, Any]) 
         stored = runs.read_settings(folder)
         if fold(theirs := stored.config.game.rpartition(":")[2]) != fold(name):
             raise BadInput(f"the run in {folder} is of {theirs}, not {name}")
-        stated = written.model_dump(exclude_unset=True, exclude={"game", *stored.overridden})
-        wanted = changed(stored.config, stated) if names_a_file(source) else stored.config
-    plan = Plan(changed(wanted, changes), game, stored.planned_steps)
-    _check_same(Plan(stored.config, game).config, plan.config, folder)
+        stated = {key: one for key, one in stated_in(source, written).items() if key not in stored.overridden}
+        wanted = changed(stored.config, stated)
+    _check_paid_agents(stored.config, (stated, changes), folder)
+    own, before = _class_in(changes), stored.config
+    if before.network.is_own and not (kind_in(changes) or kind_in(stated)):
+        own = _class_named_earlier(folder, before.network.kind)
+    wanted = changed(wanted, changes)
+    if before.network.is_own and own is not None:  # a class does not know the path that the run has for it
+        wanted = changed(wanted, {"network": before.network.kind})
+    plan = Plan(wanted, game, stored.planned_steps, own)
+    if before.network.is_own and plan.own:  # its file may have moved, and the checkpoint shows whether it fits
+        before = changed(before, {"network": plan.config.network.kind})
+    elif before.network.is_own:
+        raise BadInput(f"the run in {folder} has the network {before.network.kind}, not {plan.config.network.kind}")
+    _check_same(Plan(before, game, own=plan.own).config, plan.config, folder)
     if part := game_change(stored.game_fingerprint, _fingerprint(plan)):
         raise BadInput(
             f"{plan.game.name} has changed in {part} since the run in {folder} began: undo the change, or start afresh"
@@ -74,26 +115,27 @@ def _resumed_plan(source: Source, out: Path | None, changes: Mapping[str, Any]) 
 
 def _check_same(stored: Config, wanted: Config, folder: Path) -> None:
     before, after = (config.model_dump(mode="json", exclude=set(_FREE_ON_RESUME)) for config in (stored, wanted))
-    for name, was in before.items():
-        now = after[name]
-        if was != now:
-            if isinstance(was, dict):
-                key = next(key for key in was if was[key] != now[key])
-                name, was, now = f"{name}.{key}", was[key], now[key]
-            raise BadInput(
-                f"the run in {folder} has {name}={was!r}, not {now!r}. "
-                f"A resumed run can change only {', '.join(_FREE_ON_RESUME)}"
-            )
+    if difference := first_difference(before, after):
+        raise BadInput(
+            f"the run in {folder} has {difference}. A resumed run can change only {', '.join(_FREE_ON_RESUME)}"
+        )
 
 
 def train(
-    game_or_config: Source, *, out: PathLike | None = None, resume: bool = False, progress: bool = True, **settings: Any
+    game_or_config: Source,
+    *,
+    out: PathLike | None = None,
+    resume: bool = False,
+    progress: bool = True,
+    callback: "MaybeCallback" = None,
+    **settings: Any,
 ) -> Run:
     """Train a policy, and give the run, whose folder is an agent.
 
     Give a game, which means its own config, or a TOML config's path. `settings` replace the config's, as in
     `steps=100_000, rules={"bank": "crypt"}, learning={"epochs": 4}`. `out` is a new or empty folder, by default
     under runs/. With `resume`, the run in `out` (or the folder given first, or the game's latest) carries on.
+    `network` may be a torch module's class, `init` a policy to start from, and `callback` what SB3's `learn` takes.
     """
     if find_name("game", settings):
         raise BadInput("give the game first, not as a setting")
@@ -109,19 +151,35 @@ def train(
                 )
             check_folder_is_free(folder)
     overridden += [match_name(name, Config.model_fields, "setting") for name, value in settings.items() if value != {}]
-    return _run(plan, folder, overridden, resume, progress)
+    begun = resume and folder is not None and (folder / runs.CHECKPOINT_FILE).exists()
+    start = None if begun else starting_policy(plan.config, plan.game)
+    return _run(plan, folder, overridden, start, resume=resume, progress=progress, callback=callback)
 
 
-def train_as(config: Config, game: GameSpec, folder: Path) -> Run:
-    """A new run of exactly this config. It stores the config's own word for the game, wherever `game` came from."""
-    return _run(Plan(config, game), folder, list(Config.model_fields.keys() - {"version", "game"}), False, False)
+def train_as(plan: Plan, folder: Path, start: Policy | None) -> Run:
+    """A new run of exactly this plan. It stores the config's own word for the game, wherever the game came from."""
+    return _run(plan, folder, list(Config.model_fields.keys() - {"version", "game"}), start)
 
 
-def _run(plan: Plan, folder: Path | None, overridden: list[str], resume: bool, progress: bool) -> Run:
+def _run(
+    plan: Plan,
+    folder: Path | None,
+    overridden: list[str],
+    start: Policy | None,
+    *,
+    resume: bool = False,
+    progress: bool = False,
+    callback: "MaybeCallback" = None,
+) -> Run:
+    from meeplegym.agents.learned.own import unloaded
     from meeplegym.training.algorithms import checked_device
+    from meeplegym.training.callbacks import as_callback
     from meeplegym.training.trainer import Trainer, borrowed_globals
 
     checked_device(plan.config.device)
+    watcher = as_callback(callback)
+    if start is not None and plan.own is not None:
+        unloaded(plan.own, plan.shape).load(start.tensors)  # a misfit must show before any file is written
     stored = runs.Settings(
         planned_steps=plan.planned_steps,
         overridden=sorted(set(overridden)),
@@ -135,12 +193,15 @@ def _run(plan: Plan, folder: Path | None, overridden: list[str], resume: bool, p
     with claimed(folder), borrowed_globals(plan.threads):
         if not resume:
             runs.write_settings(folder, stored)
-        trainer = Trainer(plan, folder)
+        trainer = Trainer(plan, folder, start)
+        if plan.own is not None:
+            NAMED_NETWORKS[folder.resolve()] = plan.own
         reached = trainer.progress
         if resume:
             if plan.config.steps <= reached.steps - plan.config.steps_per_update:
                 raise BadInput(f"the run in {folder} has taken {reached.steps:,} steps already: --steps is the total")
             runs.write_settings(folder, stored)
-        with reporter(plan.game.name, folder, reached, plan.config.steps, progress) as report:
-            trainer.run(report)
+        flags = ["--network", plan.config.network.kind] if plan.own else []
+        with reporter(plan.game.name, folder, reached, plan.config.steps, progress, flags) as report:
+            trainer.run(report, watcher)
     return Run(folder, reached.steps, reached.seconds, reached.validations)

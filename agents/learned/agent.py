@@ -1,5 +1,7 @@
 """Trained policies as agents. They play inside the compiled batch, without torch."""
 
+import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -7,19 +9,28 @@ from pydantic import Field
 
 from meeplegym.agents.base import AgentOptions, BuiltInAgent
 from meeplegym.agents.learned.files import Policy, read_policy
-from meeplegym.agents.learned.forward import network_rating
+from meeplegym.agents.learned.forward import add_logits, compiled_net, network_rating
+from meeplegym.agents.learned.value import expected_outcome
+from meeplegym.envs.compiler import library
 from meeplegym.envs.core.data import Action
 from meeplegym.envs.io.errors import BadInput, snake_case, validated
 from meeplegym.envs.runtime.model import Model
 from meeplegym.envs.runtime.policy import Agent, CompiledAgent
 from meeplegym.envs.runtime.ratings import LoadedRating
+from meeplegym.envs.runtime.sources import import_object
 from meeplegym.envs.runtime.view import View
 
 SHIPPED = Path(__file__).parent.parent / "policies"
+NAMED_NETWORKS: dict[Path, type] = {}
+"""By run folder, the classes that the user has named to this process for training, and so need not name again."""
 
 
 class PolicyOptions(AgentOptions):
     sample: bool = Field(False, description="Draw each action by its probability, instead of playing the likeliest.")
+
+
+class StoredPolicyOptions(PolicyOptions):
+    network: str | None = Field(None, description="The file or module that has the class of a network of your own.")
 
 
 class Learned(CompiledAgent):
@@ -44,11 +55,47 @@ class Learned(CompiledAgent):
         odds = np.exp(np.array([logit for _, logit in ranked]) - ranked[0][1])
         return [(action, float(share)) for (action, _), share in zip(ranked, odds / odds.sum(), strict=True)]
 
+    def value(self, view: View) -> float:
+        """The outcome, from -1 to 1, that the policy expects for the seat to move."""
+        return expected_outcome(self.name, self.policy, view, self._estimate)
+
+    def _estimate(self, view: View) -> float:
+        (net, floats), actions = compiled_net(self.policy.shape, self.policy.tensors), len(view.mask)
+        room = np.zeros(floats, np.float32)
+        room[: len(view.obs)] = view.obs
+        estimate = library.load("policies' values", [add_logits])[add_logits]
+        return float(estimate(net, np.zeros(actions, np.int8), np.zeros(actions), room))
+
+
+def agent_of(name: str, policy: Policy, game: Model, sample: bool = False) -> Agent:
+    if policy.own is None:
+        return Learned(name, policy, game, sample)
+    from meeplegym.agents.learned.own import OwnLearned
+
+    return OwnLearned(name, policy, game, sample)
+
+
+def _own_class(path: Path, stored: str, named: str | None) -> type:
+    place, _, member = stored.rpartition(":")
+    if named is not None:
+        found: type = import_object(named if re.search(r":\w+$", named) else f"{named}:{member}")
+        return found
+    if (folder := path.resolve() if path.is_dir() else path.resolve().parent) in NAMED_NETWORKS:
+        return NAMED_NETWORKS[folder]
+    raise BadInput(
+        f"the policy {path} needs the class {member} of {place}, and opening a policy runs no code that you did not "
+        f"name. If you trust that code, give the agent as {path}:network={place}"
+    )
+
 
 def load_policy(path: Path, options: dict[str, str], game: Model) -> Agent:
     """The agent in a run folder or a policy file."""
-    sample = validated(PolicyOptions, options, "policy option").sample
-    return Learned(f"{path}{':sample=true' * sample}", read_policy(path, game), game, sample)
+    given, policy = validated(StoredPolicyOptions, options, "policy option"), read_policy(path, game)
+    if (architecture := policy.shape.architecture).is_own:
+        policy = replace(policy, own=_own_class(path, architecture.kind, given.network))
+    elif given.network is not None:
+        raise BadInput(f"the policy {path} has the built-in {architecture.kind} network, so leave out network=")
+    return agent_of(f"{path}{':sample=true' * given.sample}", policy, game, given.sample)
 
 
 def shipped_file(game: str) -> Path:

@@ -26,6 +26,7 @@ from meeplegym.envs.runtime.model import Model
 POLICY_VERSION = 1
 POLICY_FILE = "policy.safetensors"
 MOST_FILE_BYTES = 2**32
+VALUE_HEAD = ("value.weight", "value.bias")
 _CHECK = ".crc32"
 Tensors = dict[str, NDArray[Any]]
 
@@ -88,6 +89,7 @@ class _Description(BaseModel):
     revision: int
     rules: dict[str, Any]
     architecture: Architecture
+    value_of: str | None = None
     observation_layout: list[_StoredBlock]
     action_layout: list[_StoredBlock]
     training: dict[str, Any]
@@ -116,10 +118,16 @@ class Policy:
     rules: Mapping[str, Any] | None = None
     """Those of its training, and the game's revision then, if it was read from a file."""
     revision: int | None = None
+    value_of: str | None = None
+    """The reward that its value head estimates, if it has one."""
+    own: type | None = None
+    """The class of a user's own network. No file supplies it: the user names it."""
 
     @cached_property
     def checksum(self) -> int:
-        return checksum(self.tensors)
+        """Of the weights that play."""
+        idle = () if self.shape.architecture.is_own else VALUE_HEAD
+        return checksum({name: values for name, values in self.tensors.items() if name not in idle})
 
 
 def write_policy(path: Path, policy: Policy, game: Model, training: Mapping[str, Any]) -> None:
@@ -129,6 +137,7 @@ def write_policy(path: Path, policy: Policy, game: Model, training: Mapping[str,
         revision=game.revision,
         rules=game.rules.model_dump(mode="json"),
         architecture=policy.shape.architecture,
+        value_of=policy.value_of,
         observation_layout=_stored(policy.shape.observation),
         action_layout=_stored(policy.shape.actions),
         training=dict(training),
@@ -184,10 +193,12 @@ def read_policy(path: Path, game: Model) -> Policy:
         raise BadInput(f"the policy {path} is for {stored.game}, not {game.name}")
     observation = _restored(stored.observation_layout, game.observation_layout, "observation", path)
     shape = Shape(stored.architecture, observation, _restored(stored.action_layout, game.action_layout, "action", path))
-    if {name: values.shape for name, values in tensors.items()} != shape.tensors:
-        raise BadInput(f"the arrays in {weights} do not have the shapes that {source.name} describes")
-    if not all(values.dtype.kind == "f" and np.isfinite(values).all() for values in tensors.values()):
+    if not all(np.isfinite(values).all() for values in tensors.values()):
         raise BadInput(f"{weights} has weights that are not finite numbers")
-    return Policy(
-        shape, {name: values.astype(np.float32) for name, values in tensors.items()}, stored.rules, stored.revision
-    )
+    if not shape.architecture.is_own:  # whose class checks its own arrays
+        head = dict(zip(VALUE_HEAD, [(1, shape.architecture.hidden[-1]), (1,)], strict=True)) if stored.value_of else {}
+        found = {name: values.shape for name, values in tensors.items() if values.dtype.kind == "f"}
+        if len(found) < len(tensors) or found != shape.tensors | head:
+            raise BadInput(f"the arrays in {weights} do not have the shapes that {source.name} describes")
+        tensors = {name: values.astype(np.float32) for name, values in tensors.items()}
+    return Policy(shape, tensors, stored.rules, stored.revision, stored.value_of)

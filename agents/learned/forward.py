@@ -56,7 +56,9 @@ class Net(Record):
 
     sample: bool
     features: Span
+    spare: Span  # for the places of a layer's inputs that are not zero
     logits: Dense
+    value: Dense  # empty in a policy without a value head
     trunk: Array[Dense]
     encoders: Array[Rows]
     direct: Array[Span]
@@ -72,16 +74,19 @@ def _at(values: Floats, span: Span) -> Floats:
 @rule
 def _rectify(values: Floats) -> None:
     for index in range(len(values)):
-        values[index] = max(values[index], 0.0)
+        values[index] *= values[index] > 0  # `max` becomes a masked store, which is slow on AMD's processors
 
 
 @rule
 def _dense(net: Net, layer: Dense, inputs: Floats, room: Floats) -> Floats:
     output, size = _at(room, layer.output), layer.output.length
     copy_into(output, _at(net.weights, layer.bias))
-    for index in range(len(inputs)):
-        if inputs[index] != 0:
-            add_scaled(output, part(net.weights, layer.weights + index * size, size), inputs[index])
+    places, count = _at(room, net.spare), 0
+    for index in range(len(inputs)):  # without a branch, which the processor would guess wrongly half the time
+        places[count] = index
+        count += inputs[index] != 0
+    for place in part(places, 0, count):
+        add_scaled(output, part(net.weights, layer.weights + int(place) * size, size), inputs[int(place)])
     return output
 
 
@@ -91,9 +96,13 @@ def _encode(net: Net, rows: Rows, row: int, room: Floats) -> Floats:
     code = part(room, rows.codes + row * width, width)
     copy_into(code, part(net.weights, rows.places + row * width, width))
     cells = part(net.indexes, rows.cells + row * rows.inputs, rows.inputs)
+    places, count = _at(room, net.spare), 0
     for index in range(rows.inputs):
-        if cells[index] != OFF_BOARD and observation[cells[index]] != 0:
-            add_scaled(code, part(net.weights, rows.encode.weights + index * width, width), observation[cells[index]])
+        places[count] = index
+        count += observation[cells[index]] != 0
+    for place in part(places, 0, count):
+        weights = part(net.weights, rows.encode.weights + int(place) * width, width)
+        add_scaled(code, weights, observation[cells[int(place)]])
     _rectify(code)
     return code
 
@@ -109,12 +118,15 @@ def _pool(net: Net, rows: Rows, room: Floats) -> None:
 @rule
 def _rate_targets(net: Net, rows: Rows, hidden: Floats, mask: Mask, values: Values, room: Floats) -> None:
     firsts, width = part(net.indexes, rows.targets.start, rows.targets.length), rows.width
-    context = _dense(net, rows.context, hidden, room)
+    context, needed = _at(room, rows.context.output), False
     for row in range(rows.count):
         legal = 0
         for first in firsts:
             legal += mask[first + row]
         if legal > 0:
+            if not needed:
+                _dense(net, rows.context, hidden, room)
+                needed = True
             code = part(room, rows.codes + row * width, width) if rows.pooled.length else _encode(net, rows, row, room)
             mixed = _dense(net, rows.row, code, room)
             add_scaled(mixed, context, 1.0)
@@ -125,15 +137,11 @@ def _rate_targets(net: Net, rows: Rows, hidden: Floats, mask: Mask, values: Valu
 
 
 @rule
-def rate_by_network(
-    state: Bytes, tables: Bytes, mask: Mask, values: Values, net: Net, chance: Chance, engine: Engine, memory: Floats
-) -> None:
-    room = part(memory, 0, len(memory) // 4)  # the workspace's length is given in bytes
-    observation, hidden = part(room, 0, engine.observation_size), _at(room, net.features)
-    calls.observe(engine, state, calls.player(engine, state), observation)
-    filled = 0
+def add_logits(net: Net, mask: Mask, values: Values, room: Floats) -> float:
+    """Of the observation at the start of `room`. Gives its value."""
+    hidden, filled = _at(room, net.features), 0
     for block in net.direct:
-        copy_into(part(hidden, filled, block.length), _at(observation, block))
+        copy_into(part(hidden, filled, block.length), _at(room, block))
         filled += block.length
     for rows in net.encoders:
         if rows.pooled.length > 0:
@@ -147,7 +155,19 @@ def rate_by_network(
             _rate_targets(net, rows, hidden, mask, values, room)
     for action in range(len(mask)):
         values[action] += logits[action]
-        if net.sample and mask[action]:  # the highest logit after Gumbel noise is a draw from the softmax
+    return _dense(net, net.value, hidden, room)[0] if net.value.output.length > 0 else 0.0
+
+
+@rule
+def rate_by_network(
+    state: Bytes, tables: Bytes, mask: Mask, values: Values, net: Net, chance: Chance, engine: Engine, memory: Floats
+) -> None:
+    room = part(memory, 0, len(memory) // 4)  # the workspace's length is given in bytes
+    calls.observe(engine, state, calls.player(engine, state), part(room, 0, engine.observation_size))
+    room[engine.observation_size] = 0  # what a space off the board reads
+    add_logits(net, mask, values, room)
+    for action in range(len(mask) if net.sample else 0):
+        if mask[action]:  # the highest logit after Gumbel noise is a draw from the softmax
             values[action] -= math.log(_TINY - math.log(_TINY + random_fraction(chance)))
 
 
@@ -174,16 +194,17 @@ def _records(kind: type[Record], records: Iterable[Any]) -> NDArray[np.void]:
     return np.frombuffer(bytearray().join(map(bytes, records)), dtype_of(kind))
 
 
-def network_rating(shape: Shape, tensors: Mapping[str, NDArray[np.float32]], sample: bool) -> LoadedRating:
+def compiled_net(shape: Shape, tensors: Mapping[str, NDArray[np.float32]], sample: bool = False) -> tuple[Net, int]:
+    """The network, and the number of floats in the room that it works in."""
     weights, indexes, room = _Heap(np.float32), _Heap(np.int64), _Heap(np.float32)
 
     def dense(name: str) -> Dense:
-        if name not in shape.layers:
+        if f"{name}.weight" not in tensors:
             return Dense()
         start, bias = weights.add(tensors[f"{name}.weight"].T).start, weights.add(tensors[f"{name}.bias"])
         return Dense(weights=start, bias=bias, output=room.reserve(bias.length))
 
-    room.reserve(shape.observation.size)
+    room.reserve(shape.observation.size + 1)
     features, width = room.reserve(shape.layers["trunk_0"][0]), shape.architecture.width
     first_pooled = features.start + sum(block.size for block in shape.direct)
     encoders = [
@@ -191,7 +212,7 @@ def network_rating(shape: Shape, tensors: Mapping[str, NDArray[np.float32]], sam
             count=encoder.rows,
             inputs=encoder.cells.shape[1],
             cells=indexes.add(
-                np.where(encoder.cells == OFF_BOARD, OFF_BOARD, encoder.cells + encoder.block.start)
+                np.where(encoder.cells == OFF_BOARD, shape.observation.size, encoder.cells + encoder.block.start)
             ).start,
             places=weights.add(tensors[f"place_{index}"] + tensors[f"encode_{index}.bias"]).start,
             codes=room.reserve(encoder.rows * width).start,
@@ -206,9 +227,15 @@ def network_rating(shape: Shape, tensors: Mapping[str, NDArray[np.float32]], sam
         )
         for index, encoder in enumerate(shape.encoders)
     ]
-    net = Net(sample=sample, features=features, logits=dense("logits"))
+    spare = room.reserve(max(inputs for inputs, _ in shape.layers.values()))
+    net = Net(sample=sample, features=features, spare=spare, logits=dense("logits"), value=dense("value"))
     trunk = _records(Dense, (dense(f"trunk_{index}") for index in range(len(shape.architecture.hidden))))
     direct = _records(Span, (Span(start=block.start, length=block.size) for block in shape.direct))
     point(net, trunk=trunk, encoders=_records(Rows, encoders), direct=direct)
     point(net, indexes=indexes.joined(), weights=weights.joined())
-    return LoadedRating.of("learned policies", rate_by_network, net, workspace_bytes=4 * room.size)
+    return net, room.size
+
+
+def network_rating(shape: Shape, tensors: Mapping[str, NDArray[np.float32]], sample: bool) -> LoadedRating:
+    net, room = compiled_net(shape, tensors, sample)
+    return LoadedRating.of("learned policies", rate_by_network, net, workspace_bytes=4 * room)

@@ -9,14 +9,14 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import Annotated, Literal
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, field_validator
 
 from meeplegym.envs.core.layout import Block, Layout
-from meeplegym.envs.io.errors import match_name
+from meeplegym.envs.io.errors import BadInput, match_name
 
 OFF_BOARD = -1
 MOST_WEIGHTS = 2**25
@@ -25,7 +25,8 @@ MOST_WEIGHTS = 2**25
 class Architecture(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    kind: Literal["structured", "flat"] = Field("structured", description="`flat` is the trunk alone: a plain MLP.")
+    kind: str = Field("structured", description="`structured`, `flat` (a plain MLP), or file.py:Class for your own.")
+    options: dict[str, JsonValue] = Field({}, description="Keywords for a class of your own.")
     hidden: tuple[Annotated[int, Field(ge=1, le=4096)], ...] = Field(
         (128, 128), min_length=1, max_length=8, description="The widths of the trunk's layers."
     )
@@ -35,6 +36,22 @@ class Architecture(BaseModel):
     targets_only: tuple[str, ...] = Field(
         (), description="Blocks that the trunk never reads: a row is encoded only when a legal action is about it."
     )
+
+    @field_validator("kind", mode="before")
+    @classmethod
+    def _spell_kind(cls, given: object) -> str:
+        if isinstance(given, type):
+            return f"{given.__module__}:{given.__name__}"
+        if isinstance(given, str) and ":" in given:
+            return given
+        if isinstance(given, str) and given.endswith(".py"):
+            raise BadInput(f"name the class inside that file, as in {given}:MyNetwork")
+        return match_name(given, ("structured", "flat"), "kind")
+
+    @property
+    def is_own(self) -> bool:
+        """It is a user's class, to which only `options` apply."""
+        return ":" in self.kind
 
 
 def layout_of(blocks: list[Block]) -> Layout:

@@ -37,6 +37,8 @@ def train_command(
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="The run's folder; by default under runs/.")] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Carry on the run in --out, or the game's latest.")] = False,
     settings: SetOption = None,
+    init: Annotated[str | None, typer.Option(help="Start from `ppo`, a run folder or a policy file.")] = None,
+    network: Annotated[str | None, typer.Option(help="`structured`, `flat`, or file.py:Class for your own.")] = None,
     device: Annotated[str | None, typer.Option(help="Where torch works: cpu (the default), cuda or mps.")] = None,
     threads: Annotated[int | None, typer.Option(help="By default one per core, up to 8.")] = None,
     as_json: JsonOption = False,
@@ -47,6 +49,8 @@ def train_command(
     flags = {
         "steps": steps,
         "seed": seed,
+        "init": init,
+        "network": network,
         "device": device,
         "threads": threads,
         "rules": parse_settings(settings),

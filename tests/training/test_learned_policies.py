@@ -11,37 +11,16 @@ import torch
 from scipy.stats import chisquare
 
 import meeplegym
-from meeplegym.agents.learned.files import Policy, read_tensors, write_policy, write_tensors
+from meeplegym.agents.learned.files import read_tensors, write_policy, write_tensors
 from meeplegym.agents.learned.shape import Architecture, Shape
 from meeplegym.envs.io.errors import BadInput
-from meeplegym.training.network import Network
-
-
-def random_network(game, **architecture):
-    """Every weight and bias is far from zero, so that a term that is left out shows."""
-    network = Network(Shape(Architecture(**architecture), game.observation_layout, game.action_layout))
-    generator = torch.Generator().manual_seed(0)
-    for weights in network.parameters():
-        weights.data.normal_(0, 0.15, generator=generator)
-    return network
-
-
-def decisions(game, count):
-    rng = np.random.default_rng(0)
-    state = game.initial(rng)
-    for _ in range(count):
-        while game.player(state) == game.OVER:
-            state = game.initial(rng)
-        view = game.view(state, rng=rng)
-        yield view
-        state = game.advance(game.step(state, int(rng.choice(np.flatnonzero(view.mask))), rng), rng)
+from tests.training.networks import decisions, policy_of, random_network
 
 
 @pytest.fixture
 def saved(tmp_path):
     game = meeplegym.load_game("CreatureBank")
-    network = random_network(game, hidden=(16,), width=4)
-    write_policy(tmp_path / "policy.safetensors", Policy(network.shape, network.exported()), game, {})
+    write_policy(tmp_path / "policy.safetensors", policy_of(random_network(game, hidden=(16,), width=4)), game, {})
     return tmp_path
 
 
@@ -58,7 +37,7 @@ def saved(tmp_path):
 def test_the_compiled_network_gives_torchs_probabilities(name, architecture, tmp_path):
     game = meeplegym.load_game(name)
     network = random_network(game, **architecture)
-    write_policy(tmp_path / "mine.safetensors", Policy(network.shape, network.exported()), game, {})
+    write_policy(tmp_path / "mine.safetensors", policy_of(network), game, {})
     agent = meeplegym.make_agent(tmp_path / "mine.safetensors", game)
     for view in decisions(game, 80):
         observation, mask = torch.tensor(view.obs)[None], torch.tensor(view.mask)[None]

@@ -8,22 +8,11 @@ from stable_baselines3.common.logger import Logger
 
 import meeplegym
 from meeplegym.envs.io.errors import BadInput
-from meeplegym.training.config import Config, changed
+from meeplegym.envs.runtime.batch import Batch
 from meeplegym.training.learner import Learner
 from meeplegym.training.network import NetworkPolicy
-from meeplegym.training.plan import Plan
-from meeplegym.training.trainer import Trainer, borrowed_globals
-from tests.support import ROOT
-
-FILE = ROOT / "tests" / "training" / "take_away.py"
-TAKE_AWAY = f"{FILE}:TakeAway"
-SMALL = {
-    "envs": 64,
-    "threads": 1,
-    "network": {"hidden": [32], "width": 4},
-    "learning": {"rollout": 4, "batch": 128, "learning_rate": 0.01},
-    "validation": {"times": 1, "episodes": 8},
-}
+from meeplegym.training.trainer import borrowed_globals
+from tests.training.small import FILE, NETWORKS, SMALL, TAKE_AWAY, trainer
 
 
 @pytest.fixture(autouse=True)
@@ -32,12 +21,9 @@ def _own_globals():
         yield
 
 
-def trainer(folder, game, **settings):
-    return Trainer(Plan(changed(changed(Config(game=game), SMALL), settings), game), folder)
-
-
 def test_an_update_equals_stock_maskable_ppos(tmp_path):
-    one = trainer(tmp_path, "CreatureBank", learning={"batch": 256, "epochs": 3, "entropy": 0.1, "clip": 0.02})
+    learning = {"batch": 256, "epochs": 3, "entropy": 0.1, "clip": 0.02, "share": 1}
+    one = trainer(tmp_path, "CreatureBank", learning=learning)
     ours = one.algorithm
     for _ in range(3):
         one.update()
@@ -82,8 +68,6 @@ def test_a_capped_game_is_worth_its_value_and_an_ending_is_not(tmp_path):
 def test_the_learner_saves_loads_and_predicts_as_an_sb3_model(tmp_path):
     one = trainer(tmp_path, "CreatureBank", imitation={"share": 1})
     one.update()
-    one.algorithm.learning_rate = 0.001
-    one.algorithm._setup_lr_schedule()
     one.algorithm.save(tmp_path / "model.zip")
     observations, masks = one.env.reset(), one.env.action_masks()
     models = (one.algorithm, Learner.load(tmp_path / "model.zip", device="cpu"))
@@ -115,8 +99,9 @@ def test_opponents_come_by_weight_and_last_a_whole_episode(tmp_path):
     assert list(one.pool.past) == [59 * 64, 60 * 64] and len(batch.opponents) < 16  # places are reused
 
 
-def test_imitation_copies_a_python_agent(tmp_path):
-    imitation = {"agent": f"{FILE}:best_play", "share": 1}
+@pytest.mark.parametrize("teacher", [f"{FILE}:best_play", f"{NETWORKS}:ArrayTeacher"])
+def test_imitation_copies_a_python_agent(teacher, tmp_path):
+    imitation = {"agent": teacher, "share": 1}
     run = meeplegym.train(TAKE_AWAY, out=tmp_path, steps=12_000, imitation=imitation, progress=False, **SMALL)
     game = meeplegym.load_game(TAKE_AWAY)
     agent = meeplegym.make_agent(run, game)
@@ -125,12 +110,33 @@ def test_imitation_copies_a_python_agent(tmp_path):
 
 
 def test_a_compiled_teacher_advises_its_best_moves(tmp_path):
-    one = trainer(tmp_path, "CreatureBank", imitation={"share": 1}, threads=2)
+    one = trainer(tmp_path, "CreatureBank", imitation={"share": 1}, threads=2, vary={"board": ["regular", "naval"]})
     one.update()
     heuristic = meeplegym.make_agent("heuristic", one.plan.game)
-    for index, advice in enumerate(one.algorithm.teacher()):
+    for index, advice in enumerate(one.algorithm.teacher(one.env._batch.observations)):
         values = {action.id: value for action, value in heuristic.analyse(one.env._batch.view(index))}
         assert values[advice] == max(values.values())
+
+
+def test_a_teacher_of_arrays_is_given_the_whole_batch_and_no_views(tmp_path, monkeypatch):
+    monkeypatch.delattr(next(kind for kind in Batch.__mro__ if "view" in vars(kind)), "view")
+    one = trainer(tmp_path, TAKE_AWAY, imitation={"agent": f"{NETWORKS}:ArrayTeacher", "share": 1})
+    one.update()
+    assert one.plan.teacher.agent.sizes == {64}
+
+
+def test_rules_vary_by_episode_except_where_a_stage_sets_them(tmp_path):
+    vary = {"Difficulty": ["Easy", "hard"], "bank": ["crypt", "imp cache"]}
+    stages = [{"until": 0.5, "rules": {"bank": "crypt"}}]
+    one, seen = trainer(tmp_path, "CreatureBank", steps=512, vary=vary, curriculum=stages), []
+    for _ in range(2):
+        one.update()
+        seen.append(
+            {(rules.difficulty, rules.bank) for rules in (one.env._batch.model_at(at).rules for at in range(64))}
+        )
+    assert seen[0] == {("easy", "crypt"), ("hard", "crypt")}
+    assert seen[1] == seen[0] | {("easy", "imp_cache"), ("hard", "imp_cache")}
+    assert one.config.vary == {"difficulty": ["easy", "hard"], "bank": ["crypt", "imp_cache"]}
 
 
 def test_a_teachers_illegal_move_is_named(tmp_path):

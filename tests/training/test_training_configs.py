@@ -34,7 +34,7 @@ def test_the_manuals_config_is_valid(tmp_path):
     (tmp_path / "doc.toml").write_text(
         re.search(r"```toml\n(.*?)```", (ROOT / "docs/training.md").read_text(), re.S)[1]
     )
-    assert Plan(*load_config(tmp_path / "doc.toml")).game_at(0).rules.board == "regular"
+    assert Plan(*load_config(tmp_path / "doc.toml")).rules_at(0).base.rules.board == "regular"
 
 
 def test_a_config_from_windows_reads_like_a_clean_one(tmp_path):
@@ -56,6 +56,8 @@ def test_a_config_from_windows_reads_like_a_clean_one(tmp_path):
         ("rules.bank = 'cript'", "Did you mean 'crypt'"),
         ("reward = 'lot'", "Did you mean 'loot'"),
         ("device = 'gpu'", "cannot use the device 'gpu'"),
+        ("vary.difficulty = 'easy'", "give difficulty a list"),
+        ("vary.difficulty = ['easy', 'hardd']", "Did you mean 'hard'"),
         ("seat = 1", "from 0 to 0"),
         ("network = {kind = 'structured'}\nalgorithm = 'dqn'", 'kind = "flat"'),
         ("network.hidden = [4096, 4096, 4096, 4096]", "the limit is 33,554,432"),

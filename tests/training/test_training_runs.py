@@ -128,11 +128,20 @@ def test_a_run_does_not_resume_on_a_changed_game(tmp_path):
             meeplegym.train(tmp_path, resume=True, steps=8 * UPDATE)
 
 
+def test_a_stored_run_cannot_call_a_paid_agent(tmp_path):
+    train(tmp_path, "Pig")
+    stored = json.loads((tmp_path / "run.json").read_text())
+    stored["config"]["validation"]["opponent"] = "llm:model=large"
+    (tmp_path / "run.json").write_text(json.dumps(stored))
+    with pytest.raises(BadInput, match="llm:model=large, which costs money"):
+        meeplegym.train(tmp_path, resume=True, steps=8 * UPDATE)
+
+
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_ctrl_c_and_sigterm_finish_the_update_and_save(tmp_path, monkeypatch, cli, number):
-    def interrupted(self):
+    def interrupted(self, relay):
         signal.raise_signal(number)
-        update(self)
+        update(self, relay)
 
     update, previous = Trainer.update, signal.signal(signal.SIGINT, signal.default_int_handler)
     monkeypatch.setattr(Trainer, "update", interrupted)
