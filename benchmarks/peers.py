@@ -1,6 +1,6 @@
 """meeplegym beside Pgx, PettingZoo and OpenSpiel, in one run on one machine: `make peers`.
 
-    python benchmarks/peers.py [--seconds S] [GAME ...]
+    python benchmarks/peers.py [--seconds S] [--release PATH] [GAME ...]
 
 Each figure is the median of five rounds of uniformly random legal play. Ours and the peer's rounds alternate, so
 that a busy moment hurts both.
@@ -16,14 +16,15 @@ import jax.numpy as jnp
 import numpy as np
 import pettingzoo
 import pgx
+import release
 from pgx.experimental import act_randomly, auto_reset
+from release import BATCH, rules_of
 
 import meeplegym
 from meeplegym.cli.common import print_table
-from meeplegym.envs.runtime.registry import game_class, game_names
+from meeplegym.envs.runtime.registry import game_names
 from meeplegym.evaluation import speed
 
-BATCH = 1024
 Work = Callable[[], int]
 
 
@@ -99,11 +100,6 @@ def aec_steps(env: pettingzoo.AECEnv, steps: int = 500) -> Work:
     return work
 
 
-def rules_of(game: str) -> dict[str, str]:
-    """With the default, one step of a scenario can hold a whole fight."""
-    return {"combat": "play"} if "combat" in game_class(game).rules_type().model_fields else {}
-
-
 def table(title: str, games: list[str], ours: Callable[[str], Work], peers: dict[str, Work], seconds: float) -> None:
     rates = np.array([speed.side_by_side(seconds, ours(game), *peers.values()) for game in games])
     rows = [
@@ -131,11 +127,14 @@ def main() -> None:
     parser.add_argument("games", nargs="*", default=game_names())
     parser.add_argument("--seconds", type=float, default=2.0)
     parser.add_argument("--match-games", type=int, default=100, help="games against OpenSpiel's search")
+    parser.add_argument("--release", type=release.python_of, help="an installed release to compare batches with")
     arguments = parser.parse_args()
     games, seconds = arguments.games, arguments.seconds
     ways = {"stock": stock_pgx_steps, "tuned": pgx_steps}
     pgx_peers = {f"{name}, {way}": ways[way](name) for name in ("connect_four", "backgammon") for way in ways}
     table(f"{BATCH:,} envs, beside Pgx", games, batched, pgx_peers, seconds)
+    if arguments.release:
+        release.compare(arguments.release, games, seconds)
     cartpole = speed.replayed_steps(gym.make("CartPole-v1"), steps=2000)
     table("One env", games, single, {"OpenSpiel": connect_four.spiel_steps(), "CartPole-v1": cartpole}, seconds / 2)
     zoo = aec_steps(pettingzoo.make("aec", "classic/connect_four_v3"))

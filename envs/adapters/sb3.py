@@ -69,6 +69,7 @@ class GameVecEnv(Adapter, VecEnv):
                 common.prepare_reset(self._batch, index, None if seed is None else common.narrowed_seed(seed), options)
             self._reset_seeds()
             self._reset_options()
+            self._batch.reclaim_observations()
             self._batch.start()
             self._infos = [common.episode_info(self._blank, report) for report in self._batch.reports.tolist()]
             self._returns[:], self._first_steps, self._stepping = 0.0, [self._steps] * self.num_envs, None
@@ -84,6 +85,7 @@ class GameVecEnv(Adapter, VecEnv):
     def step_wait(self) -> VecEnvStepReturn:
         with self._guard:
             batch, self._stepping = self._batch, None
+            batch.reclaim_observations()
             batch.step()
             reports, infos = batch.reports, [*map(dict.copy, self._infos)]
             dones, rewards = reports["terminated"] | reports["truncated"], reports["reward"]
@@ -97,7 +99,7 @@ class GameVecEnv(Adapter, VecEnv):
                     info["player"], info["rewards"] = player, paid
             if len(ended := np.flatnonzero(dones)):
                 self._finish(ended, infos)
-            return self._form(batch.detach_observations()), rewards.astype(np.float32), dones, infos
+            return self._form(batch.lend_observations()), rewards.astype(np.float32), dones, infos
 
     def _finish(self, ended: NDArray[np.intp], infos: list[Info]) -> None:
         batch, seconds = self._batch, round(time.time() - self._made_at, 6)

@@ -21,7 +21,7 @@ from meeplegym.envs.runtime.loaded import drivers
 from meeplegym.envs.runtime.model import Model
 from meeplegym.envs.runtime.options import Options
 from meeplegym.envs.runtime.policy import Agent
-from meeplegym.envs.runtime.slots import Autoreset, Wait
+from meeplegym.envs.runtime.slots import Autoreset
 
 _AUTORESET = {
     AutoresetMode.NEXT_STEP: Autoreset.NEXT_STEP,
@@ -101,9 +101,10 @@ class GameVectorEnv(Adapter, VectorEnv[Any, Any, Any]):
             if seeded.any():
                 self._sampler["stream"] = seeds[seeded][0]
                 super().reset(seed=int(seeds[seeded][0]))
+            batch.reclaim_observations()
             batch.observations[others] = batch.observe(others, batch.reports["player"][others])
             batch.start()
-            return self._form(batch.detach_observations()), self._current_info(chosen)
+            return self._form(batch.lend_observations()), self._current_info(chosen)
 
     def _seeds(self, seed: Any) -> NDArray[np.int64]:
         """Each environment's seed, or -1 for none."""
@@ -121,9 +122,10 @@ class GameVectorEnv(Adapter, VectorEnv[Any, Any, Any]):
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, Info]:
         batch, columns = self._batch, self._batch.columns
         with self._guard:
-            if not batch.started or (batch.autoreset == Autoreset.NEVER and (batch.slots["wait"] == Wait.RESET).any()):
+            if not batch.started or (batch.autoreset == Autoreset.NEVER and self._any_ended()):
                 raise gym.error.ResetNeeded("some environment has no game in progress, so call reset()")
             common.load_actions(batch, actions)
+            batch.reclaim_observations()
             batch.step()
             terminated, truncated = columns["terminated"].copy(), columns["truncated"].copy()
             last = info = self._current_info(self._everyone)
@@ -131,7 +133,10 @@ class GameVectorEnv(Adapter, VectorEnv[Any, Any, Any]):
                 last = self._add_final(info, ended)
             if np.count_nonzero(last["illegal_action"]):
                 batch.warn_of_forfeit()
-            return self._form(batch.detach_observations()), columns["reward"].copy(), terminated, truncated, info
+            return self._form(batch.lend_observations()), columns["reward"].copy(), terminated, truncated, info
+
+    def _any_ended(self) -> bool:
+        return bool(np.count_nonzero(self._batch.columns["terminated"] | self._batch.columns["truncated"]))
 
     def _current_info(self, present: NDArray[np.bool_]) -> Info:
         batch, columns = self._batch, self._batch.columns

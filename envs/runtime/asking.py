@@ -3,7 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,6 +38,8 @@ class Asker:
 
     def ask(self, games: SlotArrays, asked: NDArray[np.intp]) -> None:
         """Give each of these slots its mover's `reply`."""
+        if len(self._lineup) == 1 and self._kinds[0] == Player.BY_ARRAYS:
+            return self._ask_with_arrays(games, cast(PythonAgent, self._lineup[0]), asked)
         episode = games.slots["episode"]
         movers = episode["mover"][asked]
         policies = episode["seats"]["policy"][asked, movers]

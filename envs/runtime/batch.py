@@ -4,7 +4,6 @@ import secrets
 import warnings
 from collections.abc import Callable, Sequence
 from functools import cache, partial
-from itertools import pairwise
 from typing import Any, Protocol
 
 import numpy as np
@@ -19,6 +18,7 @@ from meeplegym.envs.runtime import episodes
 from meeplegym.envs.runtime.arrays import SHARED_ARRAYS, SlotArrays
 from meeplegym.envs.runtime.asking import Asker, player_kind
 from meeplegym.envs.runtime.engine import with_halt
+from meeplegym.envs.runtime.loans import Loans
 from meeplegym.envs.runtime.model import Model
 from meeplegym.envs.runtime.options import SPLITS, Options
 from meeplegym.envs.runtime.policy import Agent, CompiledAgent
@@ -37,7 +37,7 @@ from meeplegym.envs.runtime.slots import (
     Variant,
     Wait,
 )
-from meeplegym.envs.runtime.threads import MOST_THREADS, Crew, core_count, interruptibly
+from meeplegym.envs.runtime.threads import MOST_THREADS, Crew, Split, core_count, interruptibly
 from meeplegym.envs.runtime.variants import Variants, Vary
 
 MOST_SLOTS = 2**20
@@ -100,7 +100,9 @@ class Batch(SlotArrays):
         halt: NDArray[np.bool_] | None = None,
     ) -> None:
         self.options, self.agent, self.autoreset, self._time_limit = options, agent, autoreset, time_limit
-        self.threads = core_count() if threads is None else whole_number(threads, "threads", 1, MOST_THREADS)
+        if threads is None:
+            threads = 1 if size == 1 else min(core_count(), MOST_THREADS)
+        self.threads = whole_number(threads, "threads", 1, MOST_THREADS)
         self._reward_names = ["outcome", "shaped", *model.loaded.game.rewards]
         self.reward_name = match_name(options.reward, self._reward_names, "reward")
         self.all_seats, self.in_order, self.timed, self.witness = not opponents, in_order, timed, witness
@@ -117,7 +119,7 @@ class Batch(SlotArrays):
             self._keep_columns()
         self._strict = options.illegal == "raise"
         self._asker = Asker(agent, strict=self._strict, timed=timed)
-        self.failures = self._asker.failures
+        self.failures, self._loans = self._asker.failures, Loans()
         self._warned = self._interrupted = self.started = False
         self.opponents: list[Agent] = []
         self._loaded: dict[tuple[CompiledAgent, Model], LoadedRating] = {}
@@ -230,14 +232,14 @@ class Batch(SlotArrays):
         point(self._shared, **{name: getattr(self, name) for name in SHARED_ARRAYS})
         point(self._shared.columns, **self.columns)
         room = max((loaded.workspace_bytes for loaded in self._loaded.values()), default=0)
-        cuts = np.linspace(0, self.size, min(self.threads, self.size) + 1).astype(int).tolist()
-        shares = [(self._shared, *cut, new_desk(self._models[0].loaded.engine, room)) for cut in pairwise(cuts)]
+        desks = [new_desk(self._models[0].loaded.engine, room) for _ in range(min(self.threads, self.size))]
 
         def crew(stepping: bool) -> Callable[[], int]:
-            jobs = [_worker().bind(*share, stepping) for share in shares]
+            split = Split(self.size, len(desks))
+            jobs = [_worker().bind(self._shared, split.cuts, *share, stepping) for share in enumerate(desks)]
             if any(loaded.thinks_long for loaded in self._loaded.values()):
                 return partial(interruptibly, jobs, self.halt)
-            return jobs[0] if len(jobs) == 1 else Crew(jobs)
+            return jobs[0] if len(jobs) == 1 else Crew(jobs, split if stepping else None)
 
         self._step, self._resume = crew(True), crew(False)
 
@@ -252,11 +254,15 @@ class Batch(SlotArrays):
         self._loaded = self._load(self._lineup, self._models)
         self._wire()
 
-    def detach_observations(self) -> NDArray[np.float32]:
-        """The observations, for the caller to keep without a copy: the next ones go to a new array."""
-        given, self.observations = self.observations, np.empty_like(self.observations)
-        point(self._shared, observations=self.observations)
-        return given
+    def lend_observations(self) -> NDArray[np.float32]:
+        """The observations, for the caller to keep without a copy. While it does, later ones go to another array."""
+        return self._loans.lend(self.observations)
+
+    def reclaim_observations(self) -> None:
+        """Make `observations` safe to write. What it then holds is undefined."""
+        if (free := self._loans.writable(self.observations)) is not self.observations:
+            self.observations = free
+            point(self._shared, observations=free)
 
     def prepare(
         self, where: Any, seeds: Any = None, indexes: Any = None, position: Any = None, variant: int | None = None
@@ -319,12 +325,12 @@ class Batch(SlotArrays):
     def _serve(self, waiting: int) -> None:
         """Give slots what they need from Python, until none needs more."""
         waits = self.slots["wait"]
-        while waiting:
-            for index in np.flatnonzero(waits == Wait.READER).tolist() if self.journals.size else ():
+        while waiting:  # NumPy compares with a plain number several times faster than with an enum
+            for index in (waits == Wait.READER.value).nonzero()[0].tolist() if self.journals.size else ():
                 self.journal(index)
-            if self.witness is not None and len(decided := np.flatnonzero(waits == Wait.WITNESS)):
+            if self.witness is not None and len(decided := (waits == Wait.WITNESS.value).nonzero()[0]):
                 self.witness(self, decided)
-            if len(asked := np.flatnonzero(waits == Wait.AGENT)):
+            if len(asked := (waits == Wait.AGENT.value).nonzero()[0]):
                 self._asker.ask(self, asked)
             waiting = self._resume()
         self._interrupted = False

@@ -6,6 +6,7 @@ from meeplegym.envs.compiler.primitives import (
     clear,
     count_bits,
     items_in,
+    part,
     rule,
     wrapping_add,
     wrapping_multiply,
@@ -14,6 +15,8 @@ from meeplegym.envs.compiler.records import Array, Bytes, Float32, Record
 from meeplegym.envs.core.chance import Chance, random_below, scramble
 from meeplegym.envs.core.game import OVER, Mask
 from meeplegym.envs.runtime.engine import Engine
+
+_EACH_BYTE = 0x0101010101010101
 
 
 @rule
@@ -101,15 +104,22 @@ def count_legal(mask: Mask) -> int:
 
 
 @rule
+def _nth_of_eight(entries: int, place: int) -> int:
+    """Without a branch: count the bytes, lowest first, whose running total has not passed `place`."""
+    totals, guards = wrapping_multiply(entries, _EACH_BYTE), _EACH_BYTE << 6
+    return count_bits(((place * _EACH_BYTE | guards) - totals) & guards)
+
+
+@rule
 def nth_legal(mask: Mask, place: int) -> int:
     start = 0
     for eight in items_in(mask, _Eight):
         if count_bits(eight.entries) > place:
-            break
+            return start + _nth_of_eight(eight.entries, place)
         place -= count_bits(eight.entries)
         start += 8
     action = start
-    for index in range(start, min(start + 8, len(mask))):  # stopping early would cost a mispredicted branch
+    for index in range(start, len(mask)):  # stopping early would cost a mispredicted branch
         place -= mask[index]
         action += place >= 0
     return action
@@ -118,3 +128,14 @@ def nth_legal(mask: Mask, place: int) -> int:
 @rule
 def random_legal(mask: Mask, chance: Chance) -> int:
     return nth_legal(mask, random_below(chance, count_legal(mask)))
+
+
+@rule
+def random_in_row(masks: Mask, start: int, width: int, chance: Chance) -> int:
+    """A legal action of one row of masks, or 0 if it has none."""
+    if width < 8 and start + 8 <= len(masks):  # a narrow row is read at once, with the start of the next
+        entries = items_in(part(masks, start, 8), _Eight)[0].entries & ((1 << 8 * width) - 1)
+        return _nth_of_eight(entries, random_below(chance, count_bits(entries))) if entries != 0 else 0
+    mask = part(masks, start, width)
+    choices = count_legal(mask)
+    return nth_legal(mask, random_below(chance, choices)) if choices > 0 else 0

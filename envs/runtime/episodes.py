@@ -1,16 +1,16 @@
 """The compiled heart of every environment: a batch of episodes, each carried on to its caller's next decision."""
 
-from meeplegym.envs.compiler.primitives import call, call_for_float, clear, copy_into, part, require, rule, scratch
-from meeplegym.envs.compiler.records import Array, Byte, Bytes, Float32, Record
+from meeplegym.envs.compiler.primitives import call, clear, copy_into, part, require, rule, scratch
+from meeplegym.envs.compiler.records import Array
 from meeplegym.envs.core.chance import Chance, Note, announce, random_below, random_fraction, substream
-from meeplegym.envs.core.game import CHANCE, NO_ACTION, OVER, SET_UP, Mask
-from meeplegym.envs.runtime import calls
+from meeplegym.envs.core.game import CHANCE, NO_ACTION, OVER, SET_UP
+from meeplegym.envs.runtime import calls, reports
 from meeplegym.envs.runtime.engine import Engine
 from meeplegym.envs.runtime.forward import MOST_UNATTENDED_STEPS, state_at
 from meeplegym.envs.runtime.ratings import Desk, choose
+from meeplegym.envs.runtime.reports import Place
 from meeplegym.envs.runtime.slots import (
     CALLER,
-    CONTINUE,
     DRAWN_SEAT,
     FALLBACK_PENALTY,
     GAVE_UP,
@@ -21,22 +21,11 @@ from meeplegym.envs.runtime.slots import (
     Episode,
     Illegal,
     Player,
-    Report,
-    Reward,
     Shared,
     Slot,
     Stream,
     Wait,
 )
-
-
-class Place(Record):
-    """One slot's share of the batch's arrays."""
-
-    index: int
-    state: Array[Byte]
-    mask: Mask
-    chance: Chance
 
 
 @rule
@@ -134,12 +123,6 @@ def _take(engine: Engine, shared: Shared, episode: Episode, place: Place, action
 
 
 @rule
-def _observe(engine: Engine, place: Place, seat: int, observations: Array[Float32]) -> None:
-    size = engine.observation_size
-    calls.observe(engine, place.state, seat, part(observations, place.index * size, size))
-
-
-@rule
 def _is_witnessed(engine: Engine, shared: Shared, episode: Episode) -> bool:
     return (episode.mover + engine.players - episode.seat) % engine.players < shared.witnessed
 
@@ -172,7 +155,7 @@ def _advance(engine: Engine, shared: Shared, slot: Slot, place: Place, desk: Des
                 return Wait.CALLER
             elif shared.players[seat.policy] != Player.COMPILED:
                 if shared.players[seat.policy] == Player.BY_ARRAYS:
-                    _observe(engine, place, mover, shared.agent_observations)
+                    reports.observe(engine, place, mover, shared.agent_observations)
                 return Wait.AGENT
             else:
                 thought.stream = seat.stream
@@ -191,93 +174,15 @@ def _advance(engine: Engine, shared: Shared, slot: Slot, place: Place, desk: Des
 
 
 @rule
-def _final_outcome(engine: Engine, episode: Episode, state: Bytes, seat: int) -> float:
-    if episode.ending == Ending.RULES:
-        return calls.outcome(engine, state, seat)
-    if episode.ending < Ending.FORFEIT:
-        return 0.0
-    if seat == episode.forfeiter or engine.cooperative:
-        return -1.0
-    return 1.0 if engine.players == 2 else 0.0  # among several rivals, nobody has earned the win
-
-
-@rule
-def _settle(engine: Engine, shared: Shared, episode: Episode, state: Bytes, seat: int, outcome: float) -> float:
-    """A seat's reward since it was last paid."""
-    account, reward = episode.seats[seat], outcome
-    if shared.reward == Reward.SHAPED:
-        playing_on = episode.ending in (Ending.NONE, Ending.CAP)
-        potential = calls.score(engine, state, seat) if playing_on else 0.0
-        reward += shared.gamma * potential - account.potential
-        account.potential = potential
-    elif shared.reward >= Reward.OWN and episode.ending == Ending.RULES:
-        reward = call_for_float(engine.payoff, state, engine.tables, seat, shared.reward - Reward.OWN)
-    elif shared.reward >= Reward.OWN:
-        reward = shared.variants[episode.rules].worst if outcome < 0 else 0.0
-    reward -= account.penalty
-    account.penalty = 0.0
-    return reward
-
-
-@rule
-def _show(engine: Engine, slot: Slot, place: Place, report: Report, observations: Array[Float32]) -> None:
-    episode = slot.episode
-    if episode.ending != Ending.NONE:
-        episode.mover = episode.actor
-        clear(place.mask)
-        place.mask[CONTINUE] = episode.opening
-    report.player = episode.mover
-    report.seed = slot.seed
-    report.episode_index = slot.episode_index
-    report.variant = episode.variant
-    report.opponent = episode.opponent
-    if len(observations) > 0:
-        _observe(engine, place, episode.mover, observations)
-
-
-@rule
-def _report(engine: Engine, shared: Shared, episode: Episode, place: Place) -> None:
-    report, first = shared.reports[place.index], place.index * shared.seats
-    out_of_time = 0 < shared.time_limit <= episode.steps
-    if out_of_time and episode.ending == Ending.NONE:
-        episode.ending = Ending.CAP
-    for seat in range(engine.players, shared.seats):
-        shared.outcomes[first + seat] = 0.0
-        shared.rewards[first + seat] = 0.0
-    for seat in range(engine.players):
-        outcome = _final_outcome(engine, episode, place.state, seat)
-        shared.outcomes[first + seat] = outcome
-        if shared.all_seats or shared.in_order or seat == episode.seat:
-            shared.rewards[first + seat] = _settle(engine, shared, episode, place.state, seat, outcome)
-    report.reward = shared.rewards[first + episode.actor]
-    report.terminated = episode.ending in (Ending.RULES, Ending.FORFEIT, Ending.FAILURE)
-    report.truncated = episode.ending == Ending.CAP or out_of_time
-    report.outcome = shared.outcomes[first + episode.actor]
-    report.illegal_action = episode.illegal
-    episode.illegal = False
-    if episode.ending != Ending.NONE:
-        count = shared.statistics
-        totals = part(place.chance.tallies, episode.actor * count, count)
-        copy_into(part(shared.final_tallies, place.index * count, count), totals)
-
-
-@rule
-def _open_accounts(engine: Engine, shared: Shared, episode: Episode, place: Place) -> None:
-    if shared.reward == Reward.SHAPED and episode.ending == Ending.NONE:
-        for seat in range(engine.players):
-            episode.seats[seat].potential = calls.score(engine, place.state, seat)
-
-
-@rule
 def _show_witness(engine: Engine, shared: Shared, slot: Slot, place: Place) -> None:
     """Observe and pay as an environment would before this decision, and perhaps replace it with a random one."""
     episode, luck = slot.episode, scratch(Chance)
     if episode.opening:
-        _open_accounts(engine, shared, episode, place)
+        reports.open_accounts(engine, shared, episode, place)
         episode.opening = False
     else:
-        _report(engine, shared, episode, place)
-    _observe(engine, place, episode.mover, shared.observations)
+        reports.write_report(engine, shared, episode, place)
+    reports.observe(engine, place, episode.mover, shared.observations)
     luck.stream = substream(
         substream(episode.key, Stream.NOISE + episode.mover), episode.seats[episode.mover].decisions
     )
@@ -297,15 +202,16 @@ def _run(shared: Shared, slot: Slot, place: Place, desk: Desk) -> Wait:
         if wait != Wait.CALLER:
             return wait
         if episode.opening and shared.own_policy == CALLER:
-            _open_accounts(engine, shared, episode, place)
-            _show(engine, slot, place, report, shared.observations)
+            reports.open_accounts(engine, shared, episode, place)
+            reports.show(engine, slot, place, report, shared.observations)
             episode.opening = False
             return Wait.CALLER
-        _report(engine, shared, episode, place)
+        if not reports.repeats_report(shared, episode, report):
+            reports.write_report(engine, shared, episode, place)
         if episode.ending == Ending.NONE or shared.autoreset != Autoreset.SAME_STEP:
-            _show(engine, slot, place, report, shared.observations)
+            reports.show(engine, slot, place, report, shared.observations)
             return Wait.CALLER if episode.ending == Ending.NONE else Wait.RESET
-        _show(engine, slot, place, report, shared.final_observations)
+        reports.show(engine, slot, place, report, shared.final_observations)
         copy_into(shared.final_reports[place.index], report)
         report.illegal_action = False
         report.outcome = 0.0
@@ -314,34 +220,13 @@ def _run(shared: Shared, slot: Slot, place: Place, desk: Desk) -> Wait:
 
 
 @rule
-def _tabulate(shared: Shared, slot: Slot, index: int) -> None:
-    columns, report, size = shared.columns, shared.reports[index], len(shared.slots)
-    ended = slot.wait == Wait.RESET
-    if ended or columns.terminated[index] or columns.truncated[index]:
-        for counter in range(shared.statistics):
-            total = shared.final_tallies[index * shared.statistics + counter]
-            columns.statistics[counter * size + index] = total if ended else 0
-    columns.reward[index] = report.reward
-    columns.terminated[index] = report.terminated
-    columns.truncated[index] = report.truncated
-    columns.illegal_action[index] = report.illegal_action
-    columns.player[index] = report.player
-    columns.outcome[index] = report.outcome
-    if slot.episode.steps == 0:
-        columns.seed[index] = report.seed
-        columns.episode_index[index] = report.episode_index
-        columns.variant[index] = report.variant
-        columns.opponent[index] = report.opponent
-
-
-@rule
-def work(shared: Shared, first: int, stop: int, desk: Desk, stepping: bool) -> int:
-    """Step these slots with the caller's actions, or else only start and resume those that ask for it.
+def work(shared: Shared, cuts: Array[int], share: int, desk: Desk, stepping: bool) -> int:
+    """Step one share of the slots with the caller's actions, or else only start and resume those that ask for it.
 
     Returns how many now wait for Python.
     """
     waiting, place = 0, scratch(Place)
-    for index in range(first, stop):
+    for index in range(cuts[share], cuts[share + 1]):
         slot = shared.slots[index]
         episode = slot.episode
         if not stepping and slot.wait in (Wait.CALLER, Wait.RESET):
@@ -351,7 +236,9 @@ def work(shared: Shared, first: int, stop: int, desk: Desk, stepping: bool) -> i
         if slot.wait in (Wait.START, Wait.RESET):
             slot.episode_index += slot.wait == Wait.RESET
             clear(shared.reports[index])
-            clear(part(shared.rewards, index * shared.seats, shared.seats))
+            for seat in range(shared.seats):
+                shared.rewards[index * shared.seats + seat] = 0.0
+                shared.outcomes[index * shared.seats + seat] = 0.0
             _begin(shared, slot, place)
         elif slot.wait == Wait.AGENT and slot.reply >= 0 and _is_witnessed(engine, shared, episode):
             slot.wait = Wait.WITNESS
@@ -370,6 +257,6 @@ def work(shared: Shared, first: int, stop: int, desk: Desk, stepping: bool) -> i
             _show_witness(shared.variants[episode.rules].engine, shared, slot, place)
         episode.journalled = place.chance.written
         if len(shared.columns.reward) > 0 and slot.wait in (Wait.CALLER, Wait.RESET):
-            _tabulate(shared, slot, index)
+            reports.tabulate(shared, slot, index)
         waiting += slot.wait in (Wait.AGENT, Wait.READER, Wait.WITNESS)
     return waiting

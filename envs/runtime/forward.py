@@ -2,7 +2,7 @@
 
 from meeplegym.envs.compiler.primitives import copy_into, part, require, rule, scratch
 from meeplegym.envs.compiler.records import Array, Bytes, Float32
-from meeplegym.envs.core.chance import Chance, Script, begin_exploring, next_branch, random_below
+from meeplegym.envs.core.chance import Chance, Script, begin_exploring, next_branch
 from meeplegym.envs.core.game import CHANCE, NO_ACTION, OVER, SET_UP, Mask
 from meeplegym.envs.runtime import calls
 from meeplegym.envs.runtime.engine import Engine
@@ -88,9 +88,7 @@ def random_actions(masks: Mask, actions: Array[int], chance: Chance) -> None:
     """A legal action for each row of masks, or 0 for an empty row."""
     width = len(masks) // len(actions)
     for index in range(len(actions)):
-        mask = part(masks, index * width, width)
-        choices = calls.count_legal(mask)
-        actions[index] = calls.nth_legal(mask, random_below(chance, choices)) if choices > 0 else 0
+        actions[index] = calls.random_in_row(masks, index * width, width, chance)
 
 
 DRIVERS = (players, masks, observations, scores, steps, advances, resamples, branches, random_actions, choose)

@@ -15,12 +15,16 @@ from numpy.typing import NDArray
 
 MOST_THREADS = 256
 _WORTH_SHARING = 200e-6  # seconds of work; below this, waking a thread costs more than it saves
+_LEAD_STEP, _MOST_LEAD = 1 / 256, 128  # so the calling thread takes at most one and a half fair shares
 Job = Callable[[], int]
 Replies = SimpleQueue[int | BaseException]
 
 
 def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """The cores that this process may use, within its affinity and any container's CPU quota."""
+    from loky import cpu_count  # only here, so that a lone environment starts without it
+
+    return int(cpu_count())
 
 
 def _serve(inbox: SimpleQueue[tuple[Job, Replies]]) -> None:
@@ -70,12 +74,30 @@ def interruptibly(jobs: Sequence[Job], halt: NDArray[np.bool_]) -> int:
     return _total(results)
 
 
+class Split:
+    """Where each thread's slots begin and end. The calling thread starts before the others wake, so it takes more.
+
+    Its share settles where it waits for them in one run out of five, since being woken again is slow too.
+    """
+
+    def __init__(self, size: int, threads: int) -> None:
+        self._size, self._fair, self._lead = size, size / threads, 0
+        self.cuts = np.arange(threads + 1) * size // threads
+
+    def adjust(self, waited: bool) -> None:
+        lead = min(max(self._lead + (4 if waited else -1), 0), _MOST_LEAD)
+        if lead != self._lead:
+            first, others = int(self._fair * (1 + lead * _LEAD_STEP)), len(self.cuts) - 2
+            self.cuts[1:] = [first + (self._size - first) * number // others for number in range(others + 1)]
+        self._lead = lead
+
+
 class Crew:
     """Runs the same jobs again and again, on threads whenever the last run took long enough to gain from them."""
 
-    def __init__(self, jobs: Sequence[Job]) -> None:
+    def __init__(self, jobs: Sequence[Job], split: Split | None = None) -> None:
         self._first, *self._others = jobs
-        self._share = True
+        self._share, self._split = True, split
 
     def __call__(self) -> int:
         replies: Replies = SimpleQueue()
@@ -87,5 +109,8 @@ class Crew:
             total = self._first()
             self._share = (time.perf_counter() - started) * (1 + len(self._others)) > _WORTH_SHARING
         finally:
+            waited = replies.qsize() < len(shared)
             results = [replies.get() for _ in shared]  # no thread may outlive the arrays that it writes
+        if shared and self._split is not None:
+            self._split.adjust(waited)
         return total + _total(results or [job() for job in self._others])

@@ -1,0 +1,94 @@
+import gc
+
+import gymnasium as gym
+import numpy as np
+import pytest
+import torch
+
+import meeplegym
+from meeplegym.envs.compiler.records import dtype_of
+from meeplegym.envs.core.chance import Chance
+from meeplegym.envs.runtime import forward
+from meeplegym.envs.runtime.loaded import drivers
+from meeplegym.envs.runtime.threads import Split, core_count
+
+
+@pytest.mark.parametrize("width", [1, 2, 7, 8, 9, 16, 21])
+def test_random_actions_are_legal_and_each_as_likely(width):
+    patterns = np.random.default_rng(width).random((6, width)) < np.linspace(0, 1, 6)[:, None]
+    masks, actions = np.tile(patterns, (3000, 1)), np.zeros(18000, np.int64)
+    drivers()[forward.random_actions](masks, actions, np.zeros(1, dtype_of(Chance)))
+    for legal, chosen in zip(patterns, actions.reshape(3000, 6).T, strict=True):
+        expected = legal / legal.sum() if legal.any() else np.eye(width)[0]
+        shares = np.bincount(chosen, minlength=width) / 3000
+        assert not shares[expected == 0].any() and shares == pytest.approx(expected, abs=0.04)
+
+
+@pytest.mark.parametrize(
+    "hold", [lambda seen: seen, lambda seen: seen[1:][0].reshape(2, -1), torch.from_numpy, torch.from_dlpack]
+)
+@pytest.mark.parametrize("adapter", ["vector", "sb3"])
+def test_observations_never_change_while_any_part_of_them_is_held(adapter, hold):
+    make = meeplegym.make_sb3 if adapter == "sb3" else gym.make_vec
+    envs, kept = make("meeplegym/ConnectFour-v0", 3, opponent="self"), []
+    envs.reset()
+    for step in range(12):
+        held = hold(envs.step(np.full(3, step % 7))[0])
+        if step % 4 < 2:
+            kept.append((held, held.tolist()))
+        del held
+        if step == 8:
+            gc.collect(0), envs.reset()
+    assert all(held.tolist() == values for held, values in kept)
+
+
+def test_observations_that_nobody_holds_are_written_over():
+    envs = gym.make_vec("meeplegym/ConnectFour-v0", 3, opponent="self")
+    observations, _ = envs.reset()
+    buffers = []
+    for step in range(6):
+        observations = envs.step(np.full(3, step))[0]
+        buffers.append(observations.base.obj)
+    assert len(set(map(id, buffers))) == 2
+
+
+@pytest.mark.parametrize(("size", "threads"), [(2, 2), (5, 4), (1024, 2), (1000, 7)])
+def test_a_split_always_covers_every_slot_once(size, threads):
+    split = Split(size, threads)
+    for waited in [True] * 60 + [False] * 200:
+        split.adjust(waited)
+        shares = np.diff(split.cuts)
+        assert split.cuts[0] == 0 and shares.sum() == size and shares.min() >= 0 and shares[0] <= 1.5 * size / threads
+    assert np.ptp(shares) <= 1
+
+
+def test_a_split_settles_where_the_threads_finish_together():
+    split, waking = Split(1000, 2), 200  # as long as 200 slots take, so 600 and 400 finish together
+    for _ in range(100):
+        split.adjust(split.cuts[1] < waking + 1000 - split.cuts[1])
+    assert 595 <= split.cuts[1] <= 610
+
+
+def test_threads_keep_within_a_containers_quota(monkeypatch):
+    monkeypatch.setattr("loky.backend.context._cpu_count_cgroup", lambda cores: 1)
+    assert core_count() == gym.make_vec("meeplegym/Pig-v0", 8)._batch.threads == 1
+
+
+def test_an_array_opponent_gets_large_batches_and_plays_as_it_would_through_views():
+    class ByArrays:
+        sizes = []
+
+        def act_arrays(self, observations, masks):
+            self.sizes.append(len(masks))
+            return (masks * (1 + (np.arange(masks.shape[1]) + (observations > 0).sum(1)[:, None]) % 5)).argmax(1)
+
+    def by_view(view):
+        return int(ByArrays().act_arrays(view.obs[None], view.mask[None])[0])
+
+    arrays, views = (gym.make_vec("meeplegym/NavalCombat-v0", 24, opponent=one) for one in (ByArrays(), by_view))
+    assert (arrays.reset(seed=0)[0] == views.reset(seed=0)[0]).all()
+    for _ in range(40):
+        actions = arrays.random_actions()
+        ours, theirs = arrays.step(actions), views.step(actions)
+        assert all((ours[part] == theirs[part]).all() for part in range(4))
+    assert max(ByArrays.sizes) > 8 and not arrays._batch.journals.size
