@@ -170,11 +170,18 @@ def report_command(
 
 def export_command(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A results folder.")],
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A new .csv, .json, .jsonl or .parquet file.")],
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A new .csv, .json, .jsonl or .parquet file.")],
+    minari: Annotated[
+        bool, typer.Option("--minari", help="Export a dataset's decisions; FILE is then a new Minari id.")
+    ] = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Write every episode's row to one file."""
-    _print_written(meeplegym.load_results(folder).export(file), as_json)
+    """Write every episode's row to one file, or a dataset to Minari."""
+    from meeplegym.evaluation.storage.minari import export_minari
+
+    results = meeplegym.load_results(folder)
+    written = export_minari(results.matches[0], results.steps(), file) if minari else results.export(file)
+    _print_written(written, as_json)
 
 
 def _print_written(path: Path, as_json: bool) -> None:

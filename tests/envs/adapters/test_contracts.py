@@ -136,7 +136,7 @@ def test_sb3_reports_each_episode_as_its_monitor_does():
     assert episodes > 8 and all(ours.env_is_wrapped(Monitor))
 
 
-def test_an_own_games_spec_is_json_that_opens_in_another_process():
+def test_an_own_games_spec_is_json_that_opens_in_another_process(own_registry):
     text = gym.make(meeplegym.register_game(f"{OWN_GAME}:HighCard"), players=3).spec.to_json()
     assert gym.make(EnvSpec.from_json(text)).unwrapped.game.num_players == 3
     code = f"import gymnasium as gym\nspec = gym.envs.registration.EnvSpec.from_json({text!r})\n"
