@@ -54,7 +54,7 @@ def play_command(
 
     with listen(port) as listener:
         address = f"http://{ADDRESS}:{listener.getsockname()[1]}/"
-        print(f"The table is at {address} (Ctrl-C closes it)", flush=True)
+        print(f"The table is at {address} (Ctrl-C closes it)", *table.notes, sep="\n", flush=True)
         if browser:  # some browsers do not return until they are closed
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         make_server(Room(table, [agent, *(opponent or ()), *(offer or ())])).run([listener])

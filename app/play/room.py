@@ -1,20 +1,25 @@
 """What the page may ask of the table, and all that it is told."""
 
-import json
-import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, StrictStr
 
-from meeplegym import description
-from meeplegym.agents.specs import BUILT_IN_AGENTS, REMOTE_AGENTS, split_spec
+from meeplegym.agents.specs import BUILT_IN_AGENTS, REMOTE_AGENTS, policy_path, split_spec
+from meeplegym.envs.core.data import Action, Data
 from meeplegym.envs.core.game import MOST_SEATS
-from meeplegym.envs.io.errors import BadInput, find_name, match_name, unknown_name
+from meeplegym.envs.io.errors import BadInput, find_name, match_name, unknown_name, whole_number
+from meeplegym.envs.io.secrets import redacted
 from meeplegym.envs.io.settings import parse_settings
 from meeplegym.envs.render import svg
 from meeplegym.envs.runtime.model import Model
+from meeplegym.envs.runtime.policy import Agent
 from meeplegym.envs.runtime.registry import GameSpec, game_names, load_model
+from meeplegym.play import advice, forms
+from meeplegym.play.choices import offered
+from meeplegym.play.jobs import Halt, Job, Progress
+from meeplegym.play.markup import rules_html
 from meeplegym.play.table import HUMAN, Table
 
 _LOG_LINES = 400
@@ -54,11 +59,15 @@ class Advance(Turn):
 
 
 class Hint(Turn):
-    agent: StrictStr
+    agent: StrictStr = ""
 
 
-def _typed(value: object) -> str:
-    return "" if value is None else value if isinstance(value, str) else json.dumps(value)
+class Review(Hint):
+    seat: StrictInt
+
+
+class Look(Turn):
+    move: StrictInt
 
 
 class Room:
@@ -68,7 +77,9 @@ class Room:
         self.table, self._version = table, 0
         self._games: dict[str, GameSpec] = {name: name for name in game_names()}
         self._games[table.model.name] = type(table.model.loaded.game)
-        self._agents = [one for one in dict.fromkeys([*_FREE_AGENTS, *agents]) if not find_name(one, [HUMAN, "self"])]
+        specs = [one for one in [*_FREE_AGENTS, *agents] if not find_name(one, [HUMAN, "self"])]
+        self._agents = {redacted(spec): spec for spec in specs}  # an agent's options may hold a key
+        self._job: Job | None = None
 
     def _model(self, choice: Choice) -> Model:
         rules = parse_settings([f"{name}={value}" for name, value in choice.rules.items()])
@@ -76,12 +87,12 @@ class Room:
 
     def _vetted(self, spec: str, *also: str) -> str:
         if spec in self._agents or find_name(spec, also):
-            return spec
+            return self._agents.get(spec, spec)
         name, options = split_spec(spec)
-        policy = bool(name) and not name.endswith(".py") and os.path.exists(os.path.expanduser(name))
-        if (policy or find_name(name, _FREE_AGENTS)) and not any(":" in value for value in options.values()):
+        free = find_name(name, _FREE_AGENTS) or policy_path(spec)
+        if free and not any(":" in value for value in options.values()):
             return spec
-        if ":" in spec and not find_name(spec.partition(":")[0], _FREE_AGENTS):
+        if find_name(name, REMOTE_AGENTS) or (":" in spec and not find_name(spec.partition(":")[0], _FREE_AGENTS)):
             raise BadInput(
                 f"the page cannot load Python code or call a paid service: start `meeplegym play` with --offer {spec}"
             )
@@ -92,40 +103,53 @@ class Room:
             raise Stale("the game has moved on since this page last looked")
         return self.table
 
+    def _start(self, job: Job | None) -> None:
+        """A hint or a review is of one position, and there is one at a time."""
+        self.cancel()
+        self._job = job
+
     def _changed(self) -> dict[str, Any]:
         self._version += 1
+        self._start(None)
         return self.state()
+
+    def _picture(self, number: int, seat: int, legal: Sequence[Action]) -> str:
+        return svg.document(self.table.playback.picture(number, seat), {action.id for action in legal})
 
     def state(self) -> dict[str, Any]:
         """All of this comes from the viewer's own view."""
         table, model = self.table, self.table.model
-        view, legal = table.view(), table.legal()
+        legal = table.legal()
         return {
             "version": self._version,
             "game": model.name,
             "games": list(self._games),
-            "agents": self._agents,
-            "rules": {name: _typed(value) for name, value in model.rules.model_dump(mode="json").items()},
-            "rules_text": model.rules_text(),
+            "agents": list(self._agents),
+            "rules": {name: forms.typed(value) for name, value in model.rules.model_dump(mode="json").items()},
+            "notes": table.notes,
             "players": table.names,
             "seat": table.seat,
             "viewer": table.viewer,
             "status": table.status(),
             "over": table.over,
+            "covered": table.covered,
             "waiting": not (table.over or table.awaits_human),
             "can_undo": table.can_undo,
             "can_hint": table.can_hint,
             "can_save": table.can_save,
-            "picture": svg.document(table.playback.picture(table.shown, table.viewer), {action.id for action in legal}),
-            "text": model.loaded.game.text(view._record, view.seat),
-            "legal": [{"id": action.id, "name": action.name} for action in legal],
+            "picture": "" if table.covered else self._picture(table.shown, table.viewer, legal),
+            "legal": [offered(action) for action in legal],
             "log": table.log()[-_LOG_LINES:],
         }
 
+    def rules(self) -> dict[str, Any]:
+        model, view = self.table.model, self.table.view()
+        position = "" if self.table.covered else model.loaded.game.text(view._record, view.seat)
+        return {"rules": rules_html(model.rules_text()), "position": position}
+
     def describe(self, choice: Choice) -> dict[str, Any]:
         model = self._model(choice)
-        parameters = [one | {"default": _typed(one.default)} for one in description.parameters(type(model.rules))]
-        return {"summary": model.loaded.game.summary(), "players": model.num_players, "parameters": parameters}
+        return {"summary": model.loaded.game.summary(), "players": model.num_players, "parameters": forms.fields(model)}
 
     def new(self, game: NewGame) -> dict[str, Any]:
         opponents = [self._vetted(spec, HUMAN, "self") for spec in game.opponents] or [HUMAN]
@@ -147,6 +171,47 @@ class Room:
         self._current(turn).undo()
         return self._changed()
 
+    def uncover(self, turn: Turn) -> dict[str, Any]:
+        self._current(turn).uncover()
+        return self._changed()
+
+    def _adviser(self, asked: Hint) -> Agent | None:
+        return self.table.adviser(asked.agent and self._vetted(asked.agent))
+
     def hint(self, hint: Hint) -> dict[str, Any]:
-        ranking = self._current(hint).hint(self._vetted(hint.agent))
-        return {"ranking": [{"id": action.id, "name": action.name, "value": value} for action, value in ranking]}
+        table = self._current(hint)
+        view, agent = table.view_to_hint(), self._adviser(hint)
+
+        def work(progress: Progress, halt: Halt) -> Iterator[Data]:
+            yield advice.hint(view, agent, progress, halt)
+
+        self._start(Job("hint", work))
+        return self.job()
+
+    def _finished(self, turn: Turn) -> Table:
+        if not self._current(turn).over:
+            raise BadInput("a review waits for the end of the game")
+        return self.table
+
+    def review(self, review: Review) -> dict[str, Any]:
+        table = self._finished(review)
+        seat = whole_number(review.seat, "the seat", 0, table.model.num_players - 1)
+        self._start(Job("review", partial(advice.review, table.playback, seat, self._adviser(review))))
+        return self.job()
+
+    def look(self, look: Look) -> dict[str, Any]:
+        """The position in which a choice was made, as the seat that made it saw it."""
+        playback = self._finished(look).playback
+        number = whole_number(look.move, "the move", 1, playback.last)
+        seat = playback.steps[number].seat
+        if number not in advice.choices_of(playback, seat):
+            raise BadInput(f"move {number} was forced, or was chance")
+        return {"picture": self._picture(number - 1, seat, playback.view(number - 1, seat).legal)}
+
+    def job(self) -> dict[str, Any]:
+        return {"version": self._version, "job": self._job and self._job.report()}
+
+    def cancel(self, _: Request | None = None) -> dict[str, Any]:
+        if self._job:
+            self._job.cancel()
+        return self.job()

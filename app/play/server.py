@@ -4,7 +4,6 @@ import os
 import re
 import socket
 import threading
-import traceback
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any
@@ -22,11 +21,13 @@ from meeplegym.envs.io.errors import BadInput, snake_case, validated
 from meeplegym.envs.io.files import parse_json
 from meeplegym.envs.render import fonts
 from meeplegym.play import room as asks
+from meeplegym.play.jobs import reported
 from meeplegym.play.room import Room, Stale
 
 ADDRESS, USUAL_PORT = "127.0.0.1", 8642
 MOST_BODY_BYTES = 2**16
 _STATIC = Path(__file__).parent / "static"
+_SCRIPTS = ("api", "board", "chart", "coach", "setup", "table")
 _LOCAL_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d+)?")  # any port, so that an SSH tunnel works
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'",
@@ -36,8 +37,8 @@ _HEADERS = {
 Endpoint = Callable[[Request], Awaitable[Response]]
 
 
-def _error(status: int, message: object) -> Response:
-    return JSONResponse({"error": str(message).encode(errors="replace").decode()}, status)
+def _error(status: int, message: str) -> Response:
+    return JSONResponse({"error": message}, status)
 
 
 async def _guard(request: Request, call_next: RequestResponseEndpoint) -> Response:
@@ -69,11 +70,9 @@ def make_app(room: Room) -> Starlette:
         try:
             with lock:
                 return work()
-        except BadInput as error:
-            return _error(409 if isinstance(error, Stale) else 400, error)
-        except Exception as error:  # most likely in a user's own agent or game
-            traceback.print_exc()
-            return _error(500, f"{type(error).__name__}: the terminal has the details")
+        except Exception as error:
+            status = 409 if isinstance(error, Stale) else 400 if isinstance(error, BadInput) else 500
+            return _error(status, reported(error))
 
     def get(work: Callable[[], Response]) -> Endpoint:
         async def endpoint(request: Request) -> Response:
@@ -108,16 +107,22 @@ def make_app(room: Room) -> Starlette:
     routes = [
         Route("/", _file(_STATIC / "table.html", "text/html")),
         *(Route(f"/{name}.css", _file(_STATIC / f"{name}.css", "text/css")) for name in ("style", "table")),
-        *(Route(f"/{name}.js", _file(_STATIC / f"{name}.js", "text/javascript")) for name in ("table", "setup", "api")),
+        *(Route(f"/{name}.js", _file(_STATIC / f"{name}.js", "text/javascript")) for name in _SCRIPTS),
         *(Route(f"/{face}.ttf", _file(fonts.font_file(face), "font/ttf")) for face in fonts.FILES),
         Route("/api/state", get(lambda: JSONResponse(room.state()))),
+        Route("/api/rules", get(lambda: JSONResponse(room.rules()))),
+        Route("/api/job", get(lambda: JSONResponse(room.job()))),
         Route("/api/replay", get(download)),
         post("describe", asks.Choice, room.describe),
         post("new", asks.NewGame, room.new),
         post("act", asks.Act, room.act),
         post("advance", asks.Advance, room.advance),
         post("undo", asks.Turn, room.undo),
+        post("uncover", asks.Turn, room.uncover),
         post("hint", asks.Hint, room.hint),
+        post("review", asks.Review, room.review),
+        post("look", asks.Look, room.look),
+        post("cancel", asks.Request, room.cancel),
     ]
     return Starlette(routes=routes, middleware=[Middleware(BaseHTTPMiddleware, dispatch=_guard)])
 

@@ -3,11 +3,9 @@
 import secrets
 import time
 from collections.abc import Sequence
-from typing import Any
-
-import numpy as np
 
 from meeplegym.agents.specs import resolve_agent
+from meeplegym.envs.core.chance import EVERYONE
 from meeplegym.envs.core.data import Action
 from meeplegym.envs.core.game import CHANCE
 from meeplegym.envs.io.errors import BadInput, find_name, validated
@@ -19,6 +17,8 @@ from meeplegym.envs.runtime.slots import Ending
 from meeplegym.envs.runtime.view import View
 from meeplegym.evaluation.replays.files import Replay, record
 from meeplegym.evaluation.replays.playback import Playback
+from meeplegym.play.choices import agent_choice, legal_action
+from meeplegym.play.notes import notes_on
 
 HUMAN = "human"
 _SECONDS_PER_BURST = 0.4  # so that a page can still pause a long run of agents' moves
@@ -54,7 +54,10 @@ class Table:
         specs = [agent if find_name(spec, ["self"]) else spec for spec in specs]
         self._agents = [None if find_name(spec, [HUMAN]) else self._seated(spec) for spec in specs]
         self.names = [HUMAN if one is None else one.name for one in self._agents]
+        self.notes = notes_on(model, [one for one in self._agents if one is not None])
         self._advisers: dict[str, Agent] = {}
+        self._shares_secrets = model.loaded.game.keeps_secrets and self.names.count(HUMAN) > 1
+        self._viewer_is_here = False
         self.viewer = (
             self.seat if self._agents[self.seat] is None or HUMAN not in self.names else self.names.index(HUMAN)
         )
@@ -89,8 +92,16 @@ class Table:
 
     def _settle(self) -> None:
         """People who share a screen take it in turn."""
-        if self.awaits_human:
-            self.viewer = self._mover
+        if self.awaits_human and self.viewer != self._mover:
+            self.viewer, self._viewer_is_here = self._mover, False
+
+    @property
+    def covered(self) -> bool:
+        """The screen is changing hands, so it shows only what all may know."""
+        return self._shares_secrets and not self._viewer_is_here and not self.over
+
+    def uncover(self) -> None:
+        self._viewer_is_here = True
 
     @property
     def _mover(self) -> int:
@@ -116,7 +127,7 @@ class Table:
     def can_hint(self) -> bool:
         """Only for the viewer's own move: another seat's choices may be a secret."""
         if HUMAN in self.names:
-            return self.awaits_human
+            return self.awaits_human and not self.covered
         return not self.over and self.playback.steps[self.shown].next_mover == self.viewer
 
     @property
@@ -128,13 +139,15 @@ class Table:
         return self.playback.view(self.shown, self.viewer)
 
     def legal(self) -> list[Action]:
-        return self.view().legal if self.awaits_human else []
+        return self.view().legal if self.awaits_human and not self.covered else []
 
     def status(self) -> str:
         if self.over:
             replay, endings = self.replay(), {1: "You win.", 0: "It is a draw.", -1: "You lose."}
             yours = replay.ending == "rules" and self.names.count(HUMAN) == 1
             return endings[replay.outcomes[self.viewer]] if yours else replay.verdict()
+        if self.covered:
+            return f"Pass the screen to seat {self.viewer}."
         if self.awaits_human:
             return "Your move." if self.names.count(HUMAN) == 1 else f"Your move, seat {self.viewer}."
         mover = self.playback.steps[self.shown].next_mover
@@ -142,22 +155,8 @@ class Table:
 
     def log(self, after: int = 0) -> list[str]:
         """What the viewer has been told since that move."""
-        numbers = range(after + 1, self.shown + 1)
-        return [line for number in numbers for line in self.playback.seen_lines(number, self.viewer)]
-
-    def _legal_action(self, view: View, reply: Any) -> Action:
-        chosen = view.action_id(reply)
-        for action in view.legal:
-            if action.id == chosen:
-                return action
-        raise BadInput(f"action {chosen} is illegal. Legal: {', '.join(f'{one.id} ({one})' for one in view.legal)}")
-
-    def _agent_choice(self, agent: Agent, view: View) -> Action:
-        reply = agent.act(view)
-        try:
-            return self._legal_action(view, reply)
-        except BadInput as error:
-            raise BadInput(f"the agent {agent.name} chose {reply!r}: {error}") from None
+        numbers, seat = range(after + 1, self.shown + 1), EVERYONE if self.covered else self.viewer
+        return [line for number in numbers for line in self.playback.seen_lines(number, seat)]
 
     def _show_next(self) -> None:
         self.shown += 1
@@ -169,7 +168,9 @@ class Table:
         """A person's move, by its id or its name."""
         if not self.awaits_human:
             raise BadInput("the game is over" if self.over else "it is not your move")
-        self._take(self._legal_action(self.view(), action).id)
+        if self.covered:
+            raise BadInput(f"seat {self.viewer} has not taken the screen yet")
+        self._take(legal_action(self.view(), action).id)
         self._show_next()
 
     def advance(self, burst: bool = False) -> None:
@@ -179,7 +180,7 @@ class Table:
             if self._caught_up:
                 agent = self._agents[self._mover]
                 assert agent is not None
-                self._take(self._agent_choice(agent, self._batch.view(0)).id)
+                self._take(agent_choice(agent, self._batch.view(0)).id)
             self._show_next()
             news = any(step.seen_by(self.viewer) for step in self.playback.steps[since + 1 : self.shown + 1])
             since = self.shown
@@ -200,20 +201,16 @@ class Table:
             if isinstance(agent, PythonAgent):
                 agent.reset()  # what it remembers has not happened now
 
-    def hint(self, spec: str) -> list[tuple[Action, float | None]]:
-        """An agent's ranking of the moves, from the mover's view. One that cannot rank gives only its choice."""
+    def view_to_hint(self) -> View:
         if not self.can_hint:
             raise BadInput("the game is over" if self.over else f"seat {self.viewer} is not to move")
-        if spec not in self._advisers:
+        return self.view()
+
+    def adviser(self, spec: str) -> Agent | None:
+        """The agent to ask for advice, apart from any that plays. With no name, the advice chooses its own."""
+        if spec and spec not in self._advisers:
             self._advisers[spec] = self._seated(spec)
-        agent, view = self._advisers[spec], self.view()
-        analyse = getattr(agent.agent if isinstance(agent, PythonAgent) else agent, "analyse", None)
-        if analyse is None:
-            return [(self._agent_choice(agent, view), None)]
-        return [
-            (self._legal_action(view, action), float(value) if np.isfinite(value) else None)
-            for action, value in analyse(view)
-        ]
+        return self._advisers.get(spec)
 
     def replay(self) -> Replay:
         if not self.can_save:

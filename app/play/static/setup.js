@@ -3,10 +3,11 @@
 import { byId, call, element, showError } from "./api.js";
 
 let asked = 0; // only the answer to the latest question counts
+let described = null; // settles once the seats agree with the rules typed
 
 const field = (label, input, note = "") =>
   element("label", { className: "field" }, label, input, element("small", {}, note));
-const inputsOf = (id) => [...byId(id).querySelectorAll("input")];
+const inputsOf = (id) => [...byId(id).querySelectorAll("input, select")];
 const typed = (input) => input.value.trim() || input.placeholder;
 
 function choice() {
@@ -15,15 +16,16 @@ function choice() {
 }
 
 function showParameters(parameters, values) {
-  const fields = parameters.map(({ name, default: usual, allowed, description }) => {
+  const fields = parameters.map(({ name, default: usual, allowed, description, choices }) => {
     const value = name in values && values[name] !== usual ? values[name] || "null" : "";
-    const input = element("input", { name, value, placeholder: usual, autocomplete: "off", onchange: () => describe() });
-    const made = field(name, input, `${description} (${allowed})`);
-    if (allowed.includes(", ")) {
-      input.setAttribute("list", `choices-${name}`);
-      made.append(element("datalist", { id: `choices-${name}` }, ...allowed.split(", ").map((one) => new Option(one))));
+    const onchange = () => (described = describe());
+    if (choices.length === 0) {
+      const input = element("input", { name, value, placeholder: usual, autocomplete: "off", onchange });
+      return field(name, input, `${description} (${allowed})`);
     }
-    return made;
+    const others = [...new Set([...choices, value])].filter((one) => one && one !== usual).map((one) => new Option(one, one));
+    const menu = element("select", { name, onchange }, new Option(usual || "(not set)", ""), ...others);
+    return field(name, Object.assign(menu, { value }), description);
   });
   byId("parameters").replaceChildren(...(fields.length ? fields : ["This game has no parameters."]));
 }
@@ -55,7 +57,7 @@ async function describe(rules, seat = byId("seat").value, opponents = inputsOf("
   } catch (error) {
     if (question === asked) showError("setup-error", error.message);
   }
-  if (question === asked) byId("start").disabled = false;
+  if (rules) byId("start").disabled = false;
 }
 
 const stated = (rules) => Object.fromEntries(Object.entries(rules).filter(([, value]) => value));
@@ -69,10 +71,10 @@ export async function openSetup(state, start) {
   byId("cancel").onclick = () => byId("setup").close();
   byId("setup-form").onsubmit = async (event) => {
     event.preventDefault();
+    Object.assign(byId("start"), { disabled: true, textContent: "Setting up…" });
+    await described;
     const seat = byId("seat").value === "" ? null : Number(byId("seat").value);
     const players = { seat, agent: typed(byId("agent")), opponents: inputsOf("opponents").map(typed) };
-    asked++;
-    Object.assign(byId("start"), { disabled: true, textContent: "Setting up…" });
     try {
       await start({ ...choice(), ...players, seed: byId("seed").value.trim() || null });
       byId("setup").close();

@@ -67,7 +67,7 @@ const keys = {
   " ": toggle,
 };
 document.onkeydown = (event) => {
-  if (!(event.key in keys) || event.altKey || event.metaKey || (event.key === " " && event.target.matches("button"))) return;
+  if (!(event.key in keys) || event.altKey || event.metaKey || (event.key === " " && event.target.matches("button, summary"))) return;
   event.preventDefault();
   keys[event.key]();
 };

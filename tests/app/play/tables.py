@@ -9,10 +9,19 @@ import meeplegym
 from meeplegym.play.room import Room
 from meeplegym.play.server import ADDRESS, listen, make_server
 from meeplegym.play.table import Table
+from tests.support import position
 
 
 def new_table(game, rules=None, **seating):
     return Table(meeplegym.load_game(game, **rules or {}), **{"seed": 0} | seating)
+
+
+def connect_four(*rows, **seating):
+    """A table whose board has these rows at its foot."""
+    start = meeplegym.load_game("ConnectFour").from_json(
+        position("ConnectFour", {"rows": ["......."] * (6 - len(rows)) + [*rows]})
+    )
+    return new_table("ConnectFour", position=start, **seating)
 
 
 def settled(table):
@@ -43,6 +52,12 @@ class Served:
         status, answer = self.request(path, {"version": self.state()["version"], **fields})
         assert status == 200, answer
         return answer
+
+    def outcome(self, path, **fields):
+        """Of a hint or a review."""
+        self.send(path, **fields)
+        self.room._job.thread.join()
+        return self.request("job")[1]["job"]
 
 
 @contextmanager

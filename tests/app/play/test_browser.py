@@ -1,90 +1,19 @@
 """The table and the replay viewer, in real Chromium."""
 
 import io
-import os
 import random
 import re
-import shutil
 
 import numpy as np
 import pytest
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import meeplegym
 from meeplegym.envs.runtime.registry import BUILT_IN
 from meeplegym.evaluation.replays.files import play_back, read_replay
+from tests.app.play.browsing import click_move, play_by_clicking, refusals_are_expected, sit_down, wait_for_turn
 from tests.app.play.tables import new_table, serving, settled
-
-CHROMIUM = os.environ.get("MEEPLEGYM_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="no browser: install Chromium, or set MEEPLEGYM_CHROMIUM")
-PATIENCE_MS = 60_000
-# A point of the shape that a click would really reach, if there is one.
-CLICKABLE_POINT = """(shape) => {
-  const box = shape.getBoundingClientRect();
-  for (const across of [0.5, 0.25, 0.75, 0.08, 0.92]) for (const down of [0.5, 0.25, 0.75, 0.08, 0.92]) {
-    const point = [Math.round(box.x + box.width * across), Math.round(box.y + box.height * down)];
-    if (document.elementsFromPoint(...point).includes(shape)) return point;
-  }
-}"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    flags = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=CHROMIUM, args=flags) as chromium:
-        yield chromium
-
-
-@pytest.fixture
-def page(browser):
-    """Fails the test on any console error, or any request that leaves the page's own server."""
-    with browser.new_context(viewport={"width": 1400, "height": 860}) as context:
-        page = context.new_page()
-        page.set_default_timeout(PATIENCE_MS)
-        expect.set_options(timeout=PATIENCE_MS)
-        page.faults = []
-        page.on("console", lambda message: message.type == "error" and page.faults.append(message.text))
-        page.on("pageerror", lambda error: page.faults.append(str(error)))
-        local = ("http://127.0.0.1:", "file:", "data:")
-        page.on("request", lambda request: request.url.startswith(local) or page.faults.append(request.url))
-        yield page
-        assert page.faults == []
-
-
-def wait_for_turn(page):
-    page.wait_for_selector('body[aria-busy="false"][data-waiting="false"]')
-
-
-def sit_down(page, served):
-    game = served.room.table.model
-    meeplegym.make_agent("heuristic", game).load(game)  # so that the page never waits for the compiler
-    page.goto(served.url)
-    page.select_option("#pace", "0")
-    wait_for_turn(page)
-
-
-def click_move(page, move):
-    """Plays it as a person would: on the picture if it is there, and else by its button. Gives which."""
-    shapes, button = page.locator(f'#picture [data-actions~="{move.id}"]'), {"name": move.name, "exact": True}
-    drawn = shapes.count() > 0
-    if drawn:
-        page.mouse.click(*shapes.first.evaluate(CLICKABLE_POINT))
-        if page.locator("#menu").is_visible():
-            page.locator("#menu").get_by_role("button", **button).click()
-    else:
-        page.locator("#buttons").get_by_role("button", **button).click()
-    wait_for_turn(page)
-    return "shape" if drawn else "button"
-
-
-def play_by_clicking(page, table, choose, most_moves):
-    ways = []
-    while not table.over and len(ways) < most_moves:
-        move, number = choose(table), table.playback.last + 1
-        ways.append(click_move(page, move))
-        assert table.playback.steps[number].action == move.id
-    return ways
 
 
 def test_creature_bank_is_played_to_its_end_by_clicking(page, tmp_path):
@@ -113,7 +42,7 @@ def test_moves_are_made_in_every_game(page, game, rules):
         assert "shape" in ways
 
 
-def test_undo_a_hint_and_a_reload(page):
+def test_undo_and_a_reload(page):
     table = new_table("ConnectFour")
     with serving(table) as served:
         sit_down(page, served)
@@ -126,12 +55,6 @@ def test_undo_a_hint_and_a_reload(page):
         page.click("#undo")
         wait_for_turn(page)
         assert page.inner_html("#picture") == empty
-        page.click("#ask")
-        expect(page.locator("#ranking button")).to_have_count(7)
-        expect(page.locator("#ranking button").first).to_contain_text("1. drop 3")  # the centre is the best opening
-        page.locator("#ranking button").first.click()
-        wait_for_turn(page)
-        assert table.playback.steps[1].action == 3
 
 
 def test_a_new_game_is_chosen_and_two_agents_are_watched(page):
@@ -156,8 +79,7 @@ def test_a_new_game_is_chosen_and_two_agents_are_watched(page):
         with page.expect_response("**/api/advance"):
             page.click("#step")  # whether that move ends the game again is up to the agents
         assert served.room.table.shown > undone
-    assert all("400" in fault for fault in page.faults)  # the browser itself logs the refusal
-    page.faults.clear()
+    refusals_are_expected(page)
 
 
 def test_the_replay_viewer_steps_and_scrubs(page, cli, tmp_path):
@@ -177,6 +99,36 @@ def test_the_replay_viewer_steps_and_scrubs(page, cli, tmp_path):
     expect(page.locator("#log .current")).to_contain_text(f"Seat 0 ({leftmost.name}) wins.")
     page.keyboard.press("ArrowLeft")
     expect(page.locator("#move")).to_have_text("move 18")
+
+
+def test_the_replay_viewer_shows_an_agents_notes_as_text(page, cli, tmp_path):
+    markup = '<img src="x" onerror="document.title = 1"></script><b>bold</b> & $title'
+
+    def thinker(view):
+        discs = "".join(view.data.rows).count("x")
+        view.note(prompt="Your move.", reply=f"{markup} after {discs}", **{"<i>tokens</i>": 12})
+        return view.legal[0]
+
+    def secretive(view):
+        view.note(reply="the other seat's plan")
+        return view.legal[-1]
+
+    meeplegym.evaluate("ConnectFour", thinker, secretive, episodes=1, record=tmp_path / "games")
+    assert cli("replay", tmp_path / "games/episode-000000.json", "--out", tmp_path / "game.html").status == 0
+    assert "other seat's plan" not in (tmp_path / "game.html").read_text("utf-8")
+    page.goto((tmp_path / "game.html").as_uri())
+    prompt, reply = (page.locator("#notes pre").nth(index) for index in range(2))
+    expect(reply).to_have_text(f"{markup} after 0")
+    expect(page.locator("#notes p")).to_have_text("<i>tokens</i> 12")
+    expect(page.locator("img, b, i")).to_have_count(0)
+    expect(prompt).to_be_hidden()
+    page.locator("#notes summary").first.press("Space")
+    expect(prompt).to_be_visible()
+    expect(page.locator("#play")).to_have_text("Play")
+    page.click("#forward")  # the other seat is to move
+    expect(page.locator("#notes pre")).to_have_count(0)
+    page.click("#forward")
+    expect(reply).to_have_text(f"{markup} after 1")
 
 
 def test_svg_and_raster_agree(page, tmp_path):

@@ -7,6 +7,7 @@ import urllib.request
 
 import pytest
 
+from meeplegym.agents.language_model import LanguageModel
 from meeplegym.envs.runtime.registry import BUILT_IN, load_model
 from meeplegym.play.room import Room
 from meeplegym.play.server import listen
@@ -44,6 +45,10 @@ def served():
         ("hint", {"version": 0, "agent": "x" * 5000}, 400, "agent"),
         ("hint", {"version": 0, "agent": "greedy:depth=9"}, 400, "depth"),
         ("hint", {"version": 0, "agent": f"{ROOT}/examples/own_agent.py:agent"}, 400, "cannot load Python code"),
+        ("hint", {"version": 0, "agent": "llm"}, 400, "paid service"),
+        ("review", {"version": 0, "seat": 0}, 400, "end of the game"),
+        ("look", {"version": 0, "move": 1}, 400, "end of the game"),
+        ("new", {"game": "Pig", "agent": "LLM:model=any"}, 400, "paid service"),
         ("new", {"game": "Pog"}, 400, "Did you mean 'Pig'"),
         ("new", {"game": HIGH_CARD}, 400, "unknown game"),
         ("new", {"game": "Pig", "rules": {"goal": "1"}}, 400, "goal"),
@@ -83,6 +88,43 @@ def test_a_tunnel_to_another_local_port_is_served(served):
     assert served.request("state", None, {"Host": "localhost:9000", "Origin": "http://localhost:9000"})[0] == 200
 
 
+@pytest.mark.parametrize(
+    "spec", ["llm", " L-L-M ", "llm:model=any", "edge.py:agent", "edge:agent", "edge.py:agent:a=1"]
+)
+def test_a_folder_of_the_same_name_lets_no_code_or_paid_agent_in(served, tmp_path, monkeypatch, spec):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "edge.py").write_text("open('ran', 'w').close()\nagent = lambda view: 0\n")
+    (tmp_path / spec.strip()).mkdir()
+    monkeypatch.setattr(LanguageModel, "__init__", lambda *_: open("ran", "w").close())
+    monkeypatch.setattr(LanguageModel, "options_for", lambda *_: open("ran", "w").close())
+    for path, body in [
+        ("hint", {"version": 0, "agent": spec}),
+        ("new", {"game": "Pig", "agent": spec}),
+        ("new", {"game": "Pig", "opponents": [spec]}),
+    ]:
+        assert served.request(path, body)[0] == 400
+    assert not (tmp_path / "ran").exists()
+
+
+def test_an_offered_agent_can_be_asked_and_its_key_is_not_shown(tmp_path):
+    (tmp_path / "keyed.py").write_text("def agent(api_key):\n    return lambda view: len(api_key) - 5\n")
+    with serving(new_table("ConnectFour"), [f"{tmp_path}/keyed.py:agent:api_key=open-sesame"]) as served:
+        state = served.state()
+        hint = served.outcome("hint", agent=state["agents"][-1])
+    assert [move["id"] for move in hint["result"]["moves"]] == [6] and "sesame" not in json.dumps([state, hint])
+
+
+def test_a_covered_table_tells_the_page_of_no_hand():
+    def told(cards):
+        start = new_table(HIGH_CARD).model.from_json(position("HighCard", {"cards": cards, "dealt": 2}))
+        with serving(new_table(HIGH_CARD, position=start, opponents=["human"])) as served:
+            served.send("uncover")
+            return [served.send("act", action="keep"), served.request("rules"), served.request("hint", {"version": 2})]
+
+    assert told([5, 2]) == told([6, 9])
+
+
 def test_a_double_click_is_one_move():
     with serving(new_table("ConnectFour", opponents=["human"])) as served:
         assert [served.request("act", {"version": 0, "action": 3})[0] for _ in range(2)] == [200, 409]
@@ -107,7 +149,7 @@ def test_the_page_is_told_nothing_of_another_hand():
         dealt = {"cards": cards, "dealt": 2}
         start = game.from_json({"format": "meeplegym.position", "version": 1, "game": "HighCard", "state": dealt})
         with serving(new_table(HIGH_CARD, position=start)) as served:
-            answers = [served.state(), served.send("hint", agent="greedy"), served.request("replay")]
+            answers = [served.state(), served.request("rules"), served.request("replay")]
             return [
                 *answers,
                 served.send("act", action="keep"),
@@ -115,6 +157,15 @@ def test_the_page_is_told_nothing_of_another_hand():
             ]
 
     assert told([5, 2]) == told([5, 9]) != told([6, 2])
+
+
+def test_a_hint_is_the_same_whatever_the_other_hand(brief_advice):
+    """The chances are of a 5 against any card. Against the real one they would be 0 or 1."""
+    for other in (2, 9):
+        start = new_table(HIGH_CARD).model.from_json(position("HighCard", {"cards": [5, other], "dealt": 2}))
+        with serving(new_table(HIGH_CARD, position=start)) as served:
+            moves = served.outcome("hint", agent="random")["result"]["moves"]
+        assert 0.25 < next(move["chance"] for move in moves if move["name"] == "keep") < 0.6
 
 
 def test_a_replay_of_a_game_with_secrets_waits_for_its_end():
@@ -136,9 +187,9 @@ def test_every_games_page_is_the_same_whatever_the_secrets(game, rules):
         step = steps[table.shown]
         if table.over or step.next_mover < 0:
             continue
-        told, twin = room.state(), table.model.resample(step.state, table.viewer, 1)
+        told, twin = (room.state(), room.rules()), table.model.resample(step.state, table.viewer, 1)
         steps[table.shown] = type(step)(**vars(step) | {"state": twin})
-        assert room.state() == told
+        assert (room.state(), room.rules()) == told
         steps[table.shown], varied = step, varied + (twin != step.state)
     assert varied
 
