@@ -62,7 +62,10 @@ def test_a_position_keeps_its_state_and_its_moves(name):
     document = stored(f"positions/{name}.json")
     game = meeplegym.load_game(name, **document["rules"])
     state = game.from_json(V1 / f"positions/{name}.json")
-    assert_kept({key: document[key] for key in ("game", "rules", "state")}, json.loads(game.to_json(state)))
+    written = json.loads(game.to_json(state))
+    # A scenario's steps have named fields where they had a, b and c. The game's own tests follow each through.
+    assert len(document["state"].pop("agenda", ())) == len(written["state"].get("agenda", ()))
+    assert_kept({key: document[key] for key in ("game", "rules", "state")}, written)
     assert "; ".join(action.name for action in game.view(state).legal) == document["note"]
 
 
