@@ -37,9 +37,10 @@ _WRAPPED = (
 _DECORATION = re.compile(r"""[*`"$\[\]{}\\]|(?<!\w)['_]+|['_]+(?!\w)""")
 _LINE_START = re.compile(r"^(?:[#>\s]+|[-\u2022]\s+|\d+[.)]\s+)*")
 _LABEL = re.compile(
-    r"(?:^|(?<=[.!?] ))(?:(?:so|thus|therefore|ok|okay),? )?(?:(?:my|the) )?(?P<final>final )?"
+    r"(?:^|(?<=[.!?] ))(?:(?:so|thus|therefore|ok|okay),? )?(?:(?:my|the) )?"
+    r"(?P<final>final |corrected |revised |updated |(?=correction:))?"
     r"(?:(?:chosen|selected|best) )?"
-    r"(?:action|move|answer|choice|decision)\s*(?:[:=]|->|- |is\b:?|$)\s*"
+    r"(?:action|move|answer|choice|decision|correction)\s*(?:[:=]|->|- |is\b:?|$)\s*"
 )
 _COMMITMENT = re.compile(
     r"(?:^|(?<=[.!;,:] )|\b(?:so|therefore|thus) )"
@@ -57,7 +58,7 @@ _DOUBT = re.compile(
     r"however|then|later|next|afterwards?|bad|worse|worst|wrong|mistake|risky|illegal|example|opponent)\b"
 )
 _SECOND_THOUGHTS = re.compile(
-    r"\b(?:wait|actually|correction|instead|oops|scratch that|second thoughts?|change[ds]? my mind|no,)"
+    r"\b(?:wait|actually|correction|instead|oops|sorry|meant|scratch that|second thoughts?|change[ds]? my mind|no,)"
 )
 _WORD = re.compile(r"(?<!\w)[+-](?=\d)|[^\W_]+")
 _GAP = r"(?:[^\w\n+-]|_|(?<=\w)-|-(?!\d)){1,4}"
@@ -110,9 +111,11 @@ class _Reader:
         longest = [action for one, action in found if one == end]
         return (longest[0], words[end:]) if len(longest) == 1 and _NAME_ENDS.match(words, end) else None
 
-    def _others_in(self, text: str, chosen: Action) -> bool:
+    def _others_in(self, text: str, chosen: Action, passed_over: bool = False) -> bool:
+        """Whether the text names another move. With `passed_over`, one after "than" or "over" does not count."""
         spans = [match.span() for match in _pattern(chosen.name).finditer(text)]
         others = (match for one in self._legal if one is not chosen for match in _pattern(one.name).finditer(text))
+        others = (one for one in others if not (passed_over and text[: one.start()].endswith(("than ", "over "))))
         return any(not any(start <= one.start() and one.end() <= end for start, end in spans) for one in others)
 
     def _move(self, claim: _Claim) -> Action:
@@ -131,14 +134,10 @@ class _Reader:
             else rest.removeprefix(" instead")
         )
         after = "\n".join([rest, *self._lines[claim.line + 1 :]])
-        if _SECOND_THOUGHTS.search(after) or self._others_in(rest, action):
+        if _SECOND_THOUGHTS.search(after) or self._others_in(after, action, passed_over=True):
             raise Unreadable("the reply names more than one move, or takes its move back")
         if not re.match(r",?\s*(?:because|since|as|so)\b", rest) and _DOUBT.search(re.split(r"[.!]\s", rest)[0]):
             raise Unreadable("the reply does not commit to its move")
-        later = (self._opening(one.words) for one in self._spoken() if one.line > claim.line)
-        bare = (self._opening(line) for line in self._lines[claim.line + 1 :])
-        if any(one and one[0] is not action for one in (*later, *bare)):
-            raise Unreadable("the reply names more than one move")
         return action
 
     def _labelled(self) -> Iterator[_Claim]:
@@ -146,7 +145,7 @@ class _Reader:
             for label in _LABEL.finditer(line):
                 below = line[label.end() :] == "" and number + 1 < len(self._lines)
                 if words := self._lines[number + 1] if below else line[label.end() :]:
-                    yield _Claim(number + below, words, bool(label["final"]))
+                    yield _Claim(number + below, words, label["final"] is not None)
 
     def _spoken(self) -> Iterator[_Claim]:
         """Such as "I will hold", but not "If it fails, I will hold"."""

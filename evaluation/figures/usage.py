@@ -1,13 +1,15 @@
 """What agents noted about their moves, and the sums of their counts."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from meeplegym.envs.core.data import Data
 from meeplegym.envs.io.errors import BadInput
 from meeplegym.envs.io.files import parse_json
 from meeplegym.evaluation.storage.store import Store
+
+Attempt = tuple[int, int, int, bool]  # a match, an episode, a seat, and whether the episode failed
 
 
 def read_notes(store: Store[Any], *, with_text: bool = True) -> Iterator[Data]:
@@ -20,20 +22,38 @@ def read_notes(store: Store[Any], *, with_text: bool = True) -> Iterator[Data]:
             yield Data(row, counts=counts, text=parse_json(row.get("text", "{}"), source, Data))
 
 
+def _per_game(attempts: dict[Attempt, Counter[str]]) -> tuple[int, Counter[str]]:
+    """The games, and their counts, without failed episodes that have been played again."""
+    kept = [counts for (*game, failed), counts in attempts.items() if not (failed and (*game, False) in attempts)]
+    return len(kept), _summed(kept)
+
+
+def _summed(counters: Iterable[Counter[str]]) -> Counter[str]:
+    total = Counter[str]()
+    for counts in counters:
+        total.update(counts)  # unlike +, it keeps a count of 0
+    return total
+
+
 def usage(store: Store[Any]) -> list[Data]:
-    """For each agent that counted anything. A failed episode that was played again counts twice, as it cost twice."""
-    totals, games = defaultdict[str, Counter[str]](Counter), defaultdict(set)
+    """For each agent that counted anything. `totals` is all that was spent, failed attempts included."""
+    by_agent = defaultdict[str, dict[Attempt, Counter[str]]](dict)
     for note in read_notes(store, with_text=False):
-        totals[note.agent].update(note.counts)
-        games[note.agent].add((note.match, note.episode_index, note.seat, note.failed))
-    return [
-        Data(
-            agent=agent,
-            games=len(games[agent]),
-            totals=dict(sorted(counts.items())),
-            per_game={name: total / len(games[agent]) for name, total in sorted(counts.items())},
-            unreadable_rate=counts["unreadable"] / counts["calls"] if counts["calls"] else None,
-        )
-        for agent, counts in sorted(totals.items())
-        if counts
-    ]
+        attempt = note.match, note.episode_index, note.seat, note.failed
+        by_agent[note.agent].setdefault(attempt, Counter()).update(note.counts)
+    found = []
+    for agent, attempts in sorted(by_agent.items()):
+        (games, counts), totals = _per_game(attempts), _summed(attempts.values())
+        if totals:
+            per_game = {name: total / games for name, total in sorted(counts.items())}
+            rate = counts["unreadable"] / counts["calls"] if counts["calls"] else None
+            found.append(
+                Data(
+                    agent=agent,
+                    games=games,
+                    totals=dict(sorted(totals.items())),
+                    per_game=per_game,
+                    unreadable_rate=rate,
+                )
+            )
+    return found

@@ -50,7 +50,8 @@ class Patience:
 
 
 def _failure(error: BaseException) -> Failure:
-    frames = traceback.extract_tb(error.__traceback__)
+    # A reply that is no action is noticed in our own code, which is no place to send the agent's author.
+    frames = [] if isinstance(error, BadInput) else traceback.extract_tb(error.__traceback__)
     where = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
     reason = f"{type(error).__name__}: {redacted(str(error))[:_MOST_QUOTED]}{where}"
     return Failure(reason, redacted("".join(traceback.format_exception(error)))[-_MOST_TRACED:])

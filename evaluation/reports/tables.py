@@ -250,7 +250,7 @@ def closing_tables(summary: Data) -> Iterator[Table]:
     if summary.get("errors"):
         rows = [[one.agent or "", f"{one.episodes:,}", one.error] for one in summary.error_causes]
         note = "Each is its agent's loss in the figures above. Resuming the run plays them again."
-        yield Table(f"Failures in {summary.errors:,} episodes", ["agent", "episodes", "cause"], rows, note)
+        yield Table(f"Failed episodes: {summary.errors:,}", ["agent", "episodes", "cause"], rows, note)
 
 
 def tables(kind: str, summary: Data) -> Iterator[Table]:

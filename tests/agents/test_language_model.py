@@ -188,3 +188,17 @@ def test_any_agent_can_note_text_and_counts_and_report_an_outage(tmp_path):
     result = play(thinker, 40, out=tmp_path / "out", resume=True)
     assert result.usage[0].totals == {"nodes": 7 * sum(row.decisions for row in result.rows)}
     assert json.dumps(result.transcript()[0].text) == '{"plan": "roll on"}'
+
+
+@pytest.mark.filterwarnings("ignore:an agent failed in")
+def test_a_failed_attempt_counts_in_the_total_but_as_no_extra_game(tmp_path):
+    def counter(view):
+        view.note(tokens=10)
+        assert view.data.turn_total != 6 or (tmp_path / "mended").exists()
+        return view.legal[0]
+
+    assert play(counter, 30, out=tmp_path / "out").errors
+    (tmp_path / "mended").touch()
+    (resumed,), (clean,) = play(counter, 30, out=tmp_path / "out", resume=True).usage, play(counter, 30).usage
+    assert (resumed.games, resumed.per_game) == (clean.games, clean.per_game)
+    assert resumed.totals.tokens > clean.totals.tokens
