@@ -20,7 +20,7 @@ from typing import Any
 from meeplegym.cli.common import print_table
 from meeplegym.envs.runtime.registry import game_class, game_names
 
-ROUNDS, BATCH = 7, 1024
+ROUNDS, BATCH = 41, 1024
 STEPPER = Path(__file__).with_name("stepper.py")
 Side = tuple[Path, dict[str, Any]]  # a Python, and what stepper.py is to play there
 

@@ -8,6 +8,7 @@ from pettingzoo import AECEnv
 
 from meeplegym.envs.adapters import common, render_modes
 from meeplegym.envs.adapters.base import LoneGame
+from meeplegym.envs.adapters.common import unpack_step
 from meeplegym.envs.adapters.guard import in_use
 from meeplegym.envs.adapters.observations import ObservationForm
 from meeplegym.envs.io.errors import find_name
@@ -45,7 +46,10 @@ class GameAECEnv(LoneGame, AECEnv):
 
     def _take_rows(self) -> None:
         self._observation, self._mask = self._batch.observations[0], self._batch.masks[0]
-        self._report = self._batch.reports.view(np.uint8)
+        self._action, self._report = self._batch.actions.data, self._batch.reports.view(np.uint8).data
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_action": None, "_report": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
@@ -87,34 +91,31 @@ class GameAECEnv(LoneGame, AECEnv):
         return {"observation": observation if self._form.flat else self._form(observation), "action_mask": mask}
 
     def step(self, action: Any) -> None:
-        if not self._guard.acquire(False):
+        batch, guard = self._batch, self._guard
+        if not guard.acquire(False):
             raise in_use()
         try:
-            self._step(action)
+            if not self._playing:
+                if not self.agents:
+                    raise gym.error.ResetNeeded("no game is in progress, so call reset()")
+                self._was_dead_step(action)
+                return
+            if not (type(action) in (int, np.int64) and 0 <= action < self._action_count):
+                action = common.one_action(batch, action)
+            self._action[0], actor = action, self._mover
+            batch.step()
+            _, terminated, truncated, illegal, player = unpack_step(self._report)
+            self._mover = self.agent_selection = self.possible_agents[player]
+            self.infos[actor] = info = self.infos[actor].copy()
+            info["illegal_action"] = illegal
+            if self._pays_early or terminated or truncated:
+                self._cumulative_rewards[actor] = 0.0
+                self.rewards = dict(zip(self.agents, batch.rewards[0].tolist(), strict=False))
+                self._accumulate_rewards()
+            if terminated or truncated:
+                self._finish(terminated, truncated)
         finally:
-            self._guard.release()
-
-    def _step(self, action: Any) -> None:
-        if not self._playing:
-            if not self.agents:
-                raise gym.error.ResetNeeded("no game is in progress, so call reset()")
-            self._was_dead_step(action)
-            return
-        batch, actor = self._batch, self._mover
-        if not (type(action) in (int, np.int64) and 0 <= action < self._action_count):
-            action = common.one_action(batch, action)
-        batch.actions[0] = action
-        batch.step()
-        _, terminated, truncated, illegal, player = common.unpack_step(self._report)
-        self._mover = self.agent_selection = self.possible_agents[player]
-        self.infos[actor] = info = self.infos[actor].copy()
-        info["illegal_action"] = illegal
-        if self._pays_early or terminated or truncated:
-            self._cumulative_rewards[actor] = 0.0
-            self.rewards = dict(zip(self.agents, batch.rewards[0].tolist(), strict=False))
-            self._accumulate_rewards()
-        if terminated or truncated:
-            self._finish(terminated, truncated)
+            guard.release()
         if illegal:
             batch.warn_of_forfeit()
         if self.render_mode == "human":
@@ -124,9 +125,11 @@ class GameAECEnv(LoneGame, AECEnv):
         batch, self._playing = self._batch, False
         self.terminations = dict.fromkeys(self.agents, terminated)
         self.truncations = dict.fromkeys(self.agents, truncated)
-        for seat, agent in enumerate(self.agents):
-            statistics = dict(zip(self._statistics, batch.tallies[0, seat].tolist(), strict=True))
-            self.infos[agent] = self.infos[agent] | statistics | {"outcome": float(batch.outcomes[0, seat])}
+        for agent, outcome, totals in zip(
+            self.agents, batch.outcomes[0].tolist(), batch.tallies[0].tolist(), strict=False
+        ):
+            self.infos[agent] = info = self.infos[agent].copy()
+            info.update(zip(self._statistics, totals, strict=True), outcome=outcome)
 
     def view(self, agent: str | None = None) -> View:
         """What that agent may know; by default, the one to move."""

@@ -36,7 +36,10 @@ def narrowed_seed(seed: object) -> int:
 
 
 def prepare_reset(batch: Batch, where: Any, seeds: Any, options: Mapping[str, Any] | None) -> None:
-    given = {match_name(key, RESET_OPTIONS, "reset option"): value for key, value in (options or {}).items()}
+    if not options:
+        batch.prepare(where, seeds)
+        return
+    given = {match_name(key, RESET_OPTIONS, "reset option"): value for key, value in options.items()}
     position, episode = given.get("position"), given.get("episode_index")
     variant, state = (None, None) if position is None else batch.variants.read(position)
     index = None if episode is None else whole_number(episode, "episode_index", 0, MOST_EPISODE_INDEX)
@@ -57,7 +60,8 @@ def load_actions(batch: Batch, actions: Any) -> None:
     if given.shape != (batch.size,) or given.dtype.kind not in "iu":
         raise BadInput(f"give {batch.size} whole-number actions, not an array of {given.dtype} shaped {given.shape}")
     batch.actions[:] = given
-    if np.count_nonzero(batch.actions.view(np.uint64) >= batch.model.num_actions):  # a negative reads as huge
+    unsigned = batch.actions.view(np.uint64)  # in which a negative reads as huge
+    if unsigned.item(unsigned.argmax()) >= batch.masks.shape[1]:  # several times faster than max()
         for extreme in (given.min(), given.max()):
             whole_number(extreme, "an action", 0, batch.model.num_actions - 1)
 

@@ -24,6 +24,7 @@ from meeplegym.envs.runtime.policy import Agent
 from meeplegym.envs.runtime.slots import Autoreset
 
 Info = dict[str, Any]
+_CHANGING_WITH_THE_EPISODE = {"player", "episode_index", "variant", "opponent"}
 
 
 class GameVecEnv(Adapter, VecEnv):
@@ -53,10 +54,12 @@ class GameVecEnv(Adapter, VecEnv):
             autoreset=Autoreset.SAME_STEP,
             threads=threads,
             keep_journals=bool(render_mode),
+            keep_columns=True,
         )
         self._adopt(batch, read_pool)
         self._statistics, self._blank = common.statistic_keys(batch), common.blank_info(batch)
-        self._infos = [self._blank] * batch.size  # what each step's `info` starts from
+        self._blank |= {"rewards": None} if batch.all_seats else {}
+        self._infos: list[Info] = []  # what each step's `info` starts from
         self._returns, self._first_steps = np.zeros(batch.size), [0] * batch.size
         self._steps, self._made_at = 0, time.time()
         self._stepping: int | None = None  # the thread whose `step_async` awaits its `step_wait`
@@ -84,10 +87,10 @@ class GameVecEnv(Adapter, VecEnv):
 
     def step_wait(self) -> VecEnvStepReturn:
         with self._guard:
-            batch, self._stepping = self._batch, None
+            batch, self._stepping = self._started(), None
             batch.reclaim_observations()
             batch.step()
-            reports, infos = batch.reports, [*map(dict.copy, self._infos)]
+            reports, infos = batch.columns, [*map(dict.copy, self._infos)]
             dones, rewards = reports["terminated"] | reports["truncated"], reports["reward"]
             self._returns += rewards
             self._steps += 1
@@ -96,25 +99,32 @@ class GameVecEnv(Adapter, VecEnv):
                     infos[index]["illegal_action"] = True
             if batch.all_seats:
                 for info, player, paid in zip(infos, reports["player"].tolist(), batch.rewards.copy(), strict=True):
-                    info["player"], info["rewards"] = player, paid
-            if len(ended := np.flatnonzero(dones)):
+                    info["player"] = player
+                    info["rewards"] = paid
+            if len(ended := dones.nonzero()[0]):
                 self._finish(ended, infos)
             return self._form(batch.lend_observations()), rewards.astype(np.float32), dones, infos
 
     def _finish(self, ended: NDArray[np.intp], infos: list[Info]) -> None:
         batch, seconds = self._batch, round(time.time() - self._made_at, 6)
-        listed = (batch.final_reports, batch.final_tallies, batch.reports, self._returns)
-        rows = zip(ended.tolist(), *(array.take(ended, 0).tolist() for array in listed), strict=True)
-        for index, (_, _, truncated, illegal, *_, outcome), tallies, following, total in rows:
+        last, following = batch.final_reports.take(ended), batch.columns
+        endings = [last[name].tolist() for name in ("truncated", "illegal_action", "outcome")]
+        for index, truncated, illegal, outcome, total in zip(
+            ended.tolist(), *endings, self._returns[ended].tolist(), strict=True
+        ):
             info = infos[index]
-            info.update(zip(self._statistics, tallies, strict=True))
             info["outcome"], info["is_success"], info["illegal_action"] = outcome, outcome > 0, illegal
             info["terminal_observation"] = self._form(batch.final_observations[index].copy())
             info["TimeLimit.truncated"] = truncated
             info["episode"] = {"r": total, "l": self._steps - self._first_steps[index], "t": seconds}
-            self._infos[index], self._first_steps[index] = common.episode_info(self._blank, following), self._steps
+            self._first_steps[index] = self._steps
+            if self._statistics:
+                info.update(zip(self._statistics, batch.final_tallies[index].tolist(), strict=True))
             if illegal:
                 batch.warn_of_forfeit()
+        for key in self._blank.keys() & _CHANGING_WITH_THE_EPISODE:
+            for index, value in zip(ended.tolist(), following[key][ended].tolist(), strict=True):
+                self._infos[index][key] = value
         self._returns[ended] = 0.0
 
     def action_masks(self) -> NDArray[np.bool_]:

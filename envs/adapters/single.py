@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from meeplegym.envs.adapters import common, render_modes
 from meeplegym.envs.adapters.base import LoneGame, PoolReader
+from meeplegym.envs.adapters.common import unpack_step
 from meeplegym.envs.adapters.guard import in_use
 from meeplegym.envs.adapters.observations import ObservationForm
 from meeplegym.envs.runtime.batch import Batch
@@ -48,7 +49,10 @@ class GameEnv(LoneGame, gym.Env[Any, Any]):
     def _take_rows(self) -> None:
         batch = self._batch
         self._observation, self._mask, self._rewards = batch.observations[0], batch.masks[0], batch.rewards[0]
-        self._report = batch.reports.view(np.uint8)
+        self._action, self._report = batch.actions.data, batch.reports.view(np.uint8).data  # quicker than arrays
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_action": None, "_report": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -72,7 +76,7 @@ class GameEnv(LoneGame, gym.Env[Any, Any]):
                 raise gym.error.ResetNeeded("no game is in progress, so call reset()")
             if not (type(action) in (int, np.int64) and 0 <= action < self._action_count):
                 action = common.one_action(batch, action)
-            batch.actions[0] = action
+            self._action[0] = action
             batch.step()
             return self._result()
         finally:
@@ -80,7 +84,7 @@ class GameEnv(LoneGame, gym.Env[Any, Any]):
 
     def _result(self) -> Step:
         batch, info = self._batch, self._info.copy()
-        reward, terminated, truncated, illegal, info["player"] = common.unpack_step(self._report)
+        reward, terminated, truncated, illegal, info["player"] = unpack_step(self._report)
         info["action_mask"] = self._mask.copy()
         if batch.all_seats:
             info["rewards"] = self._rewards.copy()

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from meeplegym.envs.adapters import common, render_modes
 from meeplegym.envs.adapters.base import Adapter, PoolReader
+from meeplegym.envs.adapters.guard import in_use
 from meeplegym.envs.adapters.observations import ObservationForm
 from meeplegym.envs.compiler.records import dtype_of
 from meeplegym.envs.core.chance import Chance
@@ -71,6 +72,8 @@ class GameVectorEnv(Adapter, VectorEnv[Any, Any, Any]):
         )
         self._adopt(batch, read_pool)
         self.num_envs = batch.size
+        self._never_resets = batch.autoreset == Autoreset.NEVER
+        self._resets_at_once = batch.autoreset == Autoreset.SAME_STEP
         self.metadata = self.metadata | {"autoreset_mode": autoreset_mode}
         self.single_observation_space, self.observation_space = self._form.space(), self._form.space(self.num_envs)
         self.single_action_space = gym.spaces.Discrete(model.num_actions)
@@ -121,19 +124,23 @@ class GameVectorEnv(Adapter, VectorEnv[Any, Any, Any]):
 
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, Info]:
         batch, columns = self._batch, self._batch.columns
-        with self._guard:
-            if not batch.started or (batch.autoreset == Autoreset.NEVER and self._any_ended()):
+        if not self._guard.acquire(False):
+            raise in_use()
+        try:
+            if not batch.started or (self._never_resets and self._any_ended()):
                 raise gym.error.ResetNeeded("some environment has no game in progress, so call reset()")
             common.load_actions(batch, actions)
             batch.reclaim_observations()
             batch.step()
             terminated, truncated = columns["terminated"].copy(), columns["truncated"].copy()
             last = info = self._current_info(self._everyone)
-            if batch.autoreset == Autoreset.SAME_STEP and np.count_nonzero(ended := terminated | truncated):
+            if self._resets_at_once and np.count_nonzero(ended := terminated | truncated):
                 last = self._add_final(info, ended)
             if np.count_nonzero(last["illegal_action"]):
                 batch.warn_of_forfeit()
             return self._form(batch.lend_observations()), columns["reward"].copy(), terminated, truncated, info
+        finally:
+            self._guard.release()
 
     def _any_ended(self) -> bool:
         return bool(np.count_nonzero(self._batch.columns["terminated"] | self._batch.columns["truncated"]))

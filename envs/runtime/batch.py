@@ -262,7 +262,7 @@ class Batch(SlotArrays):
         """Make `observations` safe to write. What it then holds is undefined."""
         if (free := self._loans.writable(self.observations)) is not self.observations:
             self.observations = free
-            point(self._shared, observations=free)
+            self._shared.observations = free  # type: ignore[assignment]
 
     def prepare(
         self, where: Any, seeds: Any = None, indexes: Any = None, position: Any = None, variant: int | None = None
@@ -283,7 +283,7 @@ class Batch(SlotArrays):
             self.slots["seed"][where] = seeds
         following = self.slots["episode_index"][where] + 1 if seeds is None else 0
         self.slots["episode_index"][where] = following if indexes is None else indexes
-        self.slots["wait"][where] = Wait.START
+        self.slots["wait"][where] = Wait.START.value
         self.slots["from_position"][where] = position is not None
         if position is not None:
             self.states.view(self.model.loaded.dtype)[where, 0] = position
