@@ -72,7 +72,6 @@ class GameVecEnv(Adapter, VecEnv):
                 common.prepare_reset(self._batch, index, None if seed is None else common.narrowed_seed(seed), options)
             self._reset_seeds()
             self._reset_options()
-            self._batch.reclaim_observations()
             self._batch.start()
             self._infos = [common.episode_info(self._blank, report) for report in self._batch.reports.tolist()]
             self._returns[:], self._first_steps, self._stepping = 0.0, [self._steps] * self.num_envs, None
@@ -88,7 +87,6 @@ class GameVecEnv(Adapter, VecEnv):
     def step_wait(self) -> VecEnvStepReturn:
         with self._guard:
             batch, self._stepping = self._started(), None
-            batch.reclaim_observations()
             batch.step()
             reports, infos = batch.columns, [*map(dict.copy, self._infos)]
             dones, rewards = reports["terminated"] | reports["truncated"], reports["reward"]

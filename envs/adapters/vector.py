@@ -130,7 +130,6 @@ class GameVectorEnv(Adapter, VectorEnv[Any, Any, Any]):
             if not batch.started or (self._never_resets and self._any_ended()):
                 raise gym.error.ResetNeeded("some environment has no game in progress, so call reset()")
             common.load_actions(batch, actions)
-            batch.reclaim_observations()
             batch.step()
             terminated, truncated = columns["terminated"].copy(), columns["truncated"].copy()
             last = info = self._current_info(self._everyone)

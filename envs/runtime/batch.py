@@ -120,7 +120,7 @@ class Batch(SlotArrays):
         self._strict = options.illegal == "raise"
         self._asker = Asker(agent, strict=self._strict, timed=timed)
         self.failures, self._loans = self._asker.failures, Loans()
-        self._warned = self._interrupted = self.started = False
+        self._warned = self._lending = self._interrupted = self.started = False
         self.opponents: list[Agent] = []
         self._loaded: dict[tuple[CompiledAgent, Model], LoadedRating] = {}
         self.set_opponents(opponents, weights)
@@ -256,6 +256,7 @@ class Batch(SlotArrays):
 
     def lend_observations(self) -> NDArray[np.float32]:
         """The observations, for the caller to keep without a copy. While it does, later ones go to another array."""
+        self._lending = True
         return self._loans.lend(self.observations)
 
     def reclaim_observations(self) -> None:
@@ -292,6 +293,8 @@ class Batch(SlotArrays):
             self._journals.pop(index, None)
 
     def start(self) -> None:
+        if self._lending:
+            self.reclaim_observations()
         self._interrupted = True
         self._serve(self._resume())
 
@@ -301,6 +304,8 @@ class Batch(SlotArrays):
             raise RuntimeError("the last step was interrupted, or an agent failed in it, so call reset()")
         if self._strict:
             self._refuse_illegal_actions()
+        if self._lending:
+            self.reclaim_observations()
         self._interrupted = True
         if waiting := self._step():
             self._serve(waiting)

@@ -71,10 +71,11 @@ def show(engine: Engine, slot: Slot, place: Place, report: Report, observations:
         clear(place.mask)
         place.mask[CONTINUE] = episode.opening
     report.player = episode.mover
-    report.seed = slot.seed
-    report.episode_index = slot.episode_index
-    report.variant = episode.variant
-    report.opponent = episode.opponent
+    if episode.steps == 0:
+        report.seed = slot.seed
+        report.episode_index = slot.episode_index
+        report.variant = episode.variant
+        report.opponent = episode.opponent
     if len(observations) > 0:
         observe(engine, place, episode.mover, observations)
 
@@ -123,6 +124,9 @@ def open_accounts(engine: Engine, shared: Shared, episode: Episode, place: Place
 @rule
 def tabulate(shared: Shared, slot: Slot, index: int) -> None:
     columns, report, size = shared.columns, shared.reports[index], len(shared.slots)
+    columns.player[index] = report.player
+    if slot.episode.steps > 1 and repeats_report(shared, slot.episode, report):
+        return
     ended = slot.wait == Wait.RESET
     if ended or columns.terminated[index] or columns.truncated[index]:
         for counter in range(shared.statistics):
@@ -132,7 +136,6 @@ def tabulate(shared: Shared, slot: Slot, index: int) -> None:
     columns.terminated[index] = report.terminated
     columns.truncated[index] = report.truncated
     columns.illegal_action[index] = report.illegal_action
-    columns.player[index] = report.player
     columns.outcome[index] = report.outcome
     if slot.episode.steps == 0:
         columns.seed[index] = report.seed

@@ -1,5 +1,7 @@
 """A dataset from `collect` as a local Minari dataset."""
 
+# mypy: disable-error-code="import-untyped"
+
 import importlib.util
 import tempfile
 from collections.abc import Iterable, Iterator
