@@ -43,6 +43,7 @@ from meeplegym.envs.core.game import (
 )
 from meeplegym.envs.core.hexes import DIRECTION_NAMES, Hex
 from meeplegym.envs.core.layout import Actions, Grid, ratio
+from meeplegym.envs.core.maps import Map, Spaces
 from meeplegym.envs.core.ranges import Names, Range
 from meeplegym.envs.io.errors import (
     BadInput,
@@ -82,6 +83,7 @@ __all__ = [
     "Int8",
     "Int16",
     "Int32",
+    "Map",
     "Mask",
     "ModelT",
     "Named",
@@ -90,6 +92,7 @@ __all__ = [
     "Range",
     "Record",
     "Rules",
+    "Spaces",
     "StateT",
     "TablesT",
     "Values",

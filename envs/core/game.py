@@ -16,6 +16,7 @@ from meeplegym.envs.core import positions
 from meeplegym.envs.core.data import Action, Data
 from meeplegym.envs.core.events import Events
 from meeplegym.envs.core.layout import Actions, Layout, observation_layout
+from meeplegym.envs.core.maps import Map
 from meeplegym.envs.core.ranges import Ranges
 from meeplegym.envs.render.picture import Picture
 from meeplegym.envs.render.plain import text_picture
@@ -138,6 +139,10 @@ class Game(ABC, Generic[RulesT, StateT, TablesT]):
     def draw(self, state: StateT, seat: int, events: Sequence[Data]) -> Picture:
         """The same as a picture, with the seat's latest events. Its size may depend on the rules alone."""
         return text_picture(self.name(), self.text(state, seat), events)
+
+    def map(self, state: StateT, seat: int) -> Map | None:
+        """What the seat may know of the board, in the names that `data` and actions use. None without a board."""
+        return None
 
     def describe_action(self, state: StateT, action: int) -> Action:
         kind, index = self.actions.split(action)

@@ -1,14 +1,22 @@
-"""A state record as readable JSON values, and back. What is zero, false or empty may be left out."""
+"""A state record as readable JSON values, and back. What is zero, false or empty may be left out.
+
+Each check here notes a mistake and gives the nearest valid value, so that a position's mistakes come at once.
+"""
 
 import ctypes
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from meeplegym.envs.compiler.records import Named, Record, RecordT, Shape, shape_of
+from meeplegym.envs.core.mistakes import gathered
+from meeplegym.envs.core.mistakes import mistake as mistake
+from meeplegym.envs.core.mistakes import noting as noting
 from meeplegym.envs.core.ranges import Names as Names
 from meeplegym.envs.core.ranges import Range, words_of
-from meeplegym.envs.io.errors import BadInput, match_keys, match_name, quoted, whole_number
+from meeplegym.envs.io.errors import BadInput, find_name, key_mistakes, nearest_name, quoted, unknown_name, whole_number
+
+_SURELY_MEANT = 0.75  # the likeness at which a misspelt key is read as its nearest
 
 
 def _is_zero(value: Any) -> bool:
@@ -39,61 +47,103 @@ def write(state: Record, names: Names) -> dict[str, Any]:
     return written
 
 
-def _scalar(given: Any, shape: Shape, names: Names, path: str, declared: Range | None) -> Any:
-    words = words_of(shape, names)
-    if words:
-        word = match_name(given, words.values(), f"value for {path}:")
-        return next(number for number, candidate in words.items() if candidate == word)
-    if shape.ctype is ctypes.c_bool:
-        if not isinstance(given, bool):
-            raise BadInput(f"{path} must be true or false, not {quoted(given)}")
-        return given
-    if shape.ctype in (ctypes.c_float, ctypes.c_double):
-        if isinstance(given, bool) or not isinstance(given, int | float) or not abs(given) < math.ldexp(1, 127):
-            raise BadInput(f"{path} must be a number, not {quoted(given)}")
-        return given
-    count = 256 ** ctypes.sizeof(shape.ctype)
-    least = 0 if shape.ctype is ctypes.c_uint8 else -count // 2
-    most = least + count - 1
-    if declared:  # `Game.check_state` sees to a bound that depends on the tables
-        least = least if callable(declared.least) else max(declared.least, least)
-        most = most if callable(declared.most) else min(declared.most, most)
-    return whole(given, path, least, most)
-
-
-def whole(given: Any, what: str, least: int, most: int) -> int:
+def whole(given: Any, path: str, least: int, most: int) -> int:
     """Other programs write 12 as 12.0."""
-    return whole_number(int(given) if isinstance(given, float) and given.is_integer() else given, what, least, most)
+    number = int(given) if isinstance(given, float) and given.is_integer() else given
+    try:
+        return whole_number(number, path, least, most)
+    except BadInput as error:
+        mistake(error)
+    return min(max(int(number) if isinstance(number, int) else 0, least), most)
+
+
+def switch(given: Any, path: str) -> bool:
+    if not isinstance(given, bool):
+        mistake(f"{path} must be true or false, not {quoted(given)}")
+    return bool(given)
+
+
+def named(given: Any, words: Sequence[str], path: str) -> int:
+    """The index of the word that is given."""
+    word = find_name(given, words)
+    if word is None:
+        mistake(unknown_name(given, words, f"value for {path}:"))
+        word = nearest_name(given, words)
+    return 0 if word is None else words.index(word)
+
+
+def listed(given: Any, path: str, most: int) -> dict[str, Any]:
+    """A list's items, each under its own path."""
+    items = given if isinstance(given, list) else []
+    if items is not given or len(items) > most:
+        mistake(f"{path} must be a list of at most {most} items")
+    return {f"{path}[{index}]": item for index, item in enumerate(items[:most])}
 
 
 def keyed(given: Any, keys: Iterable[str], path: str) -> dict[str, Any]:
-    if not isinstance(given, Mapping):
-        raise BadInput(f"{path} must be an object, not {quoted(given)}")
-    return match_keys(given, keys, f"key in {path}:")
+    """An object's entries, each under the key that it spells."""
+    known = list(keys)
+    with gathered():
+        if not isinstance(given, Mapping):
+            mistake(f"{path} must be an object, not {quoted(given)}")
+            given = {}
+        for message in key_mistakes(given, known, f"key in {path}:"):
+            mistake(message)
+    found = {name: value for key, value in given.items() if (name := find_name(key, known))}
+    for key, value in given.items() if len(found) < len(given) else ():
+        if meant := nearest_name(key, known, _SURELY_MEANT):
+            found.setdefault(meant, value)
+    return found
 
 
-def _read(given: Any, shape: Shape, names: Names, path: str, outer: Range | None = None) -> Any:
+def _bounds(shape: Shape, declared: Range | None, tables: Any) -> tuple[int, int]:
+    count = 256 ** ctypes.sizeof(shape.ctype)
+    least = 0 if shape.ctype is ctypes.c_uint8 else -count // 2
+    if declared is None or (tables is None and (callable(declared.least) or callable(declared.most))):
+        return least, least + count - 1
+    low, high = declared.under(tables)
+    return max(low, least), min(high, least + count - 1)
+
+
+def _scalar(given: Any, shape: Shape, names: Names, path: str, bounds: tuple[int, int]) -> Any:
+    if words := words_of(shape, names):
+        numbers = [number for number in words if bounds[0] <= number <= bounds[1]]
+        return numbers[named(given, [words[number] for number in numbers], path)]
+    if shape.ctype is ctypes.c_bool:
+        return switch(given, path)
+    if shape.ctype not in (ctypes.c_float, ctypes.c_double):
+        return whole(given, path, *bounds)
+    if isinstance(given, bool) or not isinstance(given, int | float) or not abs(given) < math.ldexp(1, 127):
+        mistake(f"{path} must be a number, not {quoted(given)}")
+        return 0.0
+    return given
+
+
+def _read(given: Any, shape: Shape, names: Names, path: str, tables: Any, outer: Range | None = None) -> Any:
     declared = shape.note(Range) or outer
     if shape.is_record:
-        record, fields = shape.ctype(), shape.ctype._shapes_
-        for name, value in keyed(given, list(fields), path).items():
-            setattr(record, name, _read(value, fields[name], names, f"{path}.{name}"))
-        return record
+        return given if isinstance(given, shape.ctype) else overlay(shape.ctype(), given, names, path)
     if shape.item is None:
-        return _scalar(given, shape, names, path, declared)
+        return _scalar(given, shape, names, path, _bounds(shape, declared, tables))
     array, words = shape.ctype(), list(words_of(shape, names).values())
     if words:
         for word, value in keyed(given, words, path).items():
-            array[words.index(word)] = _read(value, shape.item, names, f"{path}.{word}", declared)
-    elif isinstance(given, list) and len(given) <= len(array):
-        for index, value in enumerate(given):
-            array[index] = _read(value, shape.item, names, f"{path}[{index}]", declared)
+            array[words.index(word)] = _read(value, shape.item, names, f"{path}.{word}", tables, declared)
     else:
-        raise BadInput(f"{path} must be a list of at most {len(array)} items")
+        for index, (place, value) in enumerate(listed(given, path, len(array)).items()):
+            array[index] = _read(value, shape.item, names, place, tables, declared)
     return array
 
 
-def read(kind: type[RecordT], written: Mapping[str, Any], names: Names, path: str = "state") -> RecordT:
+def overlay(record: RecordT, written: Any, names: Names, path: str) -> RecordT:
+    """Replace the fields that are written, and no others. A record among them has been read already."""
+    fields = type(record)._shapes_
+    with gathered() as reading:
+        for name, value in keyed(written, fields, path).items():
+            setattr(record, name, _read(value, fields[name], names, f"{path}.{name}", reading.tables))
+    return record
+
+
+def read(kind: type[RecordT], written: Any, names: Names, path: str = "state") -> RecordT:
     """`path` is the record's place in the file, for messages."""
-    state: RecordT = _read(written, shape_of(kind), names, path)
-    return state
+    return overlay(kind(), written, names, path)

@@ -21,7 +21,7 @@ from typing import Any, cast
 
 from meeplegym.envs.compiler.primitives import rule
 from meeplegym.envs.compiler.records import Array, Bytes, Int8, Int32, Named, Record, Shape, shape_of
-from meeplegym.envs.io.errors import BadInput
+from meeplegym.envs.io.errors import BadInput, together
 
 Names = Callable[[str], Sequence[str]]
 Bound = int | Callable[[Any], int]
@@ -37,6 +37,10 @@ class Range:
 
     least: Bound
     most: Bound
+
+    def under(self, tables: Any) -> tuple[int, int]:
+        least, most = (bound(tables) if callable(bound) else bound for bound in (self.least, self.most))
+        return least, most
 
 
 def words_of(shape: Shape, names: Names) -> dict[int, str]:
@@ -91,13 +95,14 @@ class Ranges:
             raise BadInput(complaint)
 
     def complaint(self, state: Record) -> str | None:
-        """Names the first field that is outside its range."""
+        """Names every field that is outside its range."""
         raw = cast(Bytes, bytes(cast(Any, state)))
-        index = first_out_of_range(raw, self.limits)
-        if index == ALL_IN_RANGE:
-            return None
-        limit = self.limits[index]
-        return f"{self._paths[index]} must be from {limit.least:,} to {limit.most:,}, not {_value_at(raw, limit):,}"
+        found = [
+            f"{path} must be from {limit.least:,} to {limit.most:,}, not {value:,}"
+            for path, limit in zip(self._paths, self.limits, strict=True)
+            if not limit.least <= (value := _value_at(raw, limit)) <= limit.most
+        ]
+        return str(together(found)) if found else None
 
     def _limits_in(self, shape: Shape, outer: Range | None, path: str, offset: int) -> Iterator[tuple[str, Limit]]:
         declared = shape.note(Range) or outer
@@ -114,7 +119,6 @@ class Ranges:
                 place = f"{path}.{words[index]}" if index in words else f"{path}[{index}]"
                 yield from self._limits_in(shape.item, declared, place, offset + index * stride)
         elif declared or words:
-            bounds = (declared.least, declared.most) if declared else (min(0, *words), max(words))
-            least, most = (bound(self._tables) if callable(bound) else bound for bound in bounds)
+            least, most = declared.under(self._tables) if declared else (min(0, *words), max(words))
             size, signed = ctypes.sizeof(shape.ctype), shape.ctype is not ctypes.c_uint8
             yield path, Limit(offset=offset, size=size, signed=signed, least=least, most=most)

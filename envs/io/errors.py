@@ -5,14 +5,15 @@ import operator
 import os
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
-MOST_CHOICES_LISTED = 16
+MOST_CHOICES_LISTED, MOST_MISTAKES = 16, 20
 _MOST_QUOTED, _MOST_COMPLAINTS = 120, 8
 _TYPOGRAPHY = str.maketrans("\u2018\u2019\u2010\u2013\u2014", "''---")
 
@@ -47,15 +48,38 @@ def match_name(name: object, choices: Iterable[str], what: str) -> str:
     return found
 
 
+def nearest_name(name: object, choices: Iterable[str], likeness: float = 0.0) -> str | None:
+    """The choice that is most like `name`, if any has that much likeness, from 0 to 1."""
+    by_folded = {fold(choice): choice for choice in choices}
+    near = difflib.get_close_matches(fold(str(name)), by_folded, n=1, cutoff=likeness)
+    return by_folded[near[0]] if near else None
+
+
+def key_mistakes(given: Iterable[object], known: Collection[str], what: str) -> Iterator[str]:
+    seen = set()
+    for key in given:
+        name = find_name(key, known)
+        if name is None:
+            yield str(unknown_name(key, known, what))
+        elif name in seen:
+            yield f"{what} {name!r} is given twice"
+        seen.add(name)
+
+
 def match_keys(given: Mapping[Any, Any], choices: Iterable[str], what: str) -> dict[str, Any]:
     """The same entries, each under the choice that its key spells."""
-    known, found = list(choices), {}
-    for key, value in given.items():
-        name = match_name(key, known, what)
-        if name in found:
-            raise BadInput(f"{what} {name!r} is given twice")
-        found[name] = value
-    return found
+    known = list(choices)
+    if mistakes := list(islice(key_mistakes(given, known, what), MOST_MISTAKES + 1)):
+        raise together(mistakes)
+    return {match_name(key, known, what): value for key, value in given.items()}
+
+
+def together(mistakes: Sequence[str]) -> BadInput:
+    """One error for all of them, with a line for each."""
+    if len(mistakes) == 1:
+        return BadInput(mistakes[0])
+    count = f"{len(mistakes)}" if len(mistakes) <= MOST_MISTAKES else f"more than {MOST_MISTAKES}"
+    return BadInput("\n- ".join([f"there are {count} mistakes:", *mistakes[:MOST_MISTAKES]]))
 
 
 def quoted(value: object) -> str:
@@ -66,10 +90,9 @@ def quoted(value: object) -> str:
 
 def unknown_name(name: object, known: Collection[str], what: str) -> BadInput:
     message = f"unknown {what} {quoted(name)}."
-    by_folded = {fold(choice): choice for choice in known}
     listed = len(known) <= MOST_CHOICES_LISTED
-    for near in difflib.get_close_matches(fold(str(name)), by_folded, n=1, cutoff=0.5 if listed else 0.0):
-        message += f" Did you mean {by_folded[near]!r}?"
+    if near := nearest_name(name, known, 0.5 if listed else 0.0):
+        message += f" Did you mean {near!r}?"
     if listed:
         message += f" Choices: {', '.join(known) or 'none'}."
     return BadInput(message)

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from meeplegym.envs.compiler.records import dtype_of, point
+from meeplegym.envs.core import mistakes
 from meeplegym.envs.core.chance import MOST_BRANCHES, MOST_DRAWS, Chance, Draw, Mode
 from meeplegym.envs.core.game import CHANCE, MOST_SEATS, NO_ACTION, OVER, AnyGame
 from meeplegym.envs.io.errors import BadInput, find_name, fold, match_keys, validated, whole_number
@@ -246,7 +247,8 @@ class Model:
         if fold(document["game"]) != fold(self.name):
             raise BadInput(f"the position is for {document['game']}, not {self.name}")
         self._check_rules(document.get("rules", {}))
-        record = self.loaded.game.read_position(document["state"])
+        with mistakes.gathered(self.loaded.game.tables):
+            record = self.loaded.game.read_position(document["state"])
         try:
             self.loaded.game.check_state(record)
         except (ValueError, IndexError, ZeroDivisionError) as error:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from meeplegym.envs.core.data import Action, Data
+from meeplegym.envs.core.maps import Map, Whereabouts
 from meeplegym.envs.io.errors import BadInput, find_name, match_name, quoted, whole_number
 from meeplegym.envs.io.secrets import redacted
 from meeplegym.envs.render.picture import Picture
@@ -89,6 +90,26 @@ class View:
     @cached_property
     def data(self) -> Data:
         return self._model.loaded.game.data(self._record, self.seat)
+
+    @cached_property
+    def _map(self) -> Map:
+        game = self._model.loaded.game
+        found = game.map(self._record, self.seat)
+        if found is None:
+            raise BadInput(f"{game.name()} has no map that pieces move on, so no neighbours, distances or paths")
+        return found
+
+    def neighbours(self, space: Whereabouts) -> list[str]:
+        """The spaces that touch this one, whatever is on them. A piece's dict or an action stands for its space."""
+        return self._map.neighbours(space)
+
+    def distance(self, start: Whereabouts, end: Whereabouts) -> int:
+        """How many spaces apart two are, over any pieces and terrain, as range is counted."""
+        return self._map.distance(start, end)
+
+    def path(self, start: Whereabouts, end: Whereabouts) -> list[str] | None:
+        """The spaces that a shortest walk enters, or None. It goes round what bars the way, and may end on a piece."""
+        return self._map.path(start, end)
 
     @cached_property
     def text(self) -> str:

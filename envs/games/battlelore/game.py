@@ -23,8 +23,8 @@ from meeplegym.envs.games.battlelore.tables.records import Tables
 from meeplegym.envs.games.battlelore.text.battle import battle_text
 from meeplegym.envs.games.battlelore.text.rulebook import rules_text
 from meeplegym.envs.games.battlelore.view import choices
-from meeplegym.envs.games.battlelore.view.battle import battle_data
-from meeplegym.envs.kit import Action, Compiled, Data, Game, Picture, bytes_of
+from meeplegym.envs.games.battlelore.view.battle import battle_data, battle_map
+from meeplegym.envs.kit import Action, Compiled, Data, Game, Map, Picture, bytes_of
 
 
 class LoreBattle(Game[Parameters, State, Tables]):
@@ -66,6 +66,9 @@ class LoreBattle(Game[Parameters, State, Tables]):
 
     def draw(self, state: State, seat: int, events: Sequence[Data]) -> Picture:
         return draw_battle(self.data(state, seat), self.rules.battlefield.name, events)
+
+    def map(self, state: State, seat: int) -> Map:
+        return battle_map(state, self.tables)
 
     def describe_action(self, state: State, action: int) -> Action:
         if MOVE <= action < MOVE + HEXES:

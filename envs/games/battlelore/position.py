@@ -1,14 +1,14 @@
 """A battle as a position that people can read and write: by side, with cards by name and nothing that follows."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from meeplegym.envs.games.battlelore.rules.piles import add_card, fill_decks
 from meeplegym.envs.games.battlelore.rules.units import deploy
-from meeplegym.envs.games.battlelore.state import ARMY_SIZE, HAND_SIZE, SIDE_NAMES, UNIT_NAMES, Phase, Side, State, Unit
+from meeplegym.envs.games.battlelore.state import ARMY_SIZE, HAND_SIZE, SIDE_NAMES, Phase, State, Unit
 from meeplegym.envs.games.battlelore.tables.names import face_up, hand_names, names
 from meeplegym.envs.games.battlelore.tables.records import Tables
-from meeplegym.envs.kit import BadInput, bytes_of, match_name, positions
+from meeplegym.envs.kit import bytes_of, find_name, positions
 
 _STORED = ("phase", "active", "turns", "command", "turn", "strike")
 _KEYS = (*_STORED, *SIDE_NAMES, "scouted", "command_discards", "tactic_discards", "removed")
@@ -33,46 +33,41 @@ def write_position(state: State) -> dict[str, Any]:
     return written | {key: cards for key, cards in piles.items() if cards}
 
 
-def _listed(given: Mapping[str, Any], key: str, most: int) -> list[Any]:
-    items = given.get(key, [])
-    if not isinstance(items, list) or len(items) > most:
-        raise BadInput(f"{key} must be a list of at most {most} items")
-    return items
-
-
-def _take(given: Mapping[str, Any], key: str, most: int, state: State, kind: str) -> list[int]:
+def _take(given: Mapping[str, Any], key: str, path: str, most: int, state: State, kind: str) -> Iterator[int]:
     """The cards that a list names, which leave their deck."""
-    cards = [names(kind).index(match_name(name, names(kind), f"{kind} card")) for name in _listed(given, key, most)]
     deck = (state.commands if kind == "command" else state.tactics).deck
-    for card in cards:
-        if deck[card] == 0:
-            raise BadInput(f"the position has more copies of {names(kind)[card]} than the game")
-        deck[card] -= 1
-    return cards
+    for place, name in positions.listed(given.get(key, []), f"{path}.{key}", most).items():
+        card = positions.named(name, names(kind), place)
+        if find_name(name, names(kind)):
+            if deck[card] == 0:
+                positions.mistake(f"{place}: the position has more copies of {names(kind)[card]} than the game")
+            deck[card] = max(deck[card] - 1, 0)
+            yield card
 
 
-def _read_unit(given: object, tables: Tables, name: str) -> Unit:
+def _read_unit(given: object, tables: Tables, path: str) -> Unit:
     """A unit is at full strength unless its figures are given. A destroyed one is {}."""
-    fields = positions.keyed(given, list(Unit._shapes_), name)
+    fields = positions.keyed(given, Unit._shapes_, path)
     if fields and not {"kind", "hex"} <= fields.keys():
-        raise BadInput(f'{name} needs a "kind" and a "hex"')
-    unit = positions.read(Unit, fields, names, name)
+        positions.mistake(f'{path} needs a "kind" and a "hex"')
+    unit = positions.read(Unit, fields, names, path)
     if fields and "figures" not in fields:
         unit.figures = tables.kinds[unit.kind].figures
     return unit
 
 
 def _read_side(state: State, tables: Tables, seat: int, given: object) -> None:
-    fields = positions.keyed(given, _SIDE_KEYS, SIDE_NAMES[seat])
+    path = f"state.{SIDE_NAMES[seat]}"
+    fields = positions.keyed(given, _SIDE_KEYS, path)
     stored = {key: value for key, value in fields.items() if key in _SIDE_STORED}
-    state.sides[seat] = positions.read(Side, stored, names, SIDE_NAMES[seat])
-    side = state.sides[seat]
-    for card in _take(fields, "commands", HAND_SIZE, state, "command"):
+    side = positions.overlay(state.sides[seat], stored, names, path)
+    for card in _take(fields, "commands", path, HAND_SIZE, state, "command"):
         add_card(side.commands, card)
-    for card in _take(fields, "tactics", HAND_SIZE, state, "tactic"):
+    for card in _take(fields, "tactics", path, HAND_SIZE, state, "tactic"):
         add_card(side.tactics, card)
-    for slot, written in enumerate(_listed(fields, "units", ARMY_SIZE), seat * ARMY_SIZE):
-        deploy(state, slot, _read_unit(written, tables, UNIT_NAMES[slot]))
+    units = positions.listed(fields.get("units", []), f"{path}.units", ARMY_SIZE)
+    for slot, (place, written) in enumerate(units.items(), seat * ARMY_SIZE):
+        deploy(state, slot, _read_unit(written, tables, place))
 
 
 def read_position(written: Mapping[str, Any], tables: Tables) -> State:
@@ -80,20 +75,21 @@ def read_position(written: Mapping[str, Any], tables: Tables) -> State:
     given = positions.keyed(written, _KEYS, "state")
     state = positions.read(State, {key: value for key, value in given.items() if key in _STORED}, names)
     if state.phase == Phase.MUSTER:
-        if any(bytes_of(state)) or given.keys() - set(_STORED):
-            raise BadInput('the position needs a "phase", such as "command"')
-        return state
+        if not any(bytes_of(state)) and given.keys() <= set(_STORED):
+            return state
+        if "phase" not in given or find_name(given["phase"], ["muster"]):
+            positions.mistake('the position needs a "phase", such as "command"')
     fill_decks(state, tables)
     for seat, name in enumerate(SIDE_NAMES):
         if not given.get(name):
-            raise BadInput(f'the position needs a "{name}" with its council, commands and units')
-        _read_side(state, tables, seat, given[name])
-    for card in _take(given, "scouted", 2, state, "command"):
+            positions.mistake(f'the position needs a "{name}" with its council, commands and units')
+        _read_side(state, tables, seat, given.get(name) or {})
+    for card in _take(given, "scouted", "state", 2, state, "command"):
         add_card(state.scouted, card)
-    for card in _take(given, "command_discards", _MOST_CARDS, state, "command"):
+    for card in _take(given, "command_discards", "state", _MOST_CARDS, state, "command"):
         state.commands.discards[card] += 1
-    for card in _take(given, "tactic_discards", _MOST_CARDS, state, "tactic"):
+    for card in _take(given, "tactic_discards", "state", _MOST_CARDS, state, "tactic"):
         state.tactics.discards[card] += 1
-    for card in _take(given, "removed", _MOST_CARDS, state, "tactic"):
+    for card in _take(given, "removed", "state", _MOST_CARDS, state, "tactic"):
         state.removed[card] += 1
     return state

@@ -19,7 +19,7 @@ from meeplegym.envs.games.city_of_kings.tables.records import Tables
 from meeplegym.envs.games.city_of_kings.tables.stories import Story, built_in_story, plot_of
 from meeplegym.envs.games.city_of_kings.tables.terms import Character
 from meeplegym.envs.games.city_of_kings.text import rulebook, situation
-from meeplegym.envs.kit import Action, Compiled, Data, Game, Picture, fill
+from meeplegym.envs.kit import Action, Compiled, Data, Game, Map, Picture, fill
 
 
 class KingsGame(Game[Parameters, State, Tables]):
@@ -87,6 +87,9 @@ class KingsGame(Game[Parameters, State, Tables]):
 
     def draw(self, state: State, seat: int, events: Sequence[Data]) -> Picture:
         return drawing.draw(self.data(state, seat), events)
+
+    def map(self, state: State, seat: int) -> Map:
+        return view.game_map(state)
 
     def describe_action(self, state: State, action: int) -> Action:
         return view.describe_action(state, self.tables, action)

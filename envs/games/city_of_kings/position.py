@@ -9,11 +9,11 @@ from meeplegym.envs.games.city_of_kings.rules.maps import terrain_at
 from meeplegym.envs.games.city_of_kings.rules.turns import action_tokens
 from meeplegym.envs.games.city_of_kings.state import Chelon, Creature, Hero, Stage, State, Turn, Worker
 from meeplegym.envs.games.city_of_kings.tables import terms
-from meeplegym.envs.games.city_of_kings.tables.figures import bits_of, member, skill_names, words_of
+from meeplegym.envs.games.city_of_kings.tables.figures import bits_of, skill_names, words_of
 from meeplegym.envs.games.city_of_kings.tables.grid import SIDE, TILE_NAMES, TILES, tile_names
 from meeplegym.envs.games.city_of_kings.tables.records import Tables
 from meeplegym.envs.games.city_of_kings.tables.terms import ROOT, Character, Element, Terrain
-from meeplegym.envs.kit import BadInput, Names, match_name, members, positions
+from meeplegym.envs.kit import Names, find_name, members, positions
 
 LETTERS = "?-CPSLDWOFN."  # by Terrain, and then a gap
 _SINGLE_TILES = ("tower", "site", "lookout")
@@ -62,103 +62,90 @@ def write(state: State, tables: Tables, names: Names) -> dict[str, Any]:
     return plain
 
 
-def _listed(given: Any, most: int, what: str) -> list[Any]:
-    if not isinstance(given, list) or len(given) > most:
-        raise BadInput(f"{what} must be a list of at most {most}")
-    return given
-
-
-def _members(given: Any, words: Sequence[str], what: str) -> int:
-    listed = _listed([given] if isinstance(given, str) else given, len(words), f"the {what}s")
-    return bits_of(words.index(match_name(word, words, what)) for word in listed)
-
-
-def _area(given: Any) -> int:
-    return _members(given, TILE_NAMES, "tile")
+def _members(given: Any, words: Sequence[str], path: str) -> int:
+    listed = {path: given} if isinstance(given, str) else positions.listed(given, path, len(words))
+    return bits_of(positions.named(word, words, place) for place, word in listed.items())
 
 
 def _terrain(given: Any) -> dict[str, int]:
-    rows = ["".join(str(row).split()).upper() for row in _listed(given, SIDE, "the map's rows")]
-    if len(rows) < SIDE or any(len(row) != SIDE or set(row) - set(LETTERS) for row in rows):
-        raise BadInput(f"the map must be {SIDE} rows of {SIDE} of these letters: {' '.join(LETTERS)}")
+    rows = ["".join(str(row).split()).upper() for row in given] if isinstance(given, list) else []
     letters = "".join(rows)
-    if letters.count("C") != 1:
-        raise BadInput("the map needs exactly one City, C")
+    if len(rows) != SIDE or any(len(row) != SIDE or set(row) - set(LETTERS) for row in rows):
+        positions.mistake(f'the position needs a "map" of {SIDE} rows of {SIDE} of these letters: {" ".join(LETTERS)}')
+    elif letters.count("C") != 1:
+        positions.mistake("the map needs exactly one City, C")
     return {
-        word: bits_of(tile for tile in range(TILES) if letters[tile] == letter)
+        word: bits_of(tile for tile, found in enumerate(letters[:TILES]) if found == letter)
         for word, letter in zip(words_of(Terrain), LETTERS, strict=False)
     }
 
 
-def _read_heroes(given: dict[str, Any], tables: Tables, city: str) -> None:
+def _read_heroes(given: dict[str, Any], tables: Tables) -> None:
     """Heroes and workers start in the City unless placed, and Chelon with Rapuil."""
-    listed = _listed(given.get("heroes", []), tables.heroes, "heroes")
-    given["heroes"] = []
+    listed = positions.listed(given.get("heroes", []), "state.heroes", tables.heroes)
+    given["heroes"], city = [], [*tile_names(given["terrain"]["city"]), *TILE_NAMES][0]
     for seat in range(tables.heroes):
-        character = Character(tables.sheets[seat].character)
-        hero = positions.keyed(listed[seat] if seat < len(listed) else {}, list(Hero._shapes_), "a hero")
-        hero.setdefault("tile", city)
-        hero["worker"] = {"tile": city} | positions.keyed(hero.get("worker", {}), list(Worker._shapes_), "a worker")
-        hero["skills"] = _members(hero.get("skills", []), skill_names(character), "skill")
+        character, path = Character(tables.sheets[seat].character), f"state.heroes[{seat}]"
+        hero = {"tile": city} | positions.keyed(listed.get(path, {}), Hero._shapes_, path)
+        hero["worker"] = {"tile": city} | positions.keyed(hero.get("worker", {}), Worker._shapes_, f"{path}.worker")
+        hero["skills"] = _members(hero.get("skills", []), skill_names(character), f"{path}.skills")
         given["heroes"].append(hero)
         if character == Character.RAPUIL and hero["skills"] >> ROOT & 1:
-            chelon = positions.keyed(given.get("chelon", {}), list(Chelon._shapes_), "chelon")
-            given["chelon"] = {"unlocked": True, "tile": hero["tile"]} | chelon
+            chelon = positions.keyed(given.get("chelon", {}), Chelon._shapes_, "state.chelon")
+            given["chelon"] = {"unlocked": True, "tile": find_name(hero["tile"], TILE_NAMES) or city} | chelon
 
 
-def _read_creatures(given: dict[str, Any]) -> None:
-    slots = []
-    for key, most in (
-        ("story_creatures", terms.STORY_CREATURES),
-        ("creatures", terms.CREATURES - terms.STORY_CREATURES),
-    ):
-        listed = [
-            positions.keyed(one, list(Creature._shapes_), "a creature")
-            for one in _listed(given.pop(key, []), most, key)
-        ]
-        for creature in filter(None, listed):
+def _creatures(given: dict[str, Any], key: str, most: int, names: Names) -> list[Creature]:
+    slots = [Creature()] * most
+    for slot, (path, one) in enumerate(positions.listed(given.pop(key, []), f"state.{key}", most).items()):
+        if creature := positions.keyed(one, Creature._shapes_, path):
             if "tile" not in creature:
-                raise BadInput('a creature needs a "tile"')
-            positions.whole(creature.get("bar"), "a creature's bar", 1, terms.BARS)
-        slots += listed + [{}] * (most - len(listed))
-    taken = _listed(given.get("bars_taken", []), terms.BARS, "bars_taken")
-    given |= {"creatures": slots, "bars_taken": bits_of(positions.whole(bar, "a bar", 1, terms.BARS) for bar in taken)}
+                positions.mistake(f'{path} needs a "tile"')
+            creature["bar"] = positions.whole(creature.get("bar"), f"{path}.bar", 1, terms.BARS)
+            slots[slot] = positions.read(Creature, creature, names, path)
+    return slots
+
+
+def _read_creatures(given: dict[str, Any], names: Names) -> None:
+    others = _creatures(given, "creatures", terms.CREATURES - terms.STORY_CREATURES, names)
+    given["creatures"] = _creatures(given, "story_creatures", terms.STORY_CREATURES, names) + others
+    taken = positions.listed(given.get("bars_taken", []), "state.bars_taken", terms.BARS)
+    given["bars_taken"] = bits_of(positions.whole(bar, path, 1, terms.BARS) for path, bar in taken.items())
 
 
 def _read_turn(given: dict[str, Any], tables: Tables) -> None:
-    turn = given["turn"] = positions.keyed(given.get("turn", {}), list(Turn._shapes_), "turn")
-    seat = positions.whole(turn.get("seat", 0), "the turn's seat", 0, tables.heroes - 1)
-    turn["placed"] = _area(turn.get("placed", []))
+    turn = given["turn"] = positions.keyed(given.get("turn", {}), Turn._shapes_, "state.turn")
+    seat = turn["seat"] = positions.whole(turn.get("seat", 0), "state.turn.seat", 0, tables.heroes - 1)
+    turn["placed"] = _members(turn.get("placed", []), TILE_NAMES, "state.turn.placed")
     if "skill" in turn:
-        names = skill_names(tables.sheets[seat].character)
-        turn["skill"] = names.index(match_name(turn["skill"], names, "skill"))
+        turn["skill"] = positions.named(turn["skill"], skill_names(tables.sheets[seat].character), "state.turn.skill")
+
+
+def _areas(given: Any, keys: Sequence[str], path: str) -> dict[str, int]:
+    areas = positions.keyed(given, keys, path)
+    return {key: _members(areas.get(key, []), TILE_NAMES, f"{path}.{key}") for key in keys}
 
 
 def _read_areas(given: dict[str, Any]) -> None:
-    for key in given.keys() & {*_SINGLE_TILES, "howl"}:
-        given[key] = _area(given[key])
-    for key in given.keys() & {"weak", "strong"}:
-        given[key] = {
-            element: _area(area) for element, area in positions.keyed(given[key], words_of(Element), key).items()
-        }
-    npcs = positions.keyed(given.get("npcs", {}), _NPCS, "npcs")
-    given["npcs"] = [_area(npcs.get(letter, [])) for letter in _NPCS]
+    for key in (*_SINGLE_TILES, "howl"):
+        given[key] = _members(given.get(key, []), TILE_NAMES, f"state.{key}")
+    for key in ("weak", "strong"):
+        given[key] = _areas(given.get(key, {}), words_of(Element), f"state.{key}")
+    given["npcs"] = list(_areas(given.get("npcs", {}), _NPCS, "state.npcs").values())
 
 
 def read(written: Mapping[str, Any], tables: Tables, names: Names) -> State:
     given: dict[str, Any] = {"stage": "actions", "time": "early_morning"} | positions.keyed(written, _KEYS, "state")
-    if member(Stage, given["stage"]) == Stage.MAP:
+    if find_name(given["stage"], ["map"]):
         if len(written) > 1:
-            raise BadInput('before the map is laid, a position holds nothing but its "stage"')
+            positions.mistake('before the map is laid, a position holds nothing but its "stage"')
         return State()
-    if "map" not in given:
-        raise BadInput('the position needs a "map"')
     if "story" not in given and tables.plot_count > 1:
-        raise BadInput(f'the position must name its "story": {", ".join(names("story"))}')
-    given["terrain"] = _terrain(given.pop("map"))
-    given["chapter"] = positions.whole(given.get("chapter", 1), "the chapter", 1, terms.MOST_CHAPTERS) - 1
-    _read_heroes(given, tables, tile_names(given["terrain"]["city"])[0])
-    _read_creatures(given)
+        positions.mistake(f'the position must name its "story": {", ".join(names("story"))}')
+    given["terrain"] = _terrain(given.pop("map", None))
+    given["chapter"] = positions.whole(given.get("chapter", 1), "state.chapter", 1, terms.MOST_CHAPTERS) - 1
+    _read_heroes(given, tables)
+    _read_creatures(given, names)
     _read_turn(given, tables)
     _read_areas(given)
     state = positions.read(State, given, names)

@@ -12,6 +12,7 @@ from meeplegym.envs.games.city_of_kings.rules.creatures import bar_of, creature_
 from meeplegym.envs.games.city_of_kings.rules.elements import strength_at
 from meeplegym.envs.games.city_of_kings.rules.heroes import health_left, stat
 from meeplegym.envs.games.city_of_kings.rules.maps import left_in_deck, terrain_at
+from meeplegym.envs.games.city_of_kings.rules.walking import steps_from
 from meeplegym.envs.games.city_of_kings.state import Decision, Piece, Stage, State, chapter_of
 from meeplegym.envs.games.city_of_kings.tables import terms
 from meeplegym.envs.games.city_of_kings.tables.figures import boss_names, figures, skill_names, words_of
@@ -33,8 +34,9 @@ from meeplegym.envs.games.city_of_kings.tables.terms import (
 )
 from meeplegym.envs.games.city_of_kings.text.details import DETAILS
 from meeplegym.envs.games.city_of_kings.text.rulebook import goods_text
-from meeplegym.envs.kit import Action, Data, members
+from meeplegym.envs.kit import Action, Data, Map, Spaces, members
 
+_SPACES = Spaces.of_squares(TILE_NAMES, SIDE)
 _PROMPTS = {
     Decision.SHIELD: "{incoming} damage is coming: spend a Shield token, or take it",
     Decision.FLEE: "flee from the Eerie Howl",
@@ -205,6 +207,11 @@ def game_data(state: State, tables: Tables, story: Story, seat: int) -> Data:
         quests=_quests(state, tables),
         turn=_turn_data(state, tables),
     )
+
+
+def game_map(state: State) -> Map:
+    """Paths are a hero's, which no piece bars."""
+    return Map(_SPACES, ["tile"], steps=lambda tile: tile_names(steps_from(state, Piece.HERO, TILE_NAMES.index(tile))))
 
 
 def _named_action(state: State, tables: Tables, action: int) -> Action:

@@ -18,7 +18,7 @@ from meeplegym.envs.games.mage_knight.tables import Tables, build_tables
 from meeplegym.envs.games.mage_knight.text.details import detail
 from meeplegym.envs.games.mage_knight.text.position import position_text
 from meeplegym.envs.games.mage_knight.text.rules import rules_text
-from meeplegym.envs.kit import Action, Compiled, Data, Game, Mask, Picture
+from meeplegym.envs.kit import Action, Compiled, Data, Game, Map, Mask, Picture
 
 
 class HeroCaptains(Game[Parameters, State, Tables]):
@@ -53,6 +53,9 @@ class HeroCaptains(Game[Parameters, State, Tables]):
         legal = [view.describe_action(state, self.tables, action) for action, allowed in enumerate(mask) if allowed]
         return draw_game(self.data(state, seat), legal, events)
 
+    def map(self, state: State, seat: int) -> Map:
+        return view.game_map(state, self.tables)
+
     def describe_action(self, state: State, action: int) -> Action:
         described = view.describe_action(state, self.tables, action)
         if line := detail(state, self.tables, described):
@@ -63,7 +66,7 @@ class HeroCaptains(Game[Parameters, State, Tables]):
         return position.all_names()[kind]
 
     def write_position(self, state: State) -> dict[str, Any]:
-        return position.without_derived_fields(state, super().write_position(state))
+        return position.write(state, self.names)
 
     def read_position(self, written: Mapping[str, Any]) -> State:
-        return position.with_derived_fields(super().read_position(written), written)
+        return position.read(written, self.names)

@@ -10,7 +10,7 @@ from meeplegym.envs.games.mage_knight.state import NOBODY, WARRIOR_NAMES, WARRIO
 from meeplegym.envs.games.mage_knight.tables.board import HEX_NAMES, NOWHERE
 from meeplegym.envs.games.mage_knight.tables.deck import CARD_NAMES, CHEST_DIAL
 from meeplegym.envs.games.mage_knight.tables.figures import FACTIONS, HIRING_FACTIONS, figure_rows
-from meeplegym.envs.kit import DIRECTION_NAMES, MOST_SEATS, BadInput, clear, find_name, rule
+from meeplegym.envs.kit import DIRECTION_NAMES, MOST_SEATS, Names, clear, positions, rule
 
 
 @cache
@@ -50,15 +50,17 @@ def build_index(state: State) -> None:
     note_carriers(state)
 
 
-def without_derived_fields(state: State, written: dict[str, Any]) -> dict[str, Any]:
-    kept = {name: value for name, value in written.items() if name not in ("index", "mover")}
+def write(state: State, names: Names) -> dict[str, Any]:
+    kept = {name: value for name, value in positions.write(state, names).items() if name not in ("index", "mover")}
     return kept if state.mover == state.turn else kept | {"mover": state.mover}
 
 
-def with_derived_fields(state: State, written: Mapping[str, Any]) -> State:
-    if find_name("index", written):
-        raise BadInput("a HeroCaptains position has no index: it is worked out from the rest")
-    if not find_name("mover", written):
+def read(written: Mapping[str, Any], names: Names) -> State:
+    given = positions.keyed(written, State._shapes_, "state")
+    if given.pop("index", None) is not None:
+        positions.mistake("a HeroCaptains position has no index: it is worked out from the rest")
+    state = positions.read(State, given, names)
+    if "mover" not in given:
         state.mover = state.turn
     build_index(state)
     return state

@@ -1,5 +1,7 @@
 """A game and its actions as plain data."""
 
+from functools import cache
+
 from meeplegym.envs.games.mage_knight.actions import ACTIONS, warrior_of
 from meeplegym.envs.games.mage_knight.observation import deciding_warrior
 from meeplegym.envs.games.mage_knight.rules.attacks import healing_roll_needed, odds, roll_needed
@@ -32,7 +34,7 @@ from meeplegym.envs.games.mage_knight.tables.board import (
 )
 from meeplegym.envs.games.mage_knight.tables.deck import CARD_NAMES, CHEST_DIAL, in_gold
 from meeplegym.envs.games.mage_knight.tables.figures import FACTIONS, FIRST_HERO, Ability, figure_rows, in_hexes
-from meeplegym.envs.kit import DIRECTION_NAMES, Action, Data
+from meeplegym.envs.kit import DIRECTION_NAMES, Action, Data, Map, Spaces
 
 
 def _who(who: int) -> str | None:
@@ -135,6 +137,17 @@ def game_data(state: State, tables: Tables, seat: int) -> Data:
             recruit=figure_rows()[pending.recruit].id if pending.recruit else None,
         ),
     )
+
+
+@cache
+def _spaces(size: int) -> Spaces:
+    return Spaces.of_hexes({HEX_NAMES[place]: PLACES[place] for place in range(CENTRE, size)})
+
+
+def game_map(state: State, tables: Tables) -> Map:
+    impassable = {HEX_NAMES[place] for place, kind in enumerate(state.terrain) if kind >= Terrain.DEEP_WATER}
+    taken = {HEX_NAMES[place] for place, who in enumerate(state.index.occupant) if who != NOBODY}
+    return Map(_spaces(tables.board.size), ["hex"], impassable, taken)
 
 
 _DONE = {Phase.COMMAND: "end_turn", Phase.ORDER: "stand_down", Phase.HIRE: "stop_hiring"}

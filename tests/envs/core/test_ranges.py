@@ -56,9 +56,13 @@ def test_ranges_reach_into_records_and_arrays():
     state.grid[1][0] = -2
     assert complaint(state) == "state.grid[1][0] must be from -1 to 1, not -2"
     state.heroes[1].cargo[Good.ORE] = 7
-    assert complaint(state) == "state.heroes[1].cargo.ore must be from 0 to 6, not 7"
     state.heroes[0].home = 3
-    assert complaint(state) == "state.heroes[0].home must be from 0 to 2, not 3"
+    assert complaint(state).splitlines() == [
+        "there are 3 mistakes:",
+        "- state.heroes[0].home must be from 0 to 2, not 3",
+        "- state.heroes[1].cargo.ore must be from 0 to 6, not 7",
+        "- state.grid[1][0] must be from -1 to 1, not -2",
+    ]
 
 
 def test_a_bound_follows_the_tables():

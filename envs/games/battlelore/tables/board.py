@@ -6,7 +6,7 @@ from functools import cache
 from typing import Annotated
 
 from meeplegym.envs.games.battlelore.state import COLUMNS, HEX_NAMES, HEXES, HEXES_PER_WORD, ROWS, SIDES, SOUTH, HexSet
-from meeplegym.envs.kit import Array, BadInput, Float32, Hex, Int8, Int16, Record, fill, hexes
+from meeplegym.envs.kit import Array, BadInput, Float32, Hex, Int8, Int16, Record, Spaces, fill, hexes
 
 OFF_BOARD = 2 * COLUMNS - 1
 """Every other row is a hex short. The first such gap stands for all that lies beyond the edge."""
@@ -80,6 +80,7 @@ ON_BOARD = tuple(row * COLUMNS + column for row in range(ROWS) for column in ran
 _BY_NAME = {HEX_NAMES[spot]: spot for spot in ON_BOARD}
 _AXIAL = {spot: hexes.from_offset(spot % COLUMNS, spot // COLUMNS) for spot in ON_BOARD}
 _BY_AXIAL: dict[hexes.Place, int] = {place: spot for spot, place in _AXIAL.items()}
+SPACES = Spaces.of_hexes({HEX_NAMES[spot]: place for spot, place in _AXIAL.items()})
 
 
 def hex_named(name: object) -> int:

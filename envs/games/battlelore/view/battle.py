@@ -20,13 +20,13 @@ from meeplegym.envs.games.battlelore.state import (
     Phase,
     State,
 )
-from meeplegym.envs.games.battlelore.tables.board import ON_BOARD, Zone
+from meeplegym.envs.games.battlelore.tables.board import ON_BOARD, SPACES, Zone
 from meeplegym.envs.games.battlelore.tables.cards import tactics
 from meeplegym.envs.games.battlelore.tables.councils import LEADERS
 from meeplegym.envs.games.battlelore.tables.figures import commands, kinds, terrains
 from meeplegym.envs.games.battlelore.tables.names import face_up, hand_names, names
-from meeplegym.envs.games.battlelore.tables.records import Tables
-from meeplegym.envs.kit import Data, members
+from meeplegym.envs.games.battlelore.tables.records import Entering, Tables
+from meeplegym.envs.kit import Data, Map, members
 
 _WITH_A_UNIT = (Phase.MOVE, Phase.ATTACK, Phase.GAIN_GROUND, Phase.PURSUE, Phase.DECLARE)
 
@@ -124,6 +124,11 @@ def _allowed_orders(state: State) -> Data | None:
         return Data(any=orders.free)
     allowed = {**dict(zip(card.groups, orders.quotas, strict=True)), "any": orders.free + orders.lore_faces}
     return Data({group: count for group, count in allowed.items() if count}) or None
+
+
+def battle_map(state: State, tables: Tables) -> Map:
+    impassable = {HEX_NAMES[spot] for spot in ON_BOARD if tables.ground[spot].entering == Entering.IMPASSABLE}
+    return Map(SPACES, ["hex"], impassable, {HEX_NAMES[unit.hex] for unit in state.units if unit.figures})
 
 
 def battle_data(state: State, tables: Tables, seat: int) -> Data:

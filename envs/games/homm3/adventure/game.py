@@ -21,7 +21,7 @@ from meeplegym.envs.games.homm3.combat import text as fight_text
 from meeplegym.envs.games.homm3.combat.parameters import entries
 from meeplegym.envs.games.homm3.heroes import text as hero_text
 from meeplegym.envs.games.homm3.tables.units import FACTIONS
-from meeplegym.envs.kit import Action, Compiled, Data, Game, Hex, Picture, fill, record_from
+from meeplegym.envs.kit import Action, Compiled, Data, Game, Hex, Map, Picture, Spaces, fill, record_from
 
 RULES_REVISION = 1
 CORE_NEAR_TILES = ("N1", "N2", "N3", "N4", "N5", "N6")
@@ -69,6 +69,10 @@ class Adventure(Game[ParametersT, State, Tables]):
     def _places(self) -> list[Hex]:
         return geography.places(self.rules.placements())
 
+    @cached_property
+    def _spaces(self) -> Spaces:
+        return Spaces.of_hexes(dict(zip(geography.FIELD_NAMES, self._places, strict=False)))
+
     def build_tables(self) -> Tables:
         rules = self.rules
         tables = record_from(Tables, common_tables(rules.difficulty))
@@ -93,6 +97,9 @@ class Adventure(Game[ParametersT, State, Tables]):
 
     def draw(self, state: State, seat: int, events: Sequence[Data]) -> Picture:
         return draw_adventure(self.data(state, seat), events, self.title, self.goal)
+
+    def map(self, state: State, seat: int) -> Map:
+        return view.adventure_map(state, self.tables, self._spaces, seat)
 
     def describe_action(self, state: State, action: int) -> Action:
         return view.describe_action(state, self.tables, action)

@@ -16,7 +16,7 @@ from meeplegym.envs.games.homm3.combat.position import fight_names
 from meeplegym.envs.games.homm3.heroes.rules import piles
 from meeplegym.envs.games.homm3.heroes.state import Hero
 from meeplegym.envs.games.homm3.tables.units import FACTIONS
-from meeplegym.envs.kit import BadInput, Chance, Record, clear, copy_into, find_name, match_name, positions, record_from
+from meeplegym.envs.kit import Chance, clear, find_name, positions, record_from
 
 _OPERANDS = ("a", "b", "c")  # how the first release wrote a step's fields: in their order, and all as numbers
 
@@ -63,7 +63,8 @@ def _read_task(given: Any, path: str) -> Task:
     operands = [entry.pop(letter, 0) for letter in _OPERANDS]
     task = positions.read(Task, entry, names, path)
     do = Do(task.do)
-    positions.keyed(entry, ["do", "seat", *do.fields], f"{path}, which is {do.name.lower()}")
+    if find_name(entry.get("do", do.name), [do.name]):
+        positions.keyed(entry, ["do", "seat", *do.fields], f"{path}, which is {do.name.lower()}")
     for name, operand in zip(do.fields, operands, strict=False):
         if operand != 0:
             most = MOST_SCRIPTS if name in SCRIPT_FIELDS else 127
@@ -85,35 +86,19 @@ def write(state: State, tables: Tables) -> dict[str, Any]:
     return {"complete": True} | written | {"fields": {name: change for name, change in changes.items() if change}}
 
 
-def _overlay(record: Record, given: Any, what: str) -> None:
-    """Replace the fields that are given, and no others."""
-    entries = positions.keyed(given, type(record)._shapes_, what)
-    read = positions.read(type(record), entries, names, what)
-    for name in entries:
-        setattr(record, name, getattr(read, name))
-
-
-def _listed(given: dict[str, Any], key: str, most: int) -> list[Any]:
-    listed = given.pop(key, [])
-    if not isinstance(listed, list) or len(listed) > most:
-        raise BadInput(f"{key} must be a list of at most {most} items")
-    return listed
-
-
-def _fresh_game(tables: Tables, players: list[Any]) -> State:
+def _fresh_game(tables: Tables, players: Mapping[str, Any]) -> State:
     """Round 1 with no starting bonus, empty hands and no card turned up. Seats take the factions that they name."""
     state, seated = State(round=1), record_from(Tables, tables)
-    for seat, player in enumerate(players):
-        faction = positions.keyed(player, Player._shapes_, "a player").get("faction")
-        if faction is not None:
-            seated.seated[seat] = FACTIONS.index(match_name(faction, FACTIONS, "faction"))
+    for seat, (path, player) in enumerate(players.items()):
+        if faction := find_name(positions.keyed(player, Player._shapes_, path).get("faction"), FACTIONS):
+            seated.seated[seat] = FACTIONS.index(faction)
     taken = [*list(seated.seated)[: tables.players], tables.enemy]
     set_up.begin(state, seated)
     for seat in range(tables.players):
         if taken[seat] < 0:
             taken[seat] = seated.seated[seat] = min(set(range(len(FACTIONS))) - set(taken))
         if taken.count(taken[seat]) > 1:
-            raise BadInput("no two towns are of one faction")
+            positions.mistake("no two towns are of one faction")
         set_up.seat_player(state, seated, seat, Chance())
         state.players[seat].moves = rounds.MOVES
     clear(state.agenda)
@@ -129,29 +114,30 @@ def _sort_piles(hero: Hero) -> None:
 
 def read(written: Mapping[str, Any], tables: Tables) -> State:
     given = positions.keyed(written, ["complete", *(name for name in State._shapes_ if name != "depth")], "state")
-    players, heroes = _listed(given, "players", tables.players), _listed(given, "heroes", tables.players)
-    laid = positions.keyed(given.pop("tiles", {}), list(TILE_NAMES[: tables.map.tiles]), "tiles")
-    fields = positions.keyed(given.pop("fields", {}), FIELD_NAMES[: tables.map.tiles * SPOTS], "fields")
-    if not isinstance(complete := given.pop("complete", False), bool):
-        raise BadInput(f"state.complete must be true or false, not {complete!r}")
-    state = State() if complete else _fresh_game(tables, players)
-    for index, task in enumerate(_listed(given, "agenda", MOST_PENDING)):
-        state.agenda[index] = _read_task(task, f"agenda[{index}]")
+    players = positions.listed(given.pop("players", []), "state.players", tables.players)
+    heroes = positions.listed(given.pop("heroes", []), "state.heroes", tables.players)
+    agenda = positions.listed(given.pop("agenda", []), "state.agenda", MOST_PENDING)
+    laid = positions.keyed(given.pop("tiles", {}), TILE_NAMES[: tables.map.tiles], "state.tiles")
+    fields = positions.keyed(given.pop("fields", {}), FIELD_NAMES[: tables.map.tiles * SPOTS], "state.fields")
+    state = (
+        State() if positions.switch(given.pop("complete", False), "state.complete") else _fresh_game(tables, players)
+    )
+    for index, (path, task) in enumerate(agenda.items()):
+        state.agenda[index] = _read_task(task, path)
         state.depth = index + 1 if task else state.depth
-    _overlay(state, given, "state")
-    for seat, player in enumerate(players):
-        _overlay(state.players[seat], player, f"players[{seat}]")
-        if find_name("footing", player) is None:
-            state.players[seat].footing = state.players[seat].field
-    for seat, hero in enumerate(heroes):
-        _overlay(state.heroes[seat], hero, f"heroes[{seat}]")
-        _sort_piles(state.heroes[seat])
+    positions.overlay(state, given, names, "state")
+    for player, (path, entry) in zip(state.players, players.items(), strict=False):
+        positions.overlay(player, entry, names, path)
+        if "footing" not in positions.keyed(entry, Player._shapes_, path):
+            player.footing = player.field
+    for hero, (path, entry) in zip(state.heroes, heroes.items(), strict=False):
+        _sort_piles(positions.overlay(hero, entry, names, path))
     owners = [field.owner for field in state.fields]
     for name, tile in laid.items():
-        copy_into(state.tiles[TILE_NAMES.index(name)], positions.read(Tile, tile, names, f"tiles.{name}"))
+        state.tiles[TILE_NAMES.index(name)] = positions.read(Tile, tile, names, f"state.tiles.{name}")
     _lay_tiles(state, tables)
     for field, owner in zip(state.fields, owners, strict=True):
         field.owner = owner
-    for name, field_entry in fields.items():
-        _overlay(state.fields[FIELD_NAMES.index(name)], field_entry, f"fields.{name}")
+    for name, entry in fields.items():
+        positions.overlay(state.fields[FIELD_NAMES.index(name)], entry, names, f"state.fields.{name}")
     return state

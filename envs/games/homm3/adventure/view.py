@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from meeplegym.envs.games.homm3.adventure import actions, details
 from meeplegym.envs.games.homm3.adventure.position import names
-from meeplegym.envs.games.homm3.adventure.rules import army, endings, flow, questions, town
+from meeplegym.envs.games.homm3.adventure.rules import army, endings, flow, movement, questions, town
 from meeplegym.envs.games.homm3.adventure.rules.agenda import pending, top
 from meeplegym.envs.games.homm3.adventure.rules.battles import side_of_seat
 from meeplegym.envs.games.homm3.adventure.rules.players import are_rivals, level_of
@@ -39,7 +39,7 @@ from meeplegym.envs.games.homm3.heroes import view as hero_view
 from meeplegym.envs.games.homm3.heroes.state import Hero
 from meeplegym.envs.games.homm3.heroes.tables.cards import card_names, card_text, hero_rows
 from meeplegym.envs.games.homm3.tables.units import FACTIONS, NO_CARD, UNITS_PER_FACTION
-from meeplegym.envs.kit import Action, Data, Hex, members
+from meeplegym.envs.kit import Action, Data, Hex, Map, Spaces, members
 
 
 def _amounts(values: Iterable[int]) -> Data:
@@ -213,6 +213,21 @@ def _new_tile(state: State, tables: Tables) -> Data | None:
     tile = top(state).tile
     fields = zip(SPOT_NAMES, tables.map.faces[state.tiles[tile].face].fields, strict=True)
     return Data(name=TILE_NAMES[tile], fields=Data({spot: _contents(field) for spot, field in fields}))
+
+
+def adventure_map(state: State, tables: Tables, spaces: Spaces, seat: int) -> Map:
+    """In a fight, its board. Or else paths are on foot, and end at a rival or at the edge of a hidden tile."""
+    if flow.is_fighting(state):
+        return fight_view.fight_map(state.combat)
+    ends = {number for number, field in enumerate(state.fields) if field.location == Location.UNKNOWN}
+    rivals = {state.players[1 - seat].field} if are_rivals(tables) else set()
+
+    def steps(name: str) -> list[str]:
+        start = FIELD_NAMES.index(name)
+        around = tables.map.neighbours[start]
+        return [FIELD_NAMES[end] for end in around if end in ends or movement.is_open(state, tables, start, end)]
+
+    return Map(spaces, ["field", "name"], blocked={FIELD_NAMES[number] for number in ends | rivals}, steps=steps)
 
 
 def adventure_data(state: State, tables: Tables, places: list[Hex], seat: int) -> Data:

@@ -17,9 +17,9 @@ from meeplegym.envs.games.homm3.bank.text import bank_title, heading_text, rules
 from meeplegym.envs.games.homm3.bank.view import raid_data, take_action
 from meeplegym.envs.games.homm3.combat.game import FightGame
 from meeplegym.envs.games.homm3.combat.parameters import army_worth, read_amounts, read_army
-from meeplegym.envs.games.homm3.combat.state import Board
+from meeplegym.envs.games.homm3.combat.state import Board, Phase
 from meeplegym.envs.games.homm3.combat.text import fight_text
-from meeplegym.envs.kit import Action, BadInput, Compiled, Data, fill, find_name
+from meeplegym.envs.kit import Action, Compiled, Data, fill, find_name, positions
 
 
 class CreatureBank(FightGame[CreatureBankParameters, State, Tables]):
@@ -69,11 +69,11 @@ class CreatureBank(FightGame[CreatureBankParameters, State, Tables]):
 
     def with_defaults(self, written: dict[str, Any]) -> dict[str, Any]:
         if "bank" not in written and self.rules.bank is None:
-            raise BadInput('the position must name its "bank"')
-        stage = written.get("stage", "guards" if find_name(written["combat"]["phase"], ["deploy"]) else "fight")
-        begun = not find_name(stage, ["bank"])
-        written["combat"] |= {"guarded": begun, "at_bank": begun}
-        return {"bank": self.rules.bank, "stage": stage} | written
+            positions.mistake('the position must name its "bank"')
+        combat = written["combat"]
+        stage = written.get("stage", "guards" if combat.phase == Phase.DEPLOY else "fight")
+        combat.guarded = combat.at_bank = not find_name(stage, ["bank"])
+        return ({"bank": self.rules.bank} if self.rules.bank else {}) | {"stage": stage} | written
 
     def rules_text(self) -> str:
         return f"{rules_text(self.rules)}\n\n{super().rules_text()}"

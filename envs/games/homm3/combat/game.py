@@ -6,13 +6,13 @@ from typing import Any, TypeVar, cast
 from meeplegym.envs.games.homm3.combat.drawing import draw_fight
 from meeplegym.envs.games.homm3.combat.parameters import FightParameters
 from meeplegym.envs.games.homm3.combat.position import fight_names, nested, write_fight
-from meeplegym.envs.games.homm3.combat.state import Combat
+from meeplegym.envs.games.homm3.combat.state import Board, Combat
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.combat.text import SIDE_NAMES, fight_text, rules_text
-from meeplegym.envs.games.homm3.combat.view import describe_action, fight_data
+from meeplegym.envs.games.homm3.combat.view import describe_action, fight_data, fight_map
 from meeplegym.envs.games.homm3.heroes.state import Hero
 from meeplegym.envs.games.homm3.heroes.text import RULES_TEXT
-from meeplegym.envs.kit import Action, Array, Data, Game, Picture, StateT, TablesT
+from meeplegym.envs.kit import Action, Array, Data, Game, Map, Picture, StateT, TablesT
 
 ParametersT = TypeVar("ParametersT", bound=FightParameters)
 
@@ -38,6 +38,9 @@ class FightGame(Game[ParametersT, StateT, TablesT]):
     def text(self, state: StateT, seat: int) -> str:
         return fight_text(self.data(state, seat))
 
+    def map(self, state: Any, seat: int) -> Map:
+        return fight_map(state.combat)
+
     def describe_action(self, state: StateT, action: int) -> Action:
         return describe_action(*self._fight(state), self.actions["play"].start, action)
 
@@ -58,7 +61,7 @@ class FightGame(Game[ParametersT, StateT, TablesT]):
 
     def read_position(self, written: Mapping[str, Any]) -> StateT:
         given = nested(written, self.state_type(), cast(Any, self.tables).combat, self.fixed_bank())
-        given["combat"]["board"] = self.rules.board
+        given["combat"].board = Board[self.rules.board.upper()]
         return super().read_position(self.with_defaults(given))
 
     def fixed_bank(self) -> str | None:

@@ -1,16 +1,16 @@
 """A fight as a position file: each side's units, without what the parameters fix."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from meeplegym.envs.games.homm3.combat.parameters import read_card
 from meeplegym.envs.games.homm3.combat.rules.units import initiative_of, max_hp, side_of
-from meeplegym.envs.games.homm3.combat.state import ATTACKER, SPACE_NAMES, Combat, Standing, Unit
+from meeplegym.envs.games.homm3.combat.state import ATTACKER, SPACE_NAMES, Combat, Phase, Standing, Unit
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.combat.text import label
 from meeplegym.envs.games.homm3.heroes.tables.cards import card_names
 from meeplegym.envs.games.homm3.tables.units import NO_CARD, SIDE_SIZE, card_numbers, card_rows
-from meeplegym.envs.kit import BadInput, Names, Record, find_name, match_name, positions
+from meeplegym.envs.kit import BadInput, Names, Record, find_name, positions
 
 SIDES = ("attackers", "defenders")
 _FROM_PARAMETERS = ("board", "guarded", "at_bank")
@@ -37,65 +37,58 @@ def write_fight(state: Record, names: Names) -> dict[str, Any]:
 
 
 def _with_card_id(unit: dict[str, Any], bank: object, path: str) -> dict[str, Any]:
-    if find_name(unit.get("card", "none"), ["none"]):
-        return unit
-    try:
-        side, number = read_card(str(unit["card"]), bank)
-    except BadInput as error:
-        raise BadInput(f"{path}.card: {error}") from None
-    return ({"stack": "undrawn"} if side == "stacked" else {}) | unit | {"card": card_rows()[number].id}
-
-
-def _unit(given: object, tables: CombatTables, bank: object, path: str) -> dict[str, Any]:
-    unit = _with_card_id(positions.keyed(given, [*Unit._shapes_, "hp"], path), bank, path)
-    hp, record = unit.pop("hp", None), positions.read(Unit, unit, fight_names, path)
-    if given and (record.standing == Standing.FIGHTING) != ("space" in unit):
-        raise BadInput(f'{path} needs a "space", or else a "standing" of "waiting" or "reserve"')
-    if hp is not None and record.card != NO_CARD:
-        if "damage" in unit:
-            raise BadInput(f'{path} has both "hp" and "damage": give one')
-        unit["damage"] = max_hp(tables, record) - positions.whole(hp, f"{path}.hp", 1, max_hp(tables, record))
+    card = unit.pop("card", "none")
+    if not find_name(card, ["none"]):
+        with positions.noting(f"{path}.card"):
+            side, number = read_card(str(card), bank)
+            return ({"stack": "undrawn"} if side == "stacked" else {}) | unit | {"card": card_rows()[number].id}
     return unit
 
 
-def _army(listed: object, tables: CombatTables, bank: object, side: str) -> list[dict[str, Any]]:
-    if not isinstance(listed, list) or len(listed) > SIDE_SIZE:
-        raise BadInput(f"{side} must be a list of at most {SIDE_SIZE} units")
-    padded = listed + [{}] * (SIDE_SIZE - len(listed))
-    return [_unit(unit, tables, bank, f"{side}[{index}]") for index, unit in enumerate(padded)]
+def _unit(given: object, tables: CombatTables, bank: object, path: str) -> tuple[Unit, Collection[str]]:
+    """The unit, and the keys that it states."""
+    stated = _with_card_id(positions.keyed(given, [*Unit._shapes_, "hp"], path), bank, path)
+    hp, unit = stated.pop("hp", None), positions.read(Unit, stated, fight_names, path)
+    if given and (unit.standing == Standing.FIGHTING) != ("space" in stated):
+        positions.mistake(f'{path} needs a "space", or else a "standing" of "waiting" or "reserve"')
+    if hp is not None and unit.card != NO_CARD:
+        if "damage" in stated:
+            positions.mistake(f'{path} has both "hp" and "damage": give one')
+        unit.damage = max_hp(tables, unit) - positions.whole(hp, f"{path}.hp", 1, max_hp(tables, unit))
+    return unit, stated
 
 
-def _activation(active: object, units: list[dict[str, Any]], tables: CombatTables, guarded: bool) -> dict[str, Any]:
+def _activate(combat: Combat, active: object, keys: Mapping[int, Collection[str]], tables: CombatTables) -> int:
     """What follows from a unit's being about to act. Faster units have had their turn, unless they say otherwise."""
-    placed = {slot: positions.read(Unit, unit, fight_names) for slot, unit in enumerate(units) if "space" in unit}
-    slots = {label(slot): slot for slot in placed}
-    slot = slots[match_name(active, slots, "active unit")]
-    initiative, attacking = initiative_of(tables, placed[slot]), side_of(slot) == ATTACKER
-    acted = [other for other in placed if other == slot or initiative_of(tables, placed[other]) > initiative]
-    return {
-        "phase": "guard" if guarded and not attacking else "act",
-        "units": [{"activated": True} | unit if other in acted else unit for other, unit in enumerate(units)],
-        "turn": {"unit": slot, "origin": placed[slot].space},
-        "defender_next_at": initiative * attacking,
-    }
+    placed = [slot for slot in keys if "space" in keys[slot]]
+    if not placed:
+        raise BadInput('"active" names one of the units, and none has a "space"')
+    slot = placed[positions.named(active, [label(slot) for slot in placed], "state.active")]
+    initiative = initiative_of(tables, combat.units[slot])
+    for other in (other for other in placed if "activated" not in keys[other]):
+        combat.units[other].activated = other == slot or initiative_of(tables, combat.units[other]) > initiative
+    combat.turn.unit, combat.turn.origin = slot, combat.units[slot].space
+    combat.defender_next_at = initiative * (side_of(slot) == ATTACKER)
+    return slot
 
 
 def nested(written: Mapping[str, Any], state_type: type[Record], tables: CombatTables, bank: object) -> dict[str, Any]:
-    """The position in the shape of the state's record. `bank` is the parameters' own, if they name one."""
+    """The position with its `combat` read. `bank` is the parameters' own, if they name one."""
     inner = [name for name in Combat._shapes_ if name not in (*_FROM_PARAMETERS, "units")]
     outer = [name for name in state_type._shapes_ if name != "combat"]
     given = positions.keyed(written, [*outer, *SIDES, "active", *inner], "state")
-    banks = (None, given.get("bank", bank))
-    units = [
-        unit for side, own in zip(SIDES, banks, strict=True) for unit in _army(given.get(side, []), tables, own, side)
-    ]
+    combat, keys = Combat(phase=Phase.NEXT), {}
+    for first, side, own in zip((0, SIDE_SIZE), SIDES, (None, given.get("bank", bank)), strict=True):
+        army = positions.listed(given.get(side, []), f"state.{side}", SIDE_SIZE)
+        for slot, (path, unit) in enumerate(army.items(), first):
+            combat.units[slot], keys[slot] = _unit(unit, tables, own, path)
     stated = {name: given[name] for name in inner if name in given}
-    positions.read(Combat, stated, fight_names)  # so that a message names the key as the file has it
-    combat = {"phase": "next", "units": units}
     if "active" in given:
         if stated.keys() & {"phase", "turn"}:
-            raise BadInput('"active" stands for "phase" and "turn": give it, or give those')
-        combat = _activation(given["active"], units, tables, guarded="bank" in outer)
-    if isinstance(given.get("heroes"), list):
-        stated.setdefault("cards", {"heroes": len(given["heroes"]), "opened": True})
-    return {name: given[name] for name in outer if name in given} | {"combat": combat | stated}
+            positions.mistake('"active" stands for "phase" and "turn": give it, or give those')
+        defending = side_of(_activate(combat, given["active"], keys, tables)) != ATTACKER
+        combat.phase = Phase.GUARD if defending and "bank" in outer else Phase.ACT
+    if isinstance(given.get("heroes"), list) and "cards" not in stated:
+        combat.cards.heroes, combat.cards.opened = min(len(given["heroes"]), len(SIDES)), True
+    positions.overlay(combat, stated, fight_names, "state")
+    return {name: given[name] for name in outer if name in given} | {"combat": combat}

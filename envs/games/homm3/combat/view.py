@@ -31,8 +31,9 @@ from meeplegym.envs.games.homm3.heroes.tables.cards import card_names
 from meeplegym.envs.games.homm3.heroes.tables.effects import Moment
 from meeplegym.envs.games.homm3.heroes.view import hand_action, hero_data, way_detail
 from meeplegym.envs.games.homm3.tables.units import NO_CARD, SIDE_SIZE, card_rows, card_table
-from meeplegym.envs.kit import Action, Array, Data, members
+from meeplegym.envs.kit import Action, Array, Data, Map, Spaces, members
 
+_SPACES = Spaces.of_squares(SPACE_NAMES, COLUMNS)
 _PROMPTS = {
     Phase.DEPLOY: "Place {unit}, or pass to leave it out.",
     Phase.ACTIVATE: "Choose which unit acts first.",
@@ -165,13 +166,17 @@ def _hero_in_fight(combat: Combat, heroes: Array[Hero], owner: int, shown: bool)
     return Data(hero, spells_left=max(1 - command.spells, 0), archery=command.archery)
 
 
+def _gaps(combat: Combat) -> list[str]:
+    return [SPACE_NAMES[space] for space in members(EVERYWHERE & ~existing(combat.board))]
+
+
 def fight_data(combat: Combat, heroes: Array[Hero], tables: CombatTables, side: int) -> Data:
     present = {slot: unit_data(combat, tables, slot) for slot in range(UNITS) if combat.units[slot].card != NO_CARD}
     (decision, prompt), casting = _decision(combat, heroes), combat.cards.casting
     return Data(
         side=side,
         board=Board(combat.board).name.lower(),
-        gaps=[SPACE_NAMES[space] for space in members(EVERYWHERE & ~existing(combat.board))],
+        gaps=_gaps(combat),
         decision=decision,
         prompt=prompt,
         active=present.get(active_unit(combat)),
@@ -187,6 +192,11 @@ def fight_data(combat: Combat, heroes: Array[Hero], tables: CombatTables, side: 
         hero=_hero_in_fight(combat, heroes, side, shown=True),
         enemy_hero=_hero_in_fight(combat, heroes, 1 - side, shown=not tables.secret_hands),
     )
+
+
+def fight_map(combat: Combat) -> Map:
+    taken = {SPACE_NAMES[unit.space] for unit in combat.units if units.fighting(unit)}
+    return Map(_SPACES, ["space"], _gaps(combat), taken)
 
 
 def _mover(combat: Combat) -> int:

@@ -10,7 +10,7 @@ from meeplegym.envs.games.nerath.combat.rules.casualties import health_of
 from meeplegym.envs.games.nerath.combat.tables import ATTACKER, SIDE_NAMES, Ground
 from meeplegym.envs.games.nerath.tables.figures import Piece
 from meeplegym.envs.games.nerath.tables.troops import Troop, listed
-from meeplegym.envs.kit import Names, fill, find_name, positions
+from meeplegym.envs.kit import Names, fill, find_name
 
 
 def write(state: State, names: Names) -> dict[str, Any]:
@@ -28,7 +28,7 @@ def read(written: Mapping[str, Any], tables: Tables, names: Names) -> State:
         usual["ground"] = Ground(tables.ground).name
     if find_name(given.get("stage", usual["stage"]), ["fight"]):
         usual["phase"] = "start"
-    state = positions.read(State, combat_position.nested(usual | given, SIDE_NAMES), names)
+    state = combat_position.read(State, usual | given, names, SIDE_NAMES)
     fill(state.combat.armies, armies)
     if "attacker_health" not in given and state.stage == Stage.FIGHT:
         state.attacker_health = health_of(state.combat, tables.combat, ATTACKER)

@@ -6,7 +6,7 @@ from typing import Any
 from meeplegym.envs.games.nerath.combat.state import Combat
 from meeplegym.envs.games.nerath.parameters.notation import army_text, read_army
 from meeplegym.envs.games.nerath.tables.troops import Army, army_of, listed
-from meeplegym.envs.kit import BadInput, Names, Record, positions
+from meeplegym.envs.kit import Names, Record, StateT, positions
 
 _COMBAT_KEYS = [name for name in Combat._shapes_ if name not in ("armies", "boons")]
 
@@ -24,14 +24,14 @@ def respelled(
     return positions.keyed(written, keys, "state")
 
 
-def nested(given: Mapping[str, Any], armies: Sequence[str]) -> dict[str, Any]:
-    """All but the armies, in the shape of the state."""
+def read(kind: type[StateT], given: Mapping[str, Any], names: Names, armies: Sequence[str]) -> StateT:
+    """All but the armies."""
     combat = {key: value for key, value in given.items() if key in _COMBAT_KEYS}
-    return {key: value for key, value in given.items() if key not in (*combat, *armies)} | {"combat": combat}
+    rest = {key: value for key, value in given.items() if key not in (*combat, *armies)}
+    return positions.read(kind, rest | {"combat": positions.read(Combat, combat, names)}, names)
 
 
 def army(given: Mapping[str, Any], key: str) -> Army:
-    try:
+    with positions.noting(f"state.{key}"):
         return army_of(read_army(given.get(key, "")))
-    except BadInput as error:
-        raise BadInput(f"state.{key}: {error}") from None
+    return Army()

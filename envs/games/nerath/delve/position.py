@@ -8,7 +8,7 @@ from meeplegym.envs.games.nerath.combat.tables import ATTACKER, FACE_DOWN, Groun
 from meeplegym.envs.games.nerath.delve.rules import dungeons
 from meeplegym.envs.games.nerath.delve.state import Stage, State
 from meeplegym.envs.games.nerath.delve.tables import Tables
-from meeplegym.envs.kit import Names, find_name, positions, whole_number
+from meeplegym.envs.kit import Names, find_name, positions
 
 _ARMIES = ("ready", "spent", "party")
 _DERIVED = ("ground", "extra_income", "scouting")
@@ -34,9 +34,9 @@ def read(written: Mapping[str, Any], tables: Tables, names: Names) -> State:
     guards = given.get("guards")
     if isinstance(guards, list):
         given["guards"] = [{"kind": guard} if isinstance(guard, str) else guard for guard in guards]
-    state = positions.read(State, combat_position.nested(usual | given, _ARMIES), names)
+    given["dungeon"] = positions.whole(given.get("dungeon", 1), "state.dungeon", 1, tables.dungeons) - 1
+    state = combat_position.read(State, usual | given, names, _ARMIES)
     state.ready, state.spent, state.combat.armies[ATTACKER] = (combat_position.army(given, key) for key in _ARMIES)
-    state.dungeon = whole_number(state.dungeon if "dungeon" in given else 1, "state.dungeon", 1, tables.dungeons) - 1
     if state.stage != Stage.SET_UP:
         _complete(state, tables, given)
     return state
