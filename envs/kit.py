@@ -45,6 +45,7 @@ from meeplegym.envs.core.hexes import DIRECTION_NAMES, Hex
 from meeplegym.envs.core.layout import Actions, Grid, ratio
 from meeplegym.envs.core.maps import Map, Spaces
 from meeplegym.envs.core.ranges import Names, Range
+from meeplegym.envs.core.wording import counted, spoken
 from meeplegym.envs.io.errors import (
     BadInput,
     ModelT,
@@ -57,7 +58,16 @@ from meeplegym.envs.io.errors import (
     validated,
     whole_number,
 )
-from meeplegym.envs.io.files import check_version, laying_out, read_data, read_json, read_table, read_toml, user_path
+from meeplegym.envs.io.files import (
+    check_version,
+    laying_out,
+    name_or_document,
+    read_data,
+    read_json,
+    read_table,
+    read_toml,
+    user_path,
+)
 from meeplegym.envs.render import palette, pieces
 from meeplegym.envs.render.fonts import text_width
 from meeplegym.envs.render.picture import Picture
@@ -103,6 +113,7 @@ __all__ = [
     "confide",
     "copy_into",
     "count_bits",
+    "counted",
     "event",
     "fill",
     "find_name",
@@ -116,6 +127,7 @@ __all__ = [
     "match_keys",
     "match_name",
     "members",
+    "name_or_document",
     "palette",
     "part",
     "pick",
@@ -131,6 +143,7 @@ __all__ = [
     "rule",
     "scratch",
     "snake_case",
+    "spoken",
     "tally",
     "text_width",
     "unknown_name",

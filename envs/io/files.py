@@ -7,14 +7,14 @@ import os
 import re
 import tomllib
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from charset_normalizer import from_bytes
 
-from meeplegym.envs.io.errors import BadInput, ModelT, find_name, quoted, validated
+from meeplegym.envs.io.errors import BadInput, ModelT, find_name, quoted, unknown_name, validated
 
 MOST_TEXT_BYTES = 16 * 2**20
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
@@ -87,13 +87,36 @@ def read_toml(path: PathLike) -> dict[str, Any]:
         raise BadInput(f"{path} is not valid TOML: {error}") from None
 
 
-def read_data(path: PathLike, model: type[ModelT]) -> ModelT:
-    """A TOML file, validated."""
-    document = read_toml(path)
+def _checked(document: Mapping[str, Any], model: type[ModelT], source: object) -> ModelT:
     try:
         return validated(model, document, "key")
     except BadInput as error:
-        raise BadInput(f"{path}: {error}") from None
+        raise BadInput(f"{source}: {error}") from None
+
+
+def read_data(path: PathLike, model: type[ModelT]) -> ModelT:
+    """A TOML file, validated."""
+    return _checked(read_toml(path), model, path)
+
+
+def name_or_document(given: object, names: Collection[str], model: type[ModelT], newest: int) -> str | ModelT:
+    """A built-in one's name, or else the whole of a user's own from its file or table: rules never hold a path."""
+    kind = model.__name__.lower()
+    if isinstance(given, model):
+        return given
+    if isinstance(given, Mapping):
+        document, source = given, f"the {kind}"
+    elif not isinstance(given, str | os.PathLike):
+        raise BadInput(f"give a built-in {kind}'s name, a file's path, or the {kind} as a table")
+    elif isinstance(given, str) and (name := find_name(given, names)):
+        return name
+    else:
+        path = user_path(given)
+        if isinstance(given, str) and not path.suffix and len(path.parts) <= 1 and not os.path.isfile(path):
+            raise unknown_name(given, names, kind)
+        document, source = read_json(path) if path.suffix.lower() == ".json" else read_toml(path), str(path)
+    check_version(document, kind, newest, source)
+    return _checked(document, model, source)
 
 
 def read_table(path: PathLike, row_model: type[ModelT]) -> list[ModelT]:

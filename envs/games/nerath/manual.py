@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from meeplegym.envs.games.nerath.delve.text import effect_text, guardian_traits
-from meeplegym.envs.games.nerath.tables.figures import PieceRow, guardian_rows, piece_rows, spoken, treasure_rows
-from meeplegym.envs.kit import Data
+from meeplegym.envs.games.nerath.tables.figures import PieceRow, guardian_rows, piece_rows, treasure_rows
+from meeplegym.envs.kit import Data, spoken
 
 
 def piece_summary() -> tuple[Sequence[str], list[Sequence[object]]]:

@@ -1,6 +1,5 @@
 """Scenarios: the terrain, the armies and the banners that win."""
 
-import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -16,14 +15,9 @@ from meeplegym.envs.games.battlelore.tables.figures import DATA, kinds, terrains
 from meeplegym.envs.games.battlelore.tables.records import MOST_OBJECTIVES
 from meeplegym.envs.kit import (
     BadInput,
-    check_version,
-    find_name,
     match_name,
-    read_json,
-    read_toml,
-    unknown_name,
-    user_path,
-    validated,
+    name_or_document,
+    read_data,
 )
 
 SCENARIO_VERSION = 1
@@ -118,27 +112,10 @@ class Scenario(BaseModel):
         return hash(self.model_dump_json())
 
 
-def _scenario(document: Mapping[str, object], source: object) -> Scenario:
-    check_version(document, "scenario", SCENARIO_VERSION, source)
-    return validated(Scenario, document, "key")
-
-
 @cache
 def built_in(name: str) -> Scenario:
-    return _scenario(read_toml(DATA / "scenarios" / f"{name}.toml"), name)
+    return read_data(DATA / "scenarios" / f"{name}.toml", Scenario)
 
 
 def chosen_scenario(given: object) -> str | Scenario:
-    """A built-in scenario's name, or the whole of any other, so that stored rules never depend on a file."""
-    if isinstance(given, Scenario):
-        return given
-    if isinstance(given, Mapping):
-        return _scenario(given, "the scenario")
-    if not isinstance(given, str | os.PathLike):
-        raise BadInput("give a scenario's name, its file or its contents")
-    if isinstance(given, str) and (name := find_name(given, BUILT_IN)):
-        return name
-    path = user_path(given)
-    if isinstance(given, str) and not path.suffix and len(path.parts) <= 1 and not os.path.isfile(path):
-        raise unknown_name(given, BUILT_IN, "scenario")
-    return _scenario(read_json(path) if path.suffix.lower() == ".json" else read_toml(path), path)
+    return name_or_document(given, BUILT_IN, Scenario, SCENARIO_VERSION)

@@ -3,7 +3,7 @@
 from meeplegym.envs.games.battlelore.rules.targeting import Shield
 from meeplegym.envs.games.battlelore.state import Phase
 from meeplegym.envs.games.battlelore.tables.figures import commands
-from meeplegym.envs.kit import Data
+from meeplegym.envs.kit import Data, counted
 
 _SHIELDS: dict[int, str] = {
     Shield.MISS: "shields miss",
@@ -11,10 +11,6 @@ _SHIELDS: dict[int, str] = {
     Shield.HIT: "shields hit",
     Shield.PARRIED_HIT: "shields hit, but it cancels one",
 }
-
-
-def _dice(count: int) -> str:
-    return "1 die" if count == 1 else f"{count} dice"
 
 
 def _line(*parts: object) -> str:
@@ -31,7 +27,7 @@ def _exposure(choice: Data) -> str:
 
 
 def of_place(place: Data, phase: int) -> str:
-    targets = ", ".join(f"{target.name} ({_dice(target.dice)})" for target in place.targets)
+    targets = ", ".join(f"{target.name} ({counted(target.dice, 'die', 'dice')})" for target in place.targets)
     return _line(
         f"{place.terrain}, {' and '.join(place.sections)}",
         not place.may_fight and phase != Phase.RETREAT and "cannot fight",
@@ -44,12 +40,12 @@ def of_place(place: Data, phase: int) -> str:
 def of_attack(attack: Data, shield: int) -> str:
     target = attack.target
     return _line(
-        f"{'melee' if attack.melee else 'ranged'}, {_dice(attack.dice)} against {_summary(target)}",
+        f"{'melee' if attack.melee else 'ranged'}, {counted(attack.dice, 'die', 'dice')} against {_summary(target)}",
         _SHIELDS[shield],
         f"harm {attack.harm:.2f}",
         target.bold and f"it is bold {target.bold}",
         target.cornered and "it cannot retreat",
-        attack.reply_dice and f"it battles back with {_dice(attack.reply_dice)} if it holds",
+        attack.reply_dice and f"it battles back with {counted(attack.reply_dice, 'die', 'dice')} if it holds",
     )
 
 

@@ -1,6 +1,5 @@
 """Story files, built in or a user's own. docs/games/city-of-kings.md describes the format."""
 
-import os
 from collections.abc import Mapping
 from functools import cache
 from typing import Annotated, Any, Self
@@ -22,12 +21,9 @@ from meeplegym.envs.games.city_of_kings.tables.grid import FARTHEST
 from meeplegym.envs.games.city_of_kings.tables.terms import Ability, Resource
 from meeplegym.envs.kit import (
     BadInput,
-    check_version,
-    find_name,
     match_name,
-    read_toml,
-    unknown_name,
-    user_path,
+    name_or_document,
+    read_data,
     validated,
 )
 
@@ -136,33 +132,13 @@ class Story(Entry):
         return {**given, "chapters": _entries(Chapter, given["chapters"], "chapter")}
 
 
-def _story_from(document: Mapping[str, Any], source: object) -> Story:
-    check_version(document, "story", STORY_VERSION, source)
-    try:
-        return validated(Story, document, "key")
-    except BadInput as error:
-        raise BadInput(f"{source}: {error}") from None
-
-
 @cache
 def built_in_story(name: str) -> Story:
-    return _story_from(read_toml(DATA / "stories" / f"{name}.toml"), name)
+    return read_data(DATA / "stories" / f"{name}.toml", Story)
 
 
 def resolved_story(given: object) -> str | Story:
-    """A built-in story's name, or else the story itself: the rules never hold a path, since files change."""
-    if isinstance(given, Story):
-        return given
-    if isinstance(given, Mapping):
-        return _story_from(given, "the story")
-    if not isinstance(given, str | os.PathLike):
-        raise BadInput("give a built-in story's name, a TOML file's path, or a story as a table")
-    if isinstance(given, str) and (name := find_name(given, BUILT_IN_STORIES)):
-        return name
-    path = user_path(given)
-    if isinstance(given, str) and not path.suffix and len(path.parts) < 2 and not os.path.isfile(path):
-        raise unknown_name(given, BUILT_IN_STORIES, "story")
-    return _story_from(read_toml(path), path)
+    return name_or_document(given, BUILT_IN_STORIES, Story, STORY_VERSION)
 
 
 def _fill_chapter(record: records.Chapter, chapter: Chapter) -> None:

@@ -10,14 +10,14 @@ from meeplegym.envs.games.homm3.adventure.state.terms import NO_OWNER, SIDES, SP
 from meeplegym.envs.games.homm3.adventure.tables.figures import Scenario, Tables
 from meeplegym.envs.games.homm3.adventure.tables.geography import FIELD_NAMES, SPOT_NAMES, TILE_NAMES, TileKind
 from meeplegym.envs.games.homm3.adventure.text import effects
-from meeplegym.envs.games.homm3.adventure.text.questions import LEVEL_NUMERALS, spoken
+from meeplegym.envs.games.homm3.adventure.text.questions import LEVEL_NUMERALS
 from meeplegym.envs.games.homm3.bank.tables import bank_rows
 from meeplegym.envs.games.homm3.combat.state import NOBODY
 from meeplegym.envs.games.homm3.heroes.rules import piles
 from meeplegym.envs.games.homm3.heroes.tables.cards import HAND_LIMITS, card_names
 from meeplegym.envs.games.homm3.heroes.view import way_detail
 from meeplegym.envs.games.homm3.tables.units import NO_CARD
-from meeplegym.envs.kit import DIRECTION_NAMES, record_from
+from meeplegym.envs.kit import DIRECTION_NAMES, record_from, spoken
 
 SURRENDER = f"pay the enemy {SURRENDER_PRICE} gold, and go home with the units that you have left"
 _FIXED = {

@@ -31,7 +31,7 @@ from meeplegym.envs.games.homm3.adventure.tables.geography import (
     face_names,
 )
 from meeplegym.envs.games.homm3.adventure.text import effects
-from meeplegym.envs.games.homm3.adventure.text.questions import choice_name, prompt, spoken, unit_title
+from meeplegym.envs.games.homm3.adventure.text.questions import choice_name, prompt, unit_title
 from meeplegym.envs.games.homm3.combat import view as fight_view
 from meeplegym.envs.games.homm3.combat.actions import PASS
 from meeplegym.envs.games.homm3.combat.state import NOBODY
@@ -39,7 +39,7 @@ from meeplegym.envs.games.homm3.heroes import view as hero_view
 from meeplegym.envs.games.homm3.heroes.state import Hero
 from meeplegym.envs.games.homm3.heroes.tables.cards import card_names, card_text, hero_rows
 from meeplegym.envs.games.homm3.tables.units import FACTIONS, NO_CARD, UNITS_PER_FACTION
-from meeplegym.envs.kit import Action, Data, Hex, Map, Spaces, members
+from meeplegym.envs.kit import Action, Data, Hex, Map, Spaces, members, spoken
 
 
 def _amounts(values: Iterable[int]) -> Data:

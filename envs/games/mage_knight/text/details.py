@@ -29,8 +29,8 @@ from meeplegym.envs.games.mage_knight.tables.figures import (
     title,
 )
 from meeplegym.envs.games.mage_knight.text.position import DIAL
-from meeplegym.envs.games.mage_knight.text.rules import ABILITIES, bonus_words, counted
-from meeplegym.envs.kit import DIRECTION_NAMES, Action, Data, members
+from meeplegym.envs.games.mage_knight.text.rules import ABILITIES, bonus_words
+from meeplegym.envs.kit import DIRECTION_NAMES, Action, Data, counted, members
 
 _SPECIALS = {
     "capture": "A close attack against 2 more defense that takes a captive; the captor can then only move.",

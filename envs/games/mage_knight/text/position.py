@@ -7,8 +7,8 @@ from meeplegym.envs.games.mage_knight.state import ARMY_LETTERS
 from meeplegym.envs.games.mage_knight.tables.board import HEX_NAMES, PLACES
 from meeplegym.envs.games.mage_knight.tables.deck import DECK, Card
 from meeplegym.envs.games.mage_knight.tables.figures import figure_rows, title
-from meeplegym.envs.games.mage_knight.text.rules import bonus_words, counted
-from meeplegym.envs.kit import Data, hexes
+from meeplegym.envs.games.mage_knight.text.rules import bonus_words
+from meeplegym.envs.kit import Data, counted, hexes
 
 _PROMPTS = {
     "claim": "Claim a starting settlement.",

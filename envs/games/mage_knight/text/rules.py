@@ -6,6 +6,7 @@ from meeplegym.envs.games.mage_knight.state import ARMY_LETTERS
 from meeplegym.envs.games.mage_knight.tables import Tables
 from meeplegym.envs.games.mage_knight.tables.deck import CHEST_DIAL, DECK, in_gold
 from meeplegym.envs.games.mage_knight.tables.figures import HEROES, TOP_LEVEL, Ability, figure_rows, in_hexes, title
+from meeplegym.envs.kit import counted
 
 Table = tuple[list[str], list[list[object]]]
 
@@ -130,10 +131,6 @@ def chest_table() -> Table:
         for one in CHEST_DIAL[1:]
     ]
     return ["Contents", "Gold", "Bonus"], rows
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def _paragraphs(tables: Tables) -> Iterator[str]:

@@ -7,9 +7,9 @@ from pydantic import Field, field_validator, model_validator
 from meeplegym.envs.games.nerath.combat.tables import ATTACKER, DEFENDER, SIDE_NAMES, Ground, may_fight
 from meeplegym.envs.games.nerath.parameters.house_rules import HouseRules
 from meeplegym.envs.games.nerath.parameters.notation import read_army, spelled_army
-from meeplegym.envs.games.nerath.tables.figures import Piece, spoken
+from meeplegym.envs.games.nerath.tables.figures import Piece
 from meeplegym.envs.games.nerath.tables.troops import Army, Troop, listed, spare_berths
-from meeplegym.envs.kit import BadInput
+from meeplegym.envs.kit import BadInput, spoken
 
 LEAST_BUDGET, MOST_BUDGET = 2, 60
 SIDE_TITLES = [f"the {name}" for name in SIDE_NAMES]

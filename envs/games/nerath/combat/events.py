@@ -7,10 +7,8 @@ from typing import Any
 
 from meeplegym.envs.games.nerath.combat.state import Result
 from meeplegym.envs.games.nerath.combat.tables import ATTACKER
-from meeplegym.envs.games.nerath.combat.text import counted
-from meeplegym.envs.games.nerath.tables.figures import spoken
 from meeplegym.envs.games.nerath.tables.troops import CASTLE, TROOP_NAMES
-from meeplegym.envs.kit import Data, Events, Game, Named, event
+from meeplegym.envs.kit import Data, Events, Game, Named, counted, event, spoken
 
 _ENDINGS = {"won": "wins the battle", "lost": "is defeated", "retreated": "retreats"}
 _ROLLED: dict[str, Any] = {"side": int, "count": int, "die": int, "hits": int, "needed": int}
@@ -32,7 +30,7 @@ def _roll(volley: str, game: Game[Any, Any, Any], **roll: int) -> Data:
 
 
 def _strike(guardian: str, dice_left: int) -> str:
-    fate = f"is down to {dice_left} {'die' if dice_left == 1 else 'dice'}" if dice_left else "is slain"
+    fate = f"is down to {counted(dice_left, 'die', 'dice')}" if dice_left else "is slain"
     return f"{spoken(guardian).capitalize()} {fate}."
 
 

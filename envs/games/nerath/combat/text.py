@@ -6,10 +6,6 @@ from meeplegym.envs.games.nerath.parameters.house_rules import HouseRules
 from meeplegym.envs.kit import Data
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
-
-
 def dice_text(dice: Sequence[int]) -> str:
     return " + ".join(f"{dice.count(sides)}d{sides}" for sides in dict.fromkeys(dice))
 

@@ -5,10 +5,10 @@ from meeplegym.envs.games.nerath.combat.estimates import Strength, attacker_odds
 from meeplegym.envs.games.nerath.combat.rules.dice import HEALING_DIE
 from meeplegym.envs.games.nerath.combat.state import Combat, Phase, Volley, figures, first_strikers
 from meeplegym.envs.games.nerath.combat.tables import ATTACKER, CombatTables
-from meeplegym.envs.games.nerath.combat.text import counted, dice_text, troop_traits
+from meeplegym.envs.games.nerath.combat.text import dice_text, troop_traits
 from meeplegym.envs.games.nerath.tables.figures import DIE_SIDES, TO_HIT, Piece
 from meeplegym.envs.games.nerath.tables.troops import ALL_TROOPS, BERTHS, WARSHIP, Army, hero, listed, spare_berths
-from meeplegym.envs.kit import Action, Data
+from meeplegym.envs.kit import Action, Data, counted
 
 _PROMPTS = {
     Phase.DECLARE: "Have a priest heal this round, or let the rest attack.",

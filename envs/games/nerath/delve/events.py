@@ -3,11 +3,10 @@
 from enum import IntEnum, auto
 
 from meeplegym.envs.games.nerath.combat.events import Event, Statistic
-from meeplegym.envs.games.nerath.combat.text import counted
 from meeplegym.envs.games.nerath.delve.text import effect_text
-from meeplegym.envs.games.nerath.tables.figures import Piece, spoken, treasure_rows
+from meeplegym.envs.games.nerath.tables.figures import Piece, treasure_rows
 from meeplegym.envs.games.nerath.tables.troops import TROOP_NAMES
-from meeplegym.envs.kit import Data, Events, Named, event
+from meeplegym.envs.kit import Data, Events, Named, counted, event, spoken
 
 
 def _search(dice: int, found: bool) -> Data:

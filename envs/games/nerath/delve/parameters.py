@@ -12,9 +12,9 @@ from meeplegym.envs.games.nerath.parameters.notation import (
     spelled_army,
     spelled_guardians,
 )
-from meeplegym.envs.games.nerath.tables.figures import GuardianRow, guardian_rows, spoken
+from meeplegym.envs.games.nerath.tables.figures import GuardianRow, guardian_rows
 from meeplegym.envs.games.nerath.tables.troops import LEVELS, Army
-from meeplegym.envs.kit import BadInput
+from meeplegym.envs.kit import BadInput, spoken
 
 DUNGEONS = 4
 RESTOCK = 2

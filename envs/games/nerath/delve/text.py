@@ -1,13 +1,13 @@
 """A campaign and its rules in words."""
 
 from meeplegym.envs.games.nerath.combat import text as combat_text
-from meeplegym.envs.games.nerath.combat.text import counted, prompt_line, side_lines, troop_lines
+from meeplegym.envs.games.nerath.combat.text import prompt_line, side_lines, troop_lines
 from meeplegym.envs.games.nerath.delve.parameters import Parameters
 from meeplegym.envs.games.nerath.delve.tables import REALM_GOLD
 from meeplegym.envs.games.nerath.parameters.notation import army_text
-from meeplegym.envs.games.nerath.tables.figures import TreasureRow, guardian_rows, spoken, treasure_rows
+from meeplegym.envs.games.nerath.tables.figures import TreasureRow, guardian_rows, treasure_rows
 from meeplegym.envs.games.nerath.tables.troops import listed
-from meeplegym.envs.kit import Data
+from meeplegym.envs.kit import Data, counted, spoken
 
 _EFFECTS = {
     "gold": "{amount} gold at once",

@@ -13,9 +13,9 @@ from meeplegym.envs.games.nerath.delve.estimates import dungeon_odds, party_odds
 from meeplegym.envs.games.nerath.delve.state import Stage, State
 from meeplegym.envs.games.nerath.delve.tables import Tables
 from meeplegym.envs.games.nerath.delve.text import effect_text, guardian_traits, guardians_text
-from meeplegym.envs.games.nerath.tables.figures import DIE_SIDES, TO_HIT, spoken, treasure_rows
+from meeplegym.envs.games.nerath.tables.figures import DIE_SIDES, TO_HIT, treasure_rows
 from meeplegym.envs.games.nerath.tables.troops import FRESH, hero
-from meeplegym.envs.kit import Action, Data
+from meeplegym.envs.kit import Action, Data, spoken
 
 _PROMPTS = {
     Stage.SWAP: "Swap heroes now if you wish. Then recruit, choose a dungeon, or rest.",

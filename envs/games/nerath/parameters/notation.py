@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from meeplegym.envs.games.nerath.tables.figures import MOST_GUARDS, TO_HIT, GuardianRow, Piece, guardian_rows, spoken
+from meeplegym.envs.games.nerath.tables.figures import MOST_GUARDS, TO_HIT, GuardianRow, Piece, guardian_rows
 from meeplegym.envs.games.nerath.tables.troops import ALL_TROOPS, LEVELS, MOST_OF_A_KIND, Troop
-from meeplegym.envs.kit import BadInput, find_name, match_name, validated
+from meeplegym.envs.kit import BadInput, find_name, match_name, spoken, validated
 
 FACE_DOWN_NAME = "face-down"
 _COUNTED = re.compile(r"(?:(\d{1,4})(?:\s*x\s*|\s+))?(.+)", re.IGNORECASE)

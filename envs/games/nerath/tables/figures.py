@@ -8,6 +8,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from meeplegym.envs.kit import BadInput, ModelT, match_name, read_table
+from meeplegym.envs.kit import spoken as spoken
 
 DIE_SIDES = (6, 8, 10, 12, 20)
 D6, D8 = 0, 1  # places in DIE_SIDES
@@ -81,10 +82,6 @@ class TreasureRow(_Row):
 
 def hit_chance(sides: int, armor: int = TO_HIT) -> float:
     return max(sides - armor + 1, 0) / sides
-
-
-def spoken(name: str) -> str:
-    return name.lower().replace("_", " ")
 
 
 def _rows(name: str, model: type[ModelT], count: int) -> list[ModelT]:

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Annotated, NamedTuple
 
-from meeplegym.envs.games.nerath.tables.figures import HERO_TYPES, Piece, spoken
-from meeplegym.envs.kit import Array, Int8, Int32, Range, Record, members, part, rule
+from meeplegym.envs.games.nerath.tables.figures import HERO_TYPES, Piece
+from meeplegym.envs.kit import Array, Int8, Int32, Range, Record, members, part, rule, spoken
 
 LEVELS = 4
 HERO_LIMIT = 6

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from meeplegym.envs.games.homm3.adventure.state.steps import Do, Task
 from meeplegym.envs.games.homm3.adventure.state.terms import Bet, Building, Deck, Keyword, Location, Price, Resource
 from meeplegym.envs.games.homm3.adventure.tables.figures import Scenario, Tables
-from meeplegym.envs.games.homm3.adventure.text.questions import spoken, unit_title
+from meeplegym.envs.games.homm3.adventure.text.questions import unit_title
 from meeplegym.envs.games.homm3.heroes.tables.cards import card_names, card_text
 from meeplegym.envs.games.homm3.tables.units import FACTIONS, Tier, card_rows
+from meeplegym.envs.kit import spoken
 
 INCOMES = ("+5 gold", "+2 materials", "+1 valuable")  # for a step up each track
 _COUNTED = {Do.MORALE: "morale", Do.MOVE: "movement", Do.EXPERIENCE: "experience", Do.TOKEN: "Empowered token"}

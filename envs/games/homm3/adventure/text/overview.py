@@ -2,10 +2,10 @@
 
 from meeplegym.envs.games.homm3.adventure.state.terms import SPOTS
 from meeplegym.envs.games.homm3.adventure.tables.geography import SPOT_NAMES
-from meeplegym.envs.games.homm3.adventure.text.questions import LEVEL_NUMERALS, spoken
+from meeplegym.envs.games.homm3.adventure.text.questions import LEVEL_NUMERALS
 from meeplegym.envs.games.homm3.combat.text import fight_text
 from meeplegym.envs.games.homm3.heroes.text import hero_lines, pile_lines
-from meeplegym.envs.kit import Data
+from meeplegym.envs.kit import Data, spoken
 
 
 def field_text(field: Data, floods: bool = False) -> str:

@@ -6,6 +6,7 @@ from meeplegym.envs.games.homm3.adventure.tables.geography import FIELD_NAMES, T
 from meeplegym.envs.games.homm3.adventure.tables.scripts import library
 from meeplegym.envs.games.homm3.heroes.tables.cards import NO_HERO_CARD, card_names
 from meeplegym.envs.games.homm3.tables.units import NO_CARD, card_rows
+from meeplegym.envs.kit import spoken as spoken
 
 LEVEL_NUMERALS = ("", "I", "II", "III", "IV", "V")
 # Each question's prompt, and the name of its options.
@@ -37,10 +38,6 @@ _QUESTIONS = {
     Do.BARTER: ("Choose the card to give.", "give {card}"),
     Do.BARTER_FOR: ("Choose the card to take for it.", "take seat {ally}'s {card}"),
 }
-
-
-def spoken(name: str) -> str:
-    return name.lower().replace("_", " ")
 
 
 def unit_title(card: int) -> str:

@@ -4,11 +4,12 @@ from meeplegym.envs.games.homm3.adventure.state.terms import HIGHEST_GUARD, Loca
 from meeplegym.envs.games.homm3.adventure.tables.figures import Scenario, Tables
 from meeplegym.envs.games.homm3.adventure.tables.scripts import library
 from meeplegym.envs.games.homm3.adventure.text import effects
-from meeplegym.envs.games.homm3.adventure.text.questions import LEVEL_NUMERALS, spoken
+from meeplegym.envs.games.homm3.adventure.text.questions import LEVEL_NUMERALS
 from meeplegym.envs.games.homm3.bank.tables import bank_rows, guard_cards
 from meeplegym.envs.games.homm3.bank.text import bank_title
 from meeplegym.envs.games.homm3.heroes.tables.cards import EXPERT_USES, HAND_LIMITS
 from meeplegym.envs.games.homm3.tables.units import card_rows
+from meeplegym.envs.kit import spoken
 
 _MAP = """The map is tiles of seven hexagonal fields. Tiles are lettered, and a field is named like B.ne: tile B, and \
 its place there, which is c (the centre), e, se, sw, w, nw or ne. The text gives the q,r of each tile's centre. From \
