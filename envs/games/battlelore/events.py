@@ -33,34 +33,35 @@ _LEFT_OUT = {
 _COMMAND, _TACTIC = Named("command"), Named("tactic")
 
 
-def _command(side: str, card: str, carried_out: str) -> str:
-    return f"The {side} plays {card_title(card)}" + f", as {card_title(carried_out)}" * (card != carried_out) + "."
+def _command(side: str, card_name: str, carried_out: str) -> str:
+    repeated = f", as {card_title(carried_out)}" * (card_name != carried_out)
+    return f"The {side} plays {card_title(card_name)}{repeated}."
 
 
-def _strike(unit: str, target: str, blow: str) -> Data:
-    text = _BLOWS[Blow[blow.upper()]].format(unit, target)
-    return Data(unit=None if blow == "barrage" else unit, target=target, blow=blow, text=text)
+def _strike(who: str, whom: str, blow: str) -> Data:
+    text = _BLOWS[Blow[blow.upper()]].format(who, whom)
+    return Data(who=None if blow == "barrage" else who, whom=whom, blow=blow, text=text)
 
 
-def _loss(unit: str, lost: int, figures: int) -> str:
-    return f"{unit} loses {lost} and has {figures} left." if figures else f"{unit} is destroyed."
+def _loss(who: str, lost: int, figures: int) -> str:
+    return f"{who} loses {lost} and has {figures} left." if figures else f"{who} is destroyed."
 
 
-def _tactic(side: str, card: str, cost: int) -> str:
-    return f"The {side} pays {cost} lore for {card_title(card)}."
+def _tactic(side: str, card_name: str, cost: int) -> str:
+    return f"The {side} pays {cost} lore for {card_title(card_name)}."
 
 
 def _from_either_deck(verb: str, side: str, deck: str, card: int) -> Data:
     name = names(deck)[card]
-    return Data(side=side, deck=deck, card=name, text=f"The {side} {verb} {card_title(name)}.")
+    return Data(side=side, deck=deck, card_name=name, text=f"The {side} {verb} {card_title(name)}.")
 
 
 def _unseen_draw(side: str, deck: str) -> str:
     return f"The {side} draws a {'command' if deck == 'command' else 'tactical'} card."
 
 
-def _removal(side: str, card: str) -> str:
-    return f"The {side} removes {card_title(card)} from the pile."
+def _removal(side: str, card_name: str) -> str:
+    return f"The {side} removes {card_title(card_name)} from the pile."
 
 
 def _left_out(side: int, places: int, step: Phase) -> Data:
@@ -70,8 +71,8 @@ def _left_out(side: int, places: int, step: Phase) -> Data:
     )
 
 
-def _cancellation(card: str) -> str:
-    return f"{card_title(card)} is cancelled."
+def _cancellation(card_name: str) -> str:
+    return f"{card_title(card_name)} is cancelled."
 
 
 def _source(statistic: int) -> str:
@@ -80,7 +81,7 @@ def _source(statistic: int) -> str:
 
 class Event(Events):
     TURN = event("The {side} begins turn {turn}.", side=SIDE_NAMES, turn=int)
-    COMMAND = event(_command, side=SIDE_NAMES, card=_COMMAND, carried_out=_COMMAND)
+    COMMAND = event(_command, side=SIDE_NAMES, card_name=_COMMAND, carried_out=_COMMAND)
     COMMAND_DICE = event(
         "The dice order light {light}, medium {medium}, heavy {heavy}, any {any}.",
         light=int,
@@ -88,33 +89,33 @@ class Event(Events):
         heavy=int,
         any=int,
     )
-    ORDER = event("{unit} is ordered.", unit=UNIT_NAMES)
+    ORDER = event("{who} is ordered.", who=UNIT_NAMES)
     MOVE = event(
-        "{unit} {how}s from {start} to {end}.",
-        unit=UNIT_NAMES,
+        "{who} {how}s from {start} to {end}.",
+        who=UNIT_NAMES,
         start=HEX_NAMES,
         end=HEX_NAMES,
         how=lambda phase: MOVE_VERBS[Phase(phase)],
     )
-    STRIKE = event(_strike, unit=UNIT_NAMES, target=UNIT_NAMES, blow=Blow)
+    STRIKE = event(_strike, who=UNIT_NAMES, whom=UNIT_NAMES, blow=Blow)
     ROLL = event("Dice {dice}: hits {hits}, flags {flags}, lore {lore}.", dice=int, hits=int, flags=int, lore=int)
-    LOSS = event(_loss, unit=UNIT_NAMES, lost=int, figures=int)
-    RALLY = event("{unit} rallies, and regains {regained}.", unit=UNIT_NAMES, regained=int)
-    TACTIC = event(_tactic, side=SIDE_NAMES, card=_TACTIC, cost=int)
+    LOSS = event(_loss, who=UNIT_NAMES, lost=int, figures=int)
+    RALLY = event("{who} rallies, and regains {regained}.", who=UNIT_NAMES, regained=int)
+    TACTIC = event(_tactic, side=SIDE_NAMES, card_name=_TACTIC, cost=int)
     LORE = event("The {side} gains {amount} lore from {source}.", side=SIDE_NAMES, amount=int, source=_source)
     BUY = event("The {side} pays {cost} lore to draw a tactical card.", side=SIDE_NAMES, cost=int)
     DRAW = event(partial(_from_either_deck, "draws"), side=SIDE_NAMES, deck=Deck, card=int)
     DISCARD = event(partial(_from_either_deck, "discards"), side=SIDE_NAMES, deck=Deck, card=int)
     RESHUFFLE = event("The {deck} discards are shuffled back in.", deck=Deck)
-    REMOVE = event(_removal, side=SIDE_NAMES, card=_TACTIC)
-    DECLARE = event("{unit} counts for the {section}.", unit=UNIT_NAMES, section=Declared)
+    REMOVE = event(_removal, side=SIDE_NAMES, card_name=_TACTIC)
+    DECLARE = event("{who} counts for the {section}.", who=UNIT_NAMES, section=Declared)
     SUPERIORITY = event(
-        "The {side} has {branch} superiority in its {section} section, {own} against {enemy}.",
+        "The {side} has {branch} superiority in its {section} section, {count} against {against}.",
         side=SIDE_NAMES,
         section=Section,
         branch=Branch,
-        own=int,
-        enemy=int,
+        count=int,
+        against=int,
     )
     COUNCIL = event(
         "The {side}'s levels are commander {commander}, infantry {infantry}, cavalry {cavalry}, artillery {artillery}.",
@@ -126,11 +127,11 @@ class Event(Events):
     )
     UNSEEN_DRAW = event(_unseen_draw, side=SIDE_NAMES, deck=Deck)
     LEFT_OUT = event(_left_out, side=int, places=int, step=lambda phase: Phase(phase))
-    BARRED = event("{unit} cannot fight in this turn.", unit=UNIT_NAMES)
-    SETTING_UP = event("{unit} is setting up until the end of its side's next turn.", unit=UNIT_NAMES)
-    ARMOUR = event("{unit} cancels {hits} of the hits.", unit=UNIT_NAMES, hits=int)
-    STAND = event("{unit} ignores {flags} of the flags.", unit=UNIT_NAMES, flags=int)
-    CORNERED = event("{unit} has nowhere to retreat to.", unit=UNIT_NAMES)
-    CANCEL = event(_cancellation, card=_TACTIC)
+    BARRED = event("{who} cannot fight in this turn.", who=UNIT_NAMES)
+    SETTING_UP = event("{who} is setting up until the end of its side's next turn.", who=UNIT_NAMES)
+    ARMOUR = event("{who} cancels {hits} of the hits.", who=UNIT_NAMES, hits=int)
+    STAND = event("{who} ignores {flags} of the flags.", who=UNIT_NAMES, flags=int)
+    CORNERED = event("{who} has nowhere to retreat to.", who=UNIT_NAMES)
+    CANCEL = event(_cancellation, card_name=_TACTIC)
     LORE_LOST = event("The {side} loses {amount} lore.", side=SIDE_NAMES, amount=int)
     BANNERS = event("The {side} now has {banners} of {needed} banners.", side=SIDE_NAMES, banners=int, needed=int)

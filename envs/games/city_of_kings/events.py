@@ -24,15 +24,15 @@ def _from_one(index: int) -> int:
     return index + 1
 
 
-def _walk(hero: str, piece: str, tile: str) -> str:
-    walker = {"hero": hero, "worker": f"{hero}'s worker", "chelon": "Chelon"}[piece]
+def _walk(who: str, piece: str, tile: str) -> str:
+    walker = {"hero": who, "worker": f"{who}'s worker", "chelon": "Chelon"}[piece]
     return f"{walker} steps to {tile}."
 
 
 class Event(Events):
     ROUND = event("It is {time:spoken}. Hope is {hope}.", time=Time, hope=int)
     CHAPTER = event("Chapter {chapter} of {story} begins.", story=Named("story_title"), chapter=_from_one)
-    WALK = event(_walk, hero=_HERO, piece=Piece, tile=TILE_NAMES)
+    WALK = event(_walk, who=_HERO, piece=Piece, tile=TILE_NAMES)
     EXPLORE = event("{tile} is explored: {terrain}.", tile=TILE_NAMES, terrain=Terrain)
     SPAWN = event(
         "Creature {creature} appears on {tile} with stat bar {bar}.",
@@ -47,42 +47,42 @@ class Event(Events):
     ABSORB = event(
         "The {strength} {element} on {tile} is absorbed.", element=Element, strength=Strength, tile=TILE_NAMES
     )
-    POISON_HERO = event("{hero} takes {strength} poison.", hero=_HERO, strength=Strength)
+    POISON_HERO = event("{who} takes {strength} poison.", who=_HERO, strength=Strength)
     POISON_CREATURE = event("Creature {creature} takes {strength} poison.", creature=_from_one, strength=Strength)
     WOUND = event("Creature {creature} takes {damage} damage.", creature=_from_one, damage=int)
     SLAY = event("Creature {creature} is slain, for {experience} experience.", creature=_from_one, experience=int)
-    STRIKE = event("Creature {creature} attacks {hero} for {damage}.", creature=_from_one, hero=_HERO, damage=int)
-    HURT = event("{hero} takes {damage} damage.", hero=_HERO, damage=int)
-    DEFEAT = event("{hero} falls, and returns to the City. Morale is {morale}.", hero=_HERO, morale=int)
-    HEAL = event("{hero} is healed by {amount}.", hero=_HERO, amount=int)
-    SKILL = event("{hero} uses {skill:spoken}.", hero=_HERO, skill=Named("skill"))
+    STRIKE = event("Creature {creature} attacks {who} for {damage}.", creature=_from_one, who=_HERO, damage=int)
+    HURT = event("{who} takes {damage} damage.", who=_HERO, damage=int)
+    DEFEAT = event("{who} falls, and returns to the City. Morale is {morale}.", who=_HERO, morale=int)
+    HEAL = event("{who} is healed by {amount}.", who=_HERO, amount=int)
+    SKILL = event("{who} uses {skill:spoken}.", who=_HERO, skill=Named("skill"))
     GATHER = event(
-        "{hero}'s worker gathers {amount} {resource} and {attention} Attention.",
-        hero=_HERO,
+        "{who}'s worker gathers {amount} {resource} and {attention} Attention.",
+        who=_HERO,
         resource=Resource,
         amount=int,
         attention=int,
     )
     TOWER = event(
-        "{hero}'s worker {work} the tower on {tile}.", hero=_HERO, work=("sets down", "picks up"), tile=TILE_NAMES
+        "{who}'s worker {work} the tower on {tile}.", who=_HERO, work=("sets down", "picks up"), tile=TILE_NAMES
     )
-    QUEST = event("{hero} completes the quest of NPC {npc}.", hero=_HERO, npc="AB")
-    TURN = event("{hero}'s turn: {tokens} Action tokens.", hero=_HERO, tokens=int)
+    QUEST = event("{who} completes the quest of NPC {npc}.", who=_HERO, npc="AB")
+    TURN = event("{who}'s turn: {tokens} Action tokens.", who=_HERO, tokens=int)
     CLEAR = event("Midnight clears the map of fire, frost and poison.")
     MARKER = event("Placed on {tile}: {marker}.", marker=_MARKERS, tile=TILE_NAMES)
     FINISH = event("Chapter {chapter} is finished. Hope is {hope}.", chapter=_from_one, hope=int)
     EXPERIENCE = event("The party's experience is {experience}.", experience=int)
-    LEARN = event("{hero} learns {skill:spoken}.", hero=_HERO, skill=Named("skill"))
-    RESET = event("{hero} resets his skills. Skill tokens to place: {tokens}.", hero=_HERO, tokens=int)
-    RAISE = event("{hero} raises {stat:spoken} by one box. It is {value}.", hero=_HERO, stat=Stat, value=int)
-    BUY = event("{hero} buys the {item}: {stat:spoken} {value}.", hero=_HERO, item=Named("item"), stat=Stat, value=int)
+    LEARN = event("{who} learns {skill:spoken}.", who=_HERO, skill=Named("skill"))
+    RESET = event("{who} resets his skills. Skill tokens to place: {tokens}.", who=_HERO, tokens=int)
+    RAISE = event("{who} raises {stat:spoken} by one box. It is {value}.", who=_HERO, stat=Stat, value=int)
+    BUY = event("{who} buys the {item}: {stat:spoken} {value}.", who=_HERO, item=Named("item"), stat=Stat, value=int)
     PAY = event("The Old Barn pays {amount} {resource}.", resource=Resource, amount=int)
     UNLOAD = event("The Old Barn receives {amount} {resource}.", resource=Resource, amount=int)
     CHARGE = event("Chelon's Charge slots gain {amount} {charge}.", charge=Charge, amount=int)
-    SPEND = event("{hero} spends one {charge} token.", hero=_HERO, charge=Charge)
+    SPEND = event("{who} spends one {charge} token.", who=_HERO, charge=Charge)
     LUCK = event("Luck adds {amount}.", amount=int)
-    WARD = event("{hero} has a ward of {amount}.", hero=_HERO, amount=int)
-    CURE = event("{hero} is cured of poison.", hero=_HERO)
+    WARD = event("{who} has a ward of {amount}.", who=_HERO, amount=int)
+    CURE = event("{who} is cured of poison.", who=_HERO)
     GAIN = event("Creature {creature} has {ability:spoken}.", creature=_from_one, ability=Ability)
     RECOVER = event("Creature {creature} heals {amount}.", creature=_from_one, amount=int)
     SNARE = event("Creature {creature} will sit out its next activation.", creature=_from_one)

@@ -145,7 +145,7 @@ def test_an_adventurer_steps_or_discovers_where_a_path_takes_one_step(name):
 
 
 def test_in_an_adventures_fight_the_map_is_the_combat_board():
-    view = views("TentacleSwampland", "move", combat="manual")[0]
+    view = views("TentacleSwampland", "move", combat="play")[0]
     move = next(action for action in view.legal if action.kind == "move")
     assert view.distance(view.data.fight.active, move) <= 3
 

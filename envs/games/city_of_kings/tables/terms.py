@@ -152,7 +152,7 @@ class Source(IntEnum):
 
 
 TERRAINS, RESOURCES, TIMES, ELEMENTS = len(Terrain), len(Resource), len(Time), len(Element)
-STATS, SPACES, CHARGES, ABILITIES, BAGS = len(Stat), len(Space), len(Charge), len(Ability), len(Bag)
+STATS, SPACES, ABILITIES, BAGS = len(Stat), len(Space), len(Ability), len(Bag)
 
 # By Time.
 DIRECTIONS = (Direction.NORTH, Direction.EAST, Direction.EAST, Direction.SOUTH, Direction.WEST, Direction.WEST)

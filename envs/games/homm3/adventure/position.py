@@ -119,9 +119,8 @@ def read(written: Mapping[str, Any], tables: Tables) -> State:
     agenda = positions.listed(given.pop("agenda", []), "state.agenda", MOST_PENDING)
     laid = positions.keyed(given.pop("tiles", {}), TILE_NAMES[: tables.map.tiles], "state.tiles")
     fields = positions.keyed(given.pop("fields", {}), FIELD_NAMES[: tables.map.tiles * SPOTS], "state.fields")
-    state = (
-        State() if positions.switch(given.pop("complete", False), "state.complete") else _fresh_game(tables, players)
-    )
+    complete = positions.switch(given.pop("complete", False), "state.complete")
+    state = State() if complete else _fresh_game(tables, players)
     for index, (path, task) in enumerate(agenda.items()):
         state.agenda[index] = _read_task(task, path)
         state.depth = index + 1 if task else state.depth

@@ -31,7 +31,7 @@ class DelveEvent(Events, after=Event):
     )
     RECRUIT = event("A {piece} is recruited.", piece=Piece)
     DELVE = event("A party gathers for dungeon {dungeon}.", dungeon=int)
-    SEND = event("{count} x {troop} joins the party.", troop=TROOP_NAMES, count=int)
+    SEND = event("{count} x {who} joins the party.", who=TROOP_NAMES, count=int)
     REVEAL = event("Dungeon {dungeon} reveals: {guardian:spoken}.", dungeon=int, guardian=Named("guardian"))
     REGAIN = event("The {guardian:spoken} is back at {full_dice} dice.", guardian=Named("guardian"), full_dice=int)
     RESTOCK = event("{count} face-down guardians move into dungeon {dungeon}.", dungeon=int, count=int)
