@@ -1,7 +1,7 @@
 """What is true of every adventure beyond its fields' ranges, and so must be true of a hand-written one."""
 
 from meeplegym.envs.games.homm3.adventure.rules import army
-from meeplegym.envs.games.homm3.adventure.rules.agenda import pending, top
+from meeplegym.envs.games.homm3.adventure.rules.agenda import pending
 from meeplegym.envs.games.homm3.adventure.rules.battles import players_in
 from meeplegym.envs.games.homm3.adventure.rules.flow import is_fighting
 from meeplegym.envs.games.homm3.adventure.rules.players import are_rivals
@@ -12,7 +12,7 @@ from meeplegym.envs.games.homm3.adventure.tables.figures import Scenario, Tables
 from meeplegym.envs.games.homm3.adventure.tables.geography import TileKind
 from meeplegym.envs.games.homm3.adventure.tables.scripts import NO_SCRIPT
 from meeplegym.envs.games.homm3.combat import invariants as combat_invariants
-from meeplegym.envs.games.homm3.combat.rules.board import holds
+from meeplegym.envs.games.homm3.combat.rules.board import CORNERS, holds
 from meeplegym.envs.games.homm3.combat.rules.units import fighting, seat_of, side_of, slots_of
 from meeplegym.envs.games.homm3.combat.state import DEFENDER, Stack
 from meeplegym.envs.games.homm3.heroes.invariants import check_pile
@@ -140,7 +140,10 @@ def _check_battle(state: State, tables: Tables) -> None:
     unstacked = 0
     for slot in slots_of(DEFENDER):
         unstacked += fighting(combat.units[slot]) and combat.units[slot].stack == Stack.NONE
-    require(pending(state) != Do.STACK or top(state).amount <= unstacked, "each Stack token needs a guard")
+    for index in range(state.depth - 1, -1, -1):
+        task = state.agenda[index]
+        unstacked = len(CORNERS) if task.do == Do.BANK_GUARDS else unstacked - task.amount * (task.do == Do.STACK)
+        require(unstacked >= 0, "each Stack token needs a guard")
     for side in range(players_in(state) if pending(state) == Do.MUSTER else 0):
         require(army.size(state.players[seat_of(combat, side)]) <= SIDE_SIZE, "five units fight")
 
