@@ -25,6 +25,7 @@ from meeplegym.envs.compiler.records import (
     record_from,
 )
 from meeplegym.envs.core import hexes, positions
+from meeplegym.envs.core.bits import holds, only
 from meeplegym.envs.core.chance import Chance, announce, confide, happens, hits, pick, tally, weighted
 from meeplegym.envs.core.data import Action, Data
 from meeplegym.envs.core.events import Events, event
@@ -121,6 +122,7 @@ __all__ = [
     "happens",
     "hexes",
     "hits",
+    "holds",
     "laying_out",
     "lowest_bit",
     "mark",
@@ -128,6 +130,7 @@ __all__ = [
     "match_name",
     "members",
     "name_or_document",
+    "only",
     "palette",
     "part",
     "pick",

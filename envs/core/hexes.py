@@ -62,11 +62,6 @@ def from_offset(column: int, row: int) -> Hex:
     return Hex(column - row // 2, row)
 
 
-def to_offset(place: Place) -> tuple[int, int]:
-    """The column and row of a hex: the inverse of `from_offset`."""
-    return place[0] + place[1] // 2, place[1]
-
-
 def centre_of(place: Place, radius: float = 1.0) -> tuple[float, float]:
     """A hex's centre in a picture, with y downwards, where `radius` runs from a centre to a corner."""
     return radius * math.sqrt(3) * (place[0] + place[1] / 2), radius * 1.5 * place[1]
@@ -76,11 +71,6 @@ def neighbour_table(board: Sequence[Place]) -> list[list[int]]:
     """For each hex of a board, the index of its neighbour in each direction, or `NO_HEX`."""
     index = {Hex(*place): number for number, place in enumerate(board)}
     return [[index.get(neighbour, NO_HEX) for neighbour in neighbours(place)] for place in board]
-
-
-def distance_table(board: Sequence[Place]) -> list[list[int]]:
-    """The distance between each two hexes of a board, ignoring obstacles."""
-    return [[distance(start, end) for end in board] for start in board]
 
 
 class Line(NamedTuple):

@@ -14,7 +14,7 @@ from meeplegym.envs.games.city_of_kings.rules.elements import fire_at, tokens_of
 from meeplegym.envs.games.city_of_kings.rules.heroes import health_left, open_spaces, stat
 from meeplegym.envs.games.city_of_kings.rules.turns import targets
 from meeplegym.envs.games.city_of_kings.state import Decision, Piece, State, chapter_of
-from meeplegym.envs.games.city_of_kings.tables.grid import TILES, distance, first_steps, holds, one_step, only
+from meeplegym.envs.games.city_of_kings.tables.grid import TILES, distance, first_steps, one_step
 from meeplegym.envs.games.city_of_kings.tables.records import Skill, Tables
 from meeplegym.envs.games.city_of_kings.tables.terms import (
     CREATURES,
@@ -32,7 +32,7 @@ from meeplegym.envs.games.city_of_kings.tables.terms import (
     Strength,
     Terrain,
 )
-from meeplegym.envs.kit import Mask, Record, Values, count_bits, lowest_bit, members, rule, scratch
+from meeplegym.envs.kit import Mask, Record, Values, count_bits, holds, lowest_bit, members, only, rule, scratch
 
 _NEVER = -1.0
 _SPARE, _PREPARE, _DODGE, _ERRAND, _MEND, _TRAVEL, _SURVIVE, _STRIKE, _LOAD, _CLOSE_IN, _FREE = range(10, 120, 10)

@@ -9,10 +9,10 @@ from meeplegym.envs.games.city_of_kings.rules.heroes import barn_has
 from meeplegym.envs.games.city_of_kings.rules.workers import load_of
 from meeplegym.envs.games.city_of_kings.state import Creature, State, chapter_of
 from meeplegym.envs.games.city_of_kings.tables import terms
-from meeplegym.envs.games.city_of_kings.tables.grid import TILES, distance, first_steps, holds, one_step, only
+from meeplegym.envs.games.city_of_kings.tables.grid import TILES, distance, first_steps, one_step
 from meeplegym.envs.games.city_of_kings.tables.records import Goods, Tables
 from meeplegym.envs.games.city_of_kings.tables.terms import NOBODY, Element, Strength, Terrain
-from meeplegym.envs.kit import Array, Int16, Record, lowest_bit, members, rule
+from meeplegym.envs.kit import Array, Int16, Record, holds, lowest_bit, members, only, rule
 
 NO_WAY = 99
 _DETOUR = 2  # the steps that it will add to a route rather than explore on the way

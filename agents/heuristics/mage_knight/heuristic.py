@@ -22,7 +22,7 @@ from meeplegym.envs.games.mage_knight.rules.chests import has_room_for_chest, in
 from meeplegym.envs.games.mage_knight.rules.dials import can_move, figure_of, has, life
 from meeplegym.envs.games.mage_knight.rules.movement import allowance, landing, must_stop
 from meeplegym.envs.games.mage_knight.rules.settlements import holder, is_open, unheld
-from meeplegym.envs.games.mage_knight.rules.warriors import among, army, enemies_touching
+from meeplegym.envs.games.mage_knight.rules.warriors import army, enemies_touching
 from meeplegym.envs.games.mage_knight.state import NO_SEAT, NOBODY, Phase, Special, State
 from meeplegym.envs.games.mage_knight.tables import Tables
 from meeplegym.envs.games.mage_knight.tables.board import (
@@ -36,7 +36,7 @@ from meeplegym.envs.games.mage_knight.tables.board import (
 )
 from meeplegym.envs.games.mage_knight.tables.deck import Card
 from meeplegym.envs.games.mage_knight.tables.figures import FIGURES, FIRST_HERO, FIRST_TROOP, TOP_LEVEL, Ability
-from meeplegym.envs.kit import Mask, Values, count_bits, members, rule, scratch
+from meeplegym.envs.kit import Mask, Values, count_bits, holds, members, rule, scratch
 
 _NEVER, _FIRST = -1000.0, 1000.0
 _FAR = 99
@@ -116,7 +116,7 @@ def _march_value(state: State, tables: Tables, who: int, plan: Plan) -> float:
         watch = plan.goal if plan.enemy != NOBODY else _nearest_enemy(state, tables, warrior.hex)
         way = bearing(tables.board, warrior.hex, watch)
         in_range = way.distance <= max(figure_of(state, tables, who).range, 1)
-        return _MARCH_SHARE * plan.value if in_range and not among(way.arc, warrior.facing) else 0.0
+        return _MARCH_SHARE * plan.value if in_range and not holds(way.arc, warrior.facing) else 0.0
     steps = allowance(state, tables, who)
     for direction in range(SIDES):
         if _gain(state, tables, who, direction, steps, plan.goal) > 0:

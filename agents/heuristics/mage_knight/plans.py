@@ -4,13 +4,13 @@ from meeplegym.envs.games.mage_knight.rules.attacks import odds, roll_needed
 from meeplegym.envs.games.mage_knight.rules.dials import can_fight, dial, has, life, points
 from meeplegym.envs.games.mage_knight.rules.settlements import holder, is_open
 from meeplegym.envs.games.mage_knight.rules.targeting import plain_targets, special_targets
-from meeplegym.envs.games.mage_knight.rules.warriors import among, army, is_close, seat_of
+from meeplegym.envs.games.mage_knight.rules.warriors import army, is_close, seat_of
 from meeplegym.envs.games.mage_knight.rules.wounds import HEALING, after_toughness
 from meeplegym.envs.games.mage_knight.state import NO_SEAT, NOBODY, Special, State, Walls
 from meeplegym.envs.games.mage_knight.tables import Tables
 from meeplegym.envs.games.mage_knight.tables.board import SIDES, beside, distance
 from meeplegym.envs.games.mage_knight.tables.figures import Ability
-from meeplegym.envs.kit import Record, count_bits, members, rule
+from meeplegym.envs.kit import Record, count_bits, holds, members, rule
 
 _CAPTAIN, _SETTLEMENT, _CHEST, _EVICTION = 45.0, 30.0, 45.0, 14.0
 _KILL_SHARE = 0.3  # of a warrior's worth, which only its last click takes
@@ -126,7 +126,7 @@ def make_plan(state: State, tables: Tables, who: int, options: Settings, plan: P
     """The goal with the best prize for its distance. It is the warrior's own hex if it should stay."""
     here, seat = state.warriors[who].hex, seat_of(who)
     plan.goal, plan.enemy, plan.value = here, NOBODY, 0.0
-    cashing = options.chests and among(state.index.carriers, who)
+    cashing = options.chests and holds(state.index.carriers, who)
     for number in range(tables.settlements):
         settlement, owner = state.settlements[number], holder(state, number)
         empty = state.index.occupant[settlement.hex] == NOBODY
@@ -144,7 +144,7 @@ def make_plan(state: State, tables: Tables, who: int, options: Settings, plan: P
     for enemy in members(state.index.free & ~army(seat)):
         mine = _menace(state, tables, who, enemy)
         prize = _BLOWS_PER_FIGHT * (mine - _CAUTION * _menace(state, tables, enemy, who))
-        if prize > 0 and (is_garrison(state, enemy) or among(state.index.carriers, enemy)):
+        if prize > 0 and (is_garrison(state, enemy) or holds(state.index.carriers, enemy)):
             prize += _EVICTION
         _consider(state, tables, who, state.warriors[enemy].hex, prize, plan)
     if plan.enemy != NOBODY and seat_of(plan.enemy) == seat and is_close(state, tables, who, plan.enemy):

@@ -8,10 +8,10 @@ from meeplegym.envs.games.city_of_kings.rules.maps import left_in_deck
 from meeplegym.envs.games.city_of_kings.rules.skills import free_slots
 from meeplegym.envs.games.city_of_kings.state import Creature, Stage, State, chapter_of
 from meeplegym.envs.games.city_of_kings.tables import terms
-from meeplegym.envs.games.city_of_kings.tables.grid import FARTHEST, distance, holds, only
+from meeplegym.envs.games.city_of_kings.tables.grid import FARTHEST, distance
 from meeplegym.envs.games.city_of_kings.tables.records import Tables
 from meeplegym.envs.games.city_of_kings.tables.terms import Ability, Element, Stat, Terrain
-from meeplegym.envs.kit import count_bits, lowest_bit, rule
+from meeplegym.envs.kit import count_bits, holds, lowest_bit, only, rule
 
 
 @rule

@@ -10,10 +10,10 @@ from meeplegym.envs.games.city_of_kings.rules.turns import action_tokens
 from meeplegym.envs.games.city_of_kings.rules.workers import load_of, resource_tiles
 from meeplegym.envs.games.city_of_kings.state import Aim, Piece, Stage, State, chapter_of
 from meeplegym.envs.games.city_of_kings.tables import terms
-from meeplegym.envs.games.city_of_kings.tables.grid import holds, is_connected
+from meeplegym.envs.games.city_of_kings.tables.grid import is_connected
 from meeplegym.envs.games.city_of_kings.tables.records import Tables
 from meeplegym.envs.games.city_of_kings.tables.terms import CHARGE_SLOTS, NOBODY, ROOT, Character, Effect, Terrain
-from meeplegym.envs.kit import count_bits, require, rule
+from meeplegym.envs.kit import count_bits, holds, require, rule
 
 
 @rule

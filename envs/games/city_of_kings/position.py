@@ -86,7 +86,7 @@ def _read_heroes(given: dict[str, Any], tables: Tables) -> None:
     given["heroes"], city = [], [*tile_names(given["terrain"]["city"]), *TILE_NAMES][0]
     for seat in range(tables.heroes):
         character, path = Character(tables.sheets[seat].character), f"state.heroes[{seat}]"
-        hero = {"tile": city} | positions.keyed(listed.get(path, {}), Hero._shapes_, path)
+        hero: dict[str, Any] = {"tile": city} | positions.keyed(listed.get(path, {}), Hero._shapes_, path)
         hero["worker"] = {"tile": city} | positions.keyed(hero.get("worker", {}), Worker._shapes_, f"{path}.worker")
         hero["skills"] = _members(hero.get("skills", []), skill_names(character), f"{path}.skills")
         given["heroes"].append(hero)

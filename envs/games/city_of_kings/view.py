@@ -16,7 +16,7 @@ from meeplegym.envs.games.city_of_kings.rules.walking import steps_from
 from meeplegym.envs.games.city_of_kings.state import Decision, Piece, Stage, State, chapter_of
 from meeplegym.envs.games.city_of_kings.tables import terms
 from meeplegym.envs.games.city_of_kings.tables.figures import boss_names, figures, skill_names, words_of
-from meeplegym.envs.games.city_of_kings.tables.grid import SIDE, TILE_NAMES, TILES, holds, tile_names
+from meeplegym.envs.games.city_of_kings.tables.grid import SIDE, TILE_NAMES, TILES, tile_names
 from meeplegym.envs.games.city_of_kings.tables.records import BAR_FIGURES, Tables
 from meeplegym.envs.games.city_of_kings.tables.stories import Story
 from meeplegym.envs.games.city_of_kings.tables.terms import (
@@ -34,7 +34,7 @@ from meeplegym.envs.games.city_of_kings.tables.terms import (
 )
 from meeplegym.envs.games.city_of_kings.text.details import DETAILS
 from meeplegym.envs.games.city_of_kings.text.rulebook import goods_text
-from meeplegym.envs.kit import Action, Data, Map, Spaces, members
+from meeplegym.envs.kit import Action, Data, Map, Spaces, holds, members
 
 _SPACES = Spaces.of_squares(TILE_NAMES, SIDE)
 _PROMPTS = {

@@ -2,11 +2,11 @@
 
 from meeplegym.envs.games.mage_knight.rules.dials import life, points
 from meeplegym.envs.games.mage_knight.rules.settlements import holdings
-from meeplegym.envs.games.mage_knight.rules.warriors import among, army
+from meeplegym.envs.games.mage_knight.rules.warriors import army
 from meeplegym.envs.games.mage_knight.state import NOBODY, State
 from meeplegym.envs.games.mage_knight.tables import Tables
 from meeplegym.envs.games.mage_knight.tables.deck import in_gold
-from meeplegym.envs.kit import members, rule
+from meeplegym.envs.kit import holds, members, rule
 
 _SETTLEMENT_WORTH, _CAPTAIN_WORTH, _IDLE_GOLD, _CAPTIVE_SHARE, _CLEAR_LEAD = 12.0, 40.0, 0.6, 0.2, 60.0
 
@@ -21,7 +21,7 @@ def _strength(state: State, tables: Tables, seat: int) -> float:
         worth = points(state, tables, who) + (_CAPTAIN_WORTH if warrior.captain else 0.0)
         total += worth * left / (left + warrior.wounds) * (1.0 if warrior.captor == NOBODY else _CAPTIVE_SHARE)
     for chest in state.chests:
-        if among(army(seat), chest.holder):
+        if holds(army(seat), chest.holder):
             total += _IDLE_GOLD * in_gold(tables.treasures[chest.treasure].value)
     return total
 

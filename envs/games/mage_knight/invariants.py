@@ -7,7 +7,7 @@ from meeplegym.envs.games.mage_knight.rules.dials import can_fight, life
 from meeplegym.envs.games.mage_knight.rules.movement import newcomer_for
 from meeplegym.envs.games.mage_knight.rules.settlements import can_hire_at, holder, is_for_hire, unheld
 from meeplegym.envs.games.mage_knight.rules.victory import has_captain
-from meeplegym.envs.games.mage_knight.rules.warriors import among, army, followers, party, seat_of
+from meeplegym.envs.games.mage_knight.rules.warriors import army, followers, party, seat_of
 from meeplegym.envs.games.mage_knight.state import (
     ARMY_SIZE,
     EXHAUSTED,
@@ -23,7 +23,7 @@ from meeplegym.envs.games.mage_knight.tables import Tables
 from meeplegym.envs.games.mage_knight.tables.board import HEXES, NOWHERE, Terrain
 from meeplegym.envs.games.mage_knight.tables.deck import CARD_KINDS, DECK_SIZE, TRAP, Card
 from meeplegym.envs.games.mage_knight.tables.figures import FIRST_TROOP
-from meeplegym.envs.kit import MOST_SEATS, copy_into, count_bits, members, require, rule, scratch
+from meeplegym.envs.kit import MOST_SEATS, copy_into, count_bits, holds, members, require, rule, scratch
 
 
 @rule
@@ -60,7 +60,7 @@ def _check_warrior(state: State, tables: Tables, who: int) -> None:
     require(life(state, tables, who) > 0, "a warrior's wounds are off its dial")
     if warrior.captor != NOBODY:
         require(warrior.hex == NOWHERE, "a captive has no hex of its own")
-        require(among(state.index.free & ~army(seat_of(who)), warrior.captor), "a captor must be a free enemy")
+        require(holds(state.index.free & ~army(seat_of(who)), warrior.captor), "a captor must be a free enemy")
         require(state.index.captive[warrior.captor] == who, "a captor holds one captive")
         return
     require(NOWHERE < warrior.hex < tables.board.size, "a warrior is off the board")
@@ -91,7 +91,7 @@ def _check_chests_and_cards(state: State, tables: Tables) -> None:
         require((chest.treasure != TRAP) == (chest.lid == Lid.OPEN), "an open chest, and no other, has a treasure")
         if chest.holder != NOBODY:
             require(chest.lid == Lid.OPEN and chest.hex == NOWHERE, "a held chest is open and has no hex")
-            require(among(state.index.present, chest.holder), "a chest's holder is missing")
+            require(holds(state.index.present, chest.holder), "a chest's holder is missing")
         else:
             require((chest.hex != NOWHERE) == (chest.lid in (Lid.CLOSED, Lid.OPEN)), "a chest in play needs a hex")
             require(chest.hex < tables.board.size, "a chest is off the board")
@@ -160,10 +160,10 @@ def _check_pending(state: State, tables: Tables) -> None:
     require(pending.special < Special.SWEEP, "this special is resolved at once")
     require(phase != Phase.TARGET or can_fight(state, tables, pending.warrior), "that warrior cannot fight")
     if pending.first_target != NOBODY:
-        enemy = among(state.index.free & ~own, pending.first_target)
+        enemy = holds(state.index.free & ~own, pending.first_target)
         require(enemy and pending.special == Special.TWO_TARGETS, "a first target is an enemy, and one of two")
     if phase == Phase.SPIN:
-        require(among(state.index.free & army(state.mover) & ~own, pending.spinner), "the spinner must be the mover's")
+        require(holds(state.index.free & army(state.mover) & ~own, pending.spinner), "the spinner must be the mover's")
         require(newcomer_for(state, tables, pending.spinner, party(state)) != NOBODY, "the spinner has nobody to face")
     require(phase != Phase.CARD or state.card in CARDS_WITH_A_CHOICE, "that card offers no choice")
     require(phase != Phase.CAPTAIN or holder(state, pending.settlement) == NO_SEAT, "that settlement is taken")
@@ -172,7 +172,7 @@ def _check_pending(state: State, tables: Tables) -> None:
         require(held and can_hire_at(state, tables, pending.settlement), "nobody can be hired there")
         require(phase == Phase.HIRE or is_for_hire(state, tables, pending.recruit), "that recruit is not for hire")
     chest = state.chests[pending.chest]
-    require(phase != Phase.GIVE or among(own, chest.holder), "the chest to give is not the mover's")
+    require(phase != Phase.GIVE or holds(own, chest.holder), "the chest to give is not the mover's")
     if phase >= Phase.CHEST_ROW:
         require(tables.chests > 0, "these rules have no chests")
         require(chest.lid == (Lid.CLOSED if phase == Phase.CHEST_FACING else Lid.UNUSED), "that chest is in use")

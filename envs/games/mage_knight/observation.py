@@ -7,7 +7,7 @@ from meeplegym.envs.games.mage_knight.parameters import MOST_CHESTS
 from meeplegym.envs.games.mage_knight.rules.attacks import odds, roll_needed
 from meeplegym.envs.games.mage_knight.rules.dials import click_number, dial, figure_of
 from meeplegym.envs.games.mage_knight.rules.settlements import holdings, unheld
-from meeplegym.envs.games.mage_knight.rules.warriors import among, army, party, seat_of, whereabouts
+from meeplegym.envs.games.mage_knight.rules.warriors import army, party, seat_of, whereabouts
 from meeplegym.envs.games.mage_knight.state import (
     ARMY_SIZE,
     EXHAUSTED,
@@ -34,7 +34,19 @@ from meeplegym.envs.games.mage_knight.tables.board import (
 from meeplegym.envs.games.mage_knight.tables.deck import CARD_KINDS, DECK_SIZE, Card
 from meeplegym.envs.games.mage_knight.tables.features import DialFeatures, Offset, Way
 from meeplegym.envs.games.mage_knight.tables.figures import HIRING_FACTIONS, MOST_CLICKS, Ability
-from meeplegym.envs.kit import MOST_SEATS, Array, Float32, Record, copy_into, lowest_bit, mark, members, ratio, rule
+from meeplegym.envs.kit import (
+    MOST_SEATS,
+    Array,
+    Float32,
+    Record,
+    copy_into,
+    holds,
+    lowest_bit,
+    mark,
+    members,
+    ratio,
+    rule,
+)
 
 # What scales each figure to at most 1.
 _POINTS, _GOLD, _VALUE, _BONUS, _STEPS, _ACTIONS = 99, 100, 1500, 3, 6, 8
@@ -218,8 +230,8 @@ def _observe_settlements(state: State, tables: Tables, seat: int, focus: int, se
     own, empty, nearest = state.index.held[seat], unheld(state, tables), _NONE_NEAR
     for number in range(tables.settlements):
         settlement, row = state.settlements[number], seen.settlements[number]
-        way, side = _way(tables, focus, settlement.hex), 2 * among(own, number) + among(empty, number) - 1
-        nearest = min(nearest, way.distance * _RANKS + number + _NONE_NEAR * (not among(empty, number)))
+        way, side = _way(tables, focus, settlement.hex), 2 * holds(own, number) + holds(empty, number) - 1
+        nearest = min(nearest, way.distance * _RANKS + number + _NONE_NEAR * (not holds(empty, number)))
         copy_into(row.at, way.offset)
         row.holder = side * (2 - min(settlement.token, 1)) * 0.5
         row.walls = settlement.walls * (1 / Walls.CASTLE)
@@ -286,7 +298,7 @@ def observe(state: State, tables: Tables, seat: int, seen: Observation) -> None:
         place, row = beside(tables.board, focus, direction), seen.directions[direction]
         row.terrain = _terrain(state, place)
         occupant = state.index.occupant[place]
-        row.occupant = 2 * among(own, occupant) - (occupant != NOBODY)
+        row.occupant = 2 * holds(own, occupant) - (occupant != NOBODY)
         row.to_enemy, row.to_chest = enemy.after_step[direction], chest.after_step[direction]
         row.to_settlement = settlement.after_step[direction]
     seen.directions[state.warriors[who].facing].facing = who != NOBODY

@@ -3,10 +3,9 @@
 from meeplegym.envs.games.homm3.adventure.state.records import Field, Player
 from meeplegym.envs.games.homm3.adventure.state.terms import ARMY_SLOTS, Location
 from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
-from meeplegym.envs.games.homm3.combat.rules.board import holds
 from meeplegym.envs.games.homm3.tables.abilities import Ability
 from meeplegym.envs.games.homm3.tables.units import NO_CARD, SIDE_SIZE, Kind
-from meeplegym.envs.kit import Record, rule
+from meeplegym.envs.kit import Record, holds, rule
 
 # The mean Attack, Defense and HP of the bronze, silver and gold neutral decks.
 _ATTACK, _DEFENSE, _LIFE = (2.1, 3.1, 4.2), (0.2, 0.9, 1.6), (3.4, 4.6, 6.3)

@@ -12,10 +12,10 @@ from meeplegym.envs.games.city_of_kings.rules.elements import (
 from meeplegym.envs.games.city_of_kings.rules.heroes import harm
 from meeplegym.envs.games.city_of_kings.state import Creature, Stage, State, Step
 from meeplegym.envs.games.city_of_kings.tables import terms
-from meeplegym.envs.games.city_of_kings.tables.grid import Direction, first_steps, holds, only, shifted
+from meeplegym.envs.games.city_of_kings.tables.grid import Direction, first_steps, shifted
 from meeplegym.envs.games.city_of_kings.tables.records import POSITION_CARDS, Tables
 from meeplegym.envs.games.city_of_kings.tables.terms import Ability, Element, Strength, Terrain
-from meeplegym.envs.kit import Chance, announce, lowest_bit, members, pick, rule
+from meeplegym.envs.kit import Chance, announce, holds, lowest_bit, members, only, pick, rule
 
 _ABILITY_STEPS = tuple(Step[ability.name] for ability in Ability)
 _USUAL_STEPS = sum(1 << step for step in (Step.IMPAIRMENTS, Step.CHASE, Step.HEAL, Step.ATTACK, Step.DONE))

@@ -6,10 +6,9 @@ from meeplegym.envs.games.city_of_kings.rules.heroes import barn_has, gain_exper
 from meeplegym.envs.games.city_of_kings.rules.maps import random_tile, turn_up
 from meeplegym.envs.games.city_of_kings.state import Stage, State, chapter_of
 from meeplegym.envs.games.city_of_kings.tables import terms
-from meeplegym.envs.games.city_of_kings.tables.grid import holds, only
 from meeplegym.envs.games.city_of_kings.tables.records import Chapter, Tables
 from meeplegym.envs.games.city_of_kings.tables.terms import Source, Terrain
-from meeplegym.envs.kit import Chance, announce, clear, lowest_bit, members, rule
+from meeplegym.envs.kit import Chance, announce, clear, holds, lowest_bit, members, only, rule
 
 # A chapter's pieces, in the order in which they are set up.
 _TOWER, _SITE, _LOOKOUT, _FIRST_NPC = range(4)

@@ -6,7 +6,6 @@ from meeplegym.envs.games.city_of_kings.events import Event, Statistic
 from meeplegym.envs.games.city_of_kings.rules.heroes import gain_experience, health_left, tally_for_all
 from meeplegym.envs.games.city_of_kings.state import Creature, State, chapter_of
 from meeplegym.envs.games.city_of_kings.tables import terms
-from meeplegym.envs.games.city_of_kings.tables.grid import holds
 from meeplegym.envs.games.city_of_kings.tables.records import Bar, Tables
 from meeplegym.envs.games.city_of_kings.tables.terms import NOBODY, Ability, Bag, Source
 from meeplegym.envs.kit import (
@@ -17,6 +16,7 @@ from meeplegym.envs.kit import (
     announce,
     clear,
     copy_into,
+    holds,
     lowest_bit,
     rule,
     scratch,

@@ -4,10 +4,9 @@ from meeplegym.envs.games.city_of_kings.events import Event
 from meeplegym.envs.games.city_of_kings.rules.creatures import has, wound
 from meeplegym.envs.games.city_of_kings.rules.heroes import cure, harm
 from meeplegym.envs.games.city_of_kings.state import State
-from meeplegym.envs.games.city_of_kings.tables.grid import holds, only
 from meeplegym.envs.games.city_of_kings.tables.records import Tables
 from meeplegym.envs.games.city_of_kings.tables.terms import NOBODY, Ability, Element, Strength, Terrain
-from meeplegym.envs.kit import Chance, announce, rule
+from meeplegym.envs.kit import Chance, announce, holds, only, rule
 
 
 @rule

@@ -12,10 +12,9 @@ from meeplegym.envs.games.city_of_kings.rules.elements import hero_enters
 from meeplegym.envs.games.city_of_kings.rules.heroes import place_action_token, raisable
 from meeplegym.envs.games.city_of_kings.rules.walking import walk
 from meeplegym.envs.games.city_of_kings.state import Aim, Decision, Piece, Stage, State
-from meeplegym.envs.games.city_of_kings.tables.grid import holds
 from meeplegym.envs.games.city_of_kings.tables.records import Tables
 from meeplegym.envs.games.city_of_kings.tables.terms import NOBODY, TIMES, Charge, Space, Time
-from meeplegym.envs.kit import CHANCE, OVER, SET_UP, Chance, Mask, announce, clear, mark, rule
+from meeplegym.envs.kit import CHANCE, OVER, SET_UP, Chance, Mask, announce, clear, holds, mark, rule
 
 
 @rule

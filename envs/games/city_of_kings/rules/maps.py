@@ -6,7 +6,7 @@ from meeplegym.envs.games.city_of_kings.events import Event
 from meeplegym.envs.games.city_of_kings.rules.creatures import spawn
 from meeplegym.envs.games.city_of_kings.rules.heroes import gain_experience
 from meeplegym.envs.games.city_of_kings.state import Stage, State, chapter_of
-from meeplegym.envs.games.city_of_kings.tables.grid import around, holds, is_connected, only
+from meeplegym.envs.games.city_of_kings.tables.grid import around, is_connected
 from meeplegym.envs.games.city_of_kings.tables.records import Tables
 from meeplegym.envs.games.city_of_kings.tables.terms import TERRAINS, Terrain
 from meeplegym.envs.kit import (
@@ -16,8 +16,10 @@ from meeplegym.envs.kit import (
     Record,
     announce,
     count_bits,
+    holds,
     lowest_bit,
     members,
+    only,
     pick,
     rule,
     scratch,

@@ -20,10 +20,9 @@ from meeplegym.envs.games.city_of_kings.rules.heroes import (
 )
 from meeplegym.envs.games.city_of_kings.state import Aim, Creature, Piece, State
 from meeplegym.envs.games.city_of_kings.tables import terms
-from meeplegym.envs.games.city_of_kings.tables.grid import holds, only
 from meeplegym.envs.games.city_of_kings.tables.records import Skill, Tables
 from meeplegym.envs.games.city_of_kings.tables.terms import NOBODY, ROOT, Character, Effect, Element, Stat, Strength
-from meeplegym.envs.kit import Chance, announce, count_bits, members, rule, tally
+from meeplegym.envs.kit import Chance, announce, count_bits, holds, members, only, rule, tally
 
 
 @rule

@@ -15,10 +15,9 @@ from meeplegym.envs.games.city_of_kings.rules.heroes import (
 from meeplegym.envs.games.city_of_kings.rules.walking import may_walk, steps_from
 from meeplegym.envs.games.city_of_kings.rules.workers import can_gather, can_handle_tower
 from meeplegym.envs.games.city_of_kings.state import Aim, Piece, Stage, State, chapter_of
-from meeplegym.envs.games.city_of_kings.tables.grid import holds
 from meeplegym.envs.games.city_of_kings.tables.records import Tables
 from meeplegym.envs.games.city_of_kings.tables.terms import QUESTS, Character, Charge, Effect, Space, Terrain
-from meeplegym.envs.kit import Chance, Mask, announce, clear, mark, rule, tally
+from meeplegym.envs.kit import Chance, Mask, announce, clear, holds, mark, rule, tally
 
 
 @rule

@@ -6,10 +6,10 @@ from meeplegym.envs.games.city_of_kings.rules.elements import hero_enters, stren
 from meeplegym.envs.games.city_of_kings.rules.heroes import end_move, place_action_token, stat
 from meeplegym.envs.games.city_of_kings.rules.workers import unload
 from meeplegym.envs.games.city_of_kings.state import Piece, State
-from meeplegym.envs.games.city_of_kings.tables.grid import holds, one_step, only
+from meeplegym.envs.games.city_of_kings.tables.grid import one_step
 from meeplegym.envs.games.city_of_kings.tables.records import Tables
 from meeplegym.envs.games.city_of_kings.tables.terms import Element, Space, Stat, Terrain
-from meeplegym.envs.kit import Chance, announce, rule
+from meeplegym.envs.kit import Chance, announce, holds, only, rule
 
 # By Piece. Chelon has Rapuil's Move stat.
 MOVE_SPACES = (Space.MOVE, Space.MOVE, Space.WORKER_MOVE, Space.CHELON_MOVE)

@@ -6,10 +6,9 @@ from meeplegym.envs.games.city_of_kings.rules.heroes import stat
 from meeplegym.envs.games.city_of_kings.rules.maps import terrain_at
 from meeplegym.envs.games.city_of_kings.state import State, Worker
 from meeplegym.envs.games.city_of_kings.tables import terms
-from meeplegym.envs.games.city_of_kings.tables.grid import holds, only
 from meeplegym.envs.games.city_of_kings.tables.records import Tables
 from meeplegym.envs.games.city_of_kings.tables.terms import Stat, Terrain
-from meeplegym.envs.kit import Chance, announce, clear, hits, rule, tally
+from meeplegym.envs.kit import Chance, announce, clear, hits, holds, only, rule, tally
 
 
 @rule

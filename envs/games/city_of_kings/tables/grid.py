@@ -2,7 +2,7 @@
 
 from enum import IntEnum, auto
 
-from meeplegym.envs.kit import members, rule
+from meeplegym.envs.kit import holds, members, only, rule
 
 SIDE = 5
 TILES = SIDE * SIDE
@@ -22,16 +22,6 @@ class Direction(IntEnum):
 
 def tile_names(area: int) -> list[str]:
     return [TILE_NAMES[tile] for tile in members(area)]
-
-
-@rule
-def only(tile: int) -> int:
-    return 1 << tile
-
-
-@rule
-def holds(bits: int, member: int) -> bool:
-    return bits >> member & 1 != 0
 
 
 @rule

@@ -12,7 +12,7 @@ from meeplegym.envs.games.city_of_kings.rules.walking import MOVE_SPACES, MOVE_S
 from meeplegym.envs.games.city_of_kings.rules.workers import load_of
 from meeplegym.envs.games.city_of_kings.state import Aim, Decision, Piece, State, chapter_of
 from meeplegym.envs.games.city_of_kings.tables.figures import figures, skill_rows, words_of
-from meeplegym.envs.games.city_of_kings.tables.grid import TILE_NAMES, holds
+from meeplegym.envs.games.city_of_kings.tables.grid import TILE_NAMES
 from meeplegym.envs.games.city_of_kings.tables.records import Tables
 from meeplegym.envs.games.city_of_kings.tables.terms import (
     NEOBA_PLACES,
@@ -28,7 +28,7 @@ from meeplegym.envs.games.city_of_kings.tables.terms import (
     Terrain,
 )
 from meeplegym.envs.games.city_of_kings.text.rulebook import goods_text, item_text, skill_cost, skill_effect
-from meeplegym.envs.kit import Data
+from meeplegym.envs.kit import Data, holds
 
 
 def _cost(space: Space) -> str:

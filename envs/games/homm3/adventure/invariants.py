@@ -12,7 +12,7 @@ from meeplegym.envs.games.homm3.adventure.tables.figures import Scenario, Tables
 from meeplegym.envs.games.homm3.adventure.tables.geography import TileKind
 from meeplegym.envs.games.homm3.adventure.tables.scripts import NO_SCRIPT
 from meeplegym.envs.games.homm3.combat import invariants as combat_invariants
-from meeplegym.envs.games.homm3.combat.rules.board import CORNERS, holds
+from meeplegym.envs.games.homm3.combat.rules.board import CORNERS
 from meeplegym.envs.games.homm3.combat.rules.units import fighting, seat_of, side_of, slots_of
 from meeplegym.envs.games.homm3.combat.state import DEFENDER, Stack
 from meeplegym.envs.games.homm3.heroes.invariants import check_pile
@@ -20,7 +20,7 @@ from meeplegym.envs.games.homm3.heroes.rules import piles
 from meeplegym.envs.games.homm3.heroes.state import Pile
 from meeplegym.envs.games.homm3.heroes.tables.effects import Moment
 from meeplegym.envs.games.homm3.tables.units import NO_CARD, SIDE_SIZE, UNITS_PER_FACTION, Tier
-from meeplegym.envs.kit import count_bits, require, rule
+from meeplegym.envs.kit import count_bits, holds, require, rule
 
 _BATTLE_STEPS = (Do.BENCH, Do.MUSTER, Do.LINE_UP, Do.BANK_GUARDS, Do.STACK, Do.OPEN_ROUND, Do.AFTER_ROUND, Do.EXTEND)
 

@@ -1,7 +1,7 @@
 """What an action in a fight costs and does, in one line. Damage comes from trying the strike on a copy of the fight."""
 
 from meeplegym.envs.games.homm3.combat.rules import attacks, cardplay, deployment, dice, flow, strikes, targeting
-from meeplegym.envs.games.homm3.combat.rules.board import adjacent, around, only
+from meeplegym.envs.games.homm3.combat.rules.board import adjacent, around
 from meeplegym.envs.games.homm3.combat.rules.units import has, held_by, is_ranged, power, seat_of, side_of, units_in
 from meeplegym.envs.games.homm3.combat.state import SPACE_NAMES, Blow, Combat, Phase, Step
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
@@ -9,7 +9,7 @@ from meeplegym.envs.games.homm3.combat.text import label
 from meeplegym.envs.games.homm3.heroes.state import Hero
 from meeplegym.envs.games.homm3.heroes.tables.effects import Moment
 from meeplegym.envs.games.homm3.tables.abilities import Ability
-from meeplegym.envs.kit import Array, bytes_of, members, record_from
+from meeplegym.envs.kit import Array, bytes_of, members, only, record_from
 
 _KEPT = {dice.LOWER: " (the lower of two)", dice.PLAIN: "", dice.HIGHER: " (the higher of two)"}
 _PASSES = {

@@ -1,7 +1,7 @@
 """What is true of every fight, and so must be true of a hand-written one."""
 
 from meeplegym.envs.games.homm3.combat.rules.attacks import splash_targets
-from meeplegym.envs.games.homm3.combat.rules.board import existing, holds, only
+from meeplegym.envs.games.homm3.combat.rules.board import existing
 from meeplegym.envs.games.homm3.combat.rules.casting import aims, moment_of, second_aims
 from meeplegym.envs.games.homm3.combat.rules.deployment import next_to_deploy
 from meeplegym.envs.games.homm3.combat.rules.dice import may_reroll
@@ -35,7 +35,7 @@ from meeplegym.envs.games.homm3.heroes.state import Hero
 from meeplegym.envs.games.homm3.heroes.tables.cards import NO_HERO_CARD
 from meeplegym.envs.games.homm3.heroes.tables.effects import Moment
 from meeplegym.envs.games.homm3.tables.units import NO_CARD, Tier
-from meeplegym.envs.kit import Array, lowest_bit, require, rule
+from meeplegym.envs.kit import Array, holds, lowest_bit, only, require, rule
 
 
 @rule

@@ -4,15 +4,7 @@ from typing import Annotated
 
 from meeplegym.envs.games.homm3.combat.actions import seen_by
 from meeplegym.envs.games.homm3.combat.rules import deployment
-from meeplegym.envs.games.homm3.combat.rules.board import (
-    EVERYWHERE,
-    around,
-    column_of,
-    existing,
-    only,
-    row_bits,
-    row_of,
-)
+from meeplegym.envs.games.homm3.combat.rules.board import EVERYWHERE, around, column_of, existing, row_bits, row_of
 from meeplegym.envs.games.homm3.combat.rules.decisions import open_spaces
 from meeplegym.envs.games.homm3.combat.rules.movement import reach
 from meeplegym.envs.games.homm3.combat.rules.strikes import would_answer
@@ -59,7 +51,7 @@ from meeplegym.envs.games.homm3.heroes.state import HAND_SLOTS, Hero
 from meeplegym.envs.games.homm3.heroes.tables.cards import MOST_HERO_CARDS, CardFeatures
 from meeplegym.envs.games.homm3.heroes.tables.effects import Moment
 from meeplegym.envs.games.homm3.tables.units import SIDE_SIZE
-from meeplegym.envs.kit import Array, Float32, Grid, Record, copy_into, members, part, ratio, rule, scratch
+from meeplegym.envs.kit import Array, Float32, Grid, Record, copy_into, members, only, part, ratio, rule, scratch
 
 Plane = Annotated[Array[Float32], SPACES]
 Rows = Array[UnitFeatures]

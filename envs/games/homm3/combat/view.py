@@ -5,7 +5,7 @@ from meeplegym.envs.games.homm3.combat.actions import ACTIONS, seen_by
 from meeplegym.envs.games.homm3.combat.events import unit_title
 from meeplegym.envs.games.homm3.combat.observation import active_unit
 from meeplegym.envs.games.homm3.combat.rules import deployment, flow, units
-from meeplegym.envs.games.homm3.combat.rules.board import EVERYWHERE, around, existing, only
+from meeplegym.envs.games.homm3.combat.rules.board import EVERYWHERE, around, existing
 from meeplegym.envs.games.homm3.combat.rules.units import seat_of
 from meeplegym.envs.games.homm3.combat.state import (
     COLUMNS,
@@ -31,7 +31,7 @@ from meeplegym.envs.games.homm3.heroes.tables.cards import card_names
 from meeplegym.envs.games.homm3.heroes.tables.effects import Moment
 from meeplegym.envs.games.homm3.heroes.view import hand_action, hero_data, way_detail
 from meeplegym.envs.games.homm3.tables.units import NO_CARD, SIDE_SIZE, card_rows, card_table
-from meeplegym.envs.kit import Action, Array, Data, Map, Spaces, members
+from meeplegym.envs.kit import Action, Array, Data, Map, Spaces, members, only
 
 _SPACES = Spaces.of_squares(SPACE_NAMES, COLUMNS)
 _PROMPTS = {

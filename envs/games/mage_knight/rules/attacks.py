@@ -5,15 +5,7 @@ from typing import Annotated
 from meeplegym.envs.games.mage_knight.events import Event
 from meeplegym.envs.games.mage_knight.rules.dials import attack_of, defense_of, dial, has, those_with
 from meeplegym.envs.games.mage_knight.rules.targeting import Sight, can_be_shot, sight
-from meeplegym.envs.games.mage_knight.rules.warriors import (
-    among,
-    army,
-    around,
-    followers,
-    friends_touching,
-    is_close,
-    seat_of,
-)
+from meeplegym.envs.games.mage_knight.rules.warriors import army, around, followers, friends_touching, is_close, seat_of
 from meeplegym.envs.games.mage_knight.rules.wounds import HEALING, harm, heal, take_captive, take_clicks
 from meeplegym.envs.games.mage_knight.state import NOBODY, WARRIORS, Special, State
 from meeplegym.envs.games.mage_knight.tables import Tables
@@ -26,6 +18,7 @@ from meeplegym.envs.kit import (
     Record,
     announce,
     happens,
+    holds,
     lowest_bit,
     members,
     pick,
@@ -138,7 +131,7 @@ def attack(state: State, tables: Tables, targets: int, special: int, chance: Cha
     splashed = _splashed(state, tables, who, lowest_bit(targets)) if special == Special.FLAME else 0
     damage, struck, dealt = scratch(Damage), 0, 0
     for target in members(targets | splashed):
-        if among(splashed, target):
+        if holds(splashed, target):
             needed = _splash_roll_needed(state, tables, who, target)
         else:
             needed = roll_needed(state, tables, who, target, special)

@@ -6,7 +6,7 @@ from meeplegym.envs.games.mage_knight.rules.chests import NO_CHEST, has_room_for
 from meeplegym.envs.games.mage_knight.rules.dials import points
 from meeplegym.envs.games.mage_knight.rules.settlements import earn, holdings
 from meeplegym.envs.games.mage_knight.rules.turns import resume, set_actions
-from meeplegym.envs.games.mage_knight.rules.warriors import among, army
+from meeplegym.envs.games.mage_knight.rules.warriors import army
 from meeplegym.envs.games.mage_knight.rules.wounds import HEALING, eliminate, heal
 from meeplegym.envs.games.mage_knight.state import ARMY_SIZE, NOBODY, Lid, Phase, State, Walls
 from meeplegym.envs.games.mage_knight.tables import Tables
@@ -21,7 +21,7 @@ from meeplegym.envs.games.mage_knight.tables.deck import (
     Pile,
 )
 from meeplegym.envs.games.mage_knight.tables.figures import TOP_LEVEL
-from meeplegym.envs.kit import Chance, Mask, announce, clear, members, pick, rule, scratch, tally, weighted
+from meeplegym.envs.kit import Chance, Mask, announce, clear, holds, members, pick, rule, scratch, tally, weighted
 
 CARDS_WITH_A_CHOICE = (
     Card.SOLD_INTO_SLAVERY,
@@ -82,7 +82,7 @@ def _card_suits(state: State, who: int) -> bool:
         return warrior.wounds > 0
     if state.card == Card.BATON_PASS:
         return warrior.captain == (state.pending.warrior == NOBODY)
-    if state.card != Card.LEVEL_UP or among(state.pending.levelled, (who - 1) % ARMY_SIZE):
+    if state.card != Card.LEVEL_UP or holds(state.pending.levelled, (who - 1) % ARMY_SIZE):
         return False
     gains = warrior.level < TOP_LEVEL or warrior.wounds > 0
     return warrior.level > 0 and gains and state.gold[state.mover] >= LEVEL_PRICE

@@ -1,11 +1,11 @@
 """What a warrior's combat dial shows, with the bonuses of chests and cards."""
 
-from meeplegym.envs.games.mage_knight.rules.warriors import among, friends_touching, is_ready, seat_of
+from meeplegym.envs.games.mage_knight.rules.warriors import friends_touching, is_ready, seat_of
 from meeplegym.envs.games.mage_knight.state import NOBODY, State, Warrior
 from meeplegym.envs.games.mage_knight.tables import Tables
 from meeplegym.envs.games.mage_knight.tables.deck import Card
 from meeplegym.envs.games.mage_knight.tables.figures import INCHES_PER_HEX, TOP_LEVEL, Ability, Click, Figure
-from meeplegym.envs.kit import members, rule
+from meeplegym.envs.kit import holds, members, rule
 
 
 @rule
@@ -26,7 +26,7 @@ def dial(state: State, tables: Tables, who: int) -> Click:
 
 @rule
 def has(state: State, tables: Tables, who: int, ability: int) -> bool:
-    return among(dial(state, tables, who).abilities, ability)
+    return holds(dial(state, tables, who).abilities, ability)
 
 
 @rule
@@ -53,7 +53,7 @@ def points(state: State, tables: Tables, who: int) -> int:
 def _chests_in_use(state: State, who: int) -> int:
     """A bit for each chest whose bonuses it has."""
     found = 0
-    if among(state.index.carriers, who):
+    if holds(state.index.carriers, who):
         for number, chest in enumerate(state.chests):
             if chest.holder == who and not chest.declined:
                 found |= 1 << number

@@ -5,12 +5,12 @@ from meeplegym.envs.games.mage_knight.events import Event, Statistic
 from meeplegym.envs.games.mage_knight.rules import chests, conquest, orders, set_up, turns
 from meeplegym.envs.games.mage_knight.rules.dials import can_move, has
 from meeplegym.envs.games.mage_knight.rules.settlements import can_hire_at, enlist, is_for_hire, is_open, unheld
-from meeplegym.envs.games.mage_knight.rules.warriors import among, army
+from meeplegym.envs.games.mage_knight.rules.warriors import army
 from meeplegym.envs.games.mage_knight.state import Phase, State
 from meeplegym.envs.games.mage_knight.tables import Tables
 from meeplegym.envs.games.mage_knight.tables.board import SIDES, beside
 from meeplegym.envs.games.mage_knight.tables.figures import FIGURES, FIRST_HERO, FIRST_TROOP, Ability
-from meeplegym.envs.kit import CHANCE, OVER, SET_UP, Chance, Mask, announce, clear, mark, members, rule, tally
+from meeplegym.envs.kit import CHANCE, OVER, SET_UP, Chance, Mask, announce, clear, holds, mark, members, rule, tally
 
 
 @rule
@@ -33,7 +33,7 @@ def _command_choices(state: State, tables: Tables, mask: Mask) -> None:
         mask[actions.SETTLEMENT + number] = can_hire_at(state, tables, number)
     for number in range(tables.chests if state.index.carriers & own else 0):
         chest = state.chests[number]
-        if among(own, chest.holder):
+        if holds(own, chest.holder):
             treasure = tables.treasures[chest.treasure]
             mask[actions.CASH + number] = chests.in_town(state, chest.holder)
             mask[actions.GIVE + number] = chests.receivers(state, tables, chest.holder) != 0

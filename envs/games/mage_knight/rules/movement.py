@@ -5,7 +5,6 @@ from meeplegym.envs.games.mage_knight.rules.chests import touch_chests
 from meeplegym.envs.games.mage_knight.rules.dials import dial, has, speed_of, those_with
 from meeplegym.envs.games.mage_knight.rules.settlements import is_open, lift, stand
 from meeplegym.envs.games.mage_knight.rules.warriors import (
-    among,
     army,
     around,
     enemies_touching,
@@ -19,7 +18,7 @@ from meeplegym.envs.games.mage_knight.state import NOBODY, State
 from meeplegym.envs.games.mage_knight.tables import Tables
 from meeplegym.envs.games.mage_knight.tables.board import NOWHERE, SIDES, Terrain, bearing, beside, distance
 from meeplegym.envs.games.mage_knight.tables.figures import Ability, in_hexes
-from meeplegym.envs.kit import Chance, announce, members, pick, rule
+from meeplegym.envs.kit import Chance, announce, holds, members, pick, rule
 
 BREAK_AWAY, FLYING_BREAK_AWAY = 4, 2
 _CHANGE_LANDINGS = 1 << Ability.FLIGHT | 1 << Ability.AQUATIC | 1 << Ability.DEMORALIZED
@@ -193,7 +192,7 @@ def arrive(state: State, tables: Tables, who: int, chance: Chance) -> None:
     """A Pole Arm strikes first and ends the action; only otherwise does a Ram land."""
     enemies, stopped = enemies_touching(state, tables, who), False
     for enemy in members(those_with(state, tables, enemies, Ability.POLE_ARM)):
-        if among(state.index.free, who) and faces(state, tables, enemy, who):
+        if holds(state.index.free, who) and faces(state, tables, enemy, who):
             stopped = True
             harm(state, tables, enemy, who, 1, False, chance)
     if not stopped and has(state, tables, who, Ability.RAM):

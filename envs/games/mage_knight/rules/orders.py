@@ -7,12 +7,12 @@ from meeplegym.envs.games.mage_knight.rules.attacks import attack, regenerate, t
 from meeplegym.envs.games.mage_knight.rules.dials import can_fight, can_move, dial, has
 from meeplegym.envs.games.mage_knight.rules.targeting import in_reach, joiners, plain_targets, special_targets
 from meeplegym.envs.games.mage_knight.rules.turns import finish_action
-from meeplegym.envs.games.mage_knight.rules.warriors import among, followers, party, seat_of
+from meeplegym.envs.games.mage_knight.rules.warriors import followers, party, seat_of
 from meeplegym.envs.games.mage_knight.state import NOBODY, Phase, Special, State
 from meeplegym.envs.games.mage_knight.tables import Tables
 from meeplegym.envs.games.mage_knight.tables.board import SIDES, in_front
 from meeplegym.envs.games.mage_knight.tables.figures import Ability
-from meeplegym.envs.kit import Chance, Mask, announce, clear, count_bits, members, rule
+from meeplegym.envs.kit import Chance, Mask, announce, clear, count_bits, holds, members, rule
 
 # The abilities that can be declared with no plain target in sight.
 _UNTARGETED = 1 << Ability.MAGIC_BLAST | 1 << Ability.HEALING | 1 << Ability.MAGIC_HEALING | 1 << Ability.REGENERATION
@@ -36,7 +36,7 @@ def move_choices(state: State, tables: Tables, steps: int, mask: Mask) -> None:
     if steps > 0 and movement.column_can_follow(state, tables):
         directions = movement.open_directions(state, tables, state.pending.warrior, steps)
         for direction in range(SIDES):
-            mask[actions.STEP + direction] = among(directions, direction)
+            mask[actions.STEP + direction] = holds(directions, direction)
 
 
 @rule

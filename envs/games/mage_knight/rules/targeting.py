@@ -4,7 +4,6 @@ from enum import IntEnum
 
 from meeplegym.envs.games.mage_knight.rules.dials import can_fight, figure_of, has
 from meeplegym.envs.games.mage_knight.rules.warriors import (
-    among,
     army,
     around,
     enemies_touching,
@@ -19,7 +18,7 @@ from meeplegym.envs.games.mage_knight.state import MOST_FOLLOWERS, NOBODY, Speci
 from meeplegym.envs.games.mage_knight.tables import Tables
 from meeplegym.envs.games.mage_knight.tables.board import SIDES, Terrain, bearing, beside, distance
 from meeplegym.envs.games.mage_knight.tables.figures import MAGE_SPAWN, Ability
-from meeplegym.envs.kit import count_bits, members, rule
+from meeplegym.envs.kit import count_bits, holds, members, rule
 
 MOST_CLOSE_FOLLOWERS = 2
 
@@ -57,7 +56,7 @@ def sight(state: State, tables: Tables, start: int, end: int) -> int:
 def _in_field_of_fire(state: State, tables: Tables, who: int, target: int) -> bool:
     warrior, figure = state.warriors[who], figure_of(state, tables, who)
     way = bearing(tables.board, warrior.hex, state.warriors[target].hex)
-    return (way.distance <= figure.range) & among(way.wide_arc if figure.wide_arc else way.arc, warrior.facing)
+    return (way.distance <= figure.range) & holds(way.wide_arc if figure.wide_arc else way.arc, warrior.facing)
 
 
 @rule

@@ -5,14 +5,14 @@ from meeplegym.envs.games.mage_knight.rules.chests import touch_chests
 from meeplegym.envs.games.mage_knight.rules.dials import has, those_with
 from meeplegym.envs.games.mage_knight.rules.settlements import INCOME, earn, holdings, open_neighbour
 from meeplegym.envs.games.mage_knight.rules.victory import break_tie, is_decided
-from meeplegym.envs.games.mage_knight.rules.warriors import among, army, friends_touching, party
+from meeplegym.envs.games.mage_knight.rules.warriors import army, friends_touching, party
 from meeplegym.envs.games.mage_knight.rules.wounds import heal, set_free, take_clicks
 from meeplegym.envs.games.mage_knight.state import EXHAUSTED, NOBODY, Phase, State, Walls
 from meeplegym.envs.games.mage_knight.tables import Tables
 from meeplegym.envs.games.mage_knight.tables.board import NOWHERE
 from meeplegym.envs.games.mage_knight.tables.deck import Card
 from meeplegym.envs.games.mage_knight.tables.figures import Ability
-from meeplegym.envs.kit import Chance, announce, clear, happens, hits, members, rule
+from meeplegym.envs.kit import Chance, announce, clear, happens, hits, holds, members, rule
 
 
 @rule
@@ -106,7 +106,7 @@ def finish_action(state: State, tables: Tables, chance: Chance) -> None:
         return
     before = state.index.present
     for who in members(party(state)):
-        if among(state.index.present, who):
+        if holds(state.index.present, who):
             warrior = state.warriors[who]
             warrior.acted, warrior.done = True, True
             warrior.fatigue += 1

@@ -3,11 +3,11 @@
 from meeplegym.envs.games.mage_knight.events import Event
 from meeplegym.envs.games.mage_knight.rules.dials import points
 from meeplegym.envs.games.mage_knight.rules.settlements import holdings
-from meeplegym.envs.games.mage_knight.rules.warriors import among, army
+from meeplegym.envs.games.mage_knight.rules.warriors import army
 from meeplegym.envs.games.mage_knight.rules.wounds import eliminate
 from meeplegym.envs.games.mage_knight.state import NOBODY, Phase, State
 from meeplegym.envs.games.mage_knight.tables import Tables
-from meeplegym.envs.kit import Chance, announce, clear, count_bits, lowest_bit, members, rule
+from meeplegym.envs.kit import Chance, announce, clear, count_bits, holds, lowest_bit, members, rule
 
 _ABOVE_ANY_WEALTH = 100_000
 
@@ -35,7 +35,7 @@ def _disband(state: State, tables: Tables, seat: int, chance: Chance) -> None:
 def _finish(state: State, tables: Tables, winners: int, chance: Chance) -> None:
     announce(chance, Event.END, winners)
     for seat in range(tables.players):
-        state.winners[seat] = among(winners, seat)
+        state.winners[seat] = holds(winners, seat)
     state.phase = Phase.OVER
     clear(state.pending)
 

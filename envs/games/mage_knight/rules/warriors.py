@@ -17,11 +17,6 @@ def army(seat: int) -> int:
 
 
 @rule
-def among(bits: int, member: int) -> bool:
-    return (bits >> member) & 1 == 1
-
-
-@rule
 def whereabouts(state: State, who: int) -> int:
     """A captive is wherever its captor is."""
     captor = state.warriors[who].captor

@@ -8,8 +8,7 @@ from meeplegym.envs.games.homm3.adventure.rules.players import are_rivals, level
 from meeplegym.envs.games.homm3.adventure.state.records import Field, State
 from meeplegym.envs.games.homm3.adventure.state.terms import MOST_FIELDS, SPOTS, Location
 from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
-from meeplegym.envs.games.homm3.combat.rules.board import holds
-from meeplegym.envs.kit import Array, Float32, Int8, Record, members, rule, scratch
+from meeplegym.envs.kit import Array, Float32, Int8, Record, holds, members, rule, scratch
 
 _NOTHING = -1
 

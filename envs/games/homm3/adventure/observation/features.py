@@ -35,12 +35,11 @@ from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
 from meeplegym.envs.games.homm3.adventure.tables.geography import MOST_FACES
 from meeplegym.envs.games.homm3.adventure.tables.scripts import MOST_SCRIPTS, NO_SCRIPT
 from meeplegym.envs.games.homm3.combat import observation as fight_observation
-from meeplegym.envs.games.homm3.combat.rules.board import holds
 from meeplegym.envs.games.homm3.heroes import observation as hero_observation
 from meeplegym.envs.games.homm3.heroes.rules import piles
 from meeplegym.envs.games.homm3.heroes.tables.cards import NO_HERO_CARD
 from meeplegym.envs.games.homm3.tables.units import FACTIONS, MOST_CARDS, NO_CARD, UNITS_PER_FACTION
-from meeplegym.envs.kit import MOST_SEATS, Array, Float32, Record, part, ratio, rule, scratch
+from meeplegym.envs.kit import MOST_SEATS, Array, Float32, Record, holds, part, ratio, rule, scratch
 
 Amounts = Annotated[Array[Float32], Resource]
 _SCALES = (1 / 64, 1 / 16, 1 / 8)  # by resource

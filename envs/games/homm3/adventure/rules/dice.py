@@ -6,9 +6,8 @@ from meeplegym.envs.games.homm3.adventure.state.records import State
 from meeplegym.envs.games.homm3.adventure.state.steps import Do, Offer, Task
 from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
 from meeplegym.envs.games.homm3.adventure.tables.scripts import NO_SCRIPT
-from meeplegym.envs.games.homm3.combat.rules.board import holds
 from meeplegym.envs.games.homm3.heroes.rules import piles
-from meeplegym.envs.kit import Chance, announce, pick, rule
+from meeplegym.envs.kit import Chance, announce, holds, pick, rule
 
 
 @rule

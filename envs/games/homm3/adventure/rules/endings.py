@@ -9,8 +9,7 @@ from meeplegym.envs.games.homm3.adventure.state.terms import (
 )
 from meeplegym.envs.games.homm3.adventure.tables.figures import Scenario, Tables
 from meeplegym.envs.games.homm3.adventure.tables.geography import TileKind
-from meeplegym.envs.games.homm3.combat.rules.board import holds
-from meeplegym.envs.kit import Chance, announce, count_bits, rule
+from meeplegym.envs.kit import Chance, announce, count_bits, holds, rule
 
 MINES_TO_END = 6
 

@@ -7,14 +7,13 @@ from meeplegym.envs.games.homm3.adventure.state.records import Player, State
 from meeplegym.envs.games.homm3.adventure.state.steps import Do, Offer, Task
 from meeplegym.envs.games.homm3.adventure.state.terms import Price, Resource
 from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
-from meeplegym.envs.games.homm3.combat.rules.board import holds
 from meeplegym.envs.games.homm3.combat.rules.casting import cast_at
 from meeplegym.envs.games.homm3.heroes.rules import piles
 from meeplegym.envs.games.homm3.heroes.state import Hero
 from meeplegym.envs.games.homm3.heroes.tables.cards import NO_HERO_CARD, SECOND, Way
 from meeplegym.envs.games.homm3.heroes.tables.effects import Effect, Moment
 from meeplegym.envs.games.homm3.tables.units import Tier
-from meeplegym.envs.kit import Array, Chance, Int8, rule
+from meeplegym.envs.kit import Array, Chance, Int8, holds, rule
 
 
 @rule

@@ -14,10 +14,9 @@ from meeplegym.envs.games.homm3.adventure.state.terms import (
     Location,
 )
 from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
-from meeplegym.envs.games.homm3.combat.rules.board import holds
 from meeplegym.envs.games.homm3.combat.state import NOBODY
 from meeplegym.envs.games.homm3.heroes.tables.cards import NO_HERO_CARD
-from meeplegym.envs.kit import Chance, announce, rule
+from meeplegym.envs.kit import Chance, announce, holds, rule
 
 
 @rule

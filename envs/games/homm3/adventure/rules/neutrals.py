@@ -6,7 +6,7 @@ from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
 from meeplegym.envs.games.homm3.combat import actions
 from meeplegym.envs.games.homm3.combat.rules import deployment
 from meeplegym.envs.games.homm3.combat.rules import flow as fight_flow
-from meeplegym.envs.games.homm3.combat.rules.board import around, holds, only
+from meeplegym.envs.games.homm3.combat.rules.board import around
 from meeplegym.envs.games.homm3.combat.rules.movement import destinations, passable, steps_to, targets
 from meeplegym.envs.games.homm3.combat.rules.units import empty_spaces, held_by, is_ranged, slots_of
 from meeplegym.envs.games.homm3.combat.state import ATTACKER, COLUMNS, DEFENDER, ROWS, SPACES, Combat, Phase, Standing
@@ -14,7 +14,7 @@ from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.heroes.rules import piles
 from meeplegym.envs.games.homm3.heroes.state import Pile
 from meeplegym.envs.games.homm3.tables.units import SIDE_SIZE
-from meeplegym.envs.kit import Chance, Mask, lowest_bit, members, rule
+from meeplegym.envs.kit import Chance, Mask, holds, lowest_bit, members, only, rule
 
 BACK_LINE = ((1 << COLUMNS) - 1) << (ROWS - 1) * COLUMNS
 FRONT_LINE = BACK_LINE >> COLUMNS

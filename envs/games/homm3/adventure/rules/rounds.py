@@ -8,10 +8,9 @@ from meeplegym.envs.games.homm3.adventure.state.records import State
 from meeplegym.envs.games.homm3.adventure.state.steps import Do
 from meeplegym.envs.games.homm3.adventure.state.terms import Ending
 from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
-from meeplegym.envs.games.homm3.combat.rules.board import holds
 from meeplegym.envs.games.homm3.heroes.rules import piles
 from meeplegym.envs.games.homm3.heroes.tables.cards import EXPERT_USES, NO_HERO_CARD
-from meeplegym.envs.kit import Chance, announce, rule
+from meeplegym.envs.kit import Chance, announce, holds, rule
 
 MOVES, HOMELESS_ROUNDS = 3, 3
 

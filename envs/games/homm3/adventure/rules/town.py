@@ -10,8 +10,7 @@ from meeplegym.envs.games.homm3.adventure.state.records import Player, State
 from meeplegym.envs.games.homm3.adventure.state.steps import Do
 from meeplegym.envs.games.homm3.adventure.state.terms import SPOTS, Building, Deck, Resource
 from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
-from meeplegym.envs.games.homm3.combat.rules.board import holds
-from meeplegym.envs.kit import Chance, announce, rule
+from meeplegym.envs.kit import Chance, announce, holds, rule
 
 BASE_GOLD, TOP_STEP, WISDOM_DISCOUNT, GUILD_SEARCH = 10, 7, 2, 2
 

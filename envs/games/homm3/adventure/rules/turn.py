@@ -7,14 +7,13 @@ from meeplegym.envs.games.homm3.adventure.state.records import State
 from meeplegym.envs.games.homm3.adventure.state.steps import Do
 from meeplegym.envs.games.homm3.adventure.state.terms import SIDES, SPOTS, Building, Location
 from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
-from meeplegym.envs.games.homm3.combat.rules.board import holds
 from meeplegym.envs.games.homm3.heroes import actions as card_actions
 from meeplegym.envs.games.homm3.heroes.rules import piles
 from meeplegym.envs.games.homm3.heroes.state import HAND_SLOTS, Hero
 from meeplegym.envs.games.homm3.heroes.tables.cards import NO_HERO_CARD, SECOND
 from meeplegym.envs.games.homm3.heroes.tables.effects import Moment
 from meeplegym.envs.games.homm3.tables.units import UNITS_PER_FACTION
-from meeplegym.envs.kit import Chance, Mask, rule
+from meeplegym.envs.kit import Chance, Mask, holds, rule
 
 
 @rule

@@ -5,7 +5,7 @@ It runs as a chain of phases, so that it can stop wherever a player has a choice
 
 from meeplegym.envs.games.homm3.combat.events import Event
 from meeplegym.envs.games.homm3.combat.rules import dice, strikes
-from meeplegym.envs.games.homm3.combat.rules.board import NOWHERE, adjacent, around, behind, holds, only
+from meeplegym.envs.games.homm3.combat.rules.board import NOWHERE, adjacent, around, behind
 from meeplegym.envs.games.homm3.combat.rules.movement import destinations, move
 from meeplegym.envs.games.homm3.combat.rules.targeting import best_targets
 from meeplegym.envs.games.homm3.combat.rules.units import (
@@ -23,7 +23,7 @@ from meeplegym.envs.games.homm3.combat.rules.units import (
 from meeplegym.envs.games.homm3.combat.state import NOBODY, Blow, Combat, Phase
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.tables.abilities import Ability
-from meeplegym.envs.kit import Chance, announce, clear, count_bits, lowest_bit, rule
+from meeplegym.envs.kit import Chance, announce, clear, count_bits, holds, lowest_bit, only, rule
 
 
 @rule

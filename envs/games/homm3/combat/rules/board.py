@@ -1,7 +1,7 @@
 """The 5 by 4 combat board. A set of spaces is a whole number, with a bit for each space."""
 
 from meeplegym.envs.games.homm3.combat.state import ATTACKER, COLUMNS, ROWS, SPACES, Board
-from meeplegym.envs.kit import rule
+from meeplegym.envs.kit import holds, only, rule
 
 NOWHERE = -1
 
@@ -20,16 +20,6 @@ NAVAL_BANK_ZONE = BANK_ZONE & ~GAP | spaces((2, 0), (2, 3))
 CORNERS = (0, COLUMNS - 1, SPACES - COLUMNS, SPACES - 1)
 _LEFT_EDGE = spaces(*((row, 0) for row in range(ROWS)))
 _RIGHT_EDGE = _LEFT_EDGE << COLUMNS - 1
-
-
-@rule
-def only(space: int) -> int:
-    return 1 << space
-
-
-@rule
-def holds(bits: int, member: int) -> bool:
-    return (bits >> member) & 1 == 1
 
 
 @rule

@@ -4,7 +4,6 @@ from meeplegym.envs.games.homm3.combat import actions
 from meeplegym.envs.games.homm3.combat.events import Event
 from meeplegym.envs.games.homm3.combat.rules import attacks, dice
 from meeplegym.envs.games.homm3.combat.rules import casting as card_rules
-from meeplegym.envs.games.homm3.combat.rules.board import holds
 from meeplegym.envs.games.homm3.combat.rules.movement import move
 from meeplegym.envs.games.homm3.combat.rules.units import fighting, has, held_by, power, seat_of, unit_id
 from meeplegym.envs.games.homm3.combat.state import NOBODY, Blow, Combat, Phase, Step
@@ -16,7 +15,7 @@ from meeplegym.envs.games.homm3.heroes.state import HAND_SLOTS, Hero, Pile
 from meeplegym.envs.games.homm3.heroes.tables.cards import FIRST, NO_HERO_CARD, SECOND, Catalogue
 from meeplegym.envs.games.homm3.heroes.tables.effects import Effect, Moment
 from meeplegym.envs.games.homm3.tables.abilities import Ability
-from meeplegym.envs.kit import Array, Chance, announce, clear, rule
+from meeplegym.envs.kit import Array, Chance, announce, clear, holds, rule
 
 Heroes = Array[Hero]
 

@@ -1,7 +1,7 @@
 """One card in a fight: whether it can be played, whom it can be aimed at, and what it does."""
 
 from meeplegym.envs.games.homm3.combat.events import Event
-from meeplegym.envs.games.homm3.combat.rules.board import around, distance, holds, only
+from meeplegym.envs.games.homm3.combat.rules.board import around, distance
 from meeplegym.envs.games.homm3.combat.rules.damage import heal, paralyse, take_damage
 from meeplegym.envs.games.homm3.combat.rules.dice import extra_roll
 from meeplegym.envs.games.homm3.combat.rules.units import (
@@ -24,7 +24,7 @@ from meeplegym.envs.games.homm3.heroes.tables.cards import FIRST, MOST_WAYS, SEC
 from meeplegym.envs.games.homm3.heroes.tables.effects import TIERS, Aim, Effect, Moment
 from meeplegym.envs.games.homm3.tables.abilities import Ability
 from meeplegym.envs.games.homm3.tables.units import SIDE_SIZE
-from meeplegym.envs.kit import Chance, announce, count_bits, lowest_bit, rule
+from meeplegym.envs.kit import Chance, announce, count_bits, holds, lowest_bit, only, rule
 
 HIGHEST_TIER = len(TIERS)
 MOST_EXTRA = 30

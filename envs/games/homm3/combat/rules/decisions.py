@@ -4,7 +4,7 @@ from meeplegym.envs.games.homm3.combat import actions
 from meeplegym.envs.games.homm3.combat.actions import seen_by
 from meeplegym.envs.games.homm3.combat.events import Event
 from meeplegym.envs.games.homm3.combat.rules import attacks, deployment, turns
-from meeplegym.envs.games.homm3.combat.rules.board import adjacent, only, row_bits
+from meeplegym.envs.games.homm3.combat.rules.board import adjacent, row_bits
 from meeplegym.envs.games.homm3.combat.rules.movement import destinations, move, targets
 from meeplegym.envs.games.homm3.combat.rules.strikes import push_spaces
 from meeplegym.envs.games.homm3.combat.rules.targeting import guard_destination, guard_targets
@@ -22,7 +22,7 @@ from meeplegym.envs.games.homm3.combat.state import ATTACKER, BOOST_ROUNDS, COLU
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.tables.abilities import Ability
 from meeplegym.envs.games.homm3.tables.units import SIDE_SIZE
-from meeplegym.envs.kit import CHANCE, Chance, Mask, announce, copy_into, count_bits, lowest_bit, part, rule
+from meeplegym.envs.kit import CHANCE, Chance, Mask, announce, copy_into, count_bits, lowest_bit, only, part, rule
 
 
 @rule

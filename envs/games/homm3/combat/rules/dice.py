@@ -5,7 +5,7 @@ A script gives the face that is kept as 0, 1 or 2, for -1, 0 or +1, and a Defens
 
 from typing import Annotated
 
-from meeplegym.envs.games.homm3.combat.rules.board import adjacent, back_line_to_back_line, holds
+from meeplegym.envs.games.homm3.combat.rules.board import adjacent, back_line_to_back_line
 from meeplegym.envs.games.homm3.combat.rules.units import faces, has, is_ranged, power, triggers
 from meeplegym.envs.games.homm3.combat.state import Blow, Combat, Unit
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
@@ -17,6 +17,7 @@ from meeplegym.envs.kit import (
     Record,
     count_bits,
     happens,
+    holds,
     lowest_bit,
     pick,
     rule,

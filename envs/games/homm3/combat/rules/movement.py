@@ -1,7 +1,7 @@
 """Where a unit can go, and whom it can attack."""
 
 from meeplegym.envs.games.homm3.combat.events import Event
-from meeplegym.envs.games.homm3.combat.rules.board import EVERYWHERE, around, only
+from meeplegym.envs.games.homm3.combat.rules.board import EVERYWHERE, around
 from meeplegym.envs.games.homm3.combat.rules.units import (
     card_of,
     empty_spaces,
@@ -14,7 +14,7 @@ from meeplegym.envs.games.homm3.combat.rules.units import (
 from meeplegym.envs.games.homm3.combat.state import Combat, Unit
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.tables.units import Kind
-from meeplegym.envs.kit import Chance, announce, rule
+from meeplegym.envs.kit import Chance, announce, only, rule
 
 STEPS, RANGED_STEPS = 3, 1
 NO_PATH = 99

@@ -1,7 +1,7 @@
 """One strike: its figures, its damage, and what the striker's abilities add."""
 
 from meeplegym.envs.games.homm3.combat.events import Event
-from meeplegym.envs.games.homm3.combat.rules.board import adjacent, around, only
+from meeplegym.envs.games.homm3.combat.rules.board import adjacent, around
 from meeplegym.envs.games.homm3.combat.rules.damage import heal, paralyse, take_damage, wake
 from meeplegym.envs.games.homm3.combat.rules.dice import FACES, extra_roll, ignores_die
 from meeplegym.envs.games.homm3.combat.rules.units import (
@@ -23,7 +23,7 @@ from meeplegym.envs.games.homm3.combat.rules.units import (
 from meeplegym.envs.games.homm3.combat.state import NOBODY, Blow, Combat, Stack, Unit
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.tables.abilities import Ability
-from meeplegym.envs.kit import Chance, announce, happens, rule
+from meeplegym.envs.kit import Chance, announce, happens, only, rule
 
 
 @rule

@@ -1,12 +1,12 @@
 """How the rulebook's AI picks a target, and where it goes."""
 
-from meeplegym.envs.games.homm3.combat.rules.board import EVERYWHERE, adjacent, around, nearest, only
+from meeplegym.envs.games.homm3.combat.rules.board import EVERYWHERE, adjacent, around, nearest
 from meeplegym.envs.games.homm3.combat.rules.movement import attackable, passable, reach
 from meeplegym.envs.games.homm3.combat.rules.units import card_of, empty_spaces, held_by, is_ranged, side_of, units_in
 from meeplegym.envs.games.homm3.combat.state import Combat, Unit
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.tables.units import Kind, Tier
-from meeplegym.envs.kit import count_bits, lowest_bit, members, rule
+from meeplegym.envs.kit import count_bits, lowest_bit, members, only, rule
 
 _WORSE = len(Tier)  # than any tier's rank
 

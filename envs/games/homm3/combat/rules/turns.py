@@ -1,7 +1,6 @@
 """Rounds, initiative, and the start of an activation."""
 
 from meeplegym.envs.games.homm3.combat.events import Event, Statistic
-from meeplegym.envs.games.homm3.combat.rules.board import only
 from meeplegym.envs.games.homm3.combat.rules.damage import heal
 from meeplegym.envs.games.homm3.combat.rules.units import (
     card_of,
@@ -22,7 +21,7 @@ from meeplegym.envs.games.homm3.combat.rules.units import (
 from meeplegym.envs.games.homm3.combat.state import ATTACKER, DEFENDER, NOBODY, UNITS, Combat, Phase, Standing
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.tables.abilities import Ability
-from meeplegym.envs.kit import Chance, announce, clear, count_bits, lowest_bit, rule
+from meeplegym.envs.kit import Chance, announce, clear, count_bits, lowest_bit, only, rule
 
 
 @rule

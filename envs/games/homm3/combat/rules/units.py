@@ -1,11 +1,11 @@
 """A unit's figures as they stand, and where units are."""
 
-from meeplegym.envs.games.homm3.combat.rules.board import around, existing, holds, only
+from meeplegym.envs.games.homm3.combat.rules.board import around, existing
 from meeplegym.envs.games.homm3.combat.state import DEFENDER, NOBODY, UNITS, Combat, Stack, Standing, Unit
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.tables.abilities import Ability
 from meeplegym.envs.games.homm3.tables.units import NO_CARD, SIDE_SIZE, Card, Kind
-from meeplegym.envs.kit import Array, Chance, part, rule, tally
+from meeplegym.envs.kit import Array, Chance, holds, only, part, rule, tally
 
 STACK_INITIATIVE = 2
 

@@ -167,7 +167,7 @@ def test_a_bad_story_names_its_fault(given, message):
         ({"map": ["P----", *OPEN[1:]], "heroes": [{"tile": "r0c0"}]}, "stand on land"),
         ({"heroes": [{}, {}]}, "at most 1"),
         ({"heroes": [{"skills": ["icicle"]}]}, "first Skill token"),
-        ({"heroes": [{"skills": ["chelon"]}]}, "unknown skill 'chelon'"),
+        ({"heroes": [{"skills": ["chelon"]}]}, r"skills\[0\]: 'chelon'"),
         ({"heroes": [{"damage": 4}]}, "less than their Health"),
         ({"heroes": [{"raised": {"attack": 10}}]}, "end of its track"),
         ({"heroes": [{"raised": {"health": 100}, "stat_points": 1}]}, "health must be from 0 to 24"),

@@ -81,3 +81,24 @@ def test_a_roll_is_written_with_its_dice():
 def test_a_bad_position_is_refused(state, complaint):
     with pytest.raises(ValueError, match=complaint):
         Adventure(**state)
+
+
+@pytest.mark.parametrize(
+    "pending",
+    [
+        [{"do": "stack", "amount": 1}, {"do": "stack"}],
+        [{"do": "stack", "amount": 5}, {"do": "bank_guards"}],
+        [{"do": "stack", "amount": 3}, {"do": "stack", "amount": 2}, {"do": "bank_guards"}],
+    ],
+)
+def test_stack_tokens_that_wait_behind_other_tasks_need_guards_too(pending):
+    state = {
+        "you": {"field": "A.ne"},
+        "fields": {"A.ne": {"location": "bank", "bank": "crypt"}},
+        "battle": {"foe": "bank"},
+        "combat": {"guarded": True, "at_bank": True},
+    }
+    rounds = [{"do": "after_round"}, {"do": "open_round"}]
+    Adventure(**state, agenda=[*rounds, {"do": "stack", "amount": 4}, {"do": "bank_guards"}])
+    with pytest.raises(ValueError, match="each Stack token needs a guard"):
+        Adventure(**state, agenda=[*rounds, *pending])

@@ -7,16 +7,7 @@ less what the enemy could then do to the unit there. Kills count extra, which ma
 from meeplegym.envs.games.homm3.combat import actions
 from meeplegym.envs.games.homm3.combat.actions import seen_by
 from meeplegym.envs.games.homm3.combat.rules import decisions, deployment
-from meeplegym.envs.games.homm3.combat.rules.board import (
-    CORNERS,
-    adjacent,
-    around,
-    column_of,
-    distance,
-    holds,
-    only,
-    row_of,
-)
+from meeplegym.envs.games.homm3.combat.rules.board import CORNERS, adjacent, around, column_of, distance, row_of
 from meeplegym.envs.games.homm3.combat.rules.dice import LOWER, PLAIN, face_weight, has_penalty
 from meeplegym.envs.games.homm3.combat.rules.movement import passable, reach, steps_to
 from meeplegym.envs.games.homm3.combat.rules.strikes import strike_damage, would_answer
@@ -40,7 +31,7 @@ from meeplegym.envs.games.homm3.combat.state import ATTACKER, COLUMNS, ROWS, SPA
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.tables.abilities import Ability
 from meeplegym.envs.games.homm3.tables.units import Kind
-from meeplegym.envs.kit import Mask, Values, count_bits, rule
+from meeplegym.envs.kit import Mask, Values, count_bits, holds, only, rule
 
 KILL, FLIP, TEMPO = 0.45, 0.08, 0.2  # shares of a unit's importance, beyond the HP that it loses
 CAUTION = 0.45  # the weight of harm that may come, against harm done now
