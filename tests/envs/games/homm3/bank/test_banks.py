@@ -86,7 +86,10 @@ def last_blow(bank, difficulty, choices=(), lost=0, **settings):
     for action in ("attack D1", *choices):
         _, reward, terminated, _, info = env.step(action)
     assert terminated
-    return reward, *({item: amount for item, amount in info[part].items() if amount} for part in ("loot", "extra_loot"))
+    parts = ("loot_", "extra_loot_")
+    return reward, *(
+        {key.removeprefix(part): info[key] for key in info if key.startswith(part) and info[key]} for part in parts
+    )
 
 
 @pytest.mark.parametrize(
