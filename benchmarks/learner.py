@@ -1,88 +1,63 @@
-"""How much of training is the network's own arithmetic: python benchmarks/learner.py [GAME ...] [--threads N]
+"""How long a game's config takes to match its shipped policy: python benchmarks/learner.py --release PYTHON [GAME ...]
 
-Each round times one update three ways, with the same network and settings: the arithmetic alone (the rollout's forward
-passes, then each batch's forward pass, backward pass and Adam step), our learner, and stock MaskablePPO on the same
-VecEnv. Rounds interleave and ratios are medians over rounds, so that a busy machine slows all three alike.
+For each seed, the game's config trains on one thread, here and in the release whose interpreter is given. Times are CPU
+seconds, without compiling. The new policy and `ppo` then play the same test games. Each figure is a median over seeds.
 """
 
 import argparse
-import time
-from collections.abc import Callable
-from functools import partial
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
 from statistics import median
 
-import torch
-from sb3_contrib import MaskablePPO
-
 import meeplegym
-from meeplegym.agents.learned.shape import Shape
 from meeplegym.cli.common import print_table
-from meeplegym.envs.runtime.threads import core_count
-from meeplegym.training.algorithms import ppo_settings
-from meeplegym.training.config import Config, changed, load_config
-from meeplegym.training.learner import Learner
-from meeplegym.training.network import NetworkPolicy
+
+# It uses only what every release has. A first, tiny run compiles and imports all that the timed one needs.
+TIMED_RUN = """
+import json, sys, time, meeplegym
+game, folder, settings = sys.argv[1], sys.argv[2], json.loads(sys.argv[3])
+quiet = {"threads": 1, "progress": False, "validation": {"times": 1, "episodes": 2}}
+meeplegym.train(game, out=folder + "-warm", steps=20, **quiet)
+started = time.process_time()
+run = meeplegym.train(game, out=folder, **quiet, **settings)
+print(json.dumps([time.process_time() - started, run.steps]))
+"""
 
 
-def timed(work: Callable[[], object]) -> float:
-    clock = time.thread_time if torch.get_num_threads() == 1 else time.perf_counter  # other programs' time is left out
-    started = clock()
-    work()
-    return clock() - started
+def timed_run(python: str, game: str, folder: Path, **settings: int) -> tuple[float, int]:
+    command = [python, "-c", TIMED_RUN, game, str(folder), json.dumps(settings)]
+    printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, cwd=folder.parent).stdout
+    seconds, steps = json.loads(printed)
+    return seconds, steps
 
 
-def arithmetic(config: Config, policy: NetworkPolicy, observations: torch.Tensor, masks: torch.Tensor) -> None:
-    with torch.no_grad():
-        for _ in range(config.learning.rollout):
-            policy.mlp_extractor(observations[: config.envs], masks[: config.envs])
-    for _ in range(config.learning.epochs * config.steps_per_update // config.learning.batch):
-        policy.optimizer.zero_grad()
-        outputs = policy.mlp_extractor(observations[: config.learning.batch], masks[: config.learning.batch])
-        sum(output.square().mean() for output in outputs).backward()
-        policy.optimizer.step()
-
-
-def measure(config: Config, threads: int, rounds: int) -> list[str]:
-    def model(kind: type[MaskablePPO]) -> MaskablePPO:
-        settings = {"reward": config.reward, "seed": 0, "threads": threads, **config.rules}
-        env = meeplegym.make_sb3(config.game, config.envs, **settings)
-        network = {"shape": Shape(config.network, env.observation_layout, env.action_layout)}
-        learning = {"batch_size": config.learning.batch, **ppo_settings(config)}
-        return kind(NetworkPolicy, env, policy_kwargs=network, device="cpu", **learning)
-
-    ours, stock, bare = model(Learner), model(MaskablePPO), model(Learner)
-    batch, stepping = ours.env._batch, []
-    step = batch.step
-    batch.step = lambda: stepping.append(timed(step))
-
-    def update(learner: MaskablePPO) -> float:
-        return timed(lambda: learner.learn(config.steps_per_update, log_interval=None, reset_num_timesteps=False))
-
-    times = []
-    for _ in range(rounds + 1):
-        stepping.clear()
-        own = update(ours)
-        seen = (ours.rollout_buffer.observations, ours.rollout_buffer.masks)
-        alone = timed(partial(arithmetic, config, bare.policy, *(torch.as_tensor(one).flatten(0, 1) for one in seen)))
-        times.append((config.steps_per_update / own, alone / own, alone / update(stock), sum(stepping) / own))
-    speed, *shares = map(median, zip(*times[1:], strict=True))  # the first round warms up
-    return [config.game, config.network.kind, f"{speed:,.0f}", *(f"{share:.0%}" for share in shares)]
+def compare(game: str, release: str, seeds: int, episodes: int) -> list[str]:
+    ours, theirs, wins = [], [], []
+    with tempfile.TemporaryDirectory() as name:
+        for seed in range(seeds):
+            folder = Path(name) / str(seed)
+            ours.append(timed_run(sys.executable, game, folder, seed=seed))
+            theirs.append(timed_run(release, game, Path(name) / f"release-{seed}", seed=seed))
+            wins.append(meeplegym.evaluate(game, folder, episodes=episodes, split="test").win_rate)
+    shipped = meeplegym.evaluate(game, "ppo", episodes=episodes, split="test").win_rate
+    (seconds, steps), (their_seconds, their_steps) = (map(median, zip(*runs, strict=True)) for runs in (ours, theirs))
+    times = (f"{steps:,.0f} in {seconds:.0f} s", f"{their_steps:,.0f} in {their_seconds:.0f} s")
+    return [game, *times, f"{seconds / their_seconds:.2f}", f"{median(wins):.1%}", f"{shipped:.1%}"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("games", nargs="*", default=["CreatureBank", "NavalCombat"], help="names, or configs' paths")
-    parser.add_argument("--threads", type=int, default=core_count())
-    parser.add_argument("--rounds", type=int, default=15)
+    parser.add_argument("games", nargs="*", default=["CreatureBank", "Neoba", "LoreBattle"])
+    parser.add_argument("--release", required=True, help="the Python of an environment that has the release")
+    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--episodes", type=int, default=10_000)
     given = parser.parse_args()
-    torch.set_num_threads(given.threads)
-    rows = [
-        measure(changed(load_config(game)[0], {"network": network}), given.threads, given.rounds)
-        for game in given.games
-        for network in ({}, {"kind": "flat", "targets_only": ()})
-    ]
-    header = ("game", "network", "steps/s", "ours / arithmetic", "stock / arithmetic", "env's share of ours")
-    print_table(f"Learner speed on {given.threads} thread(s)", header, rows)
+    rows = [compare(game, str(Path(given.release).absolute()), given.seeds, given.episodes) for game in given.games]
+    header = ("game", "our steps", "the release's steps", "time ratio", "our test wins", "ppo's test wins")
+    print_table(f"Training on one thread, over {given.seeds} seed(s)", header, rows)
 
 
 if __name__ == "__main__":

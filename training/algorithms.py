@@ -66,7 +66,7 @@ def make_algorithm(plan: Plan, env: VecEnv) -> Algorithm:
         "device": checked_device(config.device),
     }
     if config.algorithm == "maskable_ppo":
-        network = {"shape": shape, "own": plan.own, "optimiser": learning.optimiser}
+        network = {"shape": shape, "own": plan.own, "muon": learning.muon}
         return Learner(policy_kwargs=network, share=learning.share, **shared, **ppo_settings(config))
     shared["policy_kwargs"] = {"net_arch": list(shape.architecture.hidden), "activation_fn": nn.ReLU}
     if config.algorithm == "ppo":

@@ -36,9 +36,9 @@ class Learning(Section):
     rollout: int = Field(16, ge=1, le=2**16, description="Steps of each environment between updates.")
     batch: int = Field(1024, ge=2, le=2**20, description="Steps in one gradient step.")
     epochs: int = Field(1, ge=1, le=100, description="Passes over each rollout.")
-    share: float = Field(1.0, gt=0, le=1, description="The share of a rollout in each pass, drawn by surprise.")
-    optimiser: Literal["muon", "adam"] = Field("adam", description="`muon` steps inner matrices, and Adam the rest.")
-    learning_rate: float = Field(3e-3, gt=0, le=1, description="The optimiser's rate at the start.")
+    share: float = Field(0.5, gt=0, le=1, description="The share of a rollout in each pass, drawn by surprise.")
+    muon: float = Field(0.6, ge=0, le=10, description="Muon's step as a multiple of the rate; 0 leaves all to Adam.")
+    learning_rate: float = Field(3e-3, gt=0, le=1, description="The rate at the start.")
     final_learning_rate: Share = Field(5e-5, description="Its rate at the end; it moves in a straight line.")
     entropy: Share = Field(0.005, description="The weight of the entropy bonus at the start.")
     final_entropy: Share = Field(0.0, description="Its weight at the end.")
@@ -190,7 +190,7 @@ def config_from(document: Mapping[str, Any], source: object) -> Config:
 def with_implied_settings(stored: Any) -> Any:
     """A config that a run stored, with the values that it had for the settings that are newer than the file."""
     if isinstance(stored, dict) and isinstance(stored.get("learning"), dict):
-        return stored | {"learning": {"optimiser": "adam", "share": 1.0} | stored["learning"]}
+        return stored | {"learning": {"muon": 0.0, "share": 1.0} | stored["learning"]}
     return stored
 
 

@@ -15,6 +15,7 @@ from meeplegym.agents.learned.shape import OFF_BOARD, Shape
 from meeplegym.training.optimiser import Muon
 
 _OUTPUT_GAIN = 0.01  # so that the first policy is nearly uniform
+_LEAST_INNER = 16  # outputs; a narrower layer is taken for a head
 Indexes = NDArray[np.int64]
 
 
@@ -146,24 +147,26 @@ class NetworkPolicy(MaskableActorCriticPolicy):
     mlp_extractor: Network | OwnNetwork  # type: ignore[assignment]
 
     def __init__(
-        self, *arguments: Any, shape: Shape, own: type | None = None, optimiser: str = "adam", **keywords: Any
+        self, *arguments: Any, shape: Shape, own: type | None = None, muon: float = 0.0, **keywords: Any
     ) -> None:
-        self.shape, self.own, self.optimiser_name = shape, own, optimiser
+        self.shape, self.own, self.muon = shape, own, muon
         super().__init__(*arguments, **keywords)
 
     def _build(self, lr_schedule: Schedule) -> None:
         self.mlp_extractor = Network(self.shape) if self.own is None else OwnNetwork(self.own, self.shape)
         self.action_net = self.value_net = nn.Identity()  # type: ignore[assignment]
-        self.optimizer = Muon(self.parameters(), self._inner_matrices(), lr_schedule(1))
+        self.optimizer = Muon(self.parameters(), self._inner_matrices(), lr_schedule(1), self.muon)
 
     def _inner_matrices(self) -> list[Tensor]:
         """The weights that Muon steps: those of linear layers, apart from the ones that give logits or the value."""
-        if self.optimiser_name != "muon":
+        if not self.muon:
             return []
         layers = (layer for layer in self.modules() if isinstance(layer, nn.Linear))
-        inner = (one for one in layers if one.out_features >= 16 and one.out_features != self.shape.actions.size)
+        inner = (
+            one for one in layers if one.out_features >= _LEAST_INNER and one.out_features != self.shape.actions.size
+        )
         return [layer.weight for layer in inner]
 
     def _get_constructor_parameters(self) -> dict[str, Any]:
-        named = {"shape": self.shape, "own": self.own, "optimiser": self.optimiser_name}
+        named = {"shape": self.shape, "own": self.own, "muon": self.muon}
         return super()._get_constructor_parameters() | named

@@ -12,7 +12,6 @@ import torch
 from torch import Tensor
 
 _MOMENTUM = 0.9
-_ADAMS_STEP = 0.2  # the usual root mean square of Adam's step at a rate of 1, so that one rate suits both
 _QUINTIC, _ITERATIONS = (3.4445, -4.775, 2.0315), 5
 
 
@@ -27,11 +26,11 @@ def orthogonalised(matrices: Tensor) -> Tensor:
 
 
 class Muon(torch.optim.Adam):
-    """With no `matrices`, it is Adam."""
+    """A matrix's step has a root mean square near `size` times the rate. With no `matrices`, it is Adam."""
 
-    def __init__(self, weights: Iterable[Tensor], matrices: Iterable[Tensor], rate: float) -> None:
+    def __init__(self, weights: Iterable[Tensor], matrices: Iterable[Tensor], rate: float, size: float) -> None:
         super().__init__(weights, rate, eps=1e-5, fused=True)
-        self._matrices = list(matrices)
+        self._matrices, self._size = list(matrices), size
 
     @torch.no_grad()
     def step(self, closure: None = None) -> None:  # type: ignore[override]
@@ -46,7 +45,7 @@ class Muon(torch.optim.Adam):
             alike[wide[0].shape].append(wide)
             matrix.grad = None  # so that Adam passes over it
         for (_, columns), pairs in alike.items():
-            rate = self.param_groups[0]["lr"] * _ADAMS_STEP * math.sqrt(columns)
+            rate = self.param_groups[0]["lr"] * self._size * math.sqrt(columns)
             steps = orthogonalised(torch.stack([ahead for _, ahead in pairs]))
             for (matrix, _), step in zip(pairs, steps, strict=True):
                 matrix.sub_(step, alpha=rate)

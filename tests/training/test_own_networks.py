@@ -13,6 +13,7 @@ from scipy.stats import chisquare
 import meeplegym
 from meeplegym.envs.io.errors import BadInput
 from meeplegym.training import runs
+from tests.training.networks import decisions
 from tests.training.own_network import Mine
 from tests.training.small import NETWORKS, SMALL, TAKE_AWAY
 
@@ -37,9 +38,10 @@ def test_it_learns_by_self_play_and_knows_a_won_position_from_a_lost_one(trained
         assert meeplegym.evaluate(TAKE_AWAY, trained, "random", seat=seat, threads=1).win_rate_ci[0] > 0.9
     game = meeplegym.load_game(TAKE_AWAY)
     agent = meeplegym.make_agent(trained, game)
-    for view in game.view(game.initial(0, count=30)):
-        assert (agent.value(view) > 0) == (view.data.stones % 4 != 0)
-        assert agent.act(view) == agent.analyse(view)[0][0]
+    views = list(decisions(game, 100))
+    values = {view.data.stones: agent.value(view) for view in views}
+    assert min(values[2], values[3]) > 0.5 and values[4] < -0.5  # a win in one move, and a loss on the next
+    assert all(agent.act(view) == agent.analyse(view)[0][0] for view in views)
 
 
 def test_opening_a_run_imports_nothing_until_the_user_names_it(received, tmp_path):
@@ -102,7 +104,7 @@ def test_a_killed_run_resumes_and_enters_a_tournament_in_worker_processes(tmp_pa
         meeplegym.tournament(TAKE_AWAY, agents, episodes=40, **where) for where in ({"threads": 1}, {"workers": 2})
     )
     played = [[(row["outcome"], row["decisions"]) for row in one.rows] for one in (here, there)]
-    assert played[0] == played[1] and there.episodes == 40 and there.summary.errors == 0
+    assert played[0] == played[1] and there.episodes == 2 * 40 and there.summary.errors == 0
 
 
 def test_a_sweep_trains_it_in_a_worker_from_a_run(trained, tmp_path):

@@ -66,7 +66,7 @@ def test_a_run_leaves_an_agent_a_curve_and_logs(tmp_path):
     assert before == (random.getstate(), np.random.get_state()[1].tolist(), torch.get_rng_state().tolist())
     assert [point.steps for point in run.validations] == list(scalars(tmp_path, "validation/win_rate")) == [0, 128, 256]
     again = meeplegym.evaluate("CreatureBank", run, episodes=8, split="validation", rules={"bank": "crypt"})
-    assert (again.win_rate, again.win_rate_ci) == (run.validations[-1].win_rate, run.validations[-1].win_rate_ci)
+    assert (again.win_rate, *again.win_rate_ci) == (run.validations[-1].win_rate, *run.validations[-1].win_rate_ci)
     described = json.loads((tmp_path / "policy.json").read_text())
     assert (described["rules"]["bank"], described["training"]["seed"], described["training"]["steps"]) == (
         "crypt",

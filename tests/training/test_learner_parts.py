@@ -1,0 +1,114 @@
+"""What makes the learner quick: compiled acting, a share of each rollout, Muon, and an update that suits any device."""
+
+import re
+from importlib.resources import files
+
+import numpy as np
+import pytest
+import torch
+from torch.utils._python_dispatch import TorchDispatchMode
+
+from meeplegym.training.acting import OWN_CHOICE, Choices, CompiledChooser
+from meeplegym.training.algorithms import state_of
+from meeplegym.training.optimiser import Muon
+from meeplegym.training.priorities import chosen_steps
+from meeplegym.training.trainer import borrowed_globals
+from tests.training.networks import random_network
+from tests.training.small import TAKE_AWAY, trainer
+
+
+@pytest.fixture(autouse=True)
+def _own_globals():
+    with borrowed_globals(1):
+        yield
+
+
+def test_compiled_acting_draws_the_moves_that_torch_would(tmp_path):
+    one = trainer(tmp_path, "CreatureBank")
+    one.update()
+    learner, batch = one.algorithm, one.env._batch
+    network = learner.policy.mlp_extractor = random_network(one.plan.game, hidden=(16,), width=4)
+    tickets, results = np.linspace(0.001, 1 - 1e-4, 64), []
+    for choose in (CompiledChooser(network.shape, network.exported(), threads=3), learner._choose_in_torch):
+        learnt = np.where(np.arange(64) % 2, batch.masks.argmax(1), OWN_CHOICE)
+        results.append(Choices(tickets, np.zeros(64, int), learnt, *np.zeros((2, 64), np.float32)))
+        with torch.no_grad():
+            choose(batch.observations, batch.masks, results[-1])
+    np.testing.assert_allclose(*results, atol=1e-4)
+    compiled = results[0]
+    assert batch.masks[np.arange(64), compiled.actions].all() and (compiled.learnt == compiled.actions)[::2].all()
+
+
+def test_chosen_steps_favour_surprises_and_their_weights_undo_the_bias():
+    np.random.seed(0)
+    surprises = np.random.default_rng(0).exponential(size=200).astype(np.float32) ** 2
+    totals, counts = np.zeros((2, 200))
+    for _ in range(4000):
+        steps, weights = chosen_steps(surprises, 0.25)
+        assert abs(len(steps) - 50) <= 1 and len(set(steps)) == len(steps)
+        totals[steps] += weights / len(steps)
+        counts[steps] += 1
+    np.testing.assert_allclose(totals / 4000, 1 / 200, rtol=0.3)
+    assert counts[surprises.argmax()] == 4000 and counts[surprises.argmin()] < 400
+
+
+@pytest.mark.parametrize("shape", [(8, 20), (20, 8)])
+def test_muon_steps_a_matrix_along_its_gradients_singular_vectors_and_the_rest_as_adam(shape):
+    matrix, bias = torch.zeros(shape, requires_grad=True), torch.zeros(3, requires_grad=True)
+    gradient = torch.randn(shape, generator=torch.Generator().manual_seed(0))
+    matrix.grad, bias.grad = gradient.clone(), torch.tensor([5.0, -2.0, 1.0])
+    Muon([matrix, bias], [matrix], 0.1, 0.2).step()
+    left, _, right = torch.linalg.svd(gradient, full_matrices=False)
+    scales = left.T @ -matrix.detach() @ right.T / (0.1 * 0.2 * 20**0.5)
+    torch.testing.assert_close(scales, scales.diag().diag(), atol=1e-4, rtol=0)
+    assert 0.6 < scales.diag().min() <= scales.diag().max() < 1.25
+    torch.testing.assert_close(bias.detach(), torch.tensor([-0.1, 0.1, -0.1]), atol=1e-5, rtol=0)
+
+
+def test_a_checkpoint_restores_muons_momentum(tmp_path):
+    settings = {"steps": 256}
+    first = trainer(tmp_path, TAKE_AWAY, **settings)
+    first.run(lambda _: None)
+    saved = state_of(first.algorithm)
+    assert saved["optimiser/mlp_extractor.trunk_0.weight/momentum"].any()
+    np.testing.assert_equal(state_of(trainer(tmp_path, TAKE_AWAY, **settings).algorithm), saved)
+
+
+class Operations(TorchDispatchMode):
+    def __init__(self):
+        super().__init__()
+        self.names = set()
+
+    def __torch_dispatch__(self, function, types, args=(), kwargs=None):
+        if any(isinstance(one, torch.Tensor) and one.is_meta for one in torch.utils._pytree.tree_leaves(args)):
+            self.names.add(function.name().removeprefix("aten::"))
+        return function(*args, **kwargs or {})
+
+
+def missing_on_mps(names):
+    """By torch's own table of kernels. An operation with none of its own is built from others."""
+    table = (files("torchgen") / "packaged/ATen/native/native_functions.yaml").read_text(encoding="utf-8")
+    entries = {entry.partition("(")[0]: entry for entry in re.sub(r"#.*", "", table).split("\n- func: ")}
+
+    def has(name):
+        if delegate := re.search(r"structured_delegate: (\S+)", entries[name]):
+            return has(delegate[1]) or bool(re.search(r"\bMPS\b", entries[name]))
+        return "dispatch:" not in entries[name] or bool(re.search(r"\bMPS\b|Composite", entries[name]))
+
+    return {name for name in names if not has(name)}
+
+
+def test_off_the_cpu_an_update_reads_no_value_and_needs_only_what_mps_has(tmp_path, monkeypatch):
+    """The meta device holds no values, so whatever would wait for one raises."""
+    network = {"neighbours": True, "targets_only": ["hand"], "width": 16}
+    one = trainer(tmp_path, "CreatureBank", network=network)
+    one.update()
+    learner = one.algorithm
+    learner.device, learner.teacher = torch.device("meta"), None
+    learner.policy.to("meta")
+    learner.policy.optimizer = Muon(learner.policy.parameters(), learner.policy._inner_matrices(), 0.1, 0.6)
+    monkeypatch.setitem(torch.optim.Adam._init_group.__globals__, "_device_dtype_check_for_fused", lambda _: None)
+    with Operations() as used:
+        assert learner.descend().is_meta
+    assert {"_fused_adam_", "baddbmm", "index_add"} <= used.names
+    assert missing_on_mps(used.names | {"geqrf"}) == {"geqrf"}
