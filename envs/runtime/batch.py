@@ -323,7 +323,7 @@ class Batch(SlotArrays):
             self._warned = True
             warnings.warn(
                 f"an illegal action forfeited a game of {self.model.name}. Choose only among the 1s of "
-                'info["action_mask"] (or action_masks()); a learner without masks can pass illegal="fallback".',
+                'info["action_mask"], or the listed actions; a learner without masks can pass illegal="fallback".',
                 stacklevel=3,
             )
 

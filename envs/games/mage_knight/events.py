@@ -50,7 +50,7 @@ def result_line(winners: list[int]) -> str:
 class Event(Events):
     TURN = event("Round {round}: seat {seat}'s turn.", seat=int, round=int)
     CARD = event("Seat {seat} draws {card}.", seat=int, card=_CARD)
-    GOLD = event("Seat {seat}: {change:+} gold, making {gold}.", seat=int, change=int, gold=int)
+    GOLD = event("Seat {seat}'s gold changes by {change:+}, and is now {gold}.", seat=int, change=int, gold=int)
     ENTER = event("{who}, {figure}, enters at {hex}.", who=_WHO, figure=_figure, hex=_HEX)
     STEP = event("{who} steps to {hex}.", who=_WHO, hex=_HEX)
     FACE = event("{who} faces {direction}.", who=_WHO, direction=DIRECTION_NAMES)

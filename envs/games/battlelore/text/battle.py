@@ -82,7 +82,7 @@ def _side_lines(side: Data, whose: str) -> list[str]:
 
 def _strike_line(strike: Data, phase: str) -> str:
     kind = ("melee" if strike.melee else "ranged") + ", already answered by a first strike" * strike.answered
-    line = f"Under way: {strike.blow.replace('_', ' ')} ({kind}) on {strike.hex}"
+    line = f"Under way: {strike.blow.replace('_', ' ')} ({kind}) on the unit at {strike.hex}"
     if phase == "answer_roll":
         return f"{line}; hits {strike.hits}, flags {strike.flags}, lore faces {strike.lore}"
     return line if strike.dice is None else f"{line}; dice to roll {strike.dice}"
@@ -92,7 +92,7 @@ def _turn_lines(data: Data) -> list[str]:
     lines = [f"Latest command carried out: {data.latest_command}"] if data.latest_command else []
     if data.allowed_orders:
         allowed = (f"{'all' if count == ARMY_SIZE else count} {group}" for group, count in data.allowed_orders.items())
-        lines.append(f"It lets the {data.active} order, from its own side of the table: {', '.join(allowed)}")
+        lines.append(f"It lets the {data.active} order in all, from its own side of the table: {', '.join(allowed)}")
     if data.pursued:
         lines.append("The attacking unit cannot earn another pursuit in this turn.")
     if data.tactic:

@@ -35,8 +35,8 @@ the units that it orders.
 5. You may buy one tactical card for {draw_price} lore, and must then discard down to your limit, which is \
 {hand_limit_base} + your highest level.
 6. Draw a command card. After a scout card, draw (scout) two and keep one.
-7. Gain {superiority_lore} lore for each superiority: each section and branch in which you have at least one unit, \
-and at least {superiority_ratio:g} times as many as the enemy. The owner of a unit on a shared hex declares which \
+7. Gain {superiority_lore} lore for each superiority: each pair of a section and a branch in which \
+you have at least one unit, and at least {superiority_ratio:g} times as many as the enemy. The owner of a unit on a shared hex declares which \
 section it counts for, the waiting side first.
 
 MOVING

@@ -118,7 +118,7 @@ def _raise(state: State, tables: Tables, which: int, facts: Data) -> str:
     if after > now:
         return f"from {now} to {after}"
     later = next((boxes for boxes, value in enumerate(list(track)[box + 1 :]) if value > now), 0)
-    return f"stays at {now}" + f", and rises with {later} more" * bool(later)
+    return f"stays at {now}" + f", and rises with {later} more points spent on it" * bool(later)
 
 
 def _spend(state: State, tables: Tables, charge: int, facts: Data) -> str:

@@ -61,7 +61,8 @@ A creature that is found takes the lowest stat bar in the pile, draws its abilit
 most four are in play besides a chapter's own, which are numbers 1 and 2 and sit out their first activation. When it \
 activates, a creature suffers its poison and fire. Unless it sits out, it then moves (Patrol, Poison Trail, then up \
 to its chase in steps until the Priority Target is in its range), regains its heal, deals its attack to the Priority \
-Target if in range and its attack_all to every hero in range, and uses its other abilities. The Priority Target is \
+Target if in range, and its attack_all (a second damage figure) to every hero in range, \
+and uses its other abilities. The Priority Target is \
 the nearest hero, then the one with less health, then the owner's. Creatures never enter the City, but attack into \
 it. Patrol moves it one tile in the tracker's direction. Poison Trail moves it up to two tiles at random and leaves \
 strong poison all the way. A Fire, Frost or Poison Lance puts strong tokens on every tile from it to the map's edge \

@@ -64,6 +64,9 @@ def _strike(trial: Combat, tables: CombatTables, striker: int, target: int, blow
 def _attack(trial: Combat, tables: CombatTables, target: int) -> str:
     slot = trial.turn.unit
     dealt = f"deals {_strike(trial, tables, slot, target, Blow.FIRST)}"
+    unit = trial.units[slot]
+    if has(tables, unit, Ability.DOUBLE_SHOT) and not adjacent(unit.space, trial.units[target].space):
+        dealt += ", and then shoots again"
     if not strikes.retaliates(tables, trial.units[target], trial.units[slot]):
         return f"{dealt}; no retaliation"
     return f"{dealt}; retaliation {_strike(trial, tables, target, slot, Blow.RETALIATION)}"

@@ -104,8 +104,9 @@ attacker's and D1-D5 the defender's. Before the fight a unit is "waiting": "depl
 it in "reserve", out of the whole fight. A side wins by removing every enemy unit from the board. After {stall_rounds} \
 rounds in a row without damage, the attacker loses.
 
-In each round every unit activates once, highest initiative first, and is then marked "activated". In a tie the sides \
-take turns, attacker first, and "activate" picks among your own tied units.
+In each round every unit activates once, highest initiative first, and is marked "activated" as it begins. In a \
+tie the sides take turns, attacker first, and "activate" picks among your own tied units. The damage listed for \
+an attack is that of its first strike, and abilities may add more.
 - A ground unit moves up to 3 steps through empty spaces, and a flying one up to 3 steps over anything. It may then \
 attack an adjacent enemy. So first choose "move", and then "attack"; or attack at once from where it stands.
 - A ranged unit shoots ("attack") any enemy, whatever is between them, and may then take 1 step; or it steps without \

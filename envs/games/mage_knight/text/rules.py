@@ -69,7 +69,7 @@ Moving: step up to its speed in hexes, then face any way, which ends the move. F
 warrior that starts beside an enemy must break away, with 4 or more on a die, or else can only face. Warriors, deep \
 water and blocking terrain bar the way. Entering hindering terrain or shallow water from other ground, or going onto \
 or off elevated terrain, ends the steps; starting in the first two halves speed. When the move ends, each enemy \
-beside it that does not have it in front gets a free turn: it may turn to face it.
+beside it that does not have it in front may turn to face it, which is a "free turn".
 Attacking: roll two dice (2d6). The attack hits if the roll + attack reaches the target's defense, and deals your \
 damage. A 2 always misses and deals you 1 damage; a 12 always hits, for 1 more. A close attack is on an enemy in \
 front, with +1 from its rear. A shot reaches its range, within 60 degrees of the facing (90 with a wide arc). A \

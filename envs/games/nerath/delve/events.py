@@ -35,7 +35,7 @@ class DelveEvent(Events, after=Event):
     REVEAL = event("Dungeon {dungeon} reveals: {guardian:spoken}.", dungeon=int, guardian=Named("guardian"))
     REGAIN = event("The {guardian:spoken} is back at {full_dice} dice.", guardian=Named("guardian"), full_dice=int)
     RESTOCK = event("{count} face-down guardians move into dungeon {dungeon}.", dungeon=int, count=int)
-    JOIN = event("A {piece} joins the company.", piece=Piece)
+    JOIN = event("A {piece} joins your heroes.", piece=Piece)
     GOLD = event("The slain yield {gold} gold.", gold=int)
     LEVEL = event(_level, piece=Piece, level=int, count=int)
     SEARCH = event(_search, dice=int, found=bool)

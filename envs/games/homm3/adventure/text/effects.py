@@ -76,7 +76,7 @@ def _step_text(tables: Tables, step: Task, within: tuple[int, ...]) -> str:
         die = "treasure" if step.script == tables.treasure_die else "resource"
         return f"roll a {die} die" if step.dice == 1 else f"roll two {die} dice and keep one"
     return {
-        Do.DRAW: f"draw {step.amount} cards",
+        Do.DRAW: f"draw {step.amount} card{'s' * (step.amount != 1)}",
         Do.UNIT: f"gain {'Stacked ' * step.stacked}{unit_title(step.unit)}",
         Do.GAIN: f"gain {card_names()[step.card]}",
         Do.SETTLE: f"{INCOMES[step.resource]} income",

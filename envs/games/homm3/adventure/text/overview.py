@@ -56,7 +56,8 @@ def _table_lines(data: Data) -> list[str]:
 
 def adventure_text(data: Data, goal: str) -> str:
     notes = " The final round." * data.final_round + " The edges are flooded." * data.flood
-    lines = [f"Round {data.round} of {data.rounds}. {goal}: {data.progress.done} of {data.progress.needed}.{notes}"]
+    when = f"Round {data.round} of {data.rounds}" if data.round else f"Before round 1 of {data.rounds}"
+    lines = [f"{when}. {goal}: {data.progress.done} of {data.progress.needed}.{notes}"]
     if data.fight:
         lines.append(data.stakes)
     if data.decision == "fight":

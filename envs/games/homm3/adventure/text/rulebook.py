@@ -18,7 +18,8 @@ r-1. Far tiles lie by the start tiles and are mild; Near tiles are richer and be
 
 You have 3 movement a round, and lose what you do not spend. One buys a "step" to a neighbouring field, one more round \
 against a field's guards, a second "visit" to the Trading Post underfoot, or the chance to "discover" an adjacent \
-hidden tile. You then "turn" that tile: each sixth moves its ring one place clockwise, from e to se and so on. Nobody \
+hidden tile, through any of its fields alike; a tile's printed code is only its name. You then "turn" that \
+tile: each sixth moves its ring one place clockwise, from e to se and so on. Nobody \
 enters a blocked field, or crosses between two tiles where either field is "sealed". A hero that ends its turn on a \
 field that it may only cross goes back to the last on which it could stop. A flying hero visits only the field where \
 it lands.
