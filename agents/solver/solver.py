@@ -41,7 +41,7 @@ class Appraisal(NamedTuple):
 
 
 @cache
-def _rules() -> library.Library:
+def compiled_solver() -> library.Library:
     return library.load("the solver", [graphs.node_of, graphs.explore, graphs.rehash, values.settle, values.appraise])
 
 
@@ -91,12 +91,12 @@ class Solver:
             arrays["buckets"] = np.zeros(2 * len(arrays["buckets"]), np.int32)
         point(graph, **arrays)
         if "nodes" in short:
-            _rules()[graphs.rehash](self.model.loaded.engine, graph)
+            compiled_solver()[graphs.rehash](self.model.loaded.engine, graph)
 
     def _explore(self) -> None:
         graph, name = self._graph, self.model.name
         while True:
-            stop = _rules()[graphs.explore](self.model.loaded.engine, graph, min(_CHUNK, self.max_states))
+            stop = compiled_solver()[graphs.explore](self.model.loaded.engine, graph, min(_CHUNK, self.max_states))
             self._progress("finding states", self.states)
             if stop == Stop.SECRETS:
                 raise Unsolvable(f"{name} has secrets here, so it cannot be solved exactly; `analyse` gives estimates")
@@ -119,7 +119,7 @@ class Solver:
     def _settle(self, first: int) -> None:
         count, walk = self._graph.node_count - first, values.Walk(first=first)
         point(walk, marks=np.zeros(count, dtype_of(values.Mark)), stack=np.zeros(count, np.int32))
-        while not _rules()[values.settle](self._graph, walk, _CHUNK):
+        while not compiled_solver()[values.settle](self._graph, walk, _CHUNK):
             self._progress(f"solving {count:,} states", walk.solved)
         self.endless |= walk.endless
 
@@ -127,7 +127,7 @@ class Solver:
         first = self._graph.node_count
         if first == len(self._arrays["nodes"]):
             self._enlarge()
-        node: int = _rules()[graphs.node_of](
+        node: int = compiled_solver()[graphs.node_of](
             self.model.loaded.engine, self._graph, self.model._copy(state).view(np.uint8)
         )
         if node == UNKNOWN:
@@ -157,6 +157,6 @@ class Solver:
         index = self._node(state)
         node = self._graph.nodes[index]
         figures = np.zeros((node.choices, 4))
-        _rules()[values.appraise](self._graph, index, figures)
+        compiled_solver()[values.appraise](self._graph, index, figures)
         seat = 0 if node.aim >= 0 else 1
         return {int(action): self._sided(Appraisal(*rest), seat) for action, *rest in figures.tolist()}

@@ -32,6 +32,6 @@ def compile_command(games: GamesArgument = None) -> None:
             assert isinstance(agent, CompiledAgent)
             agent.load(model)
     drivers()
-    solver._rules()
+    solver.compiled_solver()
     library.load("learned policies", [rate_by_network])
     print(f"Compiled {', '.join(model.name for model in models.values())} into {cache.folder()}")

@@ -43,12 +43,8 @@ _lock = threading.RLock()
 _interpreted = cache(calling.interpreted)
 
 
-def _switched_on(variable: str) -> bool:
-    return os.environ.get(variable, "0") not in ("", "0")
-
-
 def wants_interpreted_rules() -> bool:
-    return _switched_on("MEEPLEGYM_INTERPRET")
+    return os.environ.get("MEEPLEGYM_INTERPRET", "0") not in ("", "0")
 
 
 @cache
@@ -105,8 +101,8 @@ def _compiled(label: str, rules: Sequence[Rule]) -> list[int]:
 
 
 def load(label: str, rules: Sequence[Rule], *, interpret: bool = False) -> Library:
-    """Each rule's entry point. `NUMBA_DISABLE_JIT=1` interprets every library."""
-    if interpret or _switched_on("NUMBA_DISABLE_JIT"):
+    """Each rule's entry point. `MEEPLEGYM_INTERPRET=all` interprets every library, and not only the games'."""
+    if interpret or os.environ.get("MEEPLEGYM_INTERPRET") == "all":
         addresses = [_interpreted(rule)[0] for rule in rules]
     else:
         addresses = _compiled(label, rules)

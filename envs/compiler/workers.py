@@ -6,21 +6,18 @@ llvmlite lets one thread at a time into LLVM, so the helpers are processes. They
 
 import contextlib
 import marshal
-import os
 import subprocess
 import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable
 
+from loky import cpu_count
+
 from meeplegym.envs.compiler import assembler
 
 MOST_HELPERS = 15
 CHARACTERS_PER_HELPER = 150_000  # less is assembled before a helper has started
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def _help(waiting: deque[str], finish: Callable[[str, bytes], None]) -> None:
@@ -47,7 +44,7 @@ def assemble_all(units: Iterable[str], report: Callable[[float], None]) -> dict[
         report(sum(map(len, done.copy())) / total)
 
     is_python = sys.executable and not getattr(sys, "frozen", False)
-    count = min(_cores() - 1, total // CHARACTERS_PER_HELPER, MOST_HELPERS) if is_python else 0
+    count = min(cpu_count() - 1, total // CHARACTERS_PER_HELPER, MOST_HELPERS) if is_python else 0
     helpers = [threading.Thread(target=_help, args=(waiting, finish), daemon=True) for _ in range(count)]
     for helper in helpers:
         helper.start()

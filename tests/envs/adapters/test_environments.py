@@ -37,10 +37,10 @@ def episode(env, seed=None):
     return steps, info
 
 
-def test_a_fresh_process_needs_no_import_and_loads_neither_torch_nor_numba():
+def test_a_fresh_process_needs_no_import_and_loads_neither_torch_nor_scipy():
     episode(make("CreatureBank"))
     code = "import sys, gymnasium; gymnasium.make('meeplegym:meeplegym/CreatureBank-v0').reset()\n"
-    done = python(code + "print({'torch', 'numba', 'scipy'} & set(sys.modules))")
+    done = python(code + "print({'torch', 'scipy'} & set(sys.modules))")
     assert done.stdout == "set()\n", done.stderr
 
 

@@ -200,6 +200,6 @@ def test_a_cache_that_cannot_be_written_only_costs_time(project):
 
 def test_everything_plays_alike_with_the_drivers_interpreted_too():
     code = "import meeplegym as m; print(m.evaluate('CreatureBank', 'heuristic', episodes=3).rows)"
-    plain, compiled = python(code, env=os.environ | {"NUMBA_DISABLE_JIT": "1"}), python(code)
+    plain, compiled = python(code, env=os.environ | {"MEEPLEGYM_INTERPRET": "all"}), python(code)
     assert "episode_index" in plain.stdout, plain.stderr
     assert plain.stdout == compiled.stdout

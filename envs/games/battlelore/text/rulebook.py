@@ -36,8 +36,8 @@ the units that it orders.
 {hand_limit_base} + your highest level.
 6. Draw a command card. After a scout card, draw (scout) two and keep one.
 7. Gain {superiority_lore} lore for each superiority: each pair of a section and a branch in which \
-you have at least one unit, and at least {superiority_ratio:g} times as many as the enemy. The owner of a unit on a shared hex declares which \
-section it counts for, the waiting side first.
+you have at least one unit, and at least {superiority_ratio:g} times as many as the enemy. The owner of a unit on a \
+shared hex declares which section it counts for, the waiting side first.
 
 MOVING
 A unit passes through no other. It may attack after going as far as its "move and fight", or go as far as its "move \

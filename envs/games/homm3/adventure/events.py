@@ -82,7 +82,10 @@ class AdventureEvent(Events, after=Event):
     ANSWER = event(_answer, seat=int, question=lambda number: Do(number), subject=int, qualifier=int)
     STEP = event("Seat {seat} goes to {field}.", seat=int, field=_FIELD)
     TILE = event(
-        "Seat {seat} reveals tile {tile}, whose printed code is {face}.", seat=int, tile=Named("tile letter"), face=Named("tile")
+        "Seat {seat} reveals tile {tile}, whose printed code is {face}.",
+        seat=int,
+        tile=Named("tile letter"),
+        face=Named("tile"),
     )
     BANK = event(_bank, seat=int, field=_FIELD, bank=Named("bank"))
     DIE = event("Seat {seat} rolls {face}.", seat=int, face=script_label)

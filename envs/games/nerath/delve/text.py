@@ -42,7 +42,9 @@ def _camp_lines(data: Data) -> list[str]:
     for dungeon in data.dungeons:
         inside = guardians_text(dungeon) or "your party is inside"
         odds = f" Odds for those who are ready: {dungeon.odds:.0%}." if data.ready and not dungeon.visited else ""
-        lines.append(f"Dungeon {dungeon.number}{' (already attacked in this round)' * dungeon.visited}: {inside}.{odds}")
+        lines.append(
+            f"Dungeon {dungeon.number}{' (already attacked in this round)' * dungeon.visited}: {inside}.{odds}"
+        )
     for one in data.treasures:
         lines.append(f"Treasure: {one.count} x {spoken(one.name)} ({counted(one.points, 'point')}; {one.effect}).")
     lines += troop_lines("Ready heroes", data.ready)

@@ -109,7 +109,7 @@ def _phase_after_attack(combat: Combat, tables: CombatTables) -> Phase:
 
 
 @rule
-def _follow_up(combat: Combat, tables: CombatTables) -> None:
+def _strike_again_or_retaliate(combat: Combat, tables: CombatTables) -> None:
     turn, done = combat.turn, combat.strike.blow
     unit, target = combat.units[turn.unit], combat.units[turn.target]
     if done == Blow.FIRST and _begin_further_strike(combat, tables):
@@ -161,6 +161,6 @@ def carry_on(combat: Combat, tables: CombatTables, chance: Chance) -> None:
             move(combat, strike.target, lowest_bit(strikes.push_spaces(combat)), chance)
             combat.phase = Phase.FOLLOW_UP
         elif combat.phase == Phase.FOLLOW_UP:
-            _follow_up(combat, tables)
+            _strike_again_or_retaliate(combat, tables)
         else:
             return
