@@ -29,6 +29,7 @@ from meeplegym.evaluation.matches.players import Player
 from meeplegym.evaluation.matches.steps import step_arrays
 from meeplegym.evaluation.storage import store as stored
 from meeplegym.evaluation.storage.export import export_rows
+from meeplegym.evaluation.storage.minari import export_minari
 from meeplegym.evaluation.storage.plan import UNRATED, AgentRecord, SweepPlan, parsed
 from meeplegym.evaluation.storage.store import Store
 from meeplegym.evaluation.storage.summaries import SUMMARIES, SUMMARY_VERSION, Summary
@@ -130,6 +131,10 @@ class Results:
     def export(self, path: PathLike) -> Path:
         """Write every row to one new .csv, .json, .jsonl or .parquet file."""
         return export_rows(self._store, user_path(path))
+
+    def export_minari(self, dataset_id: str) -> Path:
+        """Write a dataset's decisions as a new local Minari dataset, with masks."""
+        return export_minari(self.matches[0], self.steps(), dataset_id)
 
     def save(self, folder: PathLike) -> Path:
         """Copy the results to a new or empty folder."""

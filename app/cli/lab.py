@@ -177,10 +177,8 @@ def export_command(
     as_json: JsonOption = False,
 ) -> None:
     """Write every episode's row to one file, or a dataset to Minari."""
-    from meeplegym.evaluation.storage.minari import export_minari
-
     results = meeplegym.load_results(folder)
-    written = export_minari(results.matches[0], results.steps(), file) if minari else results.export(file)
+    written = results.export_minari(file) if minari else results.export(file)
     _print_written(written, as_json)
 
 

@@ -26,6 +26,15 @@ class TextEnv(gym.Env[str, str]):
             raise AttributeError(name)
         return getattr(self._env, name)
 
+    def has_wrapper_attr(self, name: str) -> bool:
+        return hasattr(self, name) or bool(self._env.has_wrapper_attr(name))
+
+    def get_wrapper_attr(self, name: str) -> Any:
+        return getattr(self, name) if hasattr(self, name) else self._env.get_wrapper_attr(name)
+
+    def set_wrapper_attr(self, name: str, value: Any, *, force: bool = True) -> bool:
+        return bool(self._env.set_wrapper_attr(name, value, force=force))
+
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[str, dict[str, Any]]:
         _, self._info = self._env.reset(seed=seed, options=options)
         super().reset(seed=seed)

@@ -88,7 +88,7 @@ class Game(ABC, Generic[RulesT, StateT, TablesT]):
     events: ClassVar[type[Events] | None] = None
     """What the rules `announce` and `confide`."""
     statistics: ClassVar[type[IntEnum] | None] = None
-    """What the rules `tally`. The final `info` has them under "stats", or under their `statistic_groups` prefix."""
+    """What the rules `tally`. In `info` each begins with "stats_", unless it has a `statistic_groups` prefix."""
     statistic_groups: ClassVar[tuple[str, ...]] = ()
     rewards: ClassVar[Mapping[str, str]] = {}
     """The game's own rewards, each with a description."""

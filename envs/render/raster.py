@@ -1,15 +1,11 @@
 """A picture as pixels."""
 
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from PIL import Image, ImageDraw
 
 from meeplegym.envs.render import fonts, palette
-from meeplegym.envs.render.shapes import Box, Path, Text, moved
-
-if TYPE_CHECKING:
-    from meeplegym.envs.render.picture import Picture
+from meeplegym.envs.render.shapes import Box, Drawn, Path, Text, moved
 
 _FINENESS = 3  # Pillow's shapes have hard edges, so they are drawn larger and then reduced
 
@@ -65,7 +61,7 @@ def _text(canvas: Image.Image, text: Text) -> None:
     canvas.paste(text.colour[:7], (round(text.x + left), round(text.y + fonts.BASELINE * text.size + top)), stencil)
 
 
-def image(picture: "Picture", scale: float = 1) -> Image.Image:
+def image(picture: Drawn, scale: float = 1) -> Image.Image:
     size = (round(picture.width * scale) * _FINENESS, round(picture.height * scale) * _FINENESS)
     canvas = Image.new("RGB", size, (picture.background or palette.WHITE)[:7])
     pen = ImageDraw.Draw(canvas, "RGBA")

@@ -1,6 +1,6 @@
 """What a picture is made of. The back ends know these and nothing else."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from meeplegym.envs.render.fonts import Face
 
@@ -49,6 +49,16 @@ class Spot(NamedTuple):
 
 
 Shape = Box | Path | Text
+
+
+class Drawn(Protocol):
+    """A picture, as a back end sees it."""
+
+    width: int
+    height: int
+    background: str | None
+    shapes: list[Shape]
+    spots: list[Spot]
 
 
 def moved_outline(shape: Box | Path, x: float, y: float, scale: float) -> Box | Path:

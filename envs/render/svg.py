@@ -5,13 +5,9 @@ import string
 from base64 import b64encode
 from collections.abc import Collection, Iterable
 from html import escape
-from typing import TYPE_CHECKING
 
 from meeplegym.envs.render.fonts import BASELINE, Face, web_font
-from meeplegym.envs.render.shapes import Box, Path, Shape, Spot, Text
-
-if TYPE_CHECKING:
-    from meeplegym.envs.render.picture import Picture
+from meeplegym.envs.render.shapes import Box, Drawn, Path, Shape, Spot, Text
 
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f]")  # XML forbids most of them
 _FACES: dict[Face, str] = {
@@ -60,7 +56,7 @@ def _spot(spot: Spot, legal: Collection[int]) -> str:
     return f'<{name} {place} pointer-events="all"{actions}>{tip}</{name}>'
 
 
-def opening(picture: "Picture") -> str:
+def opening(picture: Drawn) -> str:
     width, height = picture.width, picture.height
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" height="{height}" '
@@ -69,14 +65,14 @@ def opening(picture: "Picture") -> str:
     )
 
 
-def elements(picture: "Picture", legal: Collection[int] = ()) -> list[str]:
+def elements(picture: Drawn, legal: Collection[int] = ()) -> list[str]:
     """Areas that stand for any of the `legal` actions come last, so that nothing keeps a click from them."""
     ground = [Box(0, 0, picture.width, picture.height, 0, picture.background, None, 0)] if picture.background else []
     spots = sorted(picture.spots, key=lambda spot: any(action in legal for action in spot.actions))
     return [*map(_element, [*ground, *picture.shapes]), *filter(None, (_spot(spot, legal) for spot in spots))]
 
 
-def font_rules(pictures: Iterable["Picture"]) -> str:
+def font_rules(pictures: Iterable[Drawn]) -> str:
     """CSS that carries the letters that these pictures use."""
     letters: dict[Face, set[str]] = {}
     for text in (shape for picture in pictures for shape in picture.shapes if isinstance(shape, Text)):
@@ -88,6 +84,6 @@ def font_rules(pictures: Iterable["Picture"]) -> str:
     )
 
 
-def document(picture: "Picture", legal: Collection[int] = (), *, with_fonts: bool = False) -> str:
+def document(picture: Drawn, legal: Collection[int] = (), *, with_fonts: bool = False) -> str:
     style = f"<style>{font_rules([picture])}</style>" if with_fonts else ""
     return f"{opening(picture)}{style}{''.join(elements(picture, legal))}</svg>"

@@ -148,7 +148,11 @@ def analyse(
     except (TooLarge, Unsolvable) as error:
         reason = f"it has over {max_states:,} states" if isinstance(error, TooLarge) else str(error).split(",")[0]
         if count is None:
-            show = progress and (lambda share: progress("playing on, per cent done", round(100 * share)))
+
+            def show(share: float) -> None:
+                if progress is not None:
+                    progress("playing on, per cent done", round(100 * share))
+
             found = chances(model, state, seat, seconds=seconds, agent=agent, seed=seed, progress=show)
         else:
             found = _evenly(model, state, seat, agent or "heuristic", count, seed, progress)

@@ -103,9 +103,9 @@ class RegretMeter:
             if decision.action != GAVE_UP:
                 amounts["played", split(decision.action)[0]] += 1
         for one in judged:
-            amounts.update({("loss", one.decision.kind): one.loss * one.weight})  # type: ignore[dict-item]
+            amounts.update({("loss", one.decision.kind): one.loss * one.weight})
             if one.best not in (one.decision.action, GAVE_UP):
-                amounts.update({("advised", split(one.best)[0]): one.weight})  # type: ignore[dict-item]
+                amounts.update({("advised", split(one.best)[0]): one.weight})
         return [
             {"episode_index": episode, "what": what, "kind": kind, "amount": float(amount)}
             for (what, kind), amount in amounts.items()

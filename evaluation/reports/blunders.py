@@ -3,6 +3,7 @@
 from meeplegym.envs.core.data import Data
 from meeplegym.envs.io.errors import BadInput, find_name
 from meeplegym.envs.render import palette
+from meeplegym.envs.render.picture import Picture
 from meeplegym.envs.render.shapes import Box, Path
 from meeplegym.envs.runtime.registry import game_names
 from meeplegym.evaluation.matches.games import load_with_position
@@ -26,7 +27,7 @@ def picture_of(blunder: Data) -> bytes | None:
         moves = {view.action_id(blunder.played): ("played", PLAYED), view.action_id(blunder.best): ("better", BETTER)}
     except BadInput:
         return None
-    picture = view.picture
+    picture: Picture = view.picture
     for action, (label, colour) in moves.items():
         for outline in [spot.outline for spot in picture.spots if action in spot.actions][-1:]:
             left, top, right, bottom = _bounds(outline)

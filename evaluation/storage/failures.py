@@ -11,10 +11,10 @@ from meeplegym.evaluation.storage.plan import UNRATED, FailedEpisode, MatchRecor
 _UNKNOWN = {"regret": 2.0, "regret_decisions": 1, "regret_method": "exact"}  # the most that an episode can give away
 
 
-def forfeited(match: MatchRecord, blamed: Collection[str], worst: float = -1.0) -> dict[str, int | float]:
+def forfeited(match: MatchRecord, blamed: Collection[str], worst: float = -1.0) -> dict[str, Any]:
     """Each seat's outcome and return when these agents fail, for an episode of which nothing else is known."""
     losers = [match.cooperative or agent.name in blamed for agent in match.agents]
-    row: dict[str, int | float] = {}
+    row: dict[str, Any] = {}
     for place, loses in enumerate(losers):
         outcome = -1 if loses else int(len(losers) == 2)
         row |= {f"{prefix(place)}outcome": outcome, f"{prefix(place)}return": worst if loses else float(outcome)}

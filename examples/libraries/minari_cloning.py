@@ -6,7 +6,6 @@ import torch
 from torch import nn
 
 import meeplegym
-from meeplegym.evaluation.storage.minari import export_minari
 
 GAME, DATASET = "ConnectFour", "connect_four/heuristic-v0"
 
@@ -28,7 +27,7 @@ def main(recorded=2000, episodes=1000):
     torch.manual_seed(0)
     if DATASET not in minari.list_local_datasets():
         results = meeplegym.collect(GAME, "heuristic", opponent="random", episodes=recorded, noise=0.1)
-        export_minari(results.matches[0], results.steps(), DATASET)
+        results.export_minari(DATASET)
     dataset = minari.load_dataset(DATASET)
     # An episode's last observation has no decision. `agent_action` is the heuristic's choice, before any noise.
     parts = [(one.observations, one.infos["action_mask"], one.infos["agent_action"]) for one in dataset]

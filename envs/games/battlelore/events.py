@@ -98,7 +98,9 @@ class Event(Events):
         how=lambda phase: MOVE_VERBS[Phase(phase)],
     )
     STRIKE = event(_strike, who=UNIT_NAMES, whom=UNIT_NAMES, blow=Blow)
-    ROLL = event("Dice rolled {dice}: hits {hits}, flags {flags}, lore {lore}.", dice=int, hits=int, flags=int, lore=int)
+    ROLL = event(
+        "Dice rolled {dice}: hits {hits}, flags {flags}, lore {lore}.", dice=int, hits=int, flags=int, lore=int
+    )
     LOSS = event(_loss, who=UNIT_NAMES, lost=int, figures=int)
     RALLY = event("{who} rallies, and regains {regained}.", who=UNIT_NAMES, regained=int)
     TACTIC = event(_tactic, side=SIDE_NAMES, card_name=_TACTIC, cost=int)

@@ -66,3 +66,9 @@ def test_in_pettingzoo_each_seat_gets_its_own_prompt_and_its_own_second_try():
     assert turns == (["player_0"] * 2 + ["player_1"] * 2) * 3 + ["player_0"] * 2  # four in the first column
     assert paid == {"player_0": 1, "player_1": -1}
     seed_test(lambda: meeplegym.make_aec("Pig", observation="text"))
+
+
+def test_a_rule_that_is_set_from_outside_is_played_and_told():
+    env = pig()
+    env.set_wrapper_attr("goal", 37)
+    assert "37" in env.reset(seed=0)[0].partition("\n\n")[0] and env.get_wrapper_attr("goal") == 37
