@@ -11,8 +11,10 @@ const spots = () => [...byId("picture").querySelectorAll("[data-actions]")];
 const spotsAt = (event) => document.elementsFromPoint(event.clientX, event.clientY).filter((one) => one.dataset.actions);
 const movesOn = (shapes) => legal.filter(({ id }) => shapes.some((shape) => actionsOf(shape).includes(id)));
 
-export const nameOf = (move) => move.name.replaceAll("_", " ");
-export const detailOf = (move) => (move.detail ? [element("small", {}, move.detail)] : []);
+const spoken = (text) => text.replaceAll("_", " ");
+
+export const nameOf = (move) => spoken(move.name);
+export const detailOf = (move) => (move.detail ? [element("small", {}, spoken(move.detail))] : []);
 
 // Gives the class to the move's shapes and buttons, and to nothing else.
 export function mark(className, id) {

@@ -7,6 +7,7 @@ from meeplegym.envs.games.homm3.adventure.text.questions import LEVEL_NUMERALS, 
 from meeplegym.envs.kit import Data, Picture, hexes, palette, pieces, text_width
 
 SMALL = 10  # the least size of text
+_SMALL_ICON = 8.5  # some icons are letters of a font, and this draws them at that size
 _KEY_LINE = 14
 _GROUND = {"start": palette.GRASS, "enemy": palette.HILL, "far": palette.SAND, "near": palette.SWAMP}
 _ICONS = {
@@ -86,7 +87,7 @@ def draw_field(
     pieces.hexagon(picture, x, y, radius, hidden if field.location == "unknown" else fill, palette.RULE)
     if field.location in _ICON_OF:
         ink = palette.GREY if field.used or field.location == "blocked" else palette.RED if field.bank else palette.INK
-        pieces.icon(picture, x, y - 0.15 * radius, _ICON_OF[field.location], 0.6 * radius, ink)
+        pieces.icon(picture, x, y - 0.15 * radius, _ICON_OF[field.location], max(0.6 * radius, _SMALL_ICON), ink)
         caption = _fitting(_caption(field), radius)
         picture.text(x, y + 0.38 * radius, caption, SMALL, palette.FADED if field.used else ink, align="center")
     if field.guard:
