@@ -115,6 +115,13 @@ def policy_path(spec: object) -> Path | None:
     return user_path(name) if os.path.exists(os.path.expanduser(name)) else None
 
 
+def is_harmless(spec: str) -> bool:
+    """Whether a stored file or a page may name this agent: it neither runs users' code nor spends money."""
+    name, options = split_spec(spec)
+    known = find_name(name, BUILT_IN_AGENTS)
+    return bool(known or policy_path(spec)) and known not in REMOTE_AGENTS and not find_name("network", options)
+
+
 def resolve_agent(spec: Any, game: Model) -> Agent:
     """A built-in name, a run folder or policy file, `module:name`, `file.py:name`, or the agent itself."""
     if isinstance(spec, CompiledAgent | PythonAgent):

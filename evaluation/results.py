@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from meeplegym.agents.specs import BUILT_IN_AGENTS, REMOTE_AGENTS, policy_path, split_spec
+from meeplegym.agents.specs import is_harmless
 from meeplegym.envs.core.data import Data
 from meeplegym.envs.io.errors import BadInput, validated, whole_number
 from meeplegym.envs.io.files import PathLike, check_format, new_folder, user_path
@@ -189,7 +189,7 @@ class Results:
 def _player_again(record: AgentRecord, spec: str | None, model: Model, given: Mapping[str, Any]) -> Player:
     if record.name in given:
         return Player(given[record.name], model)
-    if split_spec(spec or "")[0] not in BUILT_IN_AGENTS.keys() - REMOTE_AGENTS and not policy_path(spec):
+    if spec is None or not is_harmless(spec):
         example = repr(spec) if spec else "your_agent"
         raise BadInput(f"pass the agent {record.name!r} again, as in agents={{{record.name!r}: {example}}}")
     player = Player(spec, model)

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, StrictStr
 
-from meeplegym.agents.specs import BUILT_IN_AGENTS, REMOTE_AGENTS, policy_path, split_spec
+from meeplegym.agents.specs import BUILT_IN_AGENTS, REMOTE_AGENTS, is_harmless, split_spec
 from meeplegym.envs.core.data import Action, Data
 from meeplegym.envs.core.game import MOST_SEATS
 from meeplegym.envs.io.errors import BadInput, find_name, match_name, unknown_name, whole_number
@@ -88,9 +88,8 @@ class Room:
     def _vetted(self, spec: str, *also: str) -> str:
         if spec in self._agents or find_name(spec, also):
             return self._agents.get(spec, spec)
-        name, options = split_spec(spec)
-        free = find_name(name, _FREE_AGENTS) or policy_path(spec)
-        if free and not any(":" in value for value in options.values()):
+        name, _ = split_spec(spec)
+        if is_harmless(spec):
             return spec
         if find_name(name, REMOTE_AGENTS) or (":" in spec and not find_name(spec.partition(":")[0], _FREE_AGENTS)):
             raise BadInput(

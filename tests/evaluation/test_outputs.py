@@ -15,7 +15,9 @@ import pytest
 import meeplegym
 from meeplegym.envs.io.errors import BadInput
 from tests.evaluation.players import SHORT_PIG, duel, steady, untimed
+from tests.support import ROOT
 
+POLICY = ROOT / "tests/formats/v1/runs/maskable_ppo"
 NAMES = ['=HYPERLINK("x")', "<script>alert(1)</script>", "+$a^$ & 名前", "-2+3", "_hidden, @home"]
 
 
@@ -94,6 +96,7 @@ def test_stored_results_run_no_code_and_notice_a_changed_game(tmp_path):
     plan = (tmp_path / "results.json").read_text()
     for change, message in [
         (('"spec": null', '"spec": "os:abort"'), "pass the agent 'mine' again"),
+        (('"spec": null', f'"spec": {json.dumps(f"{POLICY}:Network=evil.py")}'), "pass the agent 'mine' again"),
         (('"game_revision": 1', '"game_revision": 0'), "revision 0 of Pig"),
         (('"game": "Pig"', '"game": "os:abort"'), "damaged"),
         (('"version": 1', '"version": 2'), "upgrade"),
