@@ -21,7 +21,7 @@ from meeplegym.evaluation.storage.summaries import BLUNDERS_LISTED
 def _kind_of(model: Model, state: State) -> str:
     """The game's own word for the decision, or else the kinds of action that are on offer."""
     view = model.view(state)
-    if isinstance(word := view.data.get("decision"), str):
+    if isinstance(word := view.data.get("decision", view.data.get("phase")), str):
         return word
     return " or ".join(dict.fromkeys(model.action_layout.split(one)[0] for one in np.flatnonzero(view.mask).tolist()))
 
