@@ -18,7 +18,7 @@ def setting_of(match: MatchRecord) -> Data:
     return Data(game=match.game, rules=match.rules, agent=match.agents[0].name, opponent=opponent, seed=match.seed)
 
 
-def _listed(rules: Mapping[str, Any]) -> str:
+def listed_rules(rules: Mapping[str, Any]) -> str:
     texts = {name: one if isinstance(one, str) else json.dumps(one, ensure_ascii=False) for name, one in rules.items()}
     return ", ".join(f"{name}={one[:_LONGEST_RULE]}{'...' * (len(one) > _LONGEST_RULE)}" for name, one in texts.items())
 
@@ -31,12 +31,12 @@ def notes_on(matches: Sequence[MatchRecord]) -> list[str]:
         if "part" in match.labels:  # the suite's own positions bring their rules
             varied = set(match.changed_rules)
         if changed := {name: value for name, value in match.changed_rules.items() if not find_name(name, varied)}:
-            notes.append(f"{match.labels.get('event', match.game)} is played with {_listed(changed)}.")
+            notes.append(f"{match.labels.get('event', match.game)} is played with {listed_rules(changed)}.")
         if drawn := match.options.get("vary"):
-            notes.append(f"Each episode draws from {_listed(drawn) if isinstance(drawn, Mapping) else drawn}.")
+            notes.append(f"Each episode draws from {listed_rules(drawn) if isinstance(drawn, Mapping) else drawn}.")
         for agent in (one for one in match.agents if one.trained_under):
             notes.append(
-                f"{agent.name} plays away from its training at {match.game}, which had {_listed(agent.trained_under)}."
+                f"{agent.name} plays away from its training at {match.game}, which had {listed_rules(agent.trained_under)}."
             )
     return list(dict.fromkeys(notes))
 
