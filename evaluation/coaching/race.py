@@ -21,8 +21,9 @@ from meeplegym.evaluation.statistics.intervals import outcome_interval, rate_int
 # Shares of the budget. What is left goes to fresh games after the best move.
 _PILOT, _SEARCH, _ALSO_RANS, _RACE = 0.03, 0.06, 0.08, 0.25
 _CONTENDERS = 4
-_GAMES_A_SECOND = 40  # the fewest that a stronger search may leave time for
-_FEWEST_SIMS, _MOST_SIMS, _TRIAL_SIMS = 12, 400, 4
+_GAMES_A_SECOND = 30  # that a stronger search must leave time for
+_FEWEST_GAMES_A_SECOND = 4  # a wide interval misleads less than a weak agent does
+_FEWEST_SIMS, _MOST_SIMS, _TRIAL_SIMS = 40, 400, 4
 _CLEAR_LEAD = 0.3  # of a policy over the heuristic in mean return, beyond which search rarely catches it up
 _SLICE = 0.25  # seconds between looks at the clock
 _MOST_GAMES = 50_000  # for one figure
@@ -102,9 +103,9 @@ class _Race:
         games = len(self.run(trial, [None], seconds)[None])
         per_simulation = (time.monotonic() - began) / games / max(trial.decisions, 1) / _TRIAL_SIMS
         # The trial's simulations are the longest, being the first, so on average a game's cost half as much.
-        sims = int(2 / (_GAMES_A_SECOND * per_simulation * max(rule_of_thumb.decisions, 1)))
-        if sims >= _FEWEST_SIMS and lead < _CLEAR_LEAD:
-            return f"mcts:sims={min(sims, _MOST_SIMS)}"
+        sims_a_second = 2 / (per_simulation * max(rule_of_thumb.decisions, 1))
+        if sims_a_second >= _FEWEST_SIMS * _FEWEST_GAMES_A_SECOND and lead < _CLEAR_LEAD:
+            return f"mcts:sims={min(max(int(sims_a_second / _GAMES_A_SECOND), _FEWEST_SIMS), _MOST_SIMS)}"
         return "ppo" if lead > 0 else "heuristic"
 
     def rank(

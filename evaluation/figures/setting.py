@@ -35,9 +35,8 @@ def notes_on(matches: Sequence[MatchRecord]) -> list[str]:
         if drawn := match.options.get("vary"):
             notes.append(f"Each episode draws from {listed_rules(drawn) if isinstance(drawn, Mapping) else drawn}.")
         for agent in (one for one in match.agents if one.trained_under):
-            notes.append(
-                f"{agent.name} plays away from its training at {match.game}, which had {listed_rules(agent.trained_under)}."
-            )
+            had = listed_rules(agent.trained_under)
+            notes.append(f"{agent.name} plays away from its training at {match.game}, which had {had}.")
     return list(dict.fromkeys(notes))
 
 
