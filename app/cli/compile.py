@@ -18,7 +18,10 @@ _AGENTS = ("greedy", "mcts:seconds=1")  # the search also loads the game's heuri
 
 
 def compile_command(games: GamesArgument = None) -> None:
-    """Compile games and the built-in agents now, as for a container image, so that no later run waits."""
+    """Compile games and built-in agents ahead of time.
+
+    No later run then waits, which suits a container image.
+    """
     from meeplegym.agents.learned.forward import rate_by_network
     from meeplegym.agents.solver import solver
 
