@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from meeplegym.agents.base import BuiltInAgent
+from meeplegym.agents.withholding import Without
 from meeplegym.envs.io.errors import BadInput, find_name, quoted, unknown_name, validated
 from meeplegym.envs.io.files import user_path
 from meeplegym.envs.io.secrets import redacted, remember_secrets
@@ -133,9 +134,12 @@ def resolve_agent(spec: Any, game: Model) -> Agent:
     name, options = split_spec(text) if isinstance(spec, str) else (text, {})
     known = find_name(name, BUILT_IN_AGENTS) if isinstance(spec, str) else None
     if known is not None:
-        kind = built_in_agent(known)
+        kind, without = built_in_agent(known), options.pop(find_name("without", options) or "", None)
         label = known + (":" + ",".join(f"{key}={value}" for key, value in options.items()) if options else "")
-        return kind(label, validated(kind.options_for(game), options, f"{known} option"), game)
+        agent = kind(label, validated(kind.options_for(game), options, f"{known} option"), game)
+        if without and not isinstance(agent, CompiledAgent):
+            raise BadInput(f"{known} cannot play without a mechanic")
+        return Without(agent, without, game) if without else agent
     if name.endswith(".py"):
         raise BadInput(f"name the agent inside that file, as in {name}:my_agent")
     if path := policy_path(spec):

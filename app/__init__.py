@@ -8,6 +8,7 @@ from meeplegym.factories import load_game, make_aec, make_agent, make_sb3, regis
 
 if TYPE_CHECKING:
     from meeplegym.conformance import check_game
+    from meeplegym.content import write_content
     from meeplegym.envs.runtime.replies import read_move
     from meeplegym.evaluation.coaching.analysis import analyse, solve
     from meeplegym.evaluation.experiments.collect import collect
@@ -39,6 +40,7 @@ __all__ = [
     "sweep",
     "tournament",
     "train",
+    "write_content",
 ]
 
 # These are imported on first use, so that a program that only steps a game starts quickly.
@@ -56,6 +58,7 @@ _LAZY = {
     "sweep": "meeplegym.lab",
     "tournament": "meeplegym.evaluation.experiments.tournament",
     "train": "meeplegym.training.train",
+    "write_content": "meeplegym.content",
 }
 
 if not TYPE_CHECKING:

@@ -1,27 +1,15 @@
 """A game's parameters, observation and actions, read from its code. `describe` and the docs' tables both use it."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from pydantic import BaseModel
 
 from meeplegym.envs.core.data import Data
 from meeplegym.envs.core.layout import Block
+from meeplegym.envs.io.schemas import allowed_values, default_text
 from meeplegym.envs.runtime.model import Model
 
 Table = tuple[Sequence[str], list[Sequence[str]]]
-
-
-def _allowed(schema: Mapping[str, Any]) -> str:
-    if "anyOf" in schema:
-        return " or ".join(_allowed(option) for option in schema["anyOf"] if option.get("type") != "null")
-    if "enum" in schema:
-        return ", ".join(map(str, schema["enum"]))
-    low, high = schema.get("minimum", schema.get("exclusiveMinimum")), schema.get("maximum")
-    if low is not None:
-        return f"{low:,} or more" if high is None else f"{low:,} to {high:,}"
-    names = {"string": "text", "boolean": "true, false", "integer": "whole number", "array": "list"}
-    return str(names.get(schema.get("type", ""), schema.get("type", "table")))
 
 
 def parameters(kind: type[BaseModel]) -> list[Data]:
@@ -29,7 +17,7 @@ def parameters(kind: type[BaseModel]) -> list[Data]:
         Data(
             name=name,
             default=schema.get("default"),
-            allowed=_allowed(schema),
+            allowed=allowed_values(schema),
             description=schema.get("description", ""),
         )
         for name, schema in kind.model_json_schema()["properties"].items()
@@ -79,12 +67,8 @@ def _span(block: Data) -> str:
     return str(block.start) if block.stop - block.start == 1 else f"{block.start}-{block.stop - 1}"
 
 
-def _default_text(value: object) -> str:
-    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
-
-
 def parameter_table(listed: Sequence[Data]) -> Table:
-    rows: list[Sequence[str]] = [(one.name, _default_text(one.default), one.allowed, one.description) for one in listed]
+    rows: list[Sequence[str]] = [(one.name, default_text(one.default), one.allowed, one.description) for one in listed]
     return ("Name", "Default", "Allowed", "Meaning"), rows
 
 

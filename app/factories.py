@@ -36,6 +36,11 @@ def _check_keywords(given: Iterable[str], known: Sequence[str], what: str) -> No
         raise UnknownKeyword(f"got an unexpected keyword argument {name!r}: {unknown_name(name, known, what)}")
 
 
+def _parameters_in(names: Iterable[str]) -> list[str]:
+    """A cell's name, such as "content.units.ogres.attack", begins with its parameter's."""
+    return [name.partition(".")[0] for name in names]
+
+
 def _is_text(observation: str) -> bool:
     return match_name(observation, _OBSERVATIONS, "observation") == "text"
 
@@ -49,7 +54,11 @@ def _split_text_options(settings: Mapping[str, Any]) -> tuple[dict[str, Any], di
 def _configured(game: GameSpec, settings: Mapping[str, Any]) -> tuple[Model, Options]:
     """An environment's keyword arguments are its options and its game's rules, mixed."""
     kind = registry.game_class(game)
-    _check_keywords(settings, [*kind.rules_type().model_fields, *Options.model_fields, *_OWN], f"{kind.name()} setting")
+    _check_keywords(
+        _parameters_in(settings),
+        [*kind.rules_type().model_fields, *Options.model_fields, *_OWN],
+        f"{kind.name()} setting",
+    )
     for name in (name for name in settings if find_name(name, _OWN)):
         raise BadInput(f"{name!r} cannot be set here")
     given = {name: value for name, value in settings.items() if find_name(name, Options.model_fields)}
@@ -150,7 +159,7 @@ def make_aec(
 def load_game(game: GameSpec, /, **rules: Any) -> Model:
     """The forward model of a game under these rules."""
     kind = registry.game_class(game)
-    _check_keywords(rules, list(kind.rules_type().model_fields), f"{kind.name()} rule")
+    _check_keywords(_parameters_in(rules), list(kind.rules_type().model_fields), f"{kind.name()} rule")
     return registry.load_model(game, rules)
 
 

@@ -24,6 +24,9 @@ from meeplegym.envs.compiler.records import (
     fill,
     record_from,
 )
+from meeplegym.envs.content.packs import Content, Mistake, Pack, pack_of, per_pack
+from meeplegym.envs.content.parameters import ContentRules, PresetRules
+from meeplegym.envs.content.tables import Document, Entries, Folder, Sheet
 from meeplegym.envs.core import hexes, positions
 from meeplegym.envs.core.bits import holds, only
 from meeplegym.envs.core.chance import Chance, announce, confide, happens, hits, pick, tally, weighted
@@ -85,9 +88,14 @@ __all__ = [
     "BadInput",
     "Chance",
     "Compiled",
+    "Content",
+    "ContentRules",
     "Data",
+    "Document",
+    "Entries",
     "Events",
     "Float32",
+    "Folder",
     "Game",
     "Grid",
     "Hex",
@@ -96,13 +104,17 @@ __all__ = [
     "Int32",
     "Map",
     "Mask",
+    "Mistake",
     "ModelT",
     "Named",
     "Names",
+    "Pack",
     "Picture",
+    "PresetRules",
     "Range",
     "Record",
     "Rules",
+    "Sheet",
     "Spaces",
     "StateT",
     "TablesT",
@@ -131,8 +143,10 @@ __all__ = [
     "members",
     "name_or_document",
     "only",
+    "pack_of",
     "palette",
     "part",
+    "per_pack",
     "pick",
     "pieces",
     "positions",

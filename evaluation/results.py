@@ -18,7 +18,7 @@ from meeplegym.envs.io.errors import BadInput, validated, whole_number
 from meeplegym.envs.io.files import PathLike, check_format, new_folder, user_path
 from meeplegym.envs.runtime.model import Model
 from meeplegym.envs.runtime.options import Options
-from meeplegym.envs.runtime.registry import GameSpec
+from meeplegym.envs.runtime.registry import GameSpec, game_class
 from meeplegym.evaluation.columns import Columns
 from meeplegym.evaluation.figures.summary import summary_of
 from meeplegym.evaluation.figures.usage import read_notes
@@ -156,8 +156,11 @@ class Results:
             raise BadInput("a dataset holds its episodes' every move already")
         record = self.matches[whole_number(match, "the match", 0, len(self.matches) - 1)]
         index = whole_number(episode_index, "the episode's index", 0, self._store.plan.episodes - 1)
-        model, position = load_with_position(game or record.game, record.rules, record.position)
-        if (model.name, model.revision) != (record.game, record.game_revision):
+        kind = game_class(game or record.game)
+        model, position = load_with_position(
+            game or kind, kind.rules_as_of(record.game_revision, record.rules), record.position
+        )
+        if model.name != record.game or record.game_revision not in (model.revision, *kind.earlier_rules):
             raise BadInput(
                 f"these results are for revision {record.game_revision} of {record.game}, not revision "
                 f"{model.revision} of {model.name}: meeplegym {self._store.plan.meeplegym} made them"

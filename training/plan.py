@@ -24,14 +24,14 @@ def spelled_out(config: Config, game: GameSpec) -> Config:
     """With the game and all rules as the game itself spells them, so that a stored run depends on no rule's file."""
     kind = game_class(game)
 
-    def rules_with(changes: Mapping[str, Any]) -> dict[str, Any]:
-        given = overlaid(config.rules, changes)
-        return validated(kind.rules_type(), given, f"{kind.name()} rule").model_dump(mode="json")
+    def rules_with(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+        return kind.rules_type().from_given(overlaid(base, changes), f"{kind.name()} rule").model_dump(mode="json")
 
-    rules, stages = rules_with({}), []
+    rules, stages = rules_with(config.rules, {}), []
     for stage in config.curriculum:
-        stated = {name: value for name, value in rules_with(stage.rules).items() if find_name(name, stage.rules)}
-        stages.append(stage.model_copy(update={"rules": stated}))
+        named = {str(kind.rules_type().spelled(name)).partition(".")[0] for name in stage.rules}
+        during = rules_with(kind.rules_type().departures(rules), stage.rules)
+        stages.append(stage.model_copy(update={"rules": {name: during[name] for name in during if name in named}}))
     name = config.game if ":" in config.game else kind.name()
     return config.model_copy(update={"game": name, "rules": rules, "curriculum": tuple(stages)})
 
@@ -55,8 +55,9 @@ class Plan:
         self, config: Config, game: GameSpec, planned_steps: int | None = None, own: type | None = None
     ) -> None:
         kind = game_class(game)
-        self.game = load_model(kind, config.rules)
         self.config = spelled_out(config, kind)
+        self._rules = kind.rules_type().departures(self.config.rules)
+        self.game = load_model(kind, self._rules)
         self.planned_steps = planned_steps or config.steps
         self.threads = config.threads or min(core_count(), _MOST_USEFUL_THREADS)
         self.options = validated(
@@ -96,7 +97,7 @@ class Plan:
     def _variants(self, kind: GameSpec, stage: Mapping[str, Any]) -> Variants:
         """A rule that a stage sets does not vary during it."""
         vary = {name: values for name, values in (self.options.vary or {}).items() if not find_name(name, stage)}
-        return Variants(load_model(kind, overlaid(self.config.rules, stage)), vary)
+        return Variants(load_model(kind, overlaid(self._rules, stage)), vary)
 
     def _weights(self) -> int:
         if not self.config.network.is_own:

@@ -45,7 +45,7 @@ def _config(base: Config, game: GameSpec, cell: Cell, stated: dict[str, Any], pi
     merged: dict[str, Any] = {}
     for axis, value in cell.items():
         head, dot, tail = axis.partition(".")
-        if not find_name(head, Config.model_fields) and find_name(axis, game_class(game).rules_type().model_fields):
+        if not find_name(head, Config.model_fields) and game_class(game).rules_type().spelled(axis):
             head, dot, tail = "rules", ".", axis
         merged[head] = {**merged.get(head, {}), tail: value} if dot else value
     try:

@@ -15,6 +15,7 @@ from meeplegym.envs.io.stopping import claimed
 from meeplegym.envs.runtime.model import Model
 from meeplegym.envs.runtime.registry import GameSpec, game_class
 from meeplegym.evaluation.matches.fingerprints import game_change, game_fingerprint
+from meeplegym.evaluation.matches.games import changed_rules
 from meeplegym.training import runs
 from meeplegym.training.config import Config, changed, kind_in, load_config, names_a_file, stated_in
 from meeplegym.training.plan import Plan
@@ -49,7 +50,7 @@ def _new_plan(source: Source, changes: Mapping[str, Any]) -> Plan:
     config, game = load_config(source)
     stated = [stated_in(source, config), changes]
     if isinstance(source, Model):
-        config = changed(config, {"rules": source.rules.model_dump(mode="json")})
+        config = changed(config, {"rules": changed_rules(source)})
     return Plan(suited_to_start(changed(config, changes), game_class(game), stated), game, own=_class_in(changes))
 
 

@@ -18,6 +18,7 @@ from pydantic import BaseModel, ConfigDict
 from safetensors import SafetensorError, safe_open
 
 from meeplegym.agents.learned.shape import Architecture, Shape, layout_of
+from meeplegym.envs.core.game import AnyGame
 from meeplegym.envs.core.layout import Block, Layout
 from meeplegym.envs.io.errors import BadInput, validated
 from meeplegym.envs.io.files import check_format, read_json, write_atomically
@@ -174,13 +175,13 @@ def _read_description(weights: Path) -> _Description:
         raise BadInput(f"{source} is damaged: {error}") from None
 
 
-def training_rules(path: Path, game: str) -> Mapping[str, Any]:
+def training_rules(path: Path, game: type[AnyGame]) -> Mapping[str, Any]:
     """The rules under which a policy for this game was trained. Whatever is wrong with it shows when it is read."""
     try:
         stored = _read_description(_weights_file(path))
     except BadInput:
         return {}
-    return stored.rules if stored.game == game else {}
+    return game.rules_as_of(stored.revision, stored.rules) if stored.game == game.name() else {}
 
 
 def read_policy(path: Path, game: Model) -> Policy:

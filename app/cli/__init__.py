@@ -11,7 +11,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from meeplegym.cli import analysis, bench, catalogue, common, compile, flags, lab, play, train
+from meeplegym.cli import analysis, bench, catalogue, common, compile, content, flags, lab, play, train
 from meeplegym.envs.io.errors import BadInput, find_name
 from meeplegym.envs.io.secrets import redacted
 from meeplegym.envs.io.stopping import on_stop
@@ -21,6 +21,7 @@ FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 COMMANDS: dict[str, Callable[..., None]] = {
     "list": catalogue.list_command,
     "describe": catalogue.describe_command,
+    "content": content.content_command,
     "eval": lab.eval_command,
     "train": train.train_command,
     "solve": analysis.solve_command,

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
@@ -18,6 +18,8 @@ from meeplegym.envs.core.events import Events
 from meeplegym.envs.core.layout import Actions, Layout, observation_layout
 from meeplegym.envs.core.maps import Map
 from meeplegym.envs.core.ranges import Ranges
+from meeplegym.envs.io.errors import find_name, validated
+from meeplegym.envs.io.settings import overlaid
 from meeplegym.envs.render.picture import Picture
 from meeplegym.envs.render.plain import text_picture
 
@@ -36,6 +38,27 @@ class Rules(BaseModel):
     """A game's parameters. Give each a default, a description and a range."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, validate_default=True)
+
+    @classmethod
+    def spelled(cls, name: object) -> str | None:
+        """The parameter that a user means by this name, if any."""
+        return find_name(name, cls.model_fields)
+
+    @classmethod
+    def from_given(cls, given: Mapping[str, Any], what: str = "rule") -> Self:
+        """From names and values as users spell them."""
+        return validated(cls, given, what)
+
+    @classmethod
+    def usual(cls, stored: Mapping[str, Any]) -> dict[str, Any]:
+        """The values that these stored parameters would have had, had the user set none."""
+        return cls().model_dump(mode="json")
+
+    @classmethod
+    def departures(cls, stored: Mapping[str, Any]) -> dict[str, Any]:
+        """The stored parameters that are not usual. Laid under others, the rest would mask a preset."""
+        usual = cls.usual(stored)
+        return {name: value for name, value in stored.items() if name not in usual or usual[name] != value}
 
 
 @rule
@@ -67,6 +90,8 @@ class Compiled:
     """With secrets: whether every seat can tell the mover's legal actions. Only then is a forced move skipped."""
     payoff: Callable[[Any, Any, int, int], float] | None = None
     """(seat, index in `Game.rewards`): the final value of a reward of the game's own."""
+    withhold: Callable[[Any, Any, int, Mask], None] | None = None
+    """(member of `Game.mechanics`, mask): clears the legal actions that use that mechanic."""
 
 
 RulesT = TypeVar("RulesT", bound=Rules)
@@ -83,6 +108,8 @@ class Game(ABC, Generic[RulesT, StateT, TablesT]):
 
     revision: ClassVar[int] = 1
     """Goes up whenever a change of rules or data can change a result."""
+    earlier_rules: ClassVar[Mapping[int, Mapping[str, Any]]] = {}
+    """For each earlier revision, the parameters and content that play as it did, where its files do not state them."""
     compiled: ClassVar[Compiled]
     actions: ClassVar[Actions]
     events: ClassVar[type[Events] | None] = None
@@ -90,6 +117,8 @@ class Game(ABC, Generic[RulesT, StateT, TablesT]):
     statistics: ClassVar[type[IntEnum] | None] = None
     """What the rules `tally`. In `info` each begins with "stats_", unless it has a `statistic_groups` prefix."""
     statistic_groups: ClassVar[tuple[str, ...]] = ()
+    mechanics: ClassVar[type[IntEnum] | None] = None
+    """What an agent can be made to play `without`."""
     rewards: ClassVar[Mapping[str, str]] = {}
     """The game's own rewards, each with a description."""
     max_steps: ClassVar[int] = 1000
@@ -102,6 +131,7 @@ class Game(ABC, Generic[RulesT, StateT, TablesT]):
     def __init__(self, rules: RulesT) -> None:
         self.rules = rules
         self.tables = self.build_tables()
+        vars(self.tables)["pack"] = getattr(rules, "content", None)  # for `pack_of`
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.rules,)
@@ -196,6 +226,15 @@ class Game(ABC, Generic[RulesT, StateT, TablesT]):
                     if isinstance(argument, type) and issubclass(argument, Rules):
                         return argument
         raise TypeError(f"{cls.name()} must subclass Game[YourRules, YourState, YourTables]")
+
+    @classmethod
+    def rules_as_of(cls, revision: object, stored: Mapping[str, Any]) -> dict[str, Any]:
+        """The parameters that play today as these did when they were stored."""
+        earlier = cls.earlier_rules.get(revision, {}) if isinstance(revision, int) else {}
+        if "content" not in earlier:
+            return overlaid(earlier, stored)
+        content = [earlier["content"], stored.get(find_name("content", stored) or "")]
+        return overlaid(overlaid(earlier, stored), {"content": content})
 
     @classmethod
     def _observe_types(cls) -> list[type[Record]]:

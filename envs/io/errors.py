@@ -74,12 +74,12 @@ def match_keys(given: Mapping[Any, Any], choices: Iterable[str], what: str) -> d
     return {match_name(key, known, what): value for key, value in given.items()}
 
 
-def together(mistakes: Sequence[str]) -> BadInput:
+def together(mistakes: Sequence[str], most: int = MOST_MISTAKES) -> BadInput:
     """One error for all of them, with a line for each."""
     if len(mistakes) == 1:
         return BadInput(mistakes[0])
-    count = f"{len(mistakes)}" if len(mistakes) <= MOST_MISTAKES else f"more than {MOST_MISTAKES}"
-    return BadInput("\n- ".join([f"there are {count} mistakes:", *mistakes[:MOST_MISTAKES]]))
+    count = f"{len(mistakes)}" if len(mistakes) <= most else f"more than {most}"
+    return BadInput("\n- ".join([f"there are {count} mistakes:", *mistakes[:most]]))
 
 
 def quoted(value: object) -> str:
@@ -113,7 +113,7 @@ def validated(model: type[ModelT], values: Mapping[str, Any], what: str) -> Mode
     if not isinstance(values, Mapping):
         raise BadInput(f"give a table with a value for each {what}, not {quoted(values)}")
     try:
-        return model.model_validate(_respelled(model, values, what))
+        return model.model_validate(respelled(model, values, what))
     except ValidationError as error:
         raise explained(error, what) from None
 
@@ -122,8 +122,8 @@ def explained(error: ValidationError, what: str) -> BadInput:
     return BadInput("; ".join(_complaint(problem, what) for problem in error.errors()[:_MOST_COMPLAINTS]))
 
 
-def _respelled(model: type[BaseModel], values: Mapping[str, Any], what: str) -> dict[str, Any]:
-    respelled: dict[str, Any] = {}
+def respelled(model: type[BaseModel], values: Mapping[str, Any], what: str) -> dict[str, Any]:
+    spelled: dict[str, Any] = {}
     for name, value in match_keys(values, model.model_fields, what).items():
         annotation = model.model_fields[name].annotation
         if _holds_a_switch(value) and _only_numbers(annotation):  # which would pass for 0 or 1
@@ -134,9 +134,9 @@ def _respelled(model: type[BaseModel], values: Mapping[str, Any], what: str) -> 
         elif isinstance(value, Mapping):
             for part in (annotation, *get_args(annotation)) if get_origin(annotation) is not dict else ():
                 if isinstance(part, type) and issubclass(part, BaseModel):
-                    value = _respelled(part, value, f"{name} {what}")
-        respelled[name] = value
-    return respelled
+                    value = respelled(part, value, f"{name} {what}")
+        spelled[name] = value
+    return spelled
 
 
 def _holds_a_switch(value: object) -> bool:

@@ -14,9 +14,10 @@ from typing import Any, BinaryIO
 
 from charset_normalizer import from_bytes
 
-from meeplegym.envs.io.errors import BadInput, ModelT, find_name, quoted, unknown_name, validated
+from meeplegym.envs.io.errors import BadInput, ModelT, find_name, fold, quoted, unknown_name, validated
 
 MOST_TEXT_BYTES = 16 * 2**20
+FORMULA = r"^(\s*[=+@\t\r]|\s*-\s*[^\d.]|\s*-.*[^\d.])"  # a negative number is harmless
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 PathLike = str | os.PathLike[str]
 
@@ -79,8 +80,8 @@ def read_json(path: PathLike) -> dict[str, Any]:
     return parse_json(read_text(path), path)
 
 
-def read_toml(path: PathLike) -> dict[str, Any]:
-    text = read_text(path)
+def read_toml(path: PathLike, most_bytes: int = MOST_TEXT_BYTES) -> dict[str, Any]:
+    text = read_text(path, most_bytes)
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
@@ -119,9 +120,16 @@ def name_or_document(given: object, names: Collection[str], model: type[ModelT],
     return _checked(document, model, source)
 
 
-def read_table(path: PathLike, row_model: type[ModelT]) -> list[ModelT]:
-    """A CSV file's rows, validated. An empty cell takes its column's default; rows above the header are skipped."""
-    text = read_text(path)
+def spreadsheet_text(text: str) -> str:
+    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
+    return re.sub(FORMULA, r"'\1", text)
+
+
+def read_rows(
+    path: PathLike, columns: Collection[str], most_bytes: int = MOST_TEXT_BYTES
+) -> tuple[list[str], list[tuple[int, list[str]]]]:
+    """A CSV file's header, which is the row most like `columns`, and each row below it with its number."""
+    text = read_text(path, most_bytes)
     try:
         readings = [list(csv.reader(io.StringIO(text), delimiter=mark, skipinitialspace=True)) for mark in ",;\t|"]
     except csv.Error as error:
@@ -129,15 +137,17 @@ def read_table(path: PathLike, row_model: type[ModelT]) -> list[ModelT]:
     candidates = [(rows, index) for rows in readings for index in range(min(len(rows), 20))]
     if not candidates:
         raise BadInput(f"{path} is empty")
-    rows, start = max(
-        candidates, key=lambda at: sum(find_name(cell, row_model.model_fields) is not None for cell in at[0][at[1]])
-    )
-    header = [cell.strip() for cell in rows[start]]
+    known = set(map(fold, columns))
+    rows, start = max(candidates, key=lambda at: sum(fold(cell) in known for cell in at[0][at[1]]))
+    header, *below = ([re.sub(r"^'(?=[-=+@])", "", cell.strip()) for cell in row] for row in rows[start:])
+    return header, [(line, cells) for line, cells in enumerate(below, start + 2) if any(cells) and cells != header]
+
+
+def read_table(path: PathLike, row_model: type[ModelT]) -> list[ModelT]:
+    """A CSV file's rows, validated. An empty cell takes its column's default; rows above the header are skipped."""
+    header, rows = read_rows(path, row_model.model_fields)
     table = []
-    for line, row in enumerate(rows[start + 1 :], start + 2):
-        cells = [cell.strip() for cell in row]
-        if not any(cells) or cells == header:
-            continue
+    for line, cells in rows:
         try:
             if any(cells[len(header) :]):
                 raise BadInput("it has more cells than the header")

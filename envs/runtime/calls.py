@@ -6,6 +6,7 @@ from meeplegym.envs.compiler.primitives import (
     clear,
     count_bits,
     items_in,
+    members,
     part,
     rule,
     wrapping_add,
@@ -28,6 +29,19 @@ def player(engine: Engine, state: Bytes) -> int:
 def legal(engine: Engine, state: Bytes, mask: Mask) -> None:
     clear(mask)
     call(engine.legal, state, engine.tables, mask)
+    if engine.withheld != 0:
+        _withhold(engine, state, mask)
+
+
+@rule
+def _withhold(engine: Engine, state: Bytes, mask: Mask) -> None:
+    seat = player(engine, state)
+    if seat < 0 or engine.withheld_from >> seat & 1 == 0:
+        return
+    for mechanic in members(engine.withheld):
+        call(engine.withhold, state, engine.tables, mechanic, mask)
+    if count_legal(mask) == 0:
+        call(engine.legal, state, engine.tables, mask)
 
 
 @rule

@@ -1,11 +1,13 @@
 """A loaded game as compiled drivers see it: the addresses of its rules, its tables and its sizes."""
 
+import dataclasses
+
 import numpy as np
 from numpy.typing import NDArray
 
 from meeplegym.envs.compiler import library
 from meeplegym.envs.compiler.records import Array, Bytes, Record, bytes_of, point, record_from, size_of
-from meeplegym.envs.core.game import AnyGame
+from meeplegym.envs.core.game import AnyGame, Compiled
 
 
 class Engine(Record):
@@ -18,6 +20,9 @@ class Engine(Record):
     resample: int  # 0 for a rule that the game does not have
     choices_are_public: int
     payoff: int
+    withhold: int
+    withheld: int  # a bit for each mechanic that an agent plays without
+    withheld_from: int  # a bit for each seat
     tables: Bytes
     state_size: int
     observation_size: int
@@ -27,7 +32,7 @@ class Engine(Record):
     halt: Array[bool]  # another thread sets its one item, and a long search then raises
 
 
-_ADDRESSES = ("player", "legal", "apply", "observe", "outcome", "score", "resample", "choices_are_public", "payoff")
+_ADDRESSES = [field.name for field in dataclasses.fields(Compiled) if field.name != "invariants"]
 
 
 def start_engine(game: AnyGame, interpret: bool) -> Engine:

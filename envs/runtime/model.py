@@ -13,7 +13,7 @@ from meeplegym.envs.compiler.records import dtype_of, point
 from meeplegym.envs.core import mistakes
 from meeplegym.envs.core.chance import MOST_BRANCHES, MOST_DRAWS, Chance, Draw, Mode
 from meeplegym.envs.core.game import CHANCE, MOST_SEATS, NO_ACTION, OVER, AnyGame
-from meeplegym.envs.io.errors import BadInput, find_name, fold, match_keys, validated, whole_number
+from meeplegym.envs.io.errors import BadInput, find_name, fold, match_keys, quoted, whole_number
 from meeplegym.envs.io.files import check_format, parse_json, read_json
 from meeplegym.envs.runtime import forward
 from meeplegym.envs.runtime.loaded import LoadedGame
@@ -261,9 +261,11 @@ class Model:
     def _check_rules(self, stated: Mapping[str, Any]) -> None:
         kind, ours = self.loaded.game.rules_type(), self.rules.model_dump(mode="json")
         unstated = {name: value for name, value in ours.items() if find_name(name, stated) is None}
-        theirs = validated(kind, {**unstated, **stated}, "rule").model_dump(mode="json")
+        theirs = kind.from_given({**unstated, **stated}).model_dump(mode="json")
         for name in (name for name in ours if ours[name] != theirs[name]):
-            raise BadInput(f"the position is for {name}={theirs[name]!r}, and this game has {name}={ours[name]!r}")
+            raise BadInput(
+                f"the position is for {name}={quoted(theirs[name])}, and this game has {name}={quoted(ours[name])}"
+            )
 
 
 def _remade(kind: type[AnyGame], rules: dict[str, Any], interpret: bool) -> Model:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from meeplegym.envs.core.game import AnyGame, Game
-from meeplegym.envs.io.errors import BadInput, match_name, validated
+from meeplegym.envs.io.errors import BadInput, match_name
 from meeplegym.envs.io.files import user_path
 from meeplegym.envs.runtime.model import Model
 from meeplegym.envs.runtime.portable import is_importable, portable
@@ -91,4 +91,4 @@ def load_model(spec: GameSpec, rules: Mapping[str, Any] | None = None) -> Model:
     if not isinstance(rules or {}, Mapping):
         raise BadInput(f"rules must be a dict of names and values, not {rules!r}")
     kind = game_class(spec)
-    return Model(kind(validated(kind.rules_type(), rules or {}, f"{kind.name()} rule")))
+    return Model(kind(kind.rules_type().from_given(rules or {}, f"{kind.name()} rule")))

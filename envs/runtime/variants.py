@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from meeplegym.envs.io.errors import BadInput, match_keys, quoted, validated
+from meeplegym.envs.io.errors import BadInput, match_keys, quoted
 from meeplegym.envs.io.settings import overlaid
 from meeplegym.envs.runtime.model import Model, Position, State, position_document
 from meeplegym.envs.runtime.options import MOST_VARIANTS
@@ -27,7 +27,7 @@ def with_rules(model: Model, changes: Mapping[str, Any]) -> Model:
         return model
     kind = type(model.loaded.game)
     given = overlaid(model.rules.model_dump(exclude_unset=True), changes)
-    changed = Model(kind(validated(kind.rules_type(), given, f"{model.name} rule")), interpret=model.loaded.interpret)
+    changed = Model(kind(kind.rules_type().from_given(given, f"{model.name} rule")), interpret=model.loaded.interpret)
     if _shapes(changed) != _shapes(model):
         raise BadInput(f"{quoted(changes)} changes the spaces of {model.name}, so it needs an environment of its own")
     return changed

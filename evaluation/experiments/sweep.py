@@ -32,7 +32,7 @@ class _Planner:
     """Cells with the same rules share a game, and its agents."""
 
     def __init__(self, settings: Sweep) -> None:
-        self._settings, self._known = settings, list(game_class(settings.game).rules_type().model_fields)
+        self._settings, self._rules = settings, game_class(settings.game).rules_type()
         self._games: dict[str, tuple[Model, State | None]] = {}
         self._players: dict[tuple[int, object], Player] = {}
 
@@ -52,7 +52,8 @@ class _Planner:
                 (options[role] if dot else specs)[tail or role] = value
             else:
                 rule = tail if dot and find_name(head, ["rules"]) else axis
-                rules[match_name(rule, [*self._known, *_ROLES], "rule or agent to vary")] = value
+                known = [*self._rules.model_fields, *_ROLES]
+                rules[self._rules.spelled(rule) or match_name(rule, known, "rule or agent to vary")] = value
         if repr(rules) not in self._games:
             self._games[repr(rules)] = load_with_position(
                 settings.game, overlaid(settings.rules, rules), settings.position

@@ -106,10 +106,10 @@ def _rules_for(entry: Entry, settings: Tournament) -> dict[str, Any]:
     """The tournament's rules apply to each game that has them."""
     known = {name for one in settings.games for name in game_class(one.game).rules_type().model_fields}
     for name in settings.rules:
-        if not find_name(name, known):
+        if not find_name(name.partition(".")[0], known):
             raise unknown_name(name, sorted(known), "rule")
-    own = game_class(entry.game).rules_type().model_fields
-    return overlaid({name: value for name, value in settings.rules.items() if find_name(name, own)}, entry.rules)
+    own = game_class(entry.game).rules_type()
+    return overlaid({name: value for name, value in settings.rules.items() if own.spelled(name)}, entry.rules)
 
 
 def _plan(settings: Tournament) -> tuple[TournamentDesign, list[Match]]:

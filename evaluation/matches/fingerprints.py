@@ -1,22 +1,20 @@
 """Digests of what really plays, so that a resumed run never blends two versions. docs/lab.md says what they cover."""
 
 import ast
-import csv
 import hashlib
 import inspect
-import io
 import os
 import sys
 from collections.abc import Mapping
-from functools import cache, lru_cache, partial
-from pathlib import Path
+from functools import lru_cache, partial
 from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
 
 from meeplegym.agents.specs import NamedAgent, resolve_agent
-from meeplegym.envs.io.files import read_text, read_toml
+from meeplegym.envs.content.parameters import ContentRules
+from meeplegym.envs.core.game import Rules
 from meeplegym.envs.io.secrets import is_secret
 from meeplegym.envs.runtime.batch import Batch
 from meeplegym.envs.runtime.model import Model
@@ -145,12 +143,10 @@ def agent_contents(agent: PythonAgent) -> Contents:
     return Contents(agent.agent)
 
 
-@cache
-def _data_digest(package: str) -> str:
-    """Of a rule set's figures as they read, and not as their files are laid out."""
-    files = sorted(Path(str(sys.modules[package].__file__)).parent.glob("data/**/*.*"))
-    tables = [[*filter(any, csv.reader(io.StringIO(read_text(path))))] for path in files if path.suffix == ".csv"]
-    return _digest(tables, [read_toml(path) for path in files if path.suffix == ".toml"])
+def _data_digest(rules: Rules) -> str:
+    """Of a game's rows as they read, and not as their files are laid out."""
+    tables = rules.content.rows if isinstance(rules, ContentRules) else {}
+    return _digest([[row.model_dump_json(exclude_defaults=True) for row in rows.values()] for rows in tables.values()])
 
 
 def _probe(game: Model) -> str:
@@ -170,7 +166,7 @@ def game_fingerprint(game: Model) -> dict[str, str]:
     if loaded.fingerprint is None:
         kind = type(loaded.game)
         if kind.__module__.startswith(_GAMES_PACKAGE):
-            found = {"data": _data_digest(_GAMES_PACKAGE + kind.__module__.removeprefix(_GAMES_PACKAGE).split(".")[0])}
+            found = {"data": _data_digest(game.rules)}
         else:
             found = {"code": Contents(kind).digest, "data": _digest(bytes(loaded.game.tables))}
         # Interpreted rules are for debugging, and would take many seconds over the probe.

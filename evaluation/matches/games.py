@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from meeplegym.agents.specs import policy_path
+from meeplegym.envs.core.game import AnyGame
 from meeplegym.envs.io.errors import find_name, match_name, snake_case
 from meeplegym.envs.io.settings import overlaid
 from meeplegym.envs.runtime.model import Model, Position, State, position_document
@@ -26,12 +27,12 @@ def _shipped_or_given(game: GameSpec, position: Position) -> Position:
     return shipped_positions(game)[match_name(position, shipped_positions(game), "position")]
 
 
-def _trained_rules(agents: Sequence[Any], game: str) -> Mapping[str, Any]:
+def _trained_rules(agents: Sequence[Any], kind: type[AnyGame]) -> Mapping[str, Any]:
     """Those of the first agent that is a run folder or a policy file."""
     for path in filter(None, map(policy_path, agents)):
         from meeplegym.agents.learned.files import training_rules
 
-        return training_rules(path, game)
+        return kind.rules_type().departures(training_rules(path, kind))
     return {}
 
 
@@ -41,14 +42,14 @@ def load_with_position(
     """The game and the position's state. The position, or else a policy in `agents`, supplies each rule not given."""
     document = None if position is None else position_document(_shipped_or_given(game, position))
     if not isinstance(game, Model) and isinstance(rules or {}, Mapping):
-        name = game_class(game).name()
-        stated = document.get("rules", {}) if document and find_name(document["game"], [name]) else {}
-        rules = overlaid(overlaid(_trained_rules(agents, name), stated), rules or {})
+        kind, stated = game_class(game), {}
+        if document and find_name(document["game"], [kind.name()]):
+            stated = kind.rules_as_of(document.get("revision"), document.get("rules", {}))
+        rules = overlaid(overlaid(_trained_rules(agents, kind), stated), rules or {})
     model = load_model(game, rules)
     return model, None if document is None else model.from_json(document)
 
 
 def changed_rules(game: Model) -> dict[str, Any]:
-    """The rules that are not at their defaults."""
-    usual = type(game.rules)().model_dump(mode="json")
-    return {name: value for name, value in game.rules.model_dump(mode="json").items() if value != usual[name]}
+    """The rules that are not at their defaults, or at their preset's."""
+    return game.rules.departures(game.rules.model_dump(mode="json"))

@@ -2,11 +2,12 @@
 
 import os
 import threading
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
 from meeplegym.agents.specs import NamedAgent, resolve_agent
-from meeplegym.envs.io.errors import find_name
+from meeplegym.envs.io.errors import BadInput, find_name
 from meeplegym.envs.io.secrets import redacted, remember_secrets
 from meeplegym.envs.runtime.model import Model
 from meeplegym.envs.runtime.policy import Agent, CompiledAgent, PythonAgent
@@ -92,7 +93,12 @@ class Player:
         if policy is None or policy.rules is None:
             return {}
         now = self.game.rules.model_dump(mode="json") | {"revision": self.game.revision}
-        then = {**policy.rules, "revision": policy.revision}
+        then, kind = {**policy.rules, "revision": policy.revision}, type(self.game.loaded.game)
+        if policy.revision in kind.earlier_rules:  # its rules can still be had, so they say all that differs
+            with suppress(BadInput):
+                then = self.game.rules.from_given(kind.rules_as_of(policy.revision, policy.rules)).model_dump(
+                    mode="json"
+                )
         return {name: value for name, value in then.items() if now.get(name, value) != value}
 
     def record(self) -> AgentRecord:

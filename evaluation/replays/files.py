@@ -153,7 +153,7 @@ def _load_game(replay: Replay, game: GameSpec | None) -> Model:
     kind = game_class(game or str(known))
     if not find_name(replay.game, [kind.name()]):
         raise BadInput(f"the replay is of {replay.game!r}, not {kind.name()}")
-    model = load_model(kind, replay.rules)
+    model = load_model(kind, kind.rules_as_of(replay.revision, replay.rules))
     if model.num_players != len(replay.agents):
         raise BadInput(f"the replay has {len(replay.agents)} agents, and its rules have {model.num_players} seats")
     return model

@@ -12,10 +12,9 @@ import pyarrow.csv as csv
 import pyarrow.parquet as pq
 
 from meeplegym.envs.io.errors import match_name
-from meeplegym.envs.io.files import new_file
+from meeplegym.envs.io.files import FORMULA, new_file
 from meeplegym.evaluation.storage.store import Store
 
-_FORMULA = r"^(\s*[=+@\t\r]|\s*-\s*[^\d.]|\s*-.*[^\d.])"  # a negative number is harmless
 _JSON_ROWS = 4096
 
 
@@ -29,8 +28,8 @@ def _alike(store: Store[Any]) -> Iterator[pa.Table]:
 
 
 def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
-    return pc.replace_substring_regex(column, _FORMULA, r"'\1") if pa.types.is_string(column.type) else column
+    """`spreadsheet_text`, for a whole column."""
+    return pc.replace_substring_regex(column, FORMULA, r"'\1") if pa.types.is_string(column.type) else column
 
 
 def _write_csv(store: Store[Any], file: BinaryIO) -> None:
