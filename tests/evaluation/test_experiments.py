@@ -169,9 +169,9 @@ def test_a_sweep_trains_over_seeds_and_resumes(cli, tmp_path):
 def test_a_cell_that_diverges_sinks_neither_the_sweep_nor_its_resume(cli, tmp_path):
     config = 'game = "Pig"\nsteps = 8192\nrules = {goal = 30}\n'
     config += f'network = {{kind = "flat", hidden = {[128] * 8}}}\n'
-    config += (
-        "learning = {max_grad_norm = 1e30, value_weight = 1e6, epochs = 4}\nvalidation = {times = 1, episodes = 8}\n"
-    )
+    # Muon's steps are too well bounded to overflow within two updates, and Adam's are not.
+    config += "learning = {max_grad_norm = 1e30, value_weight = 1e6, epochs = 4, muon = 0, share = 1}\n"
+    config += "validation = {times = 1, episodes = 8}\n"
     (tmp_path / "deep.toml").write_text(config)
     command = ["sweep", tmp_path / "deep.toml", "--train", "--vary", "learning.learning_rate=0.001,1", "--workers", 1]
     command += ["--episodes", 8, "--out", tmp_path / "out"]

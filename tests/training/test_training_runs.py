@@ -36,7 +36,7 @@ envs = 16
 threads = 1
 checkpoint_seconds = 0
 network = {hidden = [16], width = 4}
-learning = {rollout = 4, batch = 32, epochs = 1, learning_rate = 0.001, final_learning_rate = 0}
+learning = {rollout = 4, batch = 16, share = 0.5, learning_rate = 0.001, final_learning_rate = 0}
 opponents = {every = 1, keep = 3}
 validation = {times = 1, episodes = 8}
 """
@@ -171,7 +171,7 @@ def test_a_killed_run_resumes_with_its_steps_optimiser_schedule_and_pool(tmp_pat
     run = meeplegym.train(config, out=folder, resume=True, steps=total, progress=False)
     after, ended = runs.read_checkpoint(folder)
     assert run.steps == total and [point.steps for point in run.validations] == [0, total]
-    assert after["optimiser/mlp_extractor.logits.bias/step"] == 2 * total // UPDATE  # two batches in each update
+    assert after["optimiser/mlp_extractor.logits.bias/step"] == 2 * total // UPDATE  # half a rollout is two batches
     assert scalars(folder, "train/learning_rate")[total] == pytest.approx(0.001 * UPDATE / total)
     assert ended.pool == [total - 2 * UPDATE, total - UPDATE, total]
     kept = f"pool/{total - 2 * UPDATE}/logits.weight"
