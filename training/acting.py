@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from meeplegym.agents.learned.files import Tensors
-from meeplegym.agents.learned.forward import Floats, Net, add_logits, compiled_net
+from meeplegym.agents.learned.forward import Net, add_logits, compiled_net
 from meeplegym.agents.learned.shape import Shape
+from meeplegym.agents.learned.sums import Floats
 from meeplegym.envs.compiler import library
 from meeplegym.envs.compiler.primitives import clear, copy_into, part, rule
 from meeplegym.envs.compiler.records import Array

@@ -8,15 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from meeplegym.agents.learned.shape import OFF_BOARD, Shape
-from meeplegym.envs.compiler.primitives import add_scaled, clear, copy_into, part, rule
-from meeplegym.envs.compiler.records import Array, Bytes, Float32, Record, dtype_of, point
+from meeplegym.agents.learned.sums import STRIP, Floats, Term, weigh
+from meeplegym.envs.compiler.primitives import add_scaled, clear, copy_into, items_in, part, rule
+from meeplegym.envs.compiler.records import Array, Bytes, Record, dtype_of, point
 from meeplegym.envs.core.chance import Chance, random_fraction
 from meeplegym.envs.core.game import Mask, Values
 from meeplegym.envs.runtime import calls
 from meeplegym.envs.runtime.engine import Engine
 from meeplegym.envs.runtime.ratings import LoadedRating
 
-Floats = Array[Float32]
 _TINY = 1e-300  # keeps a logarithm finite
 
 
@@ -29,7 +29,7 @@ class Dense(Record):
     """A linear layer. Its weights are stored input by input, so that a zero input is skipped whole."""
 
     weights: int
-    bias: Span
+    bias: int
     output: Span
 
 
@@ -56,7 +56,7 @@ class Net(Record):
 
     sample: bool
     features: Span
-    spare: Span  # for the places of a layer's inputs that are not zero
+    spare: Span  # for the terms of a layer's inputs that are not zero
     logits: Dense
     value: Dense  # empty in a policy without a value head
     trunk: Array[Dense]
@@ -78,31 +78,45 @@ def _rectify(values: Floats) -> None:
 
 
 @rule
-def _dense(net: Net, layer: Dense, inputs: Floats, room: Floats) -> Floats:
-    output, size = _at(room, layer.output), layer.output.length
-    copy_into(output, _at(net.weights, layer.bias))
-    places, count = _at(room, net.spare), 0
+def _terms(net: Net, room: Floats) -> Array[Term]:
+    return items_in(_at(room, net.spare), Term)
+
+
+@rule
+def _not_zero(net: Net, inputs: Floats, room: Floats) -> Array[Term]:
+    terms, count = _terms(net, room), 0
     for index in range(len(inputs)):  # without a branch, which the processor would guess wrongly half the time
-        places[count] = index
+        terms[count].place, terms[count].value = index, inputs[index]
         count += inputs[index] != 0
-    for place in part(places, 0, count):
-        add_scaled(output, part(net.weights, layer.weights + int(place) * size, size), inputs[int(place)])
-    return output
+    return part(terms, 0, count)
+
+
+@rule
+def _strip(net: Net, layer: Dense, first: int, terms: Array[Term], room: Floats) -> None:
+    output = part(room, layer.output.start + first, STRIP)
+    weigh(output, net.weights, layer.bias + first, layer.weights + first, layer.output.length, terms)
+
+
+@rule
+def _dense(net: Net, layer: Dense, inputs: Floats, room: Floats) -> Floats:
+    terms = _not_zero(net, inputs, room)
+    for first in range(0, layer.output.length, STRIP):
+        _strip(net, layer, first, terms, room)
+    return _at(room, layer.output)
 
 
 @rule
 def _encode(net: Net, rows: Rows, row: int, room: Floats) -> Floats:
     width, observation = rows.width, room
-    code = part(room, rows.codes + row * width, width)
-    copy_into(code, part(net.weights, rows.places + row * width, width))
-    cells = part(net.indexes, rows.cells + row * rows.inputs, rows.inputs)
-    places, count = _at(room, net.spare), 0
-    for index in range(rows.inputs):
-        places[count] = index
-        count += observation[cells[index]] != 0
-    for place in part(places, 0, count):
-        weights = part(net.weights, rows.encode.weights + int(place) * width, width)
-        add_scaled(code, weights, observation[cells[int(place)]])
+    terms, count = _terms(net, room), 0
+    for index, cell in enumerate(part(net.indexes, rows.cells + row * rows.inputs, rows.inputs)):
+        terms[count].place, terms[count].value = index, observation[cell]
+        count += observation[cell] != 0
+    start, used = row * width, part(terms, 0, count)
+    for first in range(0, width, STRIP):  # it spills into the next rows' codes, which are made later
+        output = part(room, rows.codes + start + first, STRIP)
+        weigh(output, net.weights, rows.places + start + first, rows.encode.weights + first, width, used)
+    code = part(room, rows.codes + start, width)
     _rectify(code)
     return code
 
@@ -118,8 +132,10 @@ def _pool(net: Net, rows: Rows, room: Floats) -> None:
 @rule
 def _rate_targets(net: Net, rows: Rows, hidden: Floats, mask: Mask, values: Values, room: Floats) -> None:
     firsts, width = part(net.indexes, rows.targets.start, rows.targets.length), rows.width
-    context, needed = _at(room, rows.context.output), False
-    for row in range(rows.count):
+    context, needed, choices = _at(room, rows.context.output), False, 0
+    for first in firsts:
+        choices += calls.count_legal(part(mask, first, rows.count))
+    for row in range(rows.count if choices > 0 else 0):
         legal = 0
         for first in firsts:
             legal += mask[first + row]
@@ -138,7 +154,7 @@ def _rate_targets(net: Net, rows: Rows, hidden: Floats, mask: Mask, values: Valu
 
 @rule
 def add_logits(net: Net, mask: Mask, values: Values, room: Floats) -> float:
-    """Of the observation at the start of `room`. Gives its value."""
+    """Of the observation at the start of `room`, for the legal actions at least. Gives its value."""
     hidden, filled = _at(room, net.features), 0
     for block in net.direct:
         copy_into(part(hidden, filled, block.length), _at(room, block))
@@ -149,13 +165,20 @@ def add_logits(net: Net, mask: Mask, values: Values, room: Floats) -> float:
     for layer in net.trunk:
         hidden = _dense(net, layer, hidden, room)
         _rectify(hidden)
-    logits = _dense(net, net.logits, hidden, room)
     for rows in net.encoders:
         if rows.targets.length > 0:
             _rate_targets(net, rows, hidden, mask, values, room)
-    for action in range(len(mask)):
-        values[action] += logits[action]
-    return _dense(net, net.value, hidden, room)[0] if net.value.output.length > 0 else 0.0
+    terms, logits = _not_zero(net, hidden, room), _at(room, net.logits.output)
+    for first in range(0, len(mask), STRIP):
+        count = min(STRIP, len(mask) - first)
+        if calls.count_legal(part(mask, first, count)) > 0:
+            _strip(net, net.logits, first, terms, room)
+            for action in range(first, first + count):
+                values[action] += logits[action]
+    if net.value.output.length == 0:
+        return 0.0
+    _strip(net, net.value, 0, terms, room)
+    return room[net.value.output.start]
 
 
 @rule
@@ -186,6 +209,10 @@ class _Heap:
     def reserve(self, length: int) -> Span:
         return self.add(np.zeros(length))
 
+    def reserve_strips(self, length: int) -> Span:
+        """With room for the last strip to spill into."""
+        return Span(start=self.reserve(length + STRIP).start, length=length)
+
     def joined(self) -> NDArray[Any]:
         return np.concatenate(self._parts)
 
@@ -202,7 +229,7 @@ def compiled_net(shape: Shape, tensors: Mapping[str, NDArray[np.float32]], sampl
         if f"{name}.weight" not in tensors:
             return Dense()
         start, bias = weights.add(tensors[f"{name}.weight"].T).start, weights.add(tensors[f"{name}.bias"])
-        return Dense(weights=start, bias=bias, output=room.reserve(bias.length))
+        return Dense(weights=start, bias=bias.start, output=room.reserve_strips(bias.length))
 
     room.reserve(shape.observation.size + 1)
     features, width = room.reserve(shape.layers["trunk_0"][0]), shape.architecture.width
@@ -215,7 +242,7 @@ def compiled_net(shape: Shape, tensors: Mapping[str, NDArray[np.float32]], sampl
                 np.where(encoder.cells == OFF_BOARD, shape.observation.size, encoder.cells + encoder.block.start)
             ).start,
             places=weights.add(tensors[f"place_{index}"] + tensors[f"encode_{index}.bias"]).start,
-            codes=room.reserve(encoder.rows * width).start,
+            codes=room.reserve_strips(encoder.rows * width).start,
             width=width,
             pooled=Span(
                 start=first_pooled + width * sum(one.pooled for one in shape.encoders[:index]),
@@ -227,10 +254,11 @@ def compiled_net(shape: Shape, tensors: Mapping[str, NDArray[np.float32]], sampl
         )
         for index, encoder in enumerate(shape.encoders)
     ]
-    spare = room.reserve(max(inputs for inputs, _ in shape.layers.values()))
+    spare = room.reserve(2 * max(inputs for inputs, _ in shape.layers.values()))
     net = Net(sample=sample, features=features, spare=spare, logits=dense("logits"), value=dense("value"))
     trunk = _records(Dense, (dense(f"trunk_{index}") for index in range(len(shape.architecture.hidden))))
     direct = _records(Span, (Span(start=block.start, length=block.size) for block in shape.direct))
+    weights.reserve(STRIP)
     point(net, trunk=trunk, encoders=_records(Rows, encoders), direct=direct)
     point(net, indexes=indexes.joined(), weights=weights.joined())
     return net, room.size
