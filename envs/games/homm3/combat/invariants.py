@@ -11,12 +11,12 @@ from meeplegym.envs.games.homm3.combat.rules.turns import next_in_line
 from meeplegym.envs.games.homm3.combat.rules.units import (
     army,
     card_of,
-    empty_spaces,
     fighting,
     held_by,
     max_hp,
     run_by_ai,
     seat_of,
+    spaces_open_to,
 )
 from meeplegym.envs.games.homm3.combat.state import (
     ATTACKER,
@@ -67,7 +67,8 @@ def _check_turn(combat: Combat, tables: CombatTables) -> None:
     if phase in (Phase.HEAL, Phase.ACT, Phase.MOVED, Phase.STEP, Phase.RETURN, Phase.GUARD, Phase.OFFER):
         by_ai = phase in (Phase.GUARD, Phase.OFFER)
         require(run_by_ai(combat, turn.unit) == by_ai, "guards act in the guard phase, and only they do")
-    require(phase != Phase.RETURN or holds(empty_spaces(combat), turn.origin), "the space to return to must be empty")
+    free = spaces_open_to(combat, turn.unit)
+    require(phase != Phase.RETURN or holds(free, turn.origin), "the space to return to must be empty")
     require(phase != Phase.REROLL or may_reroll(combat, tables), "this die may not be rerolled")
     require(phase != Phase.RESCUE or rescuer(combat, tables) != NOBODY, "nobody can cancel this strike")
     require(phase != Phase.PUSH or push_spaces(combat) != 0, "the pushed unit has nowhere to go")
@@ -144,6 +145,7 @@ def check_cards(combat: Combat, heroes: Array[Hero], tables: CombatTables) -> No
 def check_single_fight(combat: Combat, heroes: Array[Hero], tables: CombatTables) -> None:
     """For a game that is one fight and nothing more."""
     require(not (combat.limited or combat.neutral), "only a scenario's fights are limited or neutral")
+    require(combat.siege.walls == 0 and combat.siege.tower_hp == 0, "only a scenario's town has walls and a tower")
     require(combat.attacker_seat == 0, "seat 0 attacks")
     check(combat, tables)
     check_cards(combat, heroes, tables)

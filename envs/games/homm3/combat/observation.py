@@ -21,6 +21,7 @@ from meeplegym.envs.games.homm3.combat.rules.units import (
     spare_hp,
     taking_part,
 )
+from meeplegym.envs.games.homm3.combat.rules.walls import gate, walled
 from meeplegym.envs.games.homm3.combat.state import (
     ATTACKER,
     BOOST_ROUNDS,
@@ -61,7 +62,7 @@ class Planes(Record):
     ally: Plane
     enemy: Plane
     active: Plane
-    gap: Plane
+    gap: Plane  # 1 for the naval gap or a Wall, and a half for the Gate
     open: Plane  # the spaces among which the mover is choosing
     hp: Plane
     best_harm: Plane  # that the active unit could do to a neighbour from here
@@ -222,9 +223,9 @@ def observe(
         _row_for(active, side, allies, enemies).active = 1
         board.active[seen_by(side, mover.space)] = tables.lookups.flag[fighting(mover)]
         _describe_harm(combat, tables, side, mover, foes, enemies if side_of(active) == side else allies, board)
-        _describe_threat(combat, tables, side, foes, existing(combat.board) & ~held, board)
+        _describe_threat(combat, tables, side, foes, existing(combat.board) & ~held & ~walled(combat), board)
     _shade(tables, board.open, side, choices, choices)
-    _shade(tables, board.gap, side, gap, gap)
+    _shade(tables, board.gap, side, gap | walled(combat), gap | walled(combat) & ~gate(combat))
     _describe_fight(combat, tables, side, fight)
 
 

@@ -16,6 +16,7 @@ ATTACKER, DEFENDER = 0, 1
 UNITS = 2 * SIDE_SIZE  # the attacker's slots come first
 NOBODY = -1
 BOOST_ROUNDS = 2  # counting the current one
+TOWER_ATTACK, TOWER_DEFENSE, TOWER_HP, TOWER_INITIATIVE = 4, 2, 3, 9
 
 Side = Annotated[Int8, Range(ATTACKER, DEFENDER)]
 Slot = Annotated[Int8, Range(0, UNITS - 1)]
@@ -186,6 +187,15 @@ class Cardplay(Record):
     commands: Annotated[Array[Command], 2]
 
 
+class Siege(Record):
+    """A Citadel's defences. All is zero in any other fight."""
+
+    walls: Annotated[Int8, Range(0, 2**COLUMNS - 1)]  # a bit for each column of the middle row, the Gate's included
+    gate: Annotated[Int8, Range(0, COLUMNS - 1)]  # its column
+    tower_hp: Annotated[Int8, Range(0, TOWER_HP)]
+    tower_activated: bool
+
+
 class Combat(Record):
     phase: Phase
     board: Board
@@ -203,3 +213,4 @@ class Combat(Record):
     winner: Side
     worth_lost: Annotated[Array[Int16], 2, Range(0, 5000)]
     cards: Cardplay
+    siege: Siege

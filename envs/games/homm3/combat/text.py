@@ -7,6 +7,7 @@ from meeplegym.envs.kit import Data
 
 SIDE_NAMES = ("attacker", "defender")
 BLOW_VERBS = ("attacks", "shoots again at", "also hits", "retaliates against", "strikes again at")
+_WALLS = {"wall": "##", "gate": "[]"}  # a scenario adds them to the fight's data
 _MARKS = ("activated", "retaliated", "defending", "paralysed", "corroded", "power_spent")
 
 
@@ -40,7 +41,8 @@ def _unit_lines(unit: Data) -> list[str]:
 
 
 def _board_lines(fight: Data) -> list[str]:
-    cells = dict.fromkeys(fight.gaps, "~~") | {unit.space: unit.label for unit in fight.allies + fight.enemies}
+    cells = dict.fromkeys(fight.gaps, "~~") | {space: _WALLS[kind] for space, kind in fight.get("walls", {}).items()}
+    cells |= {unit.space: unit.label for unit in fight.allies + fight.enemies}
     lines = [f"You are the {SIDE_NAMES[fight.side]}, on the {fight.board} board.", "     c0 c1 c2 c3"]
     for row in reversed(range(ROWS)):
         lines.append(f"  r{row} " + " ".join(cells.get(f"r{row}c{column}", " .") for column in range(COLUMNS)))

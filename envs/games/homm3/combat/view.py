@@ -7,6 +7,7 @@ from meeplegym.envs.games.homm3.combat.observation import active_unit
 from meeplegym.envs.games.homm3.combat.rules import deployment, flow, units
 from meeplegym.envs.games.homm3.combat.rules.board import EVERYWHERE, around, existing
 from meeplegym.envs.games.homm3.combat.rules.units import seat_of
+from meeplegym.envs.games.homm3.combat.rules.walls import walled
 from meeplegym.envs.games.homm3.combat.state import (
     COLUMNS,
     NOBODY,
@@ -196,6 +197,7 @@ def fight_data(combat: Combat, heroes: Array[Hero], tables: CombatTables, side: 
 
 def fight_map(combat: Combat) -> Map:
     taken = {SPACE_NAMES[unit.space] for unit in combat.units if units.fighting(unit)}
+    taken |= {SPACE_NAMES[space] for space in members(walled(combat) & ~units.spaces_open_to(combat, combat.turn.unit))}
     return Map(_SPACES, ["space"], _gaps(combat), taken)
 
 

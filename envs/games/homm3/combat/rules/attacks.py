@@ -16,6 +16,7 @@ from meeplegym.envs.games.homm3.combat.rules.units import (
     is_ranged,
     run_by_ai,
     side_of,
+    spaces_open_to,
     triggers,
     unit_id,
     units_in,
@@ -104,7 +105,7 @@ def _phase_after_attack(combat: Combat, tables: CombatTables) -> Phase:
         return Phase.NEXT
     if is_ranged(tables, unit) and destinations(combat, tables) != 0:
         return Phase.STEP
-    returns = has(tables, unit, Ability.STRIKE_AND_RETURN) and holds(empty_spaces(combat), combat.turn.origin)
+    returns = has(tables, unit, Ability.STRIKE_AND_RETURN) and holds(spaces_open_to(combat, slot), combat.turn.origin)
     return Phase.RETURN if returns else Phase.NEXT
 
 

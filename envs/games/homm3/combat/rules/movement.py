@@ -4,10 +4,10 @@ from meeplegym.envs.games.homm3.combat.events import Event
 from meeplegym.envs.games.homm3.combat.rules.board import EVERYWHERE, around
 from meeplegym.envs.games.homm3.combat.rules.units import (
     card_of,
-    empty_spaces,
     held_by,
     is_ranged,
     side_of,
+    spaces_open_to,
     unit_id,
     units_in,
 )
@@ -39,7 +39,8 @@ def reach(tables: CombatTables, unit: Unit, empty: int) -> int:
 @rule
 def destinations(combat: Combat, tables: CombatTables) -> int:
     """Where the active unit may move."""
-    return 0 if combat.turn.rooted else reach(tables, combat.units[combat.turn.unit], empty_spaces(combat))
+    slot = combat.turn.unit
+    return 0 if combat.turn.rooted else reach(tables, combat.units[slot], spaces_open_to(combat, slot))
 
 
 @rule

@@ -20,7 +20,8 @@ from meeplegym.envs.games.homm3.combat.rules.units import (
     triggers,
     unit_id,
 )
-from meeplegym.envs.games.homm3.combat.state import NOBODY, Blow, Combat, Stack, Unit
+from meeplegym.envs.games.homm3.combat.rules.walls import covers
+from meeplegym.envs.games.homm3.combat.state import DEFENDER, NOBODY, Blow, Combat, Stack, Unit
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.tables.abilities import Ability
 from meeplegym.envs.kit import Chance, announce, happens, only, rule
@@ -78,7 +79,12 @@ def archery_bonus(combat: Combat, tables: CombatTables) -> int:
 def strike_damage(combat: Combat, tables: CombatTables, shielded: bool) -> int:
     strike = combat.strike
     dice = (strike.die + strike.second_die) * (3 if strike.tripled else 1)
-    return max(max(_attack(combat, tables) + strike.extra_attack, 0) + dice - _defense(combat, tables, shielded), 0)
+    damage = max(_attack(combat, tables) + strike.extra_attack, 0) + dice - _defense(combat, tables, shielded)
+    if combat.siege.walls != 0:
+        unit, target = combat.units[strike.attacker], combat.units[strike.target]
+        at_defender = side_of(strike.target) == DEFENDER
+        damage -= at_defender and is_ranged(tables, unit) and covers(combat, unit.space, target.space)
+    return max(damage, 0)
 
 
 @rule

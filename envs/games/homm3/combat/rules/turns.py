@@ -18,6 +18,7 @@ from meeplegym.envs.games.homm3.combat.rules.units import (
     standing_as,
     unit_id,
 )
+from meeplegym.envs.games.homm3.combat.rules.walls import tower_comes_before
 from meeplegym.envs.games.homm3.combat.state import ATTACKER, DEFENDER, NOBODY, UNITS, Combat, Phase, Standing
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.tables.abilities import Ability
@@ -118,7 +119,7 @@ def _end_round(combat: Combat, tables: CombatTables, chance: Chance) -> None:
         unit.boost_rounds = max(unit.boost_rounds - 1, 0)
         unit.boost = unit.boost if unit.boost_rounds > 0 else 0
     combat.quiet_rounds = 0 if combat.damage_this_round else combat.quiet_rounds + 1
-    combat.damage_this_round = False
+    combat.damage_this_round = combat.siege.tower_activated = False
     combat.defender_next_at = 0
     if combat.cards.heroes > 0:
         _expire_cards(combat, tables)
@@ -132,6 +133,14 @@ def _end_round(combat: Combat, tables: CombatTables, chance: Chance) -> None:
 
 
 @rule
+def _tower_is_next(combat: Combat, tables: CombatTables, ready: int) -> bool:
+    if ready == 0:
+        return tower_comes_before(combat, DEFENDER, 0)
+    slot = lowest_bit(ready)
+    return tower_comes_before(combat, side_of(slot), initiative_of(tables, combat.units[slot]))
+
+
+@rule
 def go_on(combat: Combat, tables: CombatTables, chance: Chance) -> None:
     """From the end of one activation to the start of the next, or to the end of the fight."""
     while combat.phase == Phase.NEXT:
@@ -139,6 +148,8 @@ def go_on(combat: Combat, tables: CombatTables, chance: Chance) -> None:
         ready, left = next_in_line(combat, tables), standing_as(combat, Standing.FIGHTING)
         if left & slot_set(ATTACKER) == 0 or left & slot_set(DEFENDER) == 0:
             _end_fight(combat, ATTACKER if left & slot_set(ATTACKER) != 0 else DEFENDER, chance)
+        elif combat.siege.tower_hp > 0 and _tower_is_next(combat, tables, ready):
+            combat.phase = Phase.READY  # the embedding game fires it
         elif ready == 0:
             _end_round(combat, tables, chance)
         elif (count_bits(ready) > 1) & (not run_by_ai(combat, lowest_bit(ready))):

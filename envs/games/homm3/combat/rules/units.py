@@ -1,6 +1,7 @@
 """A unit's figures as they stand, and where units are."""
 
 from meeplegym.envs.games.homm3.combat.rules.board import around, existing
+from meeplegym.envs.games.homm3.combat.rules.walls import gate, walled
 from meeplegym.envs.games.homm3.combat.state import DEFENDER, NOBODY, UNITS, Combat, Stack, Standing, Unit
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.tables.abilities import Ability
@@ -135,7 +136,15 @@ def held_by(combat: Combat, side: int) -> int:
 
 @rule
 def empty_spaces(combat: Combat) -> int:
-    return existing(combat.board) & ~(held_by(combat, 0) | held_by(combat, 1))
+    return existing(combat.board) & ~(held_by(combat, 0) | held_by(combat, 1) | walled(combat))
+
+
+@rule
+def spaces_open_to(combat: Combat, slot: int) -> int:
+    """The empty spaces, and for a defender the Gate."""
+    if combat.siege.walls == 0 or side_of(slot) != DEFENDER:
+        return empty_spaces(combat)
+    return empty_spaces(combat) | gate(combat) & ~held_by(combat, DEFENDER)
 
 
 @rule
