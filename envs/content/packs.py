@@ -256,7 +256,8 @@ class _Layers:
             table, key, column, inner = _cell_at(name, self._tables, self.cells)
             value = {column: copy.deepcopy(self.cells[table.name][key].get(column))}
             with self._noting(f"content.{name}"):
-                holder, step = value, column
+                holder: Any = value
+                step: Any = column
                 for following in inner:
                     holder[step] = holder[step] or {}
                     holder, step = holder[step], _step(holder[step], following)

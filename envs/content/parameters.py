@@ -24,7 +24,7 @@ class ContentRules(Rules):
     """The parameters of a game with data files. A name such as "content.units.ogres.attack" sets one cell."""
 
     data_files: ClassVar[Content]
-    content: Annotated[Pack, _AS_GIVEN, WithJsonSchema({"type": "folder"})] = Field(
+    content: Annotated[Pack, _AS_GIVEN, WithJsonSchema({"type": "folder"})] = Field(  # type: ignore[assignment]
         None, description="A pack of data files that add to the game's own or change them."
     )
 

@@ -52,4 +52,4 @@ def load_with_position(
 
 def changed_rules(game: Model) -> dict[str, Any]:
     """The rules that are not at their defaults, or at their preset's."""
-    return game.rules.departures(game.rules.model_dump(mode="json"))
+    return game.loaded.game.rules_type().departures(game.rules.model_dump(mode="json"))
