@@ -1,14 +1,16 @@
 """Long compiled runs that check every state, under rules drawn from the parameters' own ranges."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from meeplegym.agents.heuristic import Heuristic
+from meeplegym.conformance.packs import random_pack
+from meeplegym.conformance.values import random_value
 from meeplegym.envs.compiler import library
 from meeplegym.envs.compiler.primitives import call, clear, copy_into, require, rule, scratch
 from meeplegym.envs.compiler.records import Array, Bytes, Float32, Record, point
+from meeplegym.envs.content.parameters import ContentRules
 from meeplegym.envs.core.chance import Chance, random_below
 from meeplegym.envs.core.game import NO_ACTION, OVER, AnyGame, Mask
 from meeplegym.envs.core.ranges import ALL_IN_RANGE, Limit, first_out_of_range
@@ -19,6 +21,7 @@ from meeplegym.envs.runtime.model import Model
 from meeplegym.envs.runtime.ratings import Desk, Rating, choose, new_desk
 from meeplegym.envs.runtime.registry import load_model
 
+_EDITS = 40  # of a random pack
 _LONGEST_GAME = 200_000  # applies
 _STYLES = 4
 
@@ -97,26 +100,15 @@ def soak(model: Model, decisions: int, seed: int) -> int:
         ) from None
 
 
-def _random_value(schema: Mapping[str, Any], rng: np.random.Generator) -> Any:
-    """None for a parameter whose schema does not say what it takes."""
-    if "anyOf" in schema:
-        return _random_value(schema["anyOf"][rng.integers(len(schema["anyOf"]))], rng)
-    choices = schema.get("enum") or ([True, False] if schema.get("type") == "boolean" else [])
-    if choices:
-        return choices[rng.integers(len(choices))]
-    if "minimum" not in schema or "maximum" not in schema:
-        return None
-    low, high = schema["minimum"], schema["maximum"]
-    value = (low, high, rng.uniform(low, high), low + (high - low) * rng.random() ** 4)[rng.integers(4)]
-    return round(value) if schema["type"] == "integer" else float(value)
-
-
 def random_rules(game: type[AnyGame], rng: np.random.Generator) -> dict[str, Any]:
     """Valid rules, with about half the parameters changed and the ends of their ranges favoured."""
     chosen: dict[str, Any] = {}
-    for name, schema in game.rules_type().model_json_schema()["properties"].items():
+    kind = game.rules_type()
+    for name, schema in kind.model_json_schema()["properties"].items():
         examples = {"enum": schema["examples"]} if "examples" in schema else schema
-        value = _random_value(examples, rng) if rng.random() < 0.5 else None
+        value = random_value(examples, rng) if rng.random() < 0.5 else None
+        if name == "content" and issubclass(kind, ContentRules) and rng.random() < 0.5:
+            value = random_pack(kind.data_files.built_in, rng, _EDITS).changes
         if value is not None:
             try:
                 load_model(game, chosen | {name: value})

@@ -349,6 +349,8 @@ class Translation:
             if len(arguments) > 1 or keywords:
                 raise Unsupported("an exception takes one constant message")
             return Value(Kind.ERROR, detail=(callee, literal(arguments[0]) if arguments else ""))
+        if callee is print:  # which Ray replaces with a function of its own
+            raise Unsupported("print needs Python, so cannot be compiled")
         if isinstance(callee, FunctionType):
             raise Unsupported(f"{name} is called, so it needs @rule too")
         module = getattr(callee, "__module__", None) or "builtins"

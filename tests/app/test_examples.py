@@ -33,6 +33,7 @@ def away(tmp_path, monkeypatch):
     Path("examples").symlink_to(ROOT / "examples")
     for name in ("my_agent.py", "llm.py"):
         Path(name).write_text("def play(view):\n    return view.legal[0]\n\n\nagent = play\n")
+    Path("shut_the_box.py").write_text("\n".join(blocks(ROOT / "docs/tutorial.md", "python")), encoding="utf-8")
     Path("my-game.json").write_text(json.dumps(position("ConnectFour", {"rows": ["..oo...", "..xx..."]})))
 
 
@@ -53,7 +54,7 @@ def cheaply(words):
     command, words = words[0], [re.sub(r"^(steps|seed)=[\d,]+$", r"\1=1", word) for word in words]
     if command == "replay":
         words[1] = str(min(Path(words[1]).parent.glob("*.json")))
-    if "--backend" in words:  # tests/lab/test_cluster.py starts Ray, and the docs' cluster does not exist
+    if "--backend" in words:  # tests/evaluation/test_cluster.py starts Ray, and the docs' cluster does not exist
         return [*words, "--help"]
     extra = {"train": ["--steps", "1", "--threads", "1"], "play": ["--terminal"]}.get(command, [])
     if words[:2] == ["solve", "Pig"]:  # test_solver.py solves the whole game
@@ -65,7 +66,7 @@ def cheaply(words):
     return [*words, *extra]
 
 
-# tests/lab/test_experiments.py runs the studies.
+# tests/evaluation/test_experiments.py runs the studies.
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if commands(page) and page.stem != "studies"], ids=lambda page: page.stem
 )
@@ -90,11 +91,11 @@ def test_the_example_tournament_config_runs(away, cli):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
-def test_what_the_prose_tells_the_reader_to_type_exists(page):
+def test_what_the_prose_tells_the_reader_to_type_exists(page, away):
     text = re.sub(r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
     spans = re.findall(r"`([^`]+)`", text) + [line for block in blocks(page, "sh") for line in block.splitlines()]
     any_flag = {flag for flags in FLAGS.values() for flag in flags} | {"--help", "--version"}
-    scripts = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "benchmarks").glob("*.py"))
+    scripts = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "benchmarks").rglob("*.py"))
     for span in spans:
         first, second, *_ = words = [*span.partition(" #")[0].split(), "", ""]
         flags = {word for word in words if re.fullmatch(r"--\w[\w-]*", word)}
@@ -105,4 +106,4 @@ def test_what_the_prose_tells_the_reader_to_type_exists(page):
         elif first == "make" and second:
             assert re.search(rf"^{second}:", (ROOT / "Makefile").read_text(), re.MULTILINE), span
         elif first in ("python", "pytest"):
-            assert all((ROOT / word).is_file() for word in words if word.endswith(".py")), span
+            assert all((ROOT / word).is_file() or Path(word).is_file() for word in words if word.endswith(".py")), span

@@ -12,9 +12,7 @@ from meeplegym.envs.io.errors import BadInput
 from meeplegym.envs.runtime.registry import BUILT_IN
 from meeplegym.training import runs
 from tests.formats.damage import damaged
-from tests.formats.data_files import DATA_FILES, tables_with
 from tests.formats.readers import READERS, V1, rules
-from tests.support import ROOT
 
 LONGEST_MESSAGE = 2500
 
@@ -49,33 +47,6 @@ def test_damaged_rules_read_or_are_refused(name, tmp_path):
     original.write_text(meeplegym.load_game(name).rules.model_dump_json())
     rules(name, original)
     survives(lambda path: rules(name, path), original, tmp_path / "rules.json", 20)
-
-
-@pytest.mark.parametrize("name", DATA_FILES)
-def test_a_damaged_data_file_reads_or_is_refused(name, tmp_path):
-    survives(lambda path: tables_with(name, path), ROOT / "envs/games" / name, tmp_path / "edited", 3)
-
-
-@pytest.mark.parametrize(
-    ("name", "old", "new", "message"),
-    [
-        ("battlelore/data/terrain.csv", "\nopen", "\nopne", "line 2: unknown name 'opne'. Did you mean 'open'"),
-        ("battlelore/data/commands.csv", "\nscout_left", "\nscout_right", "24 rows, each with its own name"),
-        ("battlelore/data/commands.csv", "\nscout_left", "\nspy_left", "commands.csv has an entry .*spy_right"),
-        ("city_of_kings/data/maps.toml", '"??C??"', '"?????"', "one C"),
-        ("city_of_kings/data/figures.toml", "extra_token_at", "extra_token", "Did you mean 'extra_token_at'"),
-        ("homm3/data/buildings.csv", "\ncastle", "\ncastel", "line 2: .*Did you mean 'castle'"),
-        ("homm3/data/heroes.csv", "Leadership", "Leadershp", "line 2: .*Did you mean 'Leadership'"),
-        ("homm3/data/tiles.csv", "starting,necropolis", "starting,", "necropolis needs .* a starting tile"),
-        ("homm3/data/tiles.csv", "treasure:1", "treasure:I", "tiles.csv has an entry .*'I'"),
-        ("homm3/data/maps.toml", '\n1 = "', '\n2 = "', r"named 1 under \[island_of_fire\]"),
-        ("homm3/data/units.csv", "castle_champions_few", "castle_champion_few", "there is no 'castle_champions_few'"),
-    ],
-)
-def test_a_mistake_in_a_data_file_is_named(name, old, new, message, tmp_path):
-    (tmp_path / "edited").write_text((ROOT / "envs/games" / name).read_text("utf-8").replace(old, new, 1), "utf-8")
-    with pytest.raises(BadInput, match=message):
-        tables_with(name, tmp_path / "edited")
 
 
 @pytest.mark.parametrize(

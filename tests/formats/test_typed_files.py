@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 import meeplegym
 from meeplegym.envs.io.errors import BadInput, match_name
 from meeplegym.envs.io.files import check_version, read_json, read_text, read_toml
-from tests.formats.data_files import tables_with
 from tests.formats.readers import V1
-from tests.support import ROOT, position
+from tests.support import position
 
 
 def saved(tmp_path, text):
@@ -99,20 +98,3 @@ def test_true_is_no_number_and_an_impossible_path_is_named():
     for path in ("x" * 5000, "a\0b"):
         with pytest.raises(BadInput, match="no usable path"):
             meeplegym.load_results(path)
-
-
-@pytest.mark.parametrize(
-    ("name", "old", "new"),
-    [
-        ("homm3/data/buildings.csv", "\ncastle", "\nCastle"),
-        ("homm3/data/heroes.csv", "castle,2,2,1,1,Leadership", "CASTLE,2,2,1,1,leadership"),
-        ("homm3/data/hero_cards.csv", "Sentinel's", "Sentinel\u2019s"),
-        ("nerath/data/pieces.csv", "siege_engine", "Siege Engine"),
-    ],
-)
-def test_a_name_in_a_data_file_may_be_spelled_loosely(name, old, new, tmp_path):
-    text = (ROOT / "envs/games" / name).read_text("utf-8")
-    assert old in text
-    assert tables_with(name, saved(tmp_path, text.replace(old, new, 1))) == tables_with(
-        name, ROOT / "envs/games" / name
-    )

@@ -68,7 +68,7 @@ def test_an_edit_recompiles_only_the_rule_and_its_callers(assembled, tmp_path):
 @pytest.mark.parametrize("works", [True, False])
 def test_helpers_take_a_share_and_their_failure_only_costs_time(assembled, tmp_path, monkeypatch, works):
     monkeypatch.setattr(workers, "CHARACTERS_PER_HELPER", 1)
-    monkeypatch.setattr(workers, "_cores", lambda: 3)
+    monkeypatch.setattr(workers, "cpu_count", lambda: 3)
     if not works:
         monkeypatch.setattr(assembler, "__file__", str(tmp_path / "missing.py"))
     units = [f"define i64 @f{number}() {{ ret i64 {number} }}" for number in range(300)]
