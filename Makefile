@@ -43,6 +43,8 @@ leaderboard: $(INSTALLED)
 
 soak: $(INSTALLED)
 	$(BIN)/python benchmarks/soak.py
+	MEEPLEGYM_PACKS=40 $(BIN)/pytest -q -n auto tests/envs/content
+	MEEPLEGYM_EDITS=1000 $(BIN)/pytest -q -n auto tests/formats/test_edited_positions.py
 	GENERATED_LIBRARIES=100 $(BIN)/pytest -q -n auto tests/envs/compiler/test_differential.py
 
 peers: $(INSTALLED)

@@ -46,6 +46,7 @@ def describe(model: Model) -> Data:
         parameters=parameters(game.rules_type()),
         rewards=dict(game.rewards),
         statistics=[member.name.lower() for member in game.statistics or ()],
+        mechanics=[member.name.lower() for member in game.mechanics or ()],
         observation_size=model.observation_layout.size,
         observation=[_block(block) for block in model.observation_layout.values()],
         num_actions=model.num_actions,

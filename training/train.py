@@ -13,12 +13,12 @@ from meeplegym.envs.io.files import PathLike, check_folder_is_free, new_folder, 
 from meeplegym.envs.io.settings import first_difference
 from meeplegym.envs.io.stopping import claimed
 from meeplegym.envs.runtime.model import Model
-from meeplegym.envs.runtime.registry import GameSpec, game_class
+from meeplegym.envs.runtime.registry import BUILT_IN, GameSpec, game_class
 from meeplegym.evaluation.matches.fingerprints import game_change, game_fingerprint
 from meeplegym.evaluation.matches.games import changed_rules
 from meeplegym.training import runs
 from meeplegym.training.config import Config, changed, kind_in, load_config, names_a_file, stated_in
-from meeplegym.training.plan import Plan
+from meeplegym.training.plan import Plan, spelled_out
 from meeplegym.training.report import reporter
 from meeplegym.training.runs import Run
 from meeplegym.training.start import starting_policy, suited_to_start
@@ -74,12 +74,23 @@ def _check_paid_agents(stored: Config, given: object, folder: Path) -> None:
             raise BadInput(f"the run in {folder} calls {spec}, which costs money: resume with a config that names it")
 
 
+def _under_its_own_rules(stored: runs.Settings) -> runs.Settings:
+    """A run that began at an earlier revision of a built-in game goes on under the rules and content of that one."""
+    revision = stored.game_fingerprint.get("revision", "1")  # which the first runs did not record
+    kind = game_class(stored.config.game) if stored.config.game in BUILT_IN else None
+    if kind is None or revision not in map(str, kind.earlier_rules):
+        return stored
+    config = stored.config.model_copy(update={"rules": kind.rules_as_of(int(revision), stored.config.rules)})
+    kept = {part: digest for part, digest in stored.game_fingerprint.items() if part != "revision"}
+    return stored.model_copy(update={"config": spelled_out(config, kind), "game_fingerprint": kept})
+
+
 def _resumed_plan(source: Source, out: Path | None, changes: Mapping[str, Any]) -> tuple[Plan, Path, list[str]]:
     """The run's plan, its folder, and its overridden settings."""
     if folder := _run_folder(source):
         if out is not None and out.resolve() != folder.resolve():
             raise BadInput(f"a run is resumed in its own folder, {folder}, so leave out --out")
-        stored = runs.read_settings(folder)
+        stored = _under_its_own_rules(runs.read_settings(folder))
         game: GameSpec = stored.config.game
         stated: dict[str, Any] = {}
         wanted = stored.config
@@ -89,7 +100,7 @@ def _resumed_plan(source: Source, out: Path | None, changes: Mapping[str, Any]) 
         written, game = load_config(source)
         name = game_class(game).name()
         folder = out or runs.latest_folder(name)
-        stored = runs.read_settings(folder)
+        stored = _under_its_own_rules(runs.read_settings(folder))
         if fold(theirs := stored.config.game.rpartition(":")[2]) != fold(name):
             raise BadInput(f"the run in {folder} is of {theirs}, not {name}")
         stated = {key: one for key, one in stated_in(source, written).items() if key not in stored.overridden}

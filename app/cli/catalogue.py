@@ -48,3 +48,5 @@ def describe_command(game: GameArgument, settings: SetOption = None, as_json: Js
         common.print_table(title.capitalize(), header, rows)
     if described.rewards:
         common.print_table("Rewards of its own", ("Name", "Meaning"), described.rewards.items())
+    if described.mechanics:
+        print(f"An agent can play `without`: {', '.join(described.mechanics)}.")
