@@ -61,10 +61,11 @@ def play_command(
 
 
 def _print_log(replay: "Replay", playback: "Playback", numbers: range, seat: int | None) -> None:
-    changed = playback.model.rules.model_dump(mode="json", exclude_defaults=True)
-    print(
-        f"{replay.game}, revision {replay.revision}" + "".join(f", {name}={value}" for name, value in changed.items())
-    )
+    from meeplegym.evaluation.figures.setting import listed_rules
+    from meeplegym.evaluation.matches.games import changed_rules
+
+    changed = listed_rules(changed_rules(playback.model))
+    print(f"{replay.game}, revision {replay.revision}{', ' * bool(changed)}{changed}")
     print(", ".join(f"seat {index}: {name}" for index, name in enumerate(replay.agents)), end="\n\n")
     for line in playback.log(numbers, seat):
         print(line)

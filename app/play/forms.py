@@ -6,7 +6,6 @@ from typing import Any
 from meeplegym import description
 from meeplegym.envs.core.data import Data
 from meeplegym.envs.games.homm3.bank.parameters import CreatureBankParameters
-from meeplegym.envs.games.homm3.bank.tables import bank_rows
 from meeplegym.envs.runtime.model import Model
 
 
@@ -24,8 +23,12 @@ def _choices(schema: dict[str, Any]) -> list[str]:
 
 
 def fields(model: Model) -> list[Data]:
+    """A field that is left alone has its preset's value."""
     kind = type(model.rules)
+    usual = kind.usual(model.rules.model_dump(mode="json"))
     choices = {name: _choices(schema) for name, schema in kind.model_json_schema()["properties"].items()}
     if issubclass(kind, CreatureBankParameters):  # the banks are rows of a data file, so no type lists them
-        choices["bank"] = list(bank_rows())
-    return [Data(one, default=typed(one.default), choices=choices[one.name]) for one in description.parameters(kind)]
+        choices["bank"] = list(model.loaded.game.names("bank"))
+    return [
+        Data(one, default=typed(usual[one.name]), choices=choices[one.name]) for one in description.parameters(kind)
+    ]

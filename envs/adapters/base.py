@@ -51,7 +51,9 @@ class Adapter:
     def set_rules(self, **changes: Any) -> None:
         """Change these rules, or `vary`, from each game's next episode. A rule that is given a value stops varying."""
         batch = self._batch
-        rules = match_keys(changes, [*type(batch.model.rules).model_fields, "vary"], f"{batch.model.name} rule")
+        kind = type(batch.model.rules)
+        known = {*kind.model_fields, *filter(None, map(kind.spelled, changes)), "vary"}  # with any cells of content
+        rules = match_keys(changes, sorted(known), f"{batch.model.name} rule")
         still_varied = {name: values for name, values in batch.variants.vary.items() if name not in rules}
         vary = validated(Options, {"vary": rules.pop("vary", still_varied)}, "option").vary
         refuse_fixed_and_varied(rules, vary)

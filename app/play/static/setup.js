@@ -18,7 +18,7 @@ function choice() {
 function showParameters(parameters, values) {
   const fields = parameters.map(({ name, default: usual, allowed, description, choices }) => {
     const value = name in values && values[name] !== usual ? values[name] || "null" : "";
-    const onchange = () => (described = describe());
+    const onchange = () => (described = describe(name === "preset" ? choice().rules : undefined)); // it changes the defaults
     if (choices.length === 0) {
       const input = element("input", { name, value, placeholder: usual, autocomplete: "off", onchange });
       return field(name, input, `${description} (${allowed})`);
