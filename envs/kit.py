@@ -14,6 +14,7 @@ from meeplegym.envs.compiler.primitives import (
 )
 from meeplegym.envs.compiler.records import (
     Array,
+    Byte,
     Float32,
     Int8,
     Int16,
@@ -86,6 +87,7 @@ __all__ = [
     "Actions",
     "Array",
     "BadInput",
+    "Byte",
     "Chance",
     "Compiled",
     "Content",

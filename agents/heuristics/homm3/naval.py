@@ -13,4 +13,4 @@ def rate(state: State, tables: Tables, mask: Mask, values: Values) -> None:
     rate_fight(state.combat, state.heroes, tables.combat, CARDS, mask, values)
 
 
-NAVAL_COMBAT = RulesOfThumb(rate)
+NAVAL_COMBAT = RulesOfThumb(rate, revision=2)

@@ -86,7 +86,7 @@ class Adventure(Game[ParametersT, State, Tables]):
         return tables
 
     def rules_text(self) -> str:
-        fights = fight_text.rules_text("regular", self.rules.stall_rounds)
+        fights = fight_text.rules_text("regular", self.rules.stall_text(naval=True))
         return "\n\n".join((self.scenario_text, map_rules(self.tables), fights, hero_text.RULES_TEXT))
 
     def data(self, state: State, seat: int) -> Data:

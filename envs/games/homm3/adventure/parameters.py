@@ -7,7 +7,7 @@ from pydantic import Field, field_validator, model_validator
 from meeplegym.envs.games.homm3.adventure.tables import geography
 from meeplegym.envs.games.homm3.adventure.tables.geography import Placement
 from meeplegym.envs.games.homm3.bank.tables import DIFFICULTIES
-from meeplegym.envs.games.homm3.combat.parameters import CombatParameters, entries
+from meeplegym.envs.games.homm3.combat.parameters import CombatParameters, RivalParameters, entries
 from meeplegym.envs.games.homm3.tables.units import FACTIONS
 from meeplegym.envs.kit import BadInput, match_name
 
@@ -77,5 +77,5 @@ class BarbarianBreakoutParameters(AdventureParameters):
         return self.players
 
 
-class TentacleSwamplandParameters(AdventureParameters):
+class TentacleSwamplandParameters(AdventureParameters, RivalParameters):
     scenario: ClassVar[str] = "tentacle_swampland"

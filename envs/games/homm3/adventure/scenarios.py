@@ -9,6 +9,7 @@ from meeplegym.envs.games.homm3.adventure.parameters import (
 from meeplegym.envs.games.homm3.adventure.tables.figures import Scenario, Tables
 from meeplegym.envs.games.homm3.adventure.tables.geography import TileKind, faces_named
 from meeplegym.envs.games.homm3.bank.tables import bank_rows
+from meeplegym.envs.games.homm3.combat.parameters import EARLIER_STALL_RULES
 from meeplegym.envs.games.homm3.tables.units import card_numbers
 from meeplegym.envs.kit import fill
 
@@ -66,6 +67,8 @@ class BarbarianBreakout(Adventure[BarbarianBreakoutParameters]):
 class TentacleSwampland(Adventure[TentacleSwamplandParameters]):
     """Heroes of Might and Magic III: two heroes race for six mines on a map that floods."""
 
+    revision = 2
+    earlier_rules = {1: EARLIER_STALL_RULES}
     title, goal = "Gorlam's Tentacle Swampland", "Mines"
     scenario_text = (
         "If a player holds six mines at the end of a round, one more is played, and then most mines wins. Otherwise "

@@ -10,9 +10,9 @@ from meeplegym.envs.games.homm3.bank.invariants import invariants
 from meeplegym.envs.games.homm3.bank.observation import observe
 from meeplegym.envs.games.homm3.bank.parameters import LOOT_VALUES, MOST_LOOT_VALUE, CreatureBankParameters
 from meeplegym.envs.games.homm3.bank.rules.flow import apply, legal, outcome, player
-from meeplegym.envs.games.homm3.bank.rules.loot import payoff
+from meeplegym.envs.games.homm3.bank.rules.loot import extra_loot, payoff
 from meeplegym.envs.games.homm3.bank.state import State
-from meeplegym.envs.games.homm3.bank.tables import DRAWN, ITEM_NAMES, Tables, bank_rows, bank_table
+from meeplegym.envs.games.homm3.bank.tables import DRAWN, ITEMS, Tables, bank_rows, bank_table
 from meeplegym.envs.games.homm3.bank.text import bank_title, heading_text, rules_text, stakes_text
 from meeplegym.envs.games.homm3.bank.view import raid_data, take_action
 from meeplegym.envs.games.homm3.combat.game import FightGame
@@ -40,11 +40,11 @@ class CreatureBank(FightGame[CreatureBankParameters, State, Tables]):
         rules = self.rules
         tables = Tables(
             combat=rules.combat_tables(),
-            banks=bank_table(),
+            banks=bank_table(rules.content),
             board=Board[rules.board.upper()],
-            bank=DRAWN if rules.bank is None else list(bank_rows()).index(rules.bank),
+            bank=DRAWN if rules.bank is None else list(bank_rows(rules.content)).index(rules.bank),
             stacks=rules.stacks,
-            army=read_army(rules.army),
+            army=read_army(rules.army, rules.content),
             budget=rules.budget or 0,
             has_hero=rules.hero is not None,
             hero=rules.heroes(1)[0],
@@ -53,13 +53,22 @@ class CreatureBank(FightGame[CreatureBankParameters, State, Tables]):
         return tables
 
     def worst_payoff(self, reward: str) -> float:
-        """The dearest army lost, and the only loot that counts against you."""
-        rules = self.rules
-        budget = rules.budget or max(row.budget for name, row in bank_rows().items() if rules.bank in (None, name))
-        return -(army_worth(self.tables.army) or budget) - self.tables.values[ITEM_NAMES.index("morale")]
+        """The dearest army lost, and the most that any loot can count against you."""
+        rules, tables = self.rules, self.tables
+        banks = list(tables.banks.banks)[: tables.banks.count]
+        budget = rules.budget or max(bank.budget for index, bank in enumerate(banks) if tables.bank in (DRAWN, index))
+        harms = (
+            sum(
+                tables.values[item] * min(bank.reward[item] + extra_loot(bank, item, tables.stacks, seconds), 0)
+                for item in range(ITEMS)
+            )
+            for bank in banks
+            for seconds in range(tables.stacks * bank.has_choice + 1)
+        )
+        return min(harms) - (army_worth(tables.army, rules.content) or budget)
 
     def names(self, kind: str) -> Sequence[str]:
-        return list(bank_rows()) if kind == "bank" else super().names(kind)
+        return list(bank_rows(self.rules.content)) if kind == "bank" else super().names(kind)
 
     def write_position(self, state: State) -> dict[str, Any]:
         return {"stage": "bank", "bank": self.names("bank")[state.bank]} | super().write_position(state)

@@ -1,6 +1,6 @@
 """The docs' table of banks."""
 
-from meeplegym.envs.games.homm3.bank.tables import BankRow, bank_rows
+from meeplegym.envs.games.homm3.bank.tables import CONTENT, BankRow, bank_rows
 from meeplegym.envs.games.homm3.bank.text import loot_text
 from meeplegym.envs.games.homm3.tables.units import card_rows
 
@@ -14,8 +14,8 @@ def _extra_text(row: BankRow) -> str:
 def bank_summary() -> tuple[tuple[str, ...], list[tuple[str, ...]]]:
     """The docs' table."""
     rows: list[tuple[str, ...]] = []
-    for name, row in bank_rows().items():
-        cards = [card for card in card_rows().values() if card.group == name]
+    for name, row in bank_rows(CONTENT.built_in).items():
+        cards = [card for card in card_rows(CONTENT.built_in).values() if card.group == name]
         guards = ", ".join(
             f"{card.copies} {card.name} {card.attack}/{card.defense}/{card.hp}/{card.initiative}" for card in cards
         )

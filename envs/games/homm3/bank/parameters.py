@@ -1,12 +1,12 @@
 """What a user may set in CreatureBank."""
 
-from typing import Literal, Self
+from typing import ClassVar, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from meeplegym.envs.games.homm3.bank.tables import DIFFICULTIES, ITEM_NAMES, bank_rows
+from meeplegym.envs.games.homm3.bank.tables import CONTENT, DIFFICULTIES, ITEM_NAMES, bank_rows
 from meeplegym.envs.games.homm3.combat.parameters import FightParameters, read_amounts, spelled_amounts, spelled_army
-from meeplegym.envs.games.homm3.combat.tables import LEAST_BUDGET
+from meeplegym.envs.games.homm3.combat.tables import LEAST_BUDGET, MOST_BUDGET
 from meeplegym.envs.kit import BadInput, match_name
 
 # The project's own, in gold. Materials and valuables are at the Trading Post's prices.
@@ -15,18 +15,22 @@ MOST_LOOT_VALUE = 1000
 
 
 class CreatureBankParameters(FightParameters):
-    bank: str | None = Field(None, description="Which of the twelve banks; else one is drawn for each episode.")
+    data_files: ClassVar = CONTENT
+
+    bank: str | None = Field(None, description="Which bank; else one is drawn for each episode.")
     difficulty: Literal["easy", "normal", "hard", "impossible"] = Field("normal", description="1 to 4 Stack tokens.")
     army: str | None = Field(None, description='Up to five units, as in "pack:griffins, few:marksmen"; else drawn.')
-    budget: int | None = Field(None, ge=LEAST_BUDGET, le=500, description="The gold for a drawn army; else the bank's.")
+    budget: int | None = Field(
+        None, ge=LEAST_BUDGET, le=MOST_BUDGET, description="The gold for a drawn army; else the bank's."
+    )
     loot_values: str = Field(spelled_amounts(LOOT_VALUES), description="Each item's worth in gold, for `loot`.")
 
     _spell_army = field_validator("army", mode="before")(spelled_army)
 
     @field_validator("bank")
     @classmethod
-    def _spell_bank(cls, given: str | None) -> str | None:
-        return None if given is None else match_name(given, bank_rows(), "bank")
+    def _spell_bank(cls, given: str | None, info: ValidationInfo) -> str | None:
+        return None if given is None else match_name(given, bank_rows(info.data["content"]), "bank")
 
     @field_validator("loot_values", mode="before")
     @classmethod
@@ -43,5 +47,7 @@ class CreatureBankParameters(FightParameters):
             raise BadInput("a budget is for a drawn army, so give army or budget, not both")
         if "," in (self.hero or ""):
             raise BadInput("one hero raids a bank, so name one")
+        if self.budget is not None:
+            self.check_budget(self.budget)
         self.check_tokens(self.stacks, self.army)
         return self

@@ -1,20 +1,45 @@
 """The Creature Banks: their guards and their loot."""
 
+from collections.abc import Iterator, Mapping
 from enum import IntEnum, auto
-from functools import cache
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from meeplegym.envs.games.homm3.combat.rules.board import CORNERS
 from meeplegym.envs.games.homm3.combat.state import Board, Standing, Unit
-from meeplegym.envs.games.homm3.combat.tables import LEAST_BUDGET, Army, CombatTables
+from meeplegym.envs.games.homm3.combat.tables import (
+    FIGHT_TABLES,
+    LEAST_BUDGET,
+    MOST_BUDGET,
+    Army,
+    CombatTables,
+    fight_mistakes,
+)
 from meeplegym.envs.games.homm3.heroes.state import Hero
-from meeplegym.envs.games.homm3.tables.units import DATA, card_rows
-from meeplegym.envs.kit import Array, BadInput, Int8, Int16, Record, match_name, read_toml, validated
+from meeplegym.envs.games.homm3.tables.cells import BUILT_IN, DATA
+from meeplegym.envs.games.homm3.tables.units import UNIT_CARDS, card_rows, least_budget
+from meeplegym.envs.kit import (
+    Array,
+    BadInput,
+    Content,
+    Entries,
+    Int8,
+    Int16,
+    Mistake,
+    Pack,
+    Record,
+    find_name,
+    fold,
+    match_keys,
+    per_pack,
+    unknown_name,
+)
 
-BANKS = 12
+BANKS = 12  # as printed, and each has a place in the observation
+MOST_BANKS = 64
 DRAWN = -1  # in place of a bank
+ADDED = -1
 DIFFICULTIES = ("easy", "normal", "hard", "impossible")  # which deal 1 to 4 Stack tokens
 
 
@@ -36,23 +61,57 @@ class Item(IntEnum):
 ITEMS = len(Item)
 ITEM_NAMES = tuple(item.name.lower() for item in Item)
 Loot = Annotated[Array[Int8], Item]
-Amounts = dict[str, Annotated[int, Field(ge=-9, le=99)]]
+LOOT_PARTS = ("reward", "per_stack", "per_stack_or", "once")
+
+
+def _spelled_loot(given: Any) -> Any:
+    return match_keys(given, ITEM_NAMES, "loot") if isinstance(given, Mapping) else given
+
+
+Amounts = Annotated[dict[str, Annotated[int, Field(ge=-9, le=99)]], BeforeValidator(_spelled_loot)]
 
 
 class BankRow(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    pile: Literal["far", "near"]
-    budget: int = Field(ge=LEAST_BUDGET, le=500)
-    reward: Amounts
-    per_stack: Amounts = {}
-    per_stack_or: Amounts = {}
-    once: Amounts = {}
-    once_needs: int = Field(1, ge=1, le=len(CORNERS))
+    pile: Literal["far", "near"] = Field(description="The tiles on which a scenario may place it.")
+    budget: int = Field(ge=LEAST_BUDGET, le=MOST_BUDGET, description="The gold for the army that CreatureBank draws.")
+    reward: Amounts = Field(description="Paid for the win, as in { gold = 6, valuables = 1 }. Each is -9 to 99.")
+    per_stack: Amounts = Field({}, description="Paid for each Stacked guard.")
+    per_stack_or: Amounts = Field({}, description="What the player may take instead of that, each time.")
+    once: Amounts = Field({}, description="Paid once, if there were enough Stacked guards.")
+    once_needs: int = Field(1, ge=1, le=len(CORNERS), description="How many are enough.")
+
+    @model_validator(mode="after")
+    def _offers_a_choice(self) -> Self:
+        if self.per_stack_or and not (any(self.per_stack.values()) and any(self.per_stack_or.values())):
+            raise BadInput("per_stack_or is a choice, so both it and per_stack must pay something")
+        return self
+
+
+CREATURE_BANKS = Entries(
+    "banks",
+    BankRow,
+    most=MOST_BANKS,
+    about=f"A table is a Creature Bank. Its {len(CORNERS)} guards are the rows of units.csv whose `side` is bank "
+    "and whose `group` is its name, each with its `copies`.",
+    glossary={
+        "Loot": {
+            "gold, materials, valuables, morale": "that much",
+            "spell_searches, artifact_searches": "Searches of that deck",
+            "spell_cards, artifact_cards": "the cards that those show: Search (3) is 1 search and 3 cards",
+            "card_swaps": "Remove a card, and then Search (5) its deck",
+            "dragon_flies, griffins": "that bank unit joins the army",
+            "stacked_units": "the unit that is won is Stacked",
+        }
+    },
+)
+BANK_TABLES = (*FIGHT_TABLES, CREATURE_BANKS)
 
 
 class Bank(Record):
     guards: Army
+    printed: Int8  # its place among the built-in banks, or ADDED
     near: bool
     budget: Int16
     reward: Loot
@@ -64,35 +123,54 @@ class Bank(Record):
 
 
 class Banks(Record):
-    banks: Annotated[Array[Bank], BANKS]
+    banks: Annotated[Array[Bank], MOST_BANKS]
+    count: Int8
 
 
-@cache
-def bank_rows() -> dict[str, BankRow]:
-    rows = {name: validated(BankRow, row, f"{name} key") for name, row in read_toml(DATA / "banks.toml").items()}
-    if len(rows) != BANKS:
-        raise BadInput(f"banks.toml must have {BANKS} banks")
-    return rows
+def bank_rows(pack: Pack = BUILT_IN) -> Mapping[str, BankRow]:
+    return pack[CREATURE_BANKS]
 
 
-def guard_cards(name: str) -> list[int]:
-    guards = [number for number, row in card_rows().items() if row.group == name for _ in range(row.copies)]
-    if len(guards) != len(CORNERS):
-        raise BadInput(f"units.csv gives {name} {len(guards)} guards, not {len(CORNERS)}")
-    return guards
+def guard_cards(name: str, pack: Pack = BUILT_IN) -> list[int]:
+    guards = {number: row for number, row in card_rows(pack).items() if row.side == "bank"}
+    return [number for number, row in guards.items() if fold(row.group) == fold(name) for _ in range(row.copies)]
 
 
-@cache
-def bank_table() -> Banks:
-    table = Banks()
-    for bank, (name, row) in zip(table.banks, bank_rows().items(), strict=True):
-        for place, number in enumerate(guard_cards(name)):
+def bank_mistakes(pack: Pack) -> Iterator[Mistake]:
+    """Those of the fights' tables too. A built-in bank that is removed leaves its guards for armies to use."""
+    yield from fight_mistakes(pack)
+    banks, least = bank_rows(pack), least_budget(pack)
+    known = {**bank_rows(pack.content.built_in), **banks}
+    for key, row in pack[UNIT_CARDS].items():
+        if row.side == "bank" and find_name(row.group, known) is None:
+            yield Mistake(UNIT_CARDS, key, "group", unknown_name(row.group, banks, "bank"))
+    for name, bank in banks.items():
+        if (count := len(guard_cards(name, pack))) != len(CORNERS):
+            message = f"it has {count} guards, and needs one for each of the {len(CORNERS)} corners"
+            yield Mistake(
+                CREATURE_BANKS, name, None, f"{message}: the `copies` of its rows in units.csv add up to that"
+            )
+        if bank.budget < least:
+            yield Mistake(CREATURE_BANKS, name, "budget", f"it buys no army: the cheapest unit costs {least}")
+    if not banks:
+        yield Mistake(CREATURE_BANKS, None, None, "every bank is removed: keep one, or add one")
+
+
+CONTENT = Content(DATA, BANK_TABLES, bank_mistakes)
+
+
+@per_pack
+def bank_table(pack: Pack = BUILT_IN) -> Banks:
+    table, printed = Banks(count=len(bank_rows(pack))), list(bank_rows(pack.content.built_in))
+    for bank, (name, row) in zip(table.banks, bank_rows(pack).items(), strict=False):
+        for place, number in enumerate(guard_cards(name, pack)):
             bank.guards.units[place] = Unit(card=number, standing=Standing.WAITING)
+        bank.printed = printed.index(name) if name in printed else ADDED
         bank.near, bank.budget = row.pile == "near", row.budget
         bank.has_choice, bank.once_needs = bool(row.per_stack_or), row.once_needs
-        for part in ("reward", "per_stack", "per_stack_or", "once"):
+        for part in LOOT_PARTS:
             for item, amount in getattr(row, part).items():
-                getattr(bank, part)[ITEM_NAMES.index(match_name(item, ITEM_NAMES, "loot"))] = amount
+                getattr(bank, part)[ITEM_NAMES.index(item)] = amount
     return table
 
 

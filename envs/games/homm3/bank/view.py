@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
-from meeplegym.envs.games.homm3.bank.actions import TAKE
+from meeplegym.envs.games.homm3.bank.actions import ACTIONS, TAKE
 from meeplegym.envs.games.homm3.bank.rules.loot import bank_of, extra_loot, total_loot
 from meeplegym.envs.games.homm3.bank.state import Stage, State
 from meeplegym.envs.games.homm3.bank.tables import DIFFICULTIES, ITEM_NAMES, Tables, bank_rows
 from meeplegym.envs.games.homm3.bank.text import spoken_loot
 from meeplegym.envs.games.homm3.combat.state import ATTACKER
-from meeplegym.envs.kit import Action, Data
+from meeplegym.envs.kit import Action, Data, pack_of
 
 
 def _itemised(amount_of: Callable[[int], int]) -> Data:
@@ -35,7 +35,7 @@ def raid_data(fight: Data, state: State, tables: Tables) -> Data:
     paid = state.stage == Stage.DONE and state.combat.winner == ATTACKER
     return Data(
         fight,
-        bank=list(bank_rows())[state.bank],
+        bank=list(bank_rows(pack_of(tables)))[state.bank],
         difficulty=DIFFICULTIES[tables.stacks - 1],
         stacks=tables.stacks,
         reward=_itemised(partial(_certain_loot, state, tables)),
@@ -46,6 +46,7 @@ def raid_data(fight: Data, state: State, tables: Tables) -> Data:
 
 
 def take_action(state: State, tables: Tables, action: int) -> Action:
-    loot = _extras(state, tables)[action - TAKE]
-    name = f"take {next(iter(loot)).removesuffix('_searches')}"
-    return Action(action, "take", name, loot=loot, detail=spoken_loot(loot))
+    extras, index = _extras(state, tables), action - TAKE
+    words = [next(iter(loot)).removesuffix("_searches") for loot in extras]
+    word = words[index] if words[0] != words[1] else ACTIONS["take"].labels[index]
+    return Action(action, "take", f"take {word}", loot=extras[index], detail=spoken_loot(extras[index]))

@@ -68,7 +68,7 @@ def _tip(unit: Data) -> str:
 
 
 def _draw_ground(picture: Picture, fight: Data, clicks: _Clicks) -> None:
-    naval = fight.board == "naval"
+    naval = fight.board != "regular"
     ground, around = (palette.WOOD, palette.WATER) if naval else (palette.GRASS, palette.FOREST)
     picture.rect(0, 0, BOARD_WIDTH, BOARD_HEIGHT, around, radius=10)
     for space, name in enumerate(SPACE_NAMES):
@@ -173,7 +173,7 @@ def _roster_row(unit: Data, width: int, with_abilities: bool) -> Picture:
     present = unit.space or unit.standing == "waiting"
     fill = colour if present else palette.mix(colour, palette.PAPER, 0.65)
     pieces.token(row, 18, 12, 11, unit.label, fill, shape=pieces.SEAT_SHAPES[unit.side])
-    row.text(36, 12, unit.name, 11, palette.INK if present else palette.FADED, face="bold")
+    row.text(36, 12, unit.name, 11, palette.INK if present else palette.FADED, face="bold", fit=width - 84)
     if unit.space:
         pieces.stat(row, width - 40, 12, "bolt", unit.initiative, 11)
     else:

@@ -5,35 +5,32 @@ from typing import Any
 
 from meeplegym.envs.games.homm3.combat.state import SPACE_NAMES, UNITS, Blow, Stack
 from meeplegym.envs.games.homm3.combat.text import BLOW_VERBS, SIDE_NAMES, label
-from meeplegym.envs.games.homm3.heroes.events import HeroEvent, card_name
+from meeplegym.envs.games.homm3.heroes.events import CARD, HeroEvent
 from meeplegym.envs.games.homm3.tables.units import card_rows
-from meeplegym.envs.kit import Data, Events, event
+from meeplegym.envs.kit import Data, Events, Game, Pack, event, pack_of
 
 
-def unit_title(unit_id: int) -> str:
-    return f"{label(unit_id % UNITS)} {card_rows()[unit_id // UNITS].title}"
+def unit_title(unit_id: int, pack: Pack) -> str:
+    return f"{label(unit_id % UNITS)} {card_rows(pack)[unit_id // UNITS].title}"
 
 
 def _unit_event(text: str, **fields: Any) -> Any:
     """An event whose first field is a `unit_id`: the unit's title in the text, and its label in the data."""
 
-    def told(unit: int, **details: object) -> Data:
-        return Data(text=text.format(unit=unit_title(unit), **details), unit=label(unit % UNITS), **details)
+    def told(game: Game[Any, Any, Any], unit: int, **details: object) -> Data:
+        title = unit_title(unit, pack_of(game.tables))
+        return Data(text=text.format(unit=title, **details), unit=label(unit % UNITS), **details)
 
     return event(told, unit=int, **fields)
 
 
-def _strike(unit: int, target: int, manner: int, die: int, damage: int) -> Data:
+def _strike(game: Game[Any, Any, Any], unit: int, target: int, manner: int, die: int, damage: int) -> Data:
     """`manner` is twice the blow, plus one if a Defense token held: an event has room for five numbers."""
-    blow, shielded = Blow(manner // 2), bool(manner % 2)
-    text = f"{unit_title(unit)} {BLOW_VERBS[blow]} {unit_title(target)}: die {die:+}, "
+    blow, shielded, pack = Blow(manner // 2), bool(manner % 2), pack_of(game.tables)
+    text = f"{unit_title(unit, pack)} {BLOW_VERBS[blow]} {unit_title(target, pack)}: die {die:+}, "
     text += "+1 Defense, " * shielded + f"{damage} damage."
     labels = Data(unit=label(unit % UNITS), target=label(target % UNITS))
     return Data(text=text, **labels, blow=blow.name.lower(), die=die, shielded=shielded, damage=damage)
-
-
-def _stall(rounds: int) -> Data:
-    return Data(text=f"Rounds without damage have reached {rounds}, so the attacker gives up.")
 
 
 class Event(Events, after=HeroEvent):
@@ -61,11 +58,12 @@ class Event(Events, after=HeroEvent):
     BOOST = _unit_event("{unit} gains +{amount} Attack for two rounds.", amount=int)
     BOOST_END = _unit_event("{unit} loses its Attack token.")
     BONUS = _unit_event("{unit} has nobody to heal, and gains +{amount} Attack for this activation.", amount=int)
-    AIM = _unit_event("{card} is aimed at {unit}.", card=card_name)
-    CAST = event("{card} is cast with Power {power}.", card=card_name, power=int)
+    AIM = _unit_event("{card} is aimed at {unit}.", card=CARD)
+    CAST = event("{card} is cast with Power {power}.", card=CARD, power=int)
     HURT = _unit_event("{unit} takes {amount} damage.", amount=int)
     RESIST = _unit_event("{unit} is unaffected.")
-    STALL = event(_stall, rounds=int)
+    GRAPPLE = event("Rounds without damage have reached {rounds}, so the ships grapple and the gap closes.", rounds=int)
+    STALL = event("Rounds without damage have reached {rounds}, so the {loser} gives up.", rounds=int, loser=SIDE_NAMES)
     END = event(lambda winner: f"The {SIDE_NAMES[winner]} wins.", winner=int)
 
 
@@ -76,3 +74,5 @@ class Statistic(IntEnum):
     UNITS_LOST = auto()
     PACKS_FLIPPED = auto()
     WORTH_LOST = auto()
+    GRAPPLES = auto()
+    STALLS = auto()  # fights that a stall decided

@@ -29,7 +29,7 @@ class FightGame(Game[ParametersT, StateT, TablesT]):
     def rules_text(self) -> str:
         pool = ", ".join(f"{count} {kind.name.lower()}" for kind, count in self.rules.token_counts().items())
         tokens = f'Stack tokens are drawn after deployment from a pool of {pool}; until then they are "undrawn".'
-        text = f"{rules_text(self.rules.board, self.rules.stall_rounds)} {tokens}"
+        text = f"{rules_text(self.rules.board, self.rules.stall_text(self.rules.board == 'naval'))} {tokens}"
         return text if self.rules.hero is None else f"{text}\n\n{RULES_TEXT}"
 
     def data(self, state: StateT, seat: int) -> Data:
@@ -50,18 +50,19 @@ class FightGame(Game[ParametersT, StateT, TablesT]):
 
     def captions(self, fight: Data) -> tuple[str, str]:
         """The picture's title, and what is at stake."""
-        limit = f"The attacker loses after {self.rules.stall_rounds} rounds in a row without damage."
+        limit = self.rules.stall_text(fight.board == "naval")
         return f"You are the {SIDE_NAMES[fight.side]}", f"The last side on the board wins. {limit}"
 
     def names(self, kind: str) -> Sequence[str]:
-        return fight_names(kind)
+        return fight_names(kind, self.rules.content)
 
     def write_position(self, state: StateT) -> dict[str, Any]:
         return write_fight(state, self.names)
 
     def read_position(self, written: Mapping[str, Any]) -> StateT:
         given = nested(written, self.state_type(), cast(Any, self.tables).combat, self.fixed_bank())
-        given["combat"].board = Board[self.rules.board.upper()]
+        if given["combat"].board != Board.GRAPPLED:
+            given["combat"].board = Board[self.rules.board.upper()]
         return super().read_position(self.with_defaults(given))
 
     def fixed_bank(self) -> str | None:

@@ -22,6 +22,7 @@ from meeplegym.envs.games.homm3.combat.state import (
     ATTACKER,
     DEFENDER,
     NOBODY,
+    Board,
     Combat,
     Phase,
     Stack,
@@ -88,6 +89,10 @@ def check(combat: Combat, tables: CombatTables) -> None:
             require(not holds(taken, unit.space), "two units stand on one space")
             taken |= only(unit.space)
     _check_turn(combat, tables)
+    if combat.board == Board.GRAPPLED:
+        require(
+            tables.grapple and not combat.guarded and combat.phase != Phase.DEPLOY, "these ships cannot have grappled"
+        )
     require(combat.phase != Phase.DEPLOY or next_to_deploy(combat) != NOBODY, "no unit is waiting to deploy")
     # The last unit may fall while a compulsory second attack, or a hero's card, is still to be settled.
     settling = Phase.ROLL <= combat.phase <= Phase.SPLASH or (combat.phase == Phase.NEXT and combat.cards.heroes > 0)

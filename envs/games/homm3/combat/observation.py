@@ -49,7 +49,7 @@ from meeplegym.envs.games.homm3.combat.tables import (
 from meeplegym.envs.games.homm3.heroes.observation import HeroFeatures, observe_hand
 from meeplegym.envs.games.homm3.heroes.rules.piles import size
 from meeplegym.envs.games.homm3.heroes.state import HAND_SLOTS, Hero
-from meeplegym.envs.games.homm3.heroes.tables.cards import MOST_HERO_CARDS, CardFeatures
+from meeplegym.envs.games.homm3.heroes.tables.cards import CardFeatures
 from meeplegym.envs.games.homm3.heroes.tables.effects import Moment
 from meeplegym.envs.games.homm3.tables.units import SIDE_SIZE
 from meeplegym.envs.kit import Array, Float32, Grid, Record, copy_into, members, only, part, ratio, rule, scratch
@@ -242,7 +242,7 @@ def observe_cards(
     seen.after_roll = int(window == Moment.ROLLED) - int(window == Moment.ROLLED_AGAINST)
     seen.opening = int(window == Moment.OPENING) - int(window == Moment.LETHAL)
     seen.step = cards.casting.step / Step.EXCHANGE
-    seen.card = cards.casting.card / MOST_HERO_CARDS
+    seen.card = tables.catalogue.cards[cards.casting.card].features.number
     seen.power = ratio(cards.casting.power, 4)
     seen.extra_attack = ratio(combat.strike.extra_attack - combat.strike.extra_defense, 8)
     seen.may_cast = cards.commands[side].spells < 1

@@ -1,30 +1,34 @@
 """A fight as a position file: each side's units, without what the parameters fix."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from meeplegym.envs.games.homm3.combat.parameters import read_card
 from meeplegym.envs.games.homm3.combat.rules.units import initiative_of, max_hp, side_of
-from meeplegym.envs.games.homm3.combat.state import ATTACKER, SPACE_NAMES, Combat, Phase, Standing, Unit
+from meeplegym.envs.games.homm3.combat.state import ATTACKER, SPACE_NAMES, Board, Combat, Phase, Standing, Unit
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.combat.text import label
 from meeplegym.envs.games.homm3.heroes.tables.cards import card_names
+from meeplegym.envs.games.homm3.tables.cells import BUILT_IN
 from meeplegym.envs.games.homm3.tables.units import NO_CARD, SIDE_SIZE, card_numbers, card_rows
-from meeplegym.envs.kit import BadInput, Names, Record, find_name, positions
+from meeplegym.envs.kit import BadInput, Names, Pack, Record, find_name, pack_of, positions
 
 SIDES = ("attackers", "defenders")
 _FROM_PARAMETERS = ("board", "guarded", "at_bank")
 
 
-def fight_names(kind: str) -> Sequence[str]:
+def fight_names(kind: str, pack: Pack = BUILT_IN) -> Sequence[str]:
     if kind == "hero card":
-        return card_names()
-    return SPACE_NAMES if kind == "space" else ["none", *card_numbers()]
+        return card_names(pack)
+    return SPACE_NAMES if kind == "space" else ["none", *card_numbers(pack)]
 
 
 def write_fight(state: Record, names: Names) -> dict[str, Any]:
     written = positions.write(state, names)
-    combat = {name: value for name, value in written.pop("combat", {}).items() if name not in _FROM_PARAMETERS}
+    whole = written.pop("combat", {})
+    combat = {name: value for name, value in whole.items() if name not in _FROM_PARAMETERS}
+    combat |= {"grappled": True} if whole.get("board") == "grappled" else {}
     units = combat.pop("units", [])
     for unit in units:
         if "standing" in unit:
@@ -36,19 +40,20 @@ def write_fight(state: Record, names: Names) -> dict[str, Any]:
     return written | {"phase": combat.pop("phase", "ready")} | dict(zip(SIDES, sides, strict=True)) | combat
 
 
-def _with_card_id(unit: dict[str, Any], bank: object, path: str) -> dict[str, Any]:
+def _with_card_id(unit: dict[str, Any], pack: Pack, bank: object, path: str) -> dict[str, Any]:
     card = unit.pop("card", "none")
     if not find_name(card, ["none"]):
         with positions.noting(f"{path}.card"):
-            side, number = read_card(str(card), bank)
-            return ({"stack": "undrawn"} if side == "stacked" else {}) | unit | {"card": card_rows()[number].id}
+            side, number = read_card(str(card), pack, bank)
+            return ({"stack": "undrawn"} if side == "stacked" else {}) | unit | {"card": card_rows(pack)[number].id}
     return unit
 
 
 def _unit(given: object, tables: CombatTables, bank: object, path: str) -> tuple[Unit, Collection[str]]:
     """The unit, and the keys that it states."""
-    stated = _with_card_id(positions.keyed(given, [*Unit._shapes_, "hp"], path), bank, path)
-    hp, unit = stated.pop("hp", None), positions.read(Unit, stated, fight_names, path)
+    pack = pack_of(tables)
+    stated = _with_card_id(positions.keyed(given, [*Unit._shapes_, "hp"], path), pack, bank, path)
+    hp, unit = stated.pop("hp", None), positions.read(Unit, stated, partial(fight_names, pack=pack), path)
     if given and (unit.standing == Standing.FIGHTING) != ("space" in stated):
         positions.mistake(f'{path} needs a "space", or else a "standing" of "waiting" or "reserve"')
     if hp is not None and unit.card != NO_CARD:
@@ -76,7 +81,7 @@ def nested(written: Mapping[str, Any], state_type: type[Record], tables: CombatT
     """The position with its `combat` read. `bank` is the parameters' own, if they name one."""
     inner = [name for name in Combat._shapes_ if name not in (*_FROM_PARAMETERS, "units")]
     outer = [name for name in state_type._shapes_ if name != "combat"]
-    given = positions.keyed(written, [*outer, *SIDES, "active", *inner], "state")
+    given = positions.keyed(written, [*outer, *SIDES, "active", "grappled", *inner], "state")
     combat, keys = Combat(phase=Phase.NEXT), {}
     for first, side, own in zip((0, SIDE_SIZE), SIDES, (None, given.get("bank", bank)), strict=True):
         army = positions.listed(given.get(side, []), f"state.{side}", SIDE_SIZE)
@@ -88,7 +93,9 @@ def nested(written: Mapping[str, Any], state_type: type[Record], tables: CombatT
             positions.mistake('"active" stands for "phase" and "turn": give it, or give those')
         defending = side_of(_activate(combat, given["active"], keys, tables)) != ATTACKER
         combat.phase = Phase.GUARD if defending and "bank" in outer else Phase.ACT
+    if positions.switch(given.get("grappled", False), "state.grappled"):
+        combat.board = Board.GRAPPLED
     if isinstance(given.get("heroes"), list) and "cards" not in stated:
         combat.cards.heroes, combat.cards.opened = min(len(given["heroes"]), len(SIDES)), True
-    positions.overlay(combat, stated, fight_names, "state")
+    positions.overlay(combat, stated, partial(fight_names, pack=pack_of(tables)), "state")
     return {name: given[name] for name in outer if name in given} | {"combat": combat}

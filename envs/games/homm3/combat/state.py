@@ -22,16 +22,19 @@ Side = Annotated[Int8, Range(ATTACKER, DEFENDER)]
 Slot = Annotated[Int8, Range(0, UNITS - 1)]
 SlotOrNobody = Annotated[Int8, Range(NOBODY, UNITS - 1)]
 Space = Annotated[Int8, Range(0, SPACES - 1)]
-# More than any hand of cards can give, and little enough that sums fit in their bytes.
-Bonus = Annotated[Int8, Range(0, 9)]
-Extra = Annotated[Int8, Range(0, 30)]
-Change = Annotated[Int8, Range(-50, 50)]
-Damage = Annotated[Int8, Range(0, 80)]
+# More than the built-in cards can give. The rules hold what a pack's cards add up to within these.
+MOST_BONUS, MOST_EXTRA, MOST_CHANGE, MOST_POWER = 9, 30, 50, 99
+MOST_DAMAGE = 120  # which takes both lives of any unit
+Bonus = Annotated[Int8, Range(0, MOST_BONUS)]
+Extra = Annotated[Int8, Range(0, MOST_EXTRA)]
+Change = Annotated[Int8, Range(-MOST_CHANGE, MOST_CHANGE)]
+Damage = Annotated[Int8, Range(0, MOST_DAMAGE)]
 
 
 class Board(IntEnum):
     REGULAR = 0
     NAVAL = 1
+    GRAPPLED = 2  # the naval board, once a stall has closed its gap
 
 
 class Stack(IntEnum):
@@ -124,7 +127,7 @@ class Strike(Record):
     attacker: Slot
     target: Slot
     blow: Blow
-    die: Annotated[Int8, Range(-1, 2)]
+    die: Annotated[Int8, Range(-1, 1 + MOST_BONUS)]
     second_die: Annotated[Int8, Range(-1, 1)]
     rerolled: bool
     damage: Damage
@@ -156,7 +159,7 @@ class Casting(Record):
     side: Side
     card: HeroCard
     way: Annotated[Int8, Range(FIRST, SECOND)]
-    power: Annotated[Int8, Range(0, 99)]
+    power: Annotated[Int8, Range(0, MOST_POWER)]
     target: SlotOrNobody
     second: SlotOrNobody
     boosts: Annotated[Int8, Range(0, MOST_OWNED)]  # cards played with it, or fed to it

@@ -1,17 +1,34 @@
 """The figures that a fight's rules read, and the part of a unit's observation that its card fixes."""
 
+from collections.abc import Iterator
 from functools import cache
 from typing import Annotated
 
 from meeplegym.envs.games.homm3.combat.state import ATTACKER, COLUMNS, DEFENDER, ROWS, SPACES, Stack, Unit
 from meeplegym.envs.games.homm3.heroes.tables.cards import Catalogue
+from meeplegym.envs.games.homm3.heroes.tables.rows import HERO_CARDS, HEROES, hero_mistakes
 from meeplegym.envs.games.homm3.tables.abilities import Trait
-from meeplegym.envs.games.homm3.tables.units import MOST_CARDS, SIDE_SIZE, Cards, Kind, card_rows, card_table
-from meeplegym.envs.kit import Array, Float32, Int8, Record, fill, ratio
+from meeplegym.envs.games.homm3.tables.units import (
+    MOST_CARDS,
+    SIDE_SIZE,
+    UNIT_CARDS,
+    Cards,
+    Kind,
+    card_rows,
+    card_table,
+    unit_mistakes,
+)
+from meeplegym.envs.kit import Array, Float32, Int8, Mistake, Pack, Record, fill, per_pack, ratio
 
-LEAST_BUDGET = 2  # every faction has a unit at this price
+FIGHT_TABLES = (UNIT_CARDS, HERO_CARDS, HEROES)
+LEAST_BUDGET, MOST_BUDGET = 2, 500
 # Powers of two, by which division is quick and exact.
 MOST_ATTACK, MOST_DEFENSE, MOST_HP, MOST_INITIATIVE, MOST_WORTH = 16, 4, 16, 32, 128
+
+
+def fight_mistakes(pack: Pack) -> Iterator[Mistake]:
+    yield from unit_mistakes(pack)
+    yield from hero_mistakes(pack)
 
 
 class UnitFeatures(Record):
@@ -50,10 +67,10 @@ class FreshRows(Record):
     rows: Annotated[Array[UnitFeatures], MOST_CARDS]
 
 
-@cache
-def fresh_rows() -> FreshRows:
-    fresh, cards = FreshRows(), card_table().cards
-    for number, row in card_rows().items():
+@per_pack
+def fresh_rows(pack: Pack) -> FreshRows:
+    fresh, cards = FreshRows(), card_table(pack).cards
+    for number, row in card_rows(pack).items():
         card, features = cards[number], fresh.rows[number]
         features.present, features.flying, features.ranged = 1, card.kind == Kind.FLYING, card.kind == Kind.RANGED
         features.attack, features.defense = ratio(card.attack, MOST_ATTACK), ratio(card.defense, MOST_DEFENSE)
@@ -62,6 +79,7 @@ def fresh_rows() -> FreshRows:
         features.attack_lost_on_flip = ratio(card.attack - cards[card.few].attack, 2) if card.few else 0
         for printed in row.printed:
             features.trait[printed.ability.trait] += printed.level
+        fill(features.trait, [ratio(level, 1) for level in features.trait])
     return fresh
 
 
@@ -103,6 +121,8 @@ class CombatTables(Record):
     fresh: FreshRows
     lookups: Lookups
     stall_rounds: Int8
+    grapple: bool
+    stronger_wins_stall: bool
     stack_pool: Annotated[Array[Int8], Stack]
     secret_hands: bool
     catalogue: Catalogue

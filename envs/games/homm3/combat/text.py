@@ -95,7 +95,7 @@ def fight_text(fight: Data) -> str:
     ).rstrip()
 
 
-def rules_text(board: str, stall_rounds: int) -> str:
+def rules_text(board: str, stall_text: str) -> str:
     gap = (
         'The spaces r2c1 and r2c2, shown as "~~", are missing: ground and ranged units go round them, and flying ones '
         "cross them but cannot stop there. "
@@ -103,8 +103,7 @@ def rules_text(board: str, stall_rounds: int) -> str:
     return f"""The board has rows r0 to r4 and columns c0 to c3, so r1c2 is row 1, column 2. Rows r0 and r4 are the \
 back lines. A space holds one unit. Steps and adjacency are orthogonal, never diagonal. {gap}Units A1-A5 are the \
 attacker's and D1-D5 the defender's. Before the fight a unit is "waiting": "deploy" it on a space, or "pass" to leave \
-it in "reserve", out of the whole fight. A side wins by removing every enemy unit from the board. After {stall_rounds} \
-rounds in a row without damage, the attacker loses.
+it in "reserve", out of the whole fight. A side wins by removing every enemy unit from the board. {stall_text}
 
 In each round every unit activates once, highest initiative first, and is marked "activated" as it begins. In a \
 tie the sides take turns, attacker first, and "activate" picks among your own tied units. The damage listed for \

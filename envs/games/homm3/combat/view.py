@@ -32,7 +32,7 @@ from meeplegym.envs.games.homm3.heroes.tables.cards import card_names
 from meeplegym.envs.games.homm3.heroes.tables.effects import Moment
 from meeplegym.envs.games.homm3.heroes.view import hand_action, hero_data, way_detail
 from meeplegym.envs.games.homm3.tables.units import NO_CARD, SIDE_SIZE, card_rows, card_table
-from meeplegym.envs.kit import Action, Array, Data, Map, Spaces, members, only
+from meeplegym.envs.kit import Action, Array, Data, Map, Pack, Spaces, members, only, pack_of
 
 _SPACES = Spaces.of_squares(SPACE_NAMES, COLUMNS)
 _PROMPTS = {
@@ -68,20 +68,20 @@ _STEPS = {
 }
 
 
-def _printed_side(card: int) -> Data:
-    row = card_rows()[card]
+def _printed_side(card: int, pack: Pack) -> Data:
+    row = card_rows(pack)[card]
     figures = Data(attack=row.attack, defense=row.defense, hp=row.hp, initiative=row.initiative)
     return Data(
         type=row.type,
         **figures,
-        worth=card_table().cards[card].worth,
+        worth=card_table(pack).cards[card].worth,
         abilities=[printed.text for printed in row.printed],
     )
 
 
 def unit_data(combat: Combat, tables: CombatTables, slot: int) -> Data:
-    unit = combat.units[slot]
-    row, card, placed = card_rows()[unit.card], units.card_of(tables, unit), units.fighting(unit)
+    unit, pack = combat.units[slot], pack_of(tables)
+    row, card, placed = card_rows(pack)[unit.card], units.card_of(tables, unit), units.fighting(unit)
     return Data(
         label=label(slot),
         name=row.title,
@@ -100,7 +100,7 @@ def unit_data(combat: Combat, tables: CombatTables, slot: int) -> Data:
         spare_hp=units.spare_hp(tables, unit),
         initiative=units.initiative_of(tables, unit),
         worth=card.worth,
-        few=_printed_side(card.few) if card.few else None,
+        few=_printed_side(card.few, pack) if card.few else None,
         stack=None if unit.stack == Stack.NONE else Stack(unit.stack).name.lower(),
         abilities=[printed.text for printed in row.printed],
         activated=unit.activated,
@@ -115,30 +115,30 @@ def unit_data(combat: Combat, tables: CombatTables, slot: int) -> Data:
     )
 
 
-def _unit_prompt(combat: Combat) -> str:
+def _unit_prompt(combat: Combat, pack: Pack) -> str:
     if combat.phase == Phase.OVER:
         return f"The {SIDE_NAMES[combat.winner]} has won."
     strike, titles = combat.strike, {}
     for name, slot in (("unit", active_unit(combat)), ("target", strike.target)):
         known = slot != NOBODY and combat.units[slot].card != NO_CARD
-        titles[name] = unit_title(units.unit_id(combat, slot)) if known else ""
+        titles[name] = unit_title(units.unit_id(combat, slot), pack) if known else ""
     if combat.phase == Phase.DEPLOY and not deployment.may_hold_back(combat, active_unit(combat)):
         return f"Place {titles['unit']}."
     return _PROMPTS.get(Phase(combat.phase), "").format(**titles, die=strike.die, damage=strike.damage)
 
 
-def _decision(combat: Combat, heroes: Array[Hero]) -> tuple[str, str]:
+def _decision(combat: Combat, heroes: Array[Hero], pack: Pack) -> tuple[str, str]:
     """Its name and its prompt."""
     cards, strike = combat.cards, combat.strike
     if flow.debtor(combat, heroes) != NOBODY:
         return "discard", "Discard a card."
     if cards.casting.step != Step.NONE:
-        step = Step(cards.casting.step)
-        return step.name.lower(), _STEPS[step].format(card=card_names()[cards.casting.card], power=cards.casting.power)
+        step, card = Step(cards.casting.step), card_names(pack)[cards.casting.card]
+        return step.name.lower(), _STEPS[step].format(card=card, power=cards.casting.power)
     if cards.window != Moment.NONE:
         window, striker, target = Moment(cards.window), label(strike.attacker), label(strike.target)
         return window.name.lower(), _PAUSES[window].format(striker=striker, target=target, die=strike.die)
-    return Phase(combat.phase).name.lower(), _unit_prompt(combat)
+    return Phase(combat.phase).name.lower(), _unit_prompt(combat, pack)
 
 
 def _strike_data(strike: Strike, present: dict[int, Data]) -> Data:
@@ -155,15 +155,16 @@ def _strike_data(strike: Strike, present: dict[int, Data]) -> Data:
     )
 
 
-def _card_in_play(casting: Casting, present: dict[int, Data]) -> Data:
-    name = card_names()[casting.card]
-    return Data(card=name, text=way_detail(name, casting.way), power=casting.power, target=present.get(casting.target))
+def _card_in_play(casting: Casting, present: dict[int, Data], pack: Pack) -> Data:
+    name = card_names(pack)[casting.card]
+    text = way_detail(name, casting.way, pack)
+    return Data(card=name, text=text, power=casting.power, target=present.get(casting.target))
 
 
-def _hero_in_fight(combat: Combat, heroes: Array[Hero], owner: int, shown: bool) -> Data | None:
+def _hero_in_fight(combat: Combat, heroes: Array[Hero], owner: int, shown: bool, pack: Pack) -> Data | None:
     if owner >= combat.cards.heroes:
         return None
-    command, hero = combat.cards.commands[owner], hero_data(heroes[seat_of(combat, owner)], shown)
+    command, hero = combat.cards.commands[owner], hero_data(heroes[seat_of(combat, owner)], shown, pack)
     return Data(hero, spells_left=max(1 - command.spells, 0), archery=command.archery)
 
 
@@ -173,7 +174,8 @@ def _gaps(combat: Combat) -> list[str]:
 
 def fight_data(combat: Combat, heroes: Array[Hero], tables: CombatTables, side: int) -> Data:
     present = {slot: unit_data(combat, tables, slot) for slot in range(UNITS) if combat.units[slot].card != NO_CARD}
-    (decision, prompt), casting = _decision(combat, heroes), combat.cards.casting
+    pack = pack_of(tables)
+    (decision, prompt), casting = _decision(combat, heroes, pack), combat.cards.casting
     return Data(
         side=side,
         board=Board(combat.board).name.lower(),
@@ -186,12 +188,12 @@ def fight_data(combat: Combat, heroes: Array[Hero], tables: CombatTables, side: 
         allies=[unit for unit in present.values() if unit.side == side],
         enemies=[unit for unit in present.values() if unit.side != side],
         strike=_strike_data(combat.strike, present) if Phase.ROLL <= combat.phase <= Phase.SPLASH else None,
-        casting=_card_in_play(casting, present) if casting.step != Step.NONE and casting.card else None,
+        casting=_card_in_play(casting, present, pack) if casting.step != Step.NONE and casting.card else None,
         defender_next_at=combat.defender_next_at,
         damage_this_round=combat.damage_this_round,
         quiet_rounds=combat.quiet_rounds,
-        hero=_hero_in_fight(combat, heroes, side, shown=True),
-        enemy_hero=_hero_in_fight(combat, heroes, 1 - side, shown=not tables.secret_hands),
+        hero=_hero_in_fight(combat, heroes, side, shown=True, pack=pack),
+        enemy_hero=_hero_in_fight(combat, heroes, 1 - side, shown=not tables.secret_hands, pack=pack),
     )
 
 
@@ -228,7 +230,7 @@ def describe_action(combat: Combat, heroes: Array[Hero], tables: CombatTables, f
     if about == "hand":
         hero = heroes[seat_of(combat, side)]
         verb = "discard" if piles.chore(hero) or casting.step >= Step.FEED else None
-        return hand_action(hero, action, action - first, verb)
+        return hand_action(hero, action, action - first, verb, pack_of(tables))
     if about == "board":
         arguments = _on_space(combat, tables, side, seen_by(side, index))
         name = f"{kind} {arguments.space}"

@@ -2,7 +2,7 @@
 
 from meeplegym.envs.games.homm3.combat.events import Event, Statistic
 from meeplegym.envs.games.homm3.combat.game import FightGame
-from meeplegym.envs.games.homm3.combat.parameters import read_army
+from meeplegym.envs.games.homm3.combat.parameters import EARLIER_STALL_RULES, read_army
 from meeplegym.envs.games.homm3.combat.state import Board
 from meeplegym.envs.games.homm3.naval.actions import ACTIONS
 from meeplegym.envs.games.homm3.naval.estimates import score
@@ -18,6 +18,8 @@ from meeplegym.envs.kit import Compiled
 class NavalCombat(FightGame[NavalCombatParameters, State, Tables]):
     """Heroes of Might and Magic III: two armies fight on the naval or the regular board."""
 
+    revision = 2
+    earlier_rules = {1: EARLIER_STALL_RULES}
     compiled = Compiled(player, legal, apply, observe, outcome, score, invariants, resample, choices_are_public)
     actions = ACTIONS
     events = Event
@@ -34,7 +36,8 @@ class NavalCombat(FightGame[NavalCombatParameters, State, Tables]):
     def build_tables(self) -> Tables:
         rules = self.rules
         tables = Tables(combat=rules.combat_tables(), board=Board[rules.board.upper()], budget=rules.budget)
-        tables.armies[0], tables.armies[1] = read_army(rules.attacker), read_army(rules.defender)
+        for side, army in enumerate((rules.attacker, rules.defender)):
+            tables.armies[side] = read_army(army, rules.content)
         tables.has_heroes = tables.combat.secret_hands = rules.hero is not None
         tables.heroes[0], tables.heroes[1] = rules.heroes(SIDES)
         return tables

@@ -1,12 +1,15 @@
-"""The parameters as compiled rules read them."""
+"""The data files, and the parameters as compiled rules read them."""
 
 from typing import Annotated
 
 from meeplegym.envs.games.homm3.combat.state import Board
-from meeplegym.envs.games.homm3.combat.tables import Army, CombatTables
+from meeplegym.envs.games.homm3.combat.tables import FIGHT_TABLES, Army, CombatTables, fight_mistakes
 from meeplegym.envs.games.homm3.heroes.state import Hero
 from meeplegym.envs.games.homm3.naval.state import SIDES
-from meeplegym.envs.kit import Array, Int16, Record
+from meeplegym.envs.games.homm3.tables.cells import DATA
+from meeplegym.envs.kit import Array, Content, Int16, Record
+
+CONTENT = Content(DATA, FIGHT_TABLES, fight_mistakes)
 
 
 class Tables(Record):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum, auto
 from typing import Self
 
+from meeplegym.envs.games.homm3.tables.cells import amount_in, listed
 from meeplegym.envs.kit import BadInput, match_name
 
 ALL = 99  # stands for "all" as an amount
@@ -107,10 +108,22 @@ class Ability(IntEnum):
     DRAW_ON_DIE = "its hero draws a card when it attacks with {faces}"
 
 
-# Printed abilities that need the map, a siege, or a card or unit from another box, so do nothing in a fight.
+A = Ability
+_HEALING = (A.REGENERATE, A.HEAL_AFTER_ATTACK, A.HEAL_ALLY_OR_ATTACK_BONUS)
+_COSTING_CARDS = (A.DISCARD_ON_ATTACK, A.ACTIVATION_DISCARD_RANDOM, A.DRAW_AT_START)
+_USUAL_MOST = 9
+_MOST = dict.fromkeys(_COSTING_CARDS, 3) | dict.fromkeys((*_HEALING, A.LINE_ATTACK, A.SECOND_ATTACK_NEAR_TARGET), 20)
+_RESOURCES = ("gold", "materials", "valuables")
+
+# Printed abilities that do nothing in a fight, with their parameters.
+_ON_THE_MAP = {
+    "map_extra_step": "in a scenario, its hero may step to a quiet field as the turn ends",
+    "map_income:resource:amount": "in a scenario, earns that much gold, materials or valuables with each income",
+    "map_stables_discount:amount": "in a scenario, reinforcing it at Stables costs that much less gold",
+}
 DORMANT = (
-    *("bonus_vs", "demolish", "immune_specialty_damage", "map_extra_step", "map_income", "map_peek_deck"),
-    *("map_stables_discount", "necropolis_reinforce_on_death"),
+    *(usage.partition(":")[0] for usage in _ON_THE_MAP),
+    *("bonus_vs", "demolish", "immune_specialty_damage", "map_peek_deck", "necropolis_reinforce_on_death"),
 )
 
 
@@ -134,22 +147,84 @@ class Printed:
         return self.ability.level * min(self.amount, 4) * max(len(self.faces), 1)
 
 
+def _parameters(ability: Ability) -> list[str]:
+    return [name for name in ("faces", "amount", "second") if f"{{{name}}}" in ability.text]
+
+
+def _usage(ability: Ability) -> str:
+    return ":".join([ability.name.lower(), *_parameters(ability)])
+
+
+def _split(entry: str) -> list[str]:
+    """Its keyword, and then its parameters."""
+    keyword, *given = (part.strip().lower() for part in entry.split(":"))
+    return [match_name(keyword, [*(one.name.lower() for one in Ability), *DORMANT], "ability"), *given]
+
+
+def _faces(text: str, ability: Ability) -> tuple[int, ...]:
+    written = [face.strip().removeprefix("+") for face in text.split("|")]
+    if not set(written) <= {"-1", "0", "1"}:
+        raise BadInput(f"the faces of {ability.name.lower()} are -1, 0 or 1, with | between them, not {text!r}")
+    faces = tuple(dict.fromkeys(map(int, written)))
+    most = {A.ALWAYS_REROLL: 2, A.MAY_REROLL: 2, A.FORCE_ATTACKER_DIE: 1}.get(ability, 3)
+    if len(faces) > most:
+        raise BadInput(f"{ability.name.lower()} takes at most {most} of the die's faces")
+    return faces
+
+
+def _printed(ability: Ability, given: list[str]) -> Printed:
+    keyword, wanted = ability.name.lower(), _parameters(ability)
+    if len(given) != len(wanted):
+        raise BadInput(f"write the ability {keyword} as {_usage(ability)}")
+    values = dict(zip(wanted, given, strict=True))
+    faces = _faces(values["faces"], ability) if "faces" in values else ()
+    amount, most = values.get("amount", "1"), _MOST.get(ability, _USUAL_MOST)
+    return Printed(
+        ability,
+        faces,
+        ALL if amount == "all" and ability in _HEALING else amount_in(amount, 1, most, keyword),
+        amount_in(values["second"], 1, _USUAL_MOST, keyword) if "second" in values else 0,
+    )
+
+
 def parse_abilities(text: str) -> tuple[Printed, ...]:
-    """`keyword:parameter;keyword`, with `|` between faces. Dormant abilities are checked by name and left out."""
-    by_name = {ability.name.lower(): ability for ability in Ability}
-    found = []
-    for entry in filter(None, text.split(";")):
-        keyword, *given = entry.split(":")
-        keyword = match_name(keyword, [*by_name, *DORMANT], "ability")
-        if keyword in DORMANT:
-            continue
-        wanted = [name for name in ("faces", "amount", "second") if f"{{{name}}}" in by_name[keyword].text]
-        if len(given) != len(wanted):
-            raise BadInput(f"the ability {keyword} takes {len(wanted)} parameters")
-        values = dict(zip(wanted, given, strict=True))
-        faces = tuple(int(face) for face in values.pop("faces").split("|")) if "faces" in values else ()
-        amounts = {name: ALL if value == "all" else int(value) for name, value in values.items()}
-        if not set(faces) <= {-1, 0, 1} or not all(1 <= amount <= ALL for amount in amounts.values()):
-            raise BadInput(f"in {entry!r}, faces are -1, 0 or 1, and amounts from 1 to {ALL}")
-        found.append(Printed(by_name[keyword], faces, **amounts))
-    return tuple(found)
+    """`keyword:parameter;keyword`, with `|` between faces. Those that do nothing in a fight are left out."""
+    entries = map(_split, listed(text))
+    return tuple(_printed(Ability[keyword.upper()], given) for keyword, *given in entries if keyword not in DORMANT)
+
+
+def _check_on_the_map(keyword: str, given: list[str]) -> None:
+    for usage in (one for one in _ON_THE_MAP if one.partition(":")[0] == keyword):
+        if len(given) != usage.count(":"):
+            raise BadInput(f"write the ability {keyword} as {usage}")
+        if given:
+            amount_in(given[-1], 1, _USUAL_MOST, keyword)
+        if len(given) > 1:
+            given[0] = match_name(given[0], _RESOURCES, "resource")
+
+
+def spelled_abilities(text: str) -> str:
+    """The cell, checked and in its one standard spelling."""
+    parse_abilities(text)
+    entries: dict[str, str] = {}
+    for keyword, *given in map(_split, listed(text)):
+        if keyword in entries:
+            raise BadInput(f"the ability {keyword} is given twice")
+        _check_on_the_map(keyword, given)
+        entries[keyword] = ":".join([keyword, *given])
+    if {"always_reroll", "may_reroll"} <= entries.keys():
+        raise BadInput("always_reroll with may_reroll could roll for ever: keep one of them")
+    return ";".join(entries.values())
+
+
+def _explained(ability: Ability) -> str:
+    text = ability.text.format(faces="FACES", amount="AMOUNT", second="SECOND")
+    limit = f" (AMOUNT is 1 to {_MOST.get(ability, _USUAL_MOST)}{', or `all`' * (ability in _HEALING)})"
+    return text + limit * ("amount" in _parameters(ability))
+
+
+GLOSSARY = {
+    **{_usage(ability): _explained(ability) for ability in Ability},
+    **_ON_THE_MAP,
+    **dict.fromkeys(DORMANT[len(_ON_THE_MAP) :], "printed on a card, and has no effect here"),
+}

@@ -1,6 +1,7 @@
 """Setting up a Heroes III fight in a few words, and reading it back."""
 
 import meeplegym
+from meeplegym.envs.games.homm3.bank.tables import CONTENT
 from meeplegym.envs.games.homm3.tables.units import card_rows
 from tests.support import Situation, position
 
@@ -11,7 +12,7 @@ YES, NO = 1, 0  # a Defense roll or an extra roll
 def unit(card, space, **marks):
     """`unit("pack:griffins", "r1c0")`; a bank unit is `bank:nagas`."""
     side, creature = card.split(":")
-    [row, *_] = [row for row in card_rows().values() if (row.side, row.creature) == (side, creature)]
+    [row, *_] = [row for row in card_rows(CONTENT.built_in).values() if (row.side, row.creature) == (side, creature)]
     return {"card": row.id, "space": space, **marks}
 
 

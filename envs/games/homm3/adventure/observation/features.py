@@ -38,7 +38,7 @@ from meeplegym.envs.games.homm3.combat import observation as fight_observation
 from meeplegym.envs.games.homm3.heroes import observation as hero_observation
 from meeplegym.envs.games.homm3.heroes.rules import piles
 from meeplegym.envs.games.homm3.heroes.tables.cards import NO_HERO_CARD
-from meeplegym.envs.games.homm3.tables.units import FACTIONS, MOST_CARDS, NO_CARD, UNITS_PER_FACTION
+from meeplegym.envs.games.homm3.tables.units import FACTIONS, NO_CARD, UNITS_PER_FACTION
 from meeplegym.envs.kit import MOST_SEATS, Array, Float32, Record, holds, part, ratio, rule, scratch
 
 Amounts = Annotated[Array[Float32], Resource]
@@ -251,7 +251,7 @@ def _observe_realm(state: State, tables: Tables, seat: int, realm: Realm) -> Non
     realm.faction[player.faction] = 1
     for slot in range(UNITS_PER_FACTION, ARMY_SLOTS):
         troop = player.army[slot]
-        realm.other_units[slot - UNITS_PER_FACTION] = troop.card / (-MOST_CARDS if troop.stacked else MOST_CARDS)
+        realm.other_units[slot - UNITS_PER_FACTION] = min(troop.card, 128) / (-128 if troop.stacked else 128)
     realm.built = player.built
     realm.recruited = player.recruited and not player.recruiting
     realm.studied = player.studied

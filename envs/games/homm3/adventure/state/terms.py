@@ -3,7 +3,7 @@
 from enum import IntEnum, auto
 from typing import Annotated
 
-from meeplegym.envs.kit import Int8, Int16, Named, Range
+from meeplegym.envs.kit import Byte, Int8, Int16, Named, Range
 
 MOST_TILES, SPOTS, SIDES = 18, 7, 6  # a tile's spots are its centre, and then its ring clockwise from the east
 MOST_FIELDS = MOST_TILES * SPOTS
@@ -11,7 +11,7 @@ ARMY_SLOTS = 12  # the faction's seven cards, and then other units
 NEUTRAL_TIERS, HIGHEST_GUARD, LONGEST_SEARCH = 4, 5, 5
 NO_OWNER = 0  # an owner is a seat plus one
 Seat = Annotated[Int8, Range(0, lambda tables: tables.players - 1)]
-UnitCard = Annotated[Int8, Named("card")]
+UnitCard = Annotated[Byte, Named("card")]
 FieldNumber = Annotated[Int8, Named("field")]
 TileNumber = Annotated[Int8, Named("tile letter"), Range(0, lambda tables: tables.map.tiles - 1)]
 ScriptNumber = Annotated[Int16, Named("script")]

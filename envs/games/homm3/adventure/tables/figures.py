@@ -20,13 +20,15 @@ from meeplegym.envs.games.homm3.heroes.tables.cards import (
     card_number,
     catalogue,
     hero_rows,
-    way_rows,
 )
+from meeplegym.envs.games.homm3.heroes.tables.rows import HERO_CARDS
+from meeplegym.envs.games.homm3.tables.cells import BUILT_IN
 from meeplegym.envs.games.homm3.tables.units import DATA, FACTIONS, MOST_CARDS, SIDE_SIZE, FactionName, Tier, card_rows
 from meeplegym.envs.kit import (
     MOST_SEATS,
     Array,
     BadInput,
+    Byte,
     Int8,
     Int16,
     Int32,
@@ -68,8 +70,8 @@ class BuildingRow(BaseModel):
 
 class Faction(Record):
     hero: Hero
-    ability: Int8
-    specialties: Annotated[Array[Int8], 8]  # by the level that gives each
+    ability: Byte
+    specialties: Annotated[Array[Byte], 8]  # by the level that gives each
     face: Int8
     hall: Int16
     spell_price: Int8
@@ -107,7 +109,7 @@ class Tables(Record):
     flood_rounds: Int32  # a bit for each
     pools: Annotated[Array[Pool], 2]
     bank_order: Annotated[Array[Int8], SIDE_SIZE]  # where banks are compulsory: the Far one, then the Near ones
-    garrison: Annotated[Array[Int8], SIDE_SIZE]
+    garrison: Annotated[Array[Byte], SIDE_SIZE]
     guards: Annotated[Array[Annotated[Array[Int8], NEUTRAL_TIERS]], len(GUARDS) + 1]
     visits: Annotated[Array[Int16], Location]
     paragraphs: Annotated[Array[Int16], PARAGRAPHS + 1]
@@ -115,7 +117,7 @@ class Tables(Record):
     bonus: Int16
     captured_settlement: Int16
     treasure_die: Int16
-    necromancy: Int8
+    necromancy: Byte
     factions: Annotated[Array[Faction], len(FACTIONS)]
     terms: Annotated[Array[UnitTerms], MOST_CARDS]
     card_worths: Annotated[Array[float], MOST_HERO_CARDS]
@@ -180,7 +182,7 @@ def common_tables(difficulty: str) -> Tables:
     for level, tiers in enumerate(GUARDS, 1):
         fill(tables.guards[level], (tiers[stacks - 1].count(letter) for letter in "bsga"))
     for kind, deck in enumerate(tables.decks):
-        copies = {number: ways[0].copies for number, ways in enumerate(way_rows().values(), 1)}
+        copies = {number: row.copies for number, row in enumerate(BUILT_IN[HERO_CARDS].values(), 1)}
         fill(deck.cards, (n for n, count in copies.items() if catalogue().cards[n].kind == kind for _ in range(count)))
     for kind in (TileKind.FAR, TileKind.NEAR):
         tables.pools[kind].faces = sum(1 << n for n, row in tile_rows().items() if row.kind == kind.name.lower())

@@ -2,7 +2,7 @@
 
 from meeplegym.envs.games.homm3.bank.rules.loot import bank_of
 from meeplegym.envs.games.homm3.bank.state import Stage, State
-from meeplegym.envs.games.homm3.bank.tables import BANKS, DRAWN, Tables
+from meeplegym.envs.games.homm3.bank.tables import DRAWN, Tables
 from meeplegym.envs.games.homm3.combat.rules import deployment, turns
 from meeplegym.envs.games.homm3.combat.rules.recruiting import buy_at_random
 from meeplegym.envs.games.homm3.combat.rules.units import army
@@ -25,7 +25,7 @@ def set_up(state: State, tables: Tables, chance: Chance) -> None:
     """The player deploys before the guards are placed and before the tokens are dealt."""
     combat = state.combat
     if state.stage == Stage.BANK:
-        state.bank = pick(chance, BANKS) if tables.bank == DRAWN else tables.bank
+        state.bank = pick(chance, tables.banks.count) if tables.bank == DRAWN else tables.bank
         combat.board = tables.board
         combat.guarded = combat.at_bank = True
         copy_into(army(combat, ATTACKER), tables.army.units)

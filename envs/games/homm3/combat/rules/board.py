@@ -76,7 +76,7 @@ def adjacent(first: int, second: int) -> bool:
 def behind(attacker: int, target: int) -> int:
     """The space on the far side of an adjacent target."""
     space = 2 * target - attacker
-    return space if 0 <= space < SPACES and adjacent(target, space) else NOWHERE
+    return space if 0 <= space < SPACES and adjacent(attacker, target) and adjacent(target, space) else NOWHERE
 
 
 @rule

@@ -6,7 +6,7 @@ from meeplegym.envs.games.homm3.combat.rules import attacks, dice
 from meeplegym.envs.games.homm3.combat.rules import casting as card_rules
 from meeplegym.envs.games.homm3.combat.rules.movement import move
 from meeplegym.envs.games.homm3.combat.rules.units import fighting, has, held_by, power, seat_of, unit_id
-from meeplegym.envs.games.homm3.combat.state import NOBODY, Blow, Combat, Phase, Step
+from meeplegym.envs.games.homm3.combat.state import MOST_POWER, NOBODY, Blow, Combat, Phase, Step
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.heroes import actions as card_actions
 from meeplegym.envs.games.homm3.heroes.events import HeroEvent
@@ -129,9 +129,9 @@ def _play(combat: Combat, heroes: Heroes, tables: CombatTables, side: int, index
         _finish(combat, heroes, tables, True, chance)
         return False
     if casting.step == Step.EMPOWER:
-        casting.power += way.amounts[Effect.POWER]
+        casting.power = min(casting.power + way.amounts[Effect.POWER], MOST_POWER)
         casting.recall = max(casting.recall, way.amounts[Effect.RECALL_SPELL])
-        command.spells -= way.amounts[Effect.SPELL_LIMIT]
+        command.spells = card_rules.changed_by(command.spells, -way.amounts[Effect.SPELL_LIMIT])
         return False
     if card_rules.is_cast(entry, manner):
         command.spells += 1
@@ -149,8 +149,9 @@ def _feed(combat: Combat, hero: Hero, seat: int, slot: int, chance: Chance) -> N
     piles.discard(hero, seat, slot, chance)
     casting.boosts += 1
     if casting.step == Step.FEED:
-        combat.strike.extra_attack += combat.cards.window == Moment.STRIKING
-        combat.strike.extra_defense += combat.cards.window == Moment.STRUCK
+        strike, window = combat.strike, combat.cards.window
+        strike.extra_attack = card_rules.changed_by(strike.extra_attack, int(window == Moment.STRIKING))
+        strike.extra_defense = card_rules.changed_by(strike.extra_defense, int(window == Moment.STRUCK))
 
 
 @rule

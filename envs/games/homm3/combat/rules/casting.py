@@ -17,7 +17,19 @@ from meeplegym.envs.games.homm3.combat.rules.units import (
     unit_id,
     units_in,
 )
-from meeplegym.envs.games.homm3.combat.state import NOBODY, UNITS, Blow, Combat, Phase, Stack, Step, Unit
+from meeplegym.envs.games.homm3.combat.state import (
+    MOST_BONUS,
+    MOST_CHANGE,
+    MOST_EXTRA,
+    NOBODY,
+    UNITS,
+    Blow,
+    Combat,
+    Phase,
+    Stack,
+    Step,
+    Unit,
+)
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.heroes.actions import AIM_ALLY
 from meeplegym.envs.games.homm3.heroes.tables.cards import FIRST, MOST_WAYS, SECOND, CardKind, Entry, Way
@@ -27,7 +39,11 @@ from meeplegym.envs.games.homm3.tables.units import SIDE_SIZE
 from meeplegym.envs.kit import Chance, announce, count_bits, holds, lowest_bit, only, rule
 
 HIGHEST_TIER = len(TIERS)
-MOST_EXTRA = 30
+
+
+@rule
+def changed_by(change: int, amount: int) -> int:
+    return min(max(change + amount, -MOST_CHANGE), MOST_CHANGE)
 
 
 @rule
@@ -48,7 +64,7 @@ def cast_at(entry: Entry, strength: int) -> Way:
     """The strongest form of a Spell that this Power reaches."""
     best = FIRST
     for index in range(SECOND + 1, MOST_WAYS):
-        best = index if entry.ways[index].power <= strength else best
+        best = index if 0 < entry.ways[index].power <= strength else best
     return entry.ways[best]
 
 
@@ -192,8 +208,7 @@ def _deal_damage(combat: Combat, tables: CombatTables, way: Way, chance: Chance)
 
 @rule
 def multiplier(tables: CombatTables, way: Way, unit: Unit) -> int:
-    favourite = way.amounts[Effect.DOUBLE]
-    return 2 if favourite > 0 and tables.catalogue.favourites[unit.card] == favourite else 1
+    return 2 if holds(tables.catalogue.favourites[unit.card], way.amounts[Effect.DOUBLE]) else 1
 
 
 @rule
@@ -205,8 +220,10 @@ def void_die(combat: Combat) -> None:
 @rule
 def _change_strike(combat: Combat, way: Way, moment: Moment, times: int, chance: Chance) -> None:
     strike, amounts = combat.strike, way.amounts
-    strike.extra_attack += times * amounts[Effect.ATTACK] + amounts[Effect.ANY_STAT] * (moment == Moment.STRIKING)
-    strike.extra_defense += times * amounts[Effect.DEFENSE] + amounts[Effect.ANY_STAT] * (moment == Moment.STRUCK)
+    attack = times * amounts[Effect.ATTACK] + amounts[Effect.ANY_STAT] * (moment == Moment.STRIKING)
+    defense = times * amounts[Effect.DEFENSE] + amounts[Effect.ANY_STAT] * (moment == Moment.STRUCK)
+    strike.extra_attack = changed_by(strike.extra_attack, attack)
+    strike.extra_defense = changed_by(strike.extra_defense, defense)
     strike.tripled |= amounts[Effect.DIE_TIMES] > 0
     if amounts[Effect.NO_DIE] + amounts[Effect.CANCEL_DIE] > 0:
         void_die(combat)
@@ -224,10 +241,10 @@ def _change_strike(combat: Combat, way: Way, moment: Moment, times: int, chance:
 def _enchant(combat: Combat, tables: CombatTables, way: Way, slot: int, times: int, chance: Chance) -> None:
     unit, amounts = combat.units[slot], way.amounts
     quickened = times * amounts[Effect.INITIATIVE] + amounts[Effect.ANY_STAT] * needs_aim(way, moment_of(combat))
-    unit.extra_attack += amounts[Effect.MIGHT]
-    unit.extra_hp += times * amounts[Effect.HEALTH]
+    unit.extra_attack = min(unit.extra_attack + amounts[Effect.MIGHT], MOST_EXTRA)
+    unit.extra_hp = min(unit.extra_hp + times * amounts[Effect.HEALTH], MOST_EXTRA)
     unit.extra_initiative = min(max(unit.extra_initiative + quickened, -MOST_EXTRA), MOST_EXTRA)
-    unit.fire_shield += amounts[Effect.FIRE_SHIELD]
+    unit.fire_shield = min(unit.fire_shield + amounts[Effect.FIRE_SHIELD], MOST_EXTRA)
     unit.silenced |= amounts[Effect.SILENCE] > 0
     unit.warded |= amounts[Effect.SPELL_IMMUNE] > 0
     heal(combat, slot, amounts[Effect.HEAL], chance)
@@ -248,10 +265,10 @@ def _command(combat: Combat, tables: CombatTables, side: int, way: Way) -> None:
     command, amounts = combat.cards.commands[side], way.amounts
     command.cards_as_attack |= amounts[Effect.CARDS_AS_ATTACK] > 0
     combat.cards.commands[1 - side].trapped |= amounts[Effect.NO_ESCAPE] > 0
-    command.early_spells += amounts[Effect.EARLY_SPELL] > 0
-    command.spells -= amounts[Effect.EARLY_SPELL] > 1
-    command.archery += amounts[Effect.ARCHERY] > 0
-    if amounts[Effect.ARCHERY] > 1:
+    command.early_spells = min(command.early_spells + (amounts[Effect.EARLY_SPELL] > 0), MOST_BONUS)
+    command.spells = changed_by(command.spells, -int(amounts[Effect.EARLY_SPELL] > 1))
+    command.archery = min(command.archery + (amounts[Effect.ARCHERY] > 0), MOST_BONUS)
+    if amounts[Effect.ARCHERY] > 1 and command.swift < MOST_BONUS:
         command.archery_next += 1
         command.swift += 1
         command.swift_next += 1

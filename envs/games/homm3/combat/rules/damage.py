@@ -10,7 +10,7 @@ from meeplegym.envs.games.homm3.combat.rules.units import (
     side_of,
     unit_id,
 )
-from meeplegym.envs.games.homm3.combat.state import Combat, Stack
+from meeplegym.envs.games.homm3.combat.state import MOST_DAMAGE, Combat, Stack
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.tables.abilities import Ability
 from meeplegym.envs.games.homm3.tables.units import NO_CARD
@@ -60,7 +60,7 @@ def wake(combat: Combat, slot: int, chance: Chance) -> None:
 def take_damage(combat: Combat, tables: CombatTables, slot: int, damage: int, chance: Chance) -> None:
     unit, side = combat.units[slot], side_of(slot)
     if damage > 0:
-        unit.damage += damage
+        unit.damage = min(unit.damage + damage, MOST_DAMAGE)
         wake(combat, slot, chance)
         combat.damage_this_round = True
         note_statistic(combat, chance, Statistic.DAMAGE_TAKEN, side, damage)

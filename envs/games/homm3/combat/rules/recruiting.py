@@ -3,12 +3,12 @@
 from typing import Annotated
 
 from meeplegym.envs.games.homm3.combat.state import NOBODY, Standing, Unit
-from meeplegym.envs.games.homm3.tables.units import FACTIONS, NO_CARD, SIDE_SIZE, UNITS_PER_FACTION, Cards
-from meeplegym.envs.kit import Array, Chance, Int8, Record, pick, rule, scratch, weighted
+from meeplegym.envs.games.homm3.tables.units import MOST_RECRUITS, NO_CARD, SIDE_SIZE, Cards
+from meeplegym.envs.kit import Array, Chance, Int8, Record, part, rule, scratch, weighted
 
 
 class _Offers(Record):
-    affordable: Annotated[Array[Int8], UNITS_PER_FACTION]
+    affordable: Annotated[Array[Int8], MOST_RECRUITS]
 
 
 @rule
@@ -31,19 +31,28 @@ def _is_affordable(cards: Cards, units: Array[Unit], few: int, budget: int) -> b
 
 
 @rule
+def _draw_faction(cards: Cards, budget: int, chance: Chance) -> int:
+    """One of those that have a unit for this much gold."""
+    able = part(scratch(_Offers).affordable, 0, len(cards.cheapest))
+    for faction, price in enumerate(cards.cheapest):
+        able[faction] = (cards.recruit_counts[faction] > 0) & (price <= budget)
+    return weighted(chance, able)
+
+
+@rule
 def buy_at_random(cards: Cards, units: Array[Unit], budget: int, chance: Chance) -> bool:
     """Recruit or reinforce one affordable unit of the army's faction. False once there is none."""
-    faction = pick(chance, len(FACTIONS)) if units[0].card == NO_CARD else cards.cards[units[0].card].faction
+    faction = _draw_faction(cards, budget, chance) if units[0].card == NO_CARD else cards.cards[units[0].card].faction
     if faction < 0:
         return False
     for unit in units:
         budget -= cards.cards[unit.card].worth
-    offers, count = scratch(_Offers), 0
-    for index, few in enumerate(cards.recruits[faction]):
-        offers.affordable[index] = _is_affordable(cards, units, few, budget)
-        count += offers.affordable[index]
+    affordable, count = part(scratch(_Offers).affordable, 0, cards.recruit_counts[faction]), 0
+    for index in range(len(affordable)):
+        affordable[index] = _is_affordable(cards, units, cards.recruits[faction][index], budget)
+        count += affordable[index]
     if count > 0:
-        few = cards.recruits[faction][weighted(chance, offers.affordable)]
+        few = cards.recruits[faction][weighted(chance, affordable)]
         unit = units[_slot_for(units, few)]
         unit.card = few if unit.card == NO_CARD else cards.cards[few].pack
         unit.standing = Standing.WAITING

@@ -21,7 +21,7 @@ from meeplegym.envs.games.homm3.combat.rules.units import (
     unit_id,
 )
 from meeplegym.envs.games.homm3.combat.rules.walls import covers
-from meeplegym.envs.games.homm3.combat.state import DEFENDER, NOBODY, Blow, Combat, Stack, Unit
+from meeplegym.envs.games.homm3.combat.state import DEFENDER, MOST_DAMAGE, NOBODY, Blow, Combat, Stack, Unit
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.tables.abilities import Ability
 from meeplegym.envs.kit import Chance, announce, happens, only, rule
@@ -92,7 +92,7 @@ def settle_damage(combat: Combat, tables: CombatTables, chance: Chance) -> None:
     """A Defense token gives +1 Defense when a separate die shows +1."""
     strike = combat.strike
     shielded = rolls_for_defense(combat, tables, strike.target) and happens(chance, 1, FACES)
-    strike.damage = strike_damage(combat, tables, shielded)
+    strike.damage = min(strike_damage(combat, tables, shielded), MOST_DAMAGE)
     striker, struck = unit_id(combat, strike.attacker), unit_id(combat, strike.target)
     announce(
         chance, Event.STRIKE, striker, struck, 2 * strike.blow + shielded, strike.die + strike.second_die, strike.damage

@@ -1,6 +1,7 @@
 """Rounds, initiative, and the start of an activation."""
 
 from meeplegym.envs.games.homm3.combat.events import Event, Statistic
+from meeplegym.envs.games.homm3.combat.rules import stalls
 from meeplegym.envs.games.homm3.combat.rules.damage import heal
 from meeplegym.envs.games.homm3.combat.rules.units import (
     card_of,
@@ -19,17 +20,22 @@ from meeplegym.envs.games.homm3.combat.rules.units import (
     unit_id,
 )
 from meeplegym.envs.games.homm3.combat.rules.walls import tower_comes_before
-from meeplegym.envs.games.homm3.combat.state import ATTACKER, DEFENDER, NOBODY, UNITS, Combat, Phase, Standing
+from meeplegym.envs.games.homm3.combat.state import ATTACKER, DEFENDER, NOBODY, UNITS, Board, Combat, Phase, Standing
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.tables.abilities import Ability
 from meeplegym.envs.kit import Chance, announce, clear, count_bits, lowest_bit, only, rule
 
 
 @rule
+def _count_for_both(combat: Combat, statistic: int, chance: Chance) -> None:
+    for side in (ATTACKER, DEFENDER):
+        note_statistic(combat, chance, statistic, side)
+
+
+@rule
 def _open_round(combat: Combat, chance: Chance) -> None:
     announce(chance, Event.ROUND)
-    for side in (ATTACKER, DEFENDER):
-        note_statistic(combat, chance, Statistic.ROUNDS, side)
+    _count_for_both(combat, Statistic.ROUNDS, chance)
 
 
 @rule
@@ -123,9 +129,15 @@ def _end_round(combat: Combat, tables: CombatTables, chance: Chance) -> None:
     combat.defender_next_at = 0
     if combat.cards.heroes > 0:
         _expire_cards(combat, tables)
-    if combat.quiet_rounds >= tables.stall_rounds:  # the project's own rule: the printed game has no draw
-        announce(chance, Event.STALL, combat.quiet_rounds)
-        _end_fight(combat, DEFENDER, chance)
+    if combat.quiet_rounds >= tables.stall_rounds and stalls.would_grapple(combat, tables):
+        announce(chance, Event.GRAPPLE, combat.quiet_rounds)
+        _count_for_both(combat, Statistic.GRAPPLES, chance)
+        combat.board, combat.quiet_rounds = Board.GRAPPLED, 0
+    if combat.quiet_rounds >= tables.stall_rounds:
+        winner = stalls.stall_winner(combat, tables)
+        announce(chance, Event.STALL, combat.quiet_rounds, 1 - winner)
+        _count_for_both(combat, Statistic.STALLS, chance)
+        _end_fight(combat, winner, chance)
     elif combat.limited:
         combat.phase = Phase.READY
     else:

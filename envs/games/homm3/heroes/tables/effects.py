@@ -3,6 +3,8 @@
 from enum import IntEnum, auto
 from typing import Self
 
+from meeplegym.envs.kit import spoken
+
 
 class Moment(IntEnum):
     """When a card can be played."""
@@ -29,7 +31,6 @@ class Aim(IntEnum):
 
 
 TIERS = ("bronze", "silver", "gold")
-FAVOURITES = ("crusaders", "dragons", "dread_knights")
 ANY_TIME = (Moment.MAP, Moment.ACTIVATION, Moment.STRIKING, Moment.STRUCK)
 
 M = Moment
@@ -118,7 +119,46 @@ AGAINST_ENEMY = {
 }
 
 
-def effect_text(effect: Effect, amount: int) -> str:
-    words = FAVOURITES if effect == Effect.DOUBLE else TIERS
-    word = words[amount - 1].replace("_", " ") if 0 < amount <= len(words) else ""
-    return effect.text.format(n=amount, word=word) if isinstance(effect.text, str) else effect.text[amount - 1]
+E = Effect
+_MOST = {
+    **dict.fromkeys((E.MOVE, E.SPELL_LIMIT, E.DIE_TIMES), 3),
+    **dict.fromkeys((E.PAY, E.DRAW, E.DISCARD, E.ENEMY_DISCARD, E.WISDOM), 5),
+    **dict.fromkeys((E.GOLD, E.UNIT_DISCOUNT), 30),
+    E.COUNTER_SPELL: 99,
+}
+
+
+def names_a_tier(effect: Effect) -> bool:
+    return "up to {word}" in effect.text
+
+
+def amount_range(effect: Effect) -> tuple[int, int]:
+    most = _MOST.get(effect, len(effect.text) if isinstance(effect.text, tuple) else 9 if "{n" in effect.text else 1)
+    return -most if effect in AGAINST_ENEMY else most if effect == E.DIE_TIMES else 1, most
+
+
+def timing(effect: Effect, amount: int) -> tuple[tuple[Moment, ...], Aim]:
+    return AGAINST_ENEMY[effect] if amount < 0 else (effect.moments, effect.aim)
+
+
+def effect_text(effect: Effect, amount: int, favourite: str = "") -> str:
+    if isinstance(effect.text, tuple):
+        return effect.text[amount - 1]
+    return effect.text.format(n=amount, word=TIERS[amount - 1] if names_a_tier(effect) else spoken(favourite))
+
+
+def _explained(effect: Effect) -> tuple[str, str]:
+    keyword, (least, most) = effect.name.lower(), amount_range(effect)
+    if isinstance(effect.text, tuple):
+        return f"{keyword}:N", f"1: {effect.text[0]}; 2: {effect.text[1]}"
+    if effect == E.DOUBLE:
+        return f"{keyword}:CREATURE", "twice that for each unit whose `creature` ends so, such as dragons"
+    text = effect.text.replace("{n:+}", "+{n}").format(n=most if least == most else "N", word="TIER")
+    if names_a_tier(effect):
+        return f"{keyword}:TIER", f"{text} ({', '.join(TIERS)})"
+    if least == most:
+        return keyword + f":{most}" * (most > 1), text
+    return f"{keyword}:N", f"{text} (N is {least} to {most}{'; below 0 it is for an enemy' * (least < 0)})"
+
+
+GLOSSARY = dict(map(_explained, Effect))

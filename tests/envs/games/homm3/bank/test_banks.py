@@ -6,11 +6,12 @@ import pytest
 from pytest import approx
 
 import meeplegym
-from meeplegym.envs.games.homm3.bank.tables import bank_rows
+from meeplegym.envs.games.homm3.bank.tables import CONTENT, bank_rows
 from meeplegym.envs.games.homm3.tables.units import card_numbers, card_rows, card_table
 from tests.envs.games.homm3.fights import unit
 from tests.support import names, position
 
+PACK = CONTENT.built_in
 GUARDS = {
     "imp_cache": [(1, 0, 2, 5)] * 4,
     "crypt": [(1, 0, 2, 4), (1, 0, 2, 3), (2, 0, 3, 5), (2, 0, 3, 6)],
@@ -140,11 +141,13 @@ def test_losing_an_army_costs_its_price_and_pays_no_loot():
 def test_a_drawn_army_is_one_factions_and_spends_its_banks_budget():
     game, banks, factions = meeplegym.load_game("CreatureBank"), set(), set()
     for view in game.view(game.initial(0, count=300)):
-        numbers = [card_numbers()[one.card] for one in view.data.allies]
-        rows, budget = [card_rows()[number] for number in numbers], bank_rows()[view.data.bank].budget
+        numbers = [card_numbers(PACK)[one.card] for one in view.data.allies]
+        rows, budget = [card_rows(PACK)[number] for number in numbers], bank_rows(PACK)[view.data.bank].budget
         assert len({row.group for row in rows}) == 1 and len({row.creature for row in rows}) == len(rows)
-        left = budget - sum(card_table().cards[number].worth for number in numbers)
-        upgrades = [card_rows()[card_numbers()[row.id.replace("_few", "_pack")]] for row in rows if row.side == "few"]
+        left = budget - sum(card_table(PACK).cards[number].worth for number in numbers)
+        upgrades = [
+            card_rows(PACK)[card_numbers(PACK)[row.id.replace("_few", "_pack")]] for row in rows if row.side == "few"
+        ]
         assert 0 <= left < min((row.gold + 6 * row.valuables for row in upgrades), default=budget)
         banks.add(view.data.bank)
         factions.add(rows[0].group)

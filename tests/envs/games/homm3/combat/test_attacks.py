@@ -3,6 +3,7 @@
 import pytest
 from pytest import approx
 
+from meeplegym.envs.games.homm3.bank.tables import CONTENT
 from meeplegym.envs.games.homm3.combat.tables import fresh_rows
 from meeplegym.envs.games.homm3.tables.units import card_rows
 from tests.envs.games.homm3.fights import MINUS, NO, PLUS, YES, ZERO, Fight, unit
@@ -294,7 +295,7 @@ def test_ghost_dragons_push_their_target_out_of_retaliation_and_its_owner_picks_
 
 
 def test_the_cards_are_those_of_five_factions_the_core_neutrals_and_the_banks():
-    rows = card_rows().values()
+    rows = card_rows(CONTENT.built_in).values()
     assert sum(row.side in ("few", "pack") for row in rows) == 5 * 7 * 2
     assert sum(row.side == "bank" for row in rows) == 19
     decks = [
@@ -306,8 +307,8 @@ def test_the_cards_are_those_of_five_factions_the_core_neutrals_and_the_banks():
 
 def test_an_observation_tells_apart_any_two_sets_of_abilities():
     seen = {}
-    for number, row in card_rows().items():
-        traits = tuple(fresh_rows().rows[number].trait)
+    for number, row in card_rows(CONTENT.built_in).items():
+        traits = tuple(fresh_rows(CONTENT.built_in).rows[number].trait)
         assert max(map(abs, traits)) <= 1, row.id
         in_any_fight = {printed for printed in row.printed if printed.level}  # the others act on heroes alone
         assert seen.setdefault(traits, in_any_fight) == in_any_fight, row.id

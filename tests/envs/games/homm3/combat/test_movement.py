@@ -1,7 +1,7 @@
 import pytest
 
 import meeplegym
-from tests.envs.games.homm3.fights import MINUS, NO, PLUS, YES, ZERO, Fight, unit
+from tests.envs.games.homm3.fights import NO, YES, ZERO, Fight, unit
 from tests.support import names
 
 NAVAL = {"board": "naval"}
@@ -98,21 +98,6 @@ def test_a_defense_token_adds_one_on_a_plus_and_stays(roll, left):
     assert fight.odds("attack D1", "D1")[7] == pytest.approx(1 / 9)  # a -1, and the token's 1 in 3
     fight.do("attack D1", ZERO, roll)
     assert (fight["D1"].hp, fight["D1"].defending) == (left, True)
-
-
-def test_five_rounds_without_damage_lose_the_fight_for_the_attacker():
-    fight = Fight([unit("few:griffins", "r0c0")], [unit("few:zombies", "r4c3")])
-    for _ in range(9):
-        fight.do("pass")
-    assert fight.player == 1
-    assert fight.game.returns(fight.do("pass").state).tolist() == [-1, 1]
-
-
-@pytest.mark.parametrize(("die", "quiet"), [(PLUS, 0), (MINUS, 4)])
-def test_only_real_damage_restarts_the_count(die, quiet):
-    fight = Fight([unit("few:marksmen", "r1c0")], [unit("few:halberdiers", "r4c3", activated=True)], quiet_rounds=3)
-    fight.do("attack D1", die if die == MINUS else ZERO).do("pass")
-    assert fight.data.quiet_rounds == quiet
 
 
 def test_the_attacker_deploys_everything_and_then_the_defender():

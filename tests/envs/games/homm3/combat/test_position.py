@@ -11,7 +11,7 @@ ARMIES = [unit("few:griffins", "r1c1")], [unit("few:orcs", "r2c1")]
     ("edit", "message"),
     [
         ({"turn": {"unit": 10}}, "turn.unit must be from 0 to 9"),
-        ({"strike": {"die": 3}}, "strike.die must be from -1 to 2"),
+        ({"strike": {"die": -2}}, "strike.die must be from -1 to 10"),
         ({"quiet_rounds": 6}, "quiet_rounds must be from 0 to 5"),
         ({"worth_lost": [-1]}, "worth_lost.0. must be from 0 to 5,000"),
         ({"heroes": [{"morale": 2}]}, "morale must be from -1 to 1"),

@@ -6,7 +6,7 @@ less what the enemy could then do to the unit there. Kills count extra, which ma
 
 from meeplegym.envs.games.homm3.combat import actions
 from meeplegym.envs.games.homm3.combat.actions import seen_by
-from meeplegym.envs.games.homm3.combat.rules import decisions, deployment
+from meeplegym.envs.games.homm3.combat.rules import decisions, deployment, stalls
 from meeplegym.envs.games.homm3.combat.rules.board import CORNERS, adjacent, around, column_of, distance, row_of
 from meeplegym.envs.games.homm3.combat.rules.dice import LOWER, PLAIN, face_weight, has_penalty
 from meeplegym.envs.games.homm3.combat.rules.movement import passable, reach, steps_to
@@ -27,7 +27,7 @@ from meeplegym.envs.games.homm3.combat.rules.units import (
     slots_of,
     spare_hp,
 )
-from meeplegym.envs.games.homm3.combat.state import ATTACKER, COLUMNS, ROWS, SPACES, Board, Combat, Phase, Unit
+from meeplegym.envs.games.homm3.combat.state import COLUMNS, ROWS, SPACES, Board, Combat, Phase, Unit
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.tables.abilities import Ability
 from meeplegym.envs.games.homm3.tables.units import Kind
@@ -112,8 +112,11 @@ def _danger_from(
 
 @rule
 def _haste(combat: Combat, tables: CombatTables, side: int) -> float:
-    """What ending a run of quiet rounds is worth to the attacker, who loses everything if it goes on."""
-    if side != ATTACKER or combat.damage_this_round:
+    """What ending a run of quiet rounds is worth. The side that a stall favours waits, until there is no hiding."""
+    if combat.damage_this_round or combat.quiet_rounds == 0:
+        return 0.0
+    in_the_open = stalls.goes_to_stronger(combat, tables) and not stalls.would_grapple(combat, tables)
+    if side == stalls.stall_winner(combat, tables) and not in_the_open:
         return 0.0
     return HASTE * (combat.quiet_rounds / max(tables.stall_rounds - combat.quiet_rounds, 1)) ** 2
 
