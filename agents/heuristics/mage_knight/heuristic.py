@@ -5,23 +5,27 @@ import math
 from pydantic import Field
 
 from meeplegym.agents.base import AgentOptions, RulesOfThumb
-from meeplegym.agents.heuristics.mage_knight.plans import (
-    Plan,
+from meeplegym.agents.heuristics.mage_knight.hiring import rate_recruits, wants_to_hire
+from meeplegym.agents.heuristics.mage_knight.plans import Plan, make_plan
+from meeplegym.agents.heuristics.mage_knight.values import (
+    FIRST,
+    NEVER,
     Settings,
     best_attack,
     best_blow,
     blow,
-    is_garrison,
-    make_plan,
+    bonus_worth,
+    is_better_cashed,
     push_cost,
     worth,
 )
 from meeplegym.envs.games.mage_knight import actions
 from meeplegym.envs.games.mage_knight.rules import targeting
+from meeplegym.envs.games.mage_knight.rules.cards import drawn
 from meeplegym.envs.games.mage_knight.rules.chests import has_room_for_chest, in_town, receivers
 from meeplegym.envs.games.mage_knight.rules.dials import can_move, figure_of, has, life
 from meeplegym.envs.games.mage_knight.rules.movement import allowance, landing, must_stop
-from meeplegym.envs.games.mage_knight.rules.settlements import holder, is_open, unheld
+from meeplegym.envs.games.mage_knight.rules.settlements import holder, is_open
 from meeplegym.envs.games.mage_knight.rules.warriors import army, enemies_touching
 from meeplegym.envs.games.mage_knight.state import NO_SEAT, NOBODY, Phase, Special, State
 from meeplegym.envs.games.mage_knight.tables import Tables
@@ -34,21 +38,19 @@ from meeplegym.envs.games.mage_knight.tables.board import (
     beside,
     distance,
 )
-from meeplegym.envs.games.mage_knight.tables.deck import Card
-from meeplegym.envs.games.mage_knight.tables.figures import FIGURES, FIRST_HERO, FIRST_TROOP, TOP_LEVEL, Ability
-from meeplegym.envs.kit import Mask, Values, count_bits, holds, members, rule, scratch
+from meeplegym.envs.games.mage_knight.tables.deck import Effect, in_gold
+from meeplegym.envs.games.mage_knight.tables.figures import Ability
+from meeplegym.envs.kit import Mask, Values, holds, members, rule, scratch
 
-_NEVER, _FIRST = -1000.0, 1000.0
 _FAR = 99
-_SCOUTS = 2  # the spare troops that it keeps while settlements stand empty
-_WAR_CHEST = 22  # the gold at which it hires a fighter
-_MARCH_SHARE = 0.5  # of a plan's value, when a move is weighed against a blow
+_MARCH_SHARE = 0.35  # of a plan's value, when a move is weighed against a blow
 _STOP_COST = 0.7  # in hexes
-_WORTH_AN_ACTION = 1.0
+_WORTH_AN_ACTION = 1.4
+_CHEST_PULL = 1.2  # of its own side on a new chest, against 1 for the enemy's push
 
 
 class Options(AgentOptions):
-    levels: bool = Field(True, description="Whether it pays for Level Up.")
+    levels: bool = Field(True, description="Whether it saves and pays for levels.")
     captures: bool = Field(True, description="Whether it takes captives.")
     chests: bool = Field(True, description="Whether it goes out of its way for chests.")
 
@@ -130,7 +132,7 @@ def _rate_moves(state: State, tables: Tables, plan: Plan, steps: int, base: floa
     here, arrived = state.warriors[who].hex, _is_in_position(state, tables, who, plan)
     for direction in range(SIDES):
         gain = 0.0 if arrived else _gain(state, tables, who, direction, steps, plan.goal)
-        values[actions.STEP + direction] = base + 0.02 + 0.01 * gain if gain > 0 else _NEVER
+        values[actions.STEP + direction] = base + 0.02 + 0.01 * gain if gain > 0 else NEVER
     watch = plan.goal if plan.enemy != NOBODY and arrived else _nearest_enemy(state, tables, here)
     _rate_facings(tables, here, watch, base, values)
 
@@ -143,7 +145,7 @@ def _rate_targets(state: State, tables: Tables, mask: Mask, values: Values) -> N
             if action >= actions.ENEMY or state.phase == Phase.TARGET:
                 values[action] = blow(state, tables, state.pending.warrior, who, state.pending.special)
             else:
-                values[action] = _FIRST if _should_join(state, tables, who) else _NEVER
+                values[action] = FIRST if _should_join(state, tables, who) else NEVER
 
 
 @rule
@@ -160,7 +162,7 @@ def _rate_orders(state: State, tables: Tables, mask: Mask, values: Values, optio
     who, plan = state.pending.warrior, scratch(Plan)
     make_plan(state, tables, who, options, plan)
     march = _march_value(state, tables, who, plan)
-    _rate_moves(state, tables, plan, allowance(state, tables, who), march if march > 0 else _NEVER, values)
+    _rate_moves(state, tables, plan, allowance(state, tables, who), march if march > 0 else NEVER, values)
     _rate_targets(state, tables, mask, values)
     plain = targeting.plain_targets(state, tables, who)
     for special in range(Special.CAPTURE, Special.REGENERATE + 1):
@@ -169,8 +171,8 @@ def _rate_orders(state: State, tables: Tables, mask: Mask, values: Values, optio
                 state, tables, who, targeting.special_targets(state, tables, who, special, plain), special
             )
             allowed = options.captures or special != Special.CAPTURE
-            values[actions.declaring(special)] = value - 0.001 if allowed else _NEVER
-    values[actions.POST] = _FIRST if _should_shelter(state, tables, who) else _NEVER
+            values[actions.declaring(special)] = value - 0.001 if allowed else NEVER
+    values[actions.POST] = FIRST if _should_shelter(state, tables, who) else NEVER
 
 
 @rule
@@ -182,7 +184,7 @@ def _should_shelter(state: State, tables: Tables, who: int) -> bool:
 @rule
 def _urgency(state: State, tables: Tables, who: int, options: Settings) -> float:
     if not can_move(state, tables, who):
-        return _NEVER
+        return NEVER
     plan = scratch(Plan)
     make_plan(state, tables, who, options, plan)
     value = max(best_attack(state, tables, who, options), _march_value(state, tables, who, plan))
@@ -192,49 +194,32 @@ def _urgency(state: State, tables: Tables, who: int, options: Settings) -> float
 
 
 @rule
-def _needs_scouts(state: State, tables: Tables) -> bool:
-    spare = 0
-    for who in members(state.index.free & army(state.turn)):
-        spare += 0 if is_garrison(state, who) or state.warriors[who].captain else 1
-    return spare < min(count_bits(unheld(state, tables)), _SCOUTS * tables.captains)
-
-
-@rule
 def _rate_commands(state: State, tables: Tables, mask: Mask, values: Values, options: Settings) -> None:
     for action in range(actions.ALLY, actions.ENEMY):
         if mask[action]:
             values[action] = _urgency(state, tables, actions.warrior_of(tables, state.turn, action), options)
-    hires = state.gold[state.turn] >= _WAR_CHEST or _needs_scouts(state, tables)
     for number in range(tables.settlements):
         if mask[actions.SETTLEMENT + number]:
             place = state.settlements[number].hex
             front = distance(tables.board, place, _nearest_enemy(state, tables, place))
-            values[actions.SETTLEMENT + number] = _FIRST - front if hires else _NEVER
+            values[actions.SETTLEMENT + number] = (
+                FIRST - front if wants_to_hire(state, tables, number, options) else NEVER
+            )
     for number in range(tables.chests):
         chest = state.chests[number]
-        values[actions.CASH + number] = 2 * _FIRST
-        values[actions.BONUS + number] = _FIRST if chest.declined else _NEVER
-        values[actions.GIVE + number] = _NEVER
+        values[actions.CASH + number] = FIRST - 1 if is_better_cashed(state, tables, chest.holder, number) else NEVER
+        values[actions.BONUS + number] = FIRST if chest.declined else NEVER
+        values[actions.GIVE + number] = NEVER
         for friend in members(receivers(state, tables, chest.holder) if mask[actions.GIVE + number] else 0):
-            if _keeping(state, tables, friend) > _keeping(state, tables, chest.holder):
-                values[actions.GIVE + number] = _FIRST
+            if _keeping(state, tables, friend, number) > _keeping(state, tables, chest.holder, number):
+                values[actions.GIVE + number] = FIRST
 
 
 @rule
-def _keeping(state: State, tables: Tables, who: int) -> float:
-    """A chest goes to whoever can cash it, or else to the better fighter."""
-    return worth(state, tables, who) + (_FIRST if in_town(state, who) else 0.0)
-
-
-@rule
-def _rate_recruits(state: State, tables: Tables, values: Values) -> None:
-    cheap = state.phase == Phase.HIRE and _needs_scouts(state, tables)
-    for kind in range(FIRST_HERO, FIGURES):
-        figure, hero = tables.figures[kind], kind < FIRST_TROOP
-        click, price = figure.clicks[TOP_LEVEL - 1 if hero else 0], figure.points[1 if hero else 0]
-        might = click.attack + click.defense + 2 * click.damage + figure.length + figure.range
-        values[actions.RECRUIT + kind - FIRST_HERO] = 100.0 - price if cheap else might - 0.2 * price
-    values[actions.DONE] = _FIRST if state.gold[state.turn] < _WAR_CHEST and not cheap else _NEVER
+def _keeping(state: State, tables: Tables, who: int, chest: int) -> float:
+    """What a chest is worth in this warrior's hands: its bonus, or in a town its gold."""
+    gold = in_gold(tables.treasures[state.chests[chest].treasure].value)
+    return max(bonus_worth(state, tables, who, chest), float(gold) if in_town(state, who) else 0.0)
 
 
 @rule
@@ -245,7 +230,7 @@ def _rate_sites(state: State, tables: Tables, values: Values) -> None:
     for number in range(tables.settlements):
         site = state.settlements[number]
         centrality = -float(distance(tables.board, site.hex, CENTRE))
-        values[actions.SETTLEMENT + number] = centrality - 0.5 * tables.cheapest[site.faction]
+        values[actions.SETTLEMENT + number] = centrality - 0.5 * tables.towns[site.faction].cheapest
         if holder(state, number) == NO_SEAT and distance(tables.board, home, site.hex) < least:
             towards, least = site.hex, distance(tables.board, home, site.hex)
     for direction in range(SIDES):
@@ -256,7 +241,7 @@ def _rate_sites(state: State, tables: Tables, values: Values) -> None:
 
 @rule
 def _rate_card(state: State, tables: Tables, mask: Mask, values: Values, options: Settings) -> None:
-    busy = 0.0
+    busy, effect = 0.0, drawn(state, tables).effect
     for who in members(state.index.free & army(state.turn) if mask[actions.TRADE] else 0):
         busy = max(busy, _urgency(state, tables, who, options))
     values[actions.TRADE] = 2 * _WORTH_AN_ACTION - busy
@@ -264,8 +249,8 @@ def _rate_card(state: State, tables: Tables, mask: Mask, values: Values, options
         if not mask[action]:
             continue
         who = actions.warrior_of(tables, state.mover, action)
-        values[action] = worth(state, tables, who) if options.levels or state.card != Card.LEVEL_UP else _NEVER
-        if state.card == Card.BATON_PASS:
+        values[action] = worth(state, tables, who) if options.levels or effect != Effect.LEVEL_UP else NEVER
+        if effect == Effect.BATON_PASS:
             giver = state.pending.warrior
             values[action] = 1 / life(state, tables, who)
             if giver != NOBODY:
@@ -273,18 +258,19 @@ def _rate_card(state: State, tables: Tables, mask: Mask, values: Values, options
     for number in range(tables.settlements):
         place = state.settlements[number].hex
         danger = 1 / (1 + distance(tables.board, place, _nearest_enemy(state, tables, place)))
-        values[actions.SETTLEMENT + number] = danger if state.card == Card.FORTIFY else 2 - danger
+        values[actions.SETTLEMENT + number] = danger if effect == Effect.FORTIFY else 2 - danger
 
 
 @rule
 def _rate_chest_sites(state: State, tables: Tables, values: Values) -> None:
-    """Near its own warriors and far from the others, facing its own."""
+    """Near its own warriors and captains, and far from the others, facing its own."""
     own = state.index.free & army(state.turn)
     for place in range(CENTRE, tables.board.size):
         spot = tables.board.spots[place]
         if has_room_for_chest(state, place) and (state.phase == Phase.CHEST_ROW or spot.row == state.pending.row):
             ours = abs(distance(tables.board, place, _nearest(state, tables, place, own)) - 2)
-            value = _FIRST + distance(tables.board, place, _nearest_enemy(state, tables, place)) - 2 * ours
+            ours += abs(distance(tables.board, place, _nearest(state, tables, place, own & state.index.captains)) - 2)
+            value = FIRST + distance(tables.board, place, _nearest_enemy(state, tables, place)) - _CHEST_PULL * ours
             action = actions.LINE + (spot.row if state.phase == Phase.CHEST_ROW else spot.column)
             values[action] = max(values[action], value)
     place = state.chests[state.pending.chest].hex
@@ -307,7 +293,7 @@ def rate(state: State, tables: Tables, mask: Mask, values: Values, options: Sett
     elif phase in (Phase.CLAIM, Phase.PLACE):
         _rate_sites(state, tables, values)
     elif phase in (Phase.CAPTAIN, Phase.HIRE):
-        _rate_recruits(state, tables, values)
+        rate_recruits(state, tables, values, options)
     elif phase == Phase.CARD:
         _rate_card(state, tables, mask, values, options)
     elif phase == Phase.TARGET:
@@ -317,9 +303,10 @@ def rate(state: State, tables: Tables, mask: Mask, values: Values, options: Sett
         _rate_facings(tables, place, state.warriors[state.pending.warrior].hex, 1.0, values)
     elif phase == Phase.GIVE:
         for action in range(actions.ALLY, actions.ENEMY):
-            values[action] = _keeping(state, tables, actions.warrior_of(tables, state.turn, action))
+            friend = actions.warrior_of(tables, state.turn, action)
+            values[action] = _keeping(state, tables, friend, state.pending.chest)
     else:
         _rate_chest_sites(state, tables, values)
 
 
-HERO_CAPTAINS = RulesOfThumb(rate, Options)
+HERO_CAPTAINS = RulesOfThumb(rate, Options, revision=2)

@@ -1,29 +1,29 @@
-"""What a Mage Knight warrior's blows and journeys are worth, in gold, for the HeroCaptains heuristic."""
+"""Where the HeroCaptains heuristic sends a warrior."""
 
-from meeplegym.envs.games.mage_knight.rules.attacks import odds, roll_needed
-from meeplegym.envs.games.mage_knight.rules.dials import can_fight, dial, has, life, points
+from meeplegym.agents.heuristics.mage_knight.values import (
+    Settings,
+    bonus_worth,
+    is_better_cashed,
+    is_garrison,
+    loss,
+    worth,
+)
+from meeplegym.envs.games.mage_knight.rules.attacks import odds
+from meeplegym.envs.games.mage_knight.rules.dials import attack_of, defense_of, dial
 from meeplegym.envs.games.mage_knight.rules.settlements import holder, is_open
-from meeplegym.envs.games.mage_knight.rules.targeting import plain_targets, special_targets
 from meeplegym.envs.games.mage_knight.rules.warriors import army, is_close, seat_of
-from meeplegym.envs.games.mage_knight.rules.wounds import HEALING, after_toughness
-from meeplegym.envs.games.mage_knight.state import NO_SEAT, NOBODY, Special, State, Walls
+from meeplegym.envs.games.mage_knight.rules.wounds import after_toughness
+from meeplegym.envs.games.mage_knight.state import NO_SEAT, NOBODY, State, Walls
 from meeplegym.envs.games.mage_knight.tables import Tables
-from meeplegym.envs.games.mage_knight.tables.board import SIDES, beside, distance
-from meeplegym.envs.games.mage_knight.tables.figures import Ability
-from meeplegym.envs.kit import Record, count_bits, holds, members, rule
+from meeplegym.envs.games.mage_knight.tables.board import NOWHERE, SIDES, beside, distance
+from meeplegym.envs.kit import Record, holds, members, rule
 
-_CAPTAIN, _SETTLEMENT, _CHEST, _EVICTION = 45.0, 30.0, 45.0, 14.0
-_KILL_SHARE = 0.3  # of a warrior's worth, which only its last click takes
-_CAPTIVE_SHARE, _CAPTOR_IDLED = 0.9, 0.35
-_BLOWS_PER_FIGHT, _CAUTION = 5.0, 0.6
-_HEAD_START = 2  # added to every distance, so that what is near does not outweigh all else
-_DIE = 3.5
-
-
-class Settings(Record):
-    levels: bool
-    captures: bool
-    chests: bool
+_SETTLEMENT, _CHEST, _CASHING = 85.0, 80.0, 35.0
+_CHEST_SHARE = 0.3  # of the finder's worth, since a better fighter makes more of a bonus
+_DELIVERY = 1.5  # for each unit of worth that a captain would add to a chest
+_EVICTION, _ROBBERY = 15.0, 5.0
+_BLOWS_PER_FIGHT, _CAUTION = 4.0, 1.3
+_HEAD_START = 2.5  # added to every distance, so that what is near does not outweigh all else
 
 
 class Plan(Record):
@@ -33,72 +33,16 @@ class Plan(Record):
 
 
 @rule
-def worth(state: State, tables: Tables, who: int) -> float:
-    return points(state, tables, who) + (_CAPTAIN if state.warriors[who].captain else 0.0)
-
-
-@rule
-def loss(state: State, tables: Tables, who: int, clicks: float) -> float:
-    left = life(state, tables, who)
-    return worth(state, tables, who) * (1.0 if clicks >= left else (1 - _KILL_SHARE) * clicks / left)
-
-
-@rule
-def push_cost(state: State, tables: Tables, who: int) -> float:
-    return loss(state, tables, who, 1.0) if state.warriors[who].fatigue > 0 else 0.0
-
-
-@rule
-def blow(state: State, tables: Tables, who: int, target: int, special: int) -> float:
-    if special in (Special.HEAL, Special.REGENERATE):
-        return 0.6 * loss(state, tables, target, 1.0) * min(state.warriors[target].wounds, HEALING)
-    chance = odds(tables, roll_needed(state, tables, who, target, special))
-    if special == Special.CAPTURE:
-        return chance * (_CAPTIVE_SHARE * worth(state, tables, target) - _CAPTOR_IDLED * worth(state, tables, who))
-    damage = float(after_toughness(state, tables, target, dial(state, tables, who).damage))
-    if special in (Special.WEAPON_MASTER, Special.MAGIC_BLAST):
-        damage = _DIE - (1.0 if has(state, tables, target, Ability.TOUGHNESS) else 0.0)
-    elif special in (Special.FLAME, Special.TWO_TARGETS):
-        damage = float(after_toughness(state, tables, target, 1))
-    return chance * loss(state, tables, target, damage)
-
-
-@rule
-def best_blow(state: State, tables: Tables, who: int, targets: int, special: int) -> float:
-    best, total, count = 0.0, 0.0, count_bits(targets)
-    for target in members(targets):
-        value = blow(state, tables, who, target, special)
-        best, total = max(best, value), total + value
-    if special == Special.TWO_TARGETS and count > 0:
-        return 2 * total / count
-    return total if special == Special.SWEEP else best
-
-
-@rule
-def best_attack(state: State, tables: Tables, who: int, options: Settings) -> float:
-    if not can_fight(state, tables, who):
-        return 0.0
-    plain = plain_targets(state, tables, who)
-    best = best_blow(state, tables, who, plain, Special.NONE)
-    for special in range(Special.CAPTURE if options.captures else Special.WEAPON_MASTER, Special.REGENERATE + 1):
-        best = max(best, best_blow(state, tables, who, special_targets(state, tables, who, special, plain), special))
-    return best
-
-
-@rule
 def _menace(state: State, tables: Tables, who: int, target: int) -> float:
-    """A rough `blow`, from the dials alone."""
+    """A rough `blow`, from the dials and chests alone."""
     if state.index.captive[who] != NOBODY:
         return 0.0
     click = dial(state, tables, who)
-    chance = odds(tables, dial(state, tables, target).defense - click.attack)
+    attack = attack_of(state, tables, who) if holds(state.index.carriers, who) else click.attack
+    armoured = holds(state.index.carriers, target)
+    defense = defense_of(state, tables, target) if armoured else dial(state, tables, target).defense
+    chance = odds(tables, defense - attack)
     return chance * loss(state, tables, target, float(after_toughness(state, tables, target, click.damage)))
-
-
-@rule
-def is_garrison(state: State, who: int) -> bool:
-    site = state.index.site[state.warriors[who].hex]
-    return site > 0 and state.settlements[site - 1].token == 0
 
 
 @rule
@@ -122,30 +66,47 @@ def _consider(state: State, tables: Tables, who: int, place: int, prize: float, 
 
 
 @rule
+def _consider_fetching(state: State, tables: Tables, who: int, number: int, plan: Plan) -> None:
+    chest = state.chests[number]
+    for side in range(SIDES - 1, SIDES + 2):
+        place = beside(tables.board, chest.hex, (chest.facing + side) % SIDES)
+        if is_open(state, place):
+            _consider(state, tables, who, place, _CHEST + _CHEST_SHARE * worth(state, tables, who), plan)
+
+
+@rule
+def _consider_errands(state: State, tables: Tables, who: int, chest: int, plan: Plan) -> None:
+    """Carrying a chest to a captain who would make more of it, or to a town."""
+    seat = seat_of(who)
+    for captain in members(state.index.captains & state.index.free & army(seat)):
+        gain = bonus_worth(state, tables, captain, chest) - bonus_worth(state, tables, who, chest)
+        _consider(state, tables, who, state.warriors[captain].hex, _DELIVERY * gain, plan)
+    for number in range(tables.settlements if is_better_cashed(state, tables, who, chest) else 0):
+        if state.settlements[number].walls == Walls.TOWN and holder(state, number) in (seat, NO_SEAT):
+            _consider(state, tables, who, state.settlements[number].hex, _CASHING, plan)
+
+
+@rule
 def make_plan(state: State, tables: Tables, who: int, options: Settings, plan: Plan) -> None:
     """The goal with the best prize for its distance. It is the warrior's own hex if it should stay."""
     here, seat = state.warriors[who].hex, seat_of(who)
     plan.goal, plan.enemy, plan.value = here, NOBODY, 0.0
-    cashing = options.chests and holds(state.index.carriers, who)
     for number in range(tables.settlements):
         settlement, owner = state.settlements[number], holder(state, number)
         empty = state.index.occupant[settlement.hex] == NOBODY
         wanted = (empty and owner != seat) or (settlement.hex == here and settlement.token == 0)
         if wanted and not _is_left_to_a_friend(state, tables, who, settlement.hex):
             _consider(state, tables, who, settlement.hex, _SETTLEMENT, plan)
-        if cashing and settlement.walls == Walls.TOWN and owner in (seat, NO_SEAT):
-            _consider(state, tables, who, settlement.hex, _SETTLEMENT, plan)
     for number in range(tables.chests if options.chests else 0):
-        chest = state.chests[number]
-        for side in range(SIDES - 1, SIDES + 2):
-            place = beside(tables.board, chest.hex, (chest.facing + side) % SIDES)
-            if is_open(state, place):
-                _consider(state, tables, who, place, _CHEST, plan)
+        if state.chests[number].holder == who:
+            _consider_errands(state, tables, who, number, plan)
+        elif state.chests[number].hex != NOWHERE:
+            _consider_fetching(state, tables, who, number, plan)
     for enemy in members(state.index.free & ~army(seat)):
         mine = _menace(state, tables, who, enemy)
         prize = _BLOWS_PER_FIGHT * (mine - _CAUTION * _menace(state, tables, enemy, who))
-        if prize > 0 and (is_garrison(state, enemy) or holds(state.index.carriers, enemy)):
-            prize += _EVICTION
+        if prize > 0:
+            prize += _EVICTION * is_garrison(state, enemy) + _ROBBERY * holds(state.index.carriers, enemy)
         _consider(state, tables, who, state.warriors[enemy].hex, prize, plan)
     if plan.enemy != NOBODY and seat_of(plan.enemy) == seat and is_close(state, tables, who, plan.enemy):
         plan.goal, plan.enemy = here, NOBODY

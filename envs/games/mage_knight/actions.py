@@ -4,7 +4,7 @@ from meeplegym.envs.games.mage_knight.parameters import MOST_CHESTS
 from meeplegym.envs.games.mage_knight.state import ARMY_SIZE, MOST_SETTLEMENTS, Special
 from meeplegym.envs.games.mage_knight.tables import Tables
 from meeplegym.envs.games.mage_knight.tables.board import LINES
-from meeplegym.envs.games.mage_knight.tables.figures import figure_rows
+from meeplegym.envs.games.mage_knight.tables.figures import RECRUITS
 from meeplegym.envs.kit import DIRECTION_NAMES, MOST_SEATS, Actions, rule
 
 ENEMY_ROWS = (MOST_SEATS - 1) * ARMY_SIZE
@@ -34,7 +34,9 @@ SETTLEMENT = ACTIONS.add(
     range(MOST_SETTLEMENTS),
     about="settlements",
 )
-RECRUIT = ACTIONS.add("recruit", "Buy this captain or troop.", [row.id for row in figure_rows().values()])
+RECRUIT = ACTIONS.add(
+    "recruit", "Buy a captain or a troop, in the order of the built-in figures.", range(1, RECRUITS + 1)
+)
 CASH = ACTIONS.add("cash", "Cash in this chest.", _CHESTS, about="chests")
 GIVE = ACTIONS.add("give", "Give this chest away. Its new holder is picked next.", _CHESTS, about="chests")
 BONUS = ACTIONS.add("bonus", "Decline or resume this chest's bonuses.", _CHESTS, about="chests")

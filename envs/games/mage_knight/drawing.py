@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from typing import Literal
 
 from meeplegym.envs.games.mage_knight.state import ARMY_LETTERS
 from meeplegym.envs.games.mage_knight.tables.board import HEX_NAMES, PLACES
+from meeplegym.envs.games.mage_knight.tables.catalogue import Catalogue
 from meeplegym.envs.games.mage_knight.tables.figures import FACTIONS
 from meeplegym.envs.games.mage_knight.text.position import card_line, chest_line, prompt, warrior_line
 from meeplegym.envs.kit import DIRECTION_NAMES, Action, Data, Picture, hexes, palette, pieces, text_width
@@ -12,7 +14,7 @@ from meeplegym.envs.kit import DIRECTION_NAMES, Action, Data, Picture, hexes, pa
 WIDTH, HEIGHT = 1000, 684  # the browser table shows it at full size on a screen of 1366 by 768
 SMALLEST_TEXT = 10
 _MAP_WIDTH, _MAP_HEIGHT, _MAP_MIDDLE = 616, 572, (314, 336)
-_SIDE, _SIDE_WIDTH = 630, 364
+_SIDE, _SIDE_WIDTH, _DIAL_WIDTH = 630, 364, 166
 _TOP, _FOOT, _BOTTOM = 50, 628, 678
 _GAP, _PANEL_MARGINS, _LEAST_LOG = 4, 30, 70
 _GROUNDS = {
@@ -118,10 +120,12 @@ class _Map:
 
 
 def _warrior_row(picture: Picture, x: float, y: float, width: float, one: Data) -> None:
-    name = f"{one.id} {one.name}" + f" L{one.level}" * (one.level > 0)
-    picture.text(x, y, name, SMALLEST_TEXT if one.captain else 11, face="bold" if one.captain else "regular")
+    size, level = SMALLEST_TEXT if one.captain else 11, f" L{one.level}" * (one.level > 0)
+    face: Literal["bold", "regular"] = "bold" if one.captain else "regular"
+    room = width - _DIAL_WIDTH - 2 - text_width(level, size, face)  # a long name is cut, but never the level
+    picture.text(x + picture.text(x, y, f"{one.id} {one.name}", size, face=face, fit=room), y, level, size, face=face)
     for column, (icon, field) in enumerate(_DIAL_ICONS):
-        pieces.stat(picture, x + width - 166 + 32 * column, y, icon, one[field], 11)
+        pieces.stat(picture, x + width - _DIAL_WIDTH + 32 * column, y, icon, one[field], 11)
     if one.captor or one.fatigue or one.protected:
         mark = "anchor" if one.captor else "hourglass" if one.fatigue else "tower"
         pieces.icon(picture, x + width - 5, y, mark, 11, palette.FADED)
@@ -147,10 +151,10 @@ def _armies(picture: Picture, data: Data) -> float:
     return y
 
 
-def draw_game(data: Data, legal: Sequence[Action], events: Sequence[Data]) -> Picture:
+def draw_game(data: Data, content: Catalogue, legal: Sequence[Action], events: Sequence[Data]) -> Picture:
     picture = Picture(WIDTH, HEIGHT)
     stage = f"round {data.round} of {data.rounds}" if data.round else "set-up"
-    pieces.heading(picture, f"Hero Captains, {stage}", prompt(data))
+    pieces.heading(picture, f"Hero Captains, {stage}", prompt(data, content))
     board = _Map(picture, data, legal)
     board.ground()
     for settlement in data.settlements:
@@ -164,5 +168,5 @@ def draw_game(data: Data, legal: Sequence[Action], events: Sequence[Data]) -> Pi
         pieces.event_log(picture, _SIDE, below, _SIDE_WIDTH, _BOTTOM - below, events)
     turn = f"Seat {data.turn}'s turn" + f", actions left: {data.actions}" * (data.round > 0) + ", night" * data.night
     top = pieces.panel(picture, 6, _FOOT, _MAP_WIDTH, _BOTTOM - _FOOT, turn, palette.SEATS[data.turn])
-    picture.text(16, top + 7, card_line(data), 12, fit=_MAP_WIDTH - 20)
+    picture.text(16, top + 7, card_line(data, content), 12, fit=_MAP_WIDTH - 20)
     return picture

@@ -5,14 +5,11 @@ from enum import IntEnum
 from meeplegym.envs.games.mage_knight.parameters import MOST_CHESTS
 from meeplegym.envs.games.mage_knight.state import WARRIOR_NAMES, Special, Walls
 from meeplegym.envs.games.mage_knight.tables.board import HEX_NAMES
-from meeplegym.envs.games.mage_knight.tables.deck import CARD_NAMES, CHEST_DIAL
-from meeplegym.envs.games.mage_knight.tables.figures import figure_rows, title
-from meeplegym.envs.kit import DIRECTION_NAMES, Events, event, members
+from meeplegym.envs.kit import DIRECTION_NAMES, Events, Named, event, members
 
 _WHO, _HEX = WARRIOR_NAMES, HEX_NAMES
 _CHEST = range(1, MOST_CHESTS + 1)
-_CARD = [title(name) for name in CARD_NAMES]
-_VALUE = [treasure.value for treasure in CHEST_DIAL]
+_CARD, _FIGURE = Named("card title"), Named("figure title")
 
 
 class Statistic(IntEnum):
@@ -28,10 +25,6 @@ class Statistic(IntEnum):
     CHESTS_RECLAIMED = 9
     HIRES = 10
     KILLS = 11
-
-
-def _figure(number: int) -> str:
-    return figure_rows()[number].name
 
 
 def _how(statistic: int) -> str:
@@ -51,7 +44,7 @@ class Event(Events):
     TURN = event("Round {round}: seat {seat}'s turn.", seat=int, round=int)
     CARD = event("Seat {seat} draws {card}.", seat=int, card=_CARD)
     GOLD = event("Seat {seat}'s gold changes by {change:+}, and is now {gold}.", seat=int, change=int, gold=int)
-    ENTER = event("{who}, {figure}, enters at {hex}.", who=_WHO, figure=_figure, hex=_HEX)
+    ENTER = event("{who}, {figure}, enters at {hex}.", who=_WHO, figure=_FIGURE, hex=_HEX)
     STEP = event("{who} steps to {hex}.", who=_WHO, hex=_HEX)
     FACE = event("{who} faces {direction}.", who=_WHO, direction=DIRECTION_NAMES)
     HELD = event("{who} rolls {die} and fails to break away.", who=_WHO, die=int)
@@ -66,7 +59,7 @@ class Event(Events):
     DODGE = event("{who} dodges.", who=_WHO)
     DAMAGE = event("{who} takes {clicks} damage.", who=_WHO, clicks=int)
     HEAL = event("{who} heals {clicks}.", who=_WHO, clicks=int)
-    ELIMINATED = event("{who}, {figure}, is eliminated.", who=_WHO, figure=_figure)
+    ELIMINATED = event("{who}, {figure}, is eliminated.", who=_WHO, figure=_FIGURE)
     CAPTURE = event("{who} captures {whom}.", who=_WHO, whom=_WHO)
     FREED = event("{who} is free, at {hex}.", who=_WHO, hex=_HEX)
     SOLD = event("Seat {seat} sells {who} into slavery.", who=_WHO, seat=int)
@@ -74,7 +67,7 @@ class Event(Events):
     CHEST_PLACED = event(
         "Chest {number} appears at {hex}, facing {direction}.", number=_CHEST, hex=_HEX, direction=DIRECTION_NAMES
     )
-    CHEST_OPENED = event("{who} opens chest {number}, worth {value}.", who=_WHO, number=_CHEST, value=_VALUE)
+    CHEST_OPENED = event("{who} opens chest {number}, worth {value}.", who=_WHO, number=_CHEST, value=int)
     TRAP = event("{who} opens chest {number}: a trap, which is removed.", who=_WHO, number=_CHEST)
     CHEST_TAKEN = event("{who} now has chest {number} ({how}).", who=_WHO, number=_CHEST, how=_how)
     CHEST_DROPPED = event("{who} leaves chest {number} at {hex}.", who=_WHO, number=_CHEST, hex=_HEX)

@@ -1,7 +1,7 @@
 """HeroCaptains: the game that ties the rules together."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, cast
+from typing import Any, ClassVar, cast
 
 from meeplegym.envs.games.mage_knight import position, view
 from meeplegym.envs.games.mage_knight.actions import ACTIONS
@@ -9,12 +9,16 @@ from meeplegym.envs.games.mage_knight.drawing import draw_game
 from meeplegym.envs.games.mage_knight.estimates import score
 from meeplegym.envs.games.mage_knight.events import Event, Statistic
 from meeplegym.envs.games.mage_knight.invariants import invariants
+from meeplegym.envs.games.mage_knight.mechanics import Mechanic, withhold
 from meeplegym.envs.games.mage_knight.observation import observe
 from meeplegym.envs.games.mage_knight.parameters import Parameters
 from meeplegym.envs.games.mage_knight.rules import flow
 from meeplegym.envs.games.mage_knight.rules.victory import outcome
 from meeplegym.envs.games.mage_knight.state import State
-from meeplegym.envs.games.mage_knight.tables import Tables, build_tables
+from meeplegym.envs.games.mage_knight.tables import Tables
+from meeplegym.envs.games.mage_knight.tables.build import build_tables
+from meeplegym.envs.games.mage_knight.tables.catalogue import catalogue_of
+from meeplegym.envs.games.mage_knight.tables.content import DATA
 from meeplegym.envs.games.mage_knight.text.details import detail
 from meeplegym.envs.games.mage_knight.text.position import position_text
 from meeplegym.envs.games.mage_knight.text.rules import rules_text
@@ -24,10 +28,13 @@ from meeplegym.envs.kit import Action, Compiled, Data, Game, Map, Mask, Picture
 class HeroCaptains(Game[Parameters, State, Tables]):
     """Mage Knight Lands of Conquest: hero captains hire troops, take settlements and hunt for treasure chests."""
 
-    compiled = Compiled(flow.player, flow.legal, flow.apply, observe, outcome, score, invariants)
+    revision = 2
+    earlier_rules: ClassVar = {1: {"chests": 3, "content": DATA / "packs" / "revision_1"}}
+    compiled = Compiled(flow.player, flow.legal, flow.apply, observe, outcome, score, invariants, withhold=withhold)
     actions = ACTIONS
     events = Event
     statistics = Statistic
+    mechanics = Mechanic
     max_steps = 100_000  # the round limit ends every game
 
     @property
@@ -44,14 +51,14 @@ class HeroCaptains(Game[Parameters, State, Tables]):
         return view.game_data(state, self.tables, seat)
 
     def text(self, state: State, seat: int) -> str:
-        return position_text(self.data(state, seat))
+        return position_text(self.data(state, seat), catalogue_of(self.tables))
 
     def draw(self, state: State, seat: int, events: Sequence[Data]) -> Picture:
         mask = [False] * ACTIONS.size
         if flow.player(state, self.tables) == seat:
             flow.legal(state, self.tables, cast(Mask, mask))
         legal = [view.describe_action(state, self.tables, action) for action, allowed in enumerate(mask) if allowed]
-        return draw_game(self.data(state, seat), legal, events)
+        return draw_game(self.data(state, seat), catalogue_of(self.tables), legal, events)
 
     def map(self, state: State, seat: int) -> Map:
         return view.game_map(state, self.tables)
@@ -63,7 +70,7 @@ class HeroCaptains(Game[Parameters, State, Tables]):
         return described
 
     def names(self, kind: str) -> Sequence[str]:
-        return position.all_names()[kind]
+        return position.all_names(self.rules.content)[kind]
 
     def write_position(self, state: State) -> dict[str, Any]:
         return position.write(state, self.names)

@@ -2,7 +2,8 @@
 
 from meeplegym.envs.games.mage_knight.parameters import MOST_CHESTS
 from meeplegym.envs.games.mage_knight.position import build_index
-from meeplegym.envs.games.mage_knight.rules.conquest import CARDS_WITH_A_CHOICE
+from meeplegym.envs.games.mage_knight.rules.cards import drawn
+from meeplegym.envs.games.mage_knight.rules.conquest import EFFECTS_WITH_A_CHOICE
 from meeplegym.envs.games.mage_knight.rules.dials import can_fight, life
 from meeplegym.envs.games.mage_knight.rules.movement import newcomer_for
 from meeplegym.envs.games.mage_knight.rules.settlements import can_hire_at, holder, is_for_hire, unheld
@@ -21,8 +22,8 @@ from meeplegym.envs.games.mage_knight.state import (
 )
 from meeplegym.envs.games.mage_knight.tables import Tables
 from meeplegym.envs.games.mage_knight.tables.board import HEXES, NOWHERE, Terrain
-from meeplegym.envs.games.mage_knight.tables.deck import CARD_KINDS, DECK_SIZE, TRAP, Card
-from meeplegym.envs.games.mage_knight.tables.figures import FIRST_TROOP
+from meeplegym.envs.games.mage_knight.tables.deck import NO_CARD, TRAP, Effect
+from meeplegym.envs.games.mage_knight.tables.figures import HERO_FACTION
 from meeplegym.envs.kit import MOST_SEATS, copy_into, count_bits, holds, members, require, rule, scratch
 
 
@@ -51,7 +52,7 @@ def _check_warrior(state: State, tables: Tables, who: int) -> None:
         require(warrior.level == 0 and warrior.wounds == 0 and not warrior.captain, "every warrior needs a figure")
         return
     require(who != NOBODY and seat_of(who) < tables.players, "a warrior belongs to a seat that is not playing")
-    if warrior.figure < FIRST_TROOP:
+    if tables.figures[warrior.figure].faction == HERO_FACTION:
         require(tables.hero_captains and warrior.captain, "heroes serve only as captains, under hero_captains")
         require(warrior.level > 0, "a hero's level is from 1 to 5")
     else:
@@ -96,11 +97,11 @@ def _check_chests_and_cards(state: State, tables: Tables) -> None:
             require((chest.hex != NOWHERE) == (chest.lid in (Lid.CLOSED, Lid.OPEN)), "a chest in play needs a hex")
             require(chest.hex < tables.board.size, "a chest is off the board")
     discards = 0
-    for card in range(CARD_KINDS):
-        require(state.discards[card] <= tables.deck[card], "more of a card are discarded than the deck holds")
-        discards += state.discards[card]
-    require(discards < DECK_SIZE, "the deck is reshuffled before it is empty")
-    require(state.card == Card.NONE or tables.deck[state.card] > 0, "the card is not in the deck under these rules")
+    for number, card in enumerate(tables.deck.cards):
+        require(state.discards[number] <= card.copies, "more of a card are discarded than the deck holds")
+        discards += state.discards[number]
+    require(discards < tables.deck.size, "the deck is reshuffled before it is empty")
+    require(state.card == NO_CARD or drawn(state, tables).copies > 0, "the card is not in the deck under these rules")
 
 
 @rule
@@ -111,7 +112,8 @@ def _check_players(state: State, tables: Tables) -> None:
             require(state.out[seat] != has_captain(state, seat), "a player is out exactly when it has no captain")
             require(not state.out[seat] or state.index.present & army(seat) == 0, "a player who is out has no army")
     require(state.phase == Phase.OVER or not (state.out[state.turn] or state.out[state.mover]), "that seat is out")
-    out_of_turn = state.phase in (Phase.SPIN, Phase.OVER) or (state.phase == Phase.CARD and state.card == Card.LEVEL_UP)
+    levelling = state.phase == Phase.CARD and drawn(state, tables).effect == Effect.LEVEL_UP
+    out_of_turn = levelling or state.phase in (Phase.SPIN, Phase.OVER)
     require(out_of_turn or state.mover == state.turn, "the mover must be the seat whose turn it is")
 
 
@@ -120,7 +122,7 @@ def _check_set_up(state: State, tables: Tables) -> None:
     if state.round > 0:
         require(state.phase not in (Phase.MAP, Phase.CLAIM, Phase.CAPTAIN), "set-up is round 0")
         return
-    require(state.card == Card.NONE, "no card is drawn in set-up")
+    require(state.card == NO_CARD, "no card is drawn in set-up")
     if state.phase == Phase.MAP:
         require(state.index.present == 0, "give a phase and a round, such as command and 1")
         return
@@ -138,11 +140,12 @@ def _check_set_up(state: State, tables: Tables) -> None:
 
 
 @rule
-def _check_party(state: State) -> None:
+def _check_party(state: State, tables: Tables) -> None:
     pending, phase = state.pending, state.phase
     own, acting = state.index.free & army(state.turn), Phase.ORDER <= phase <= Phase.SPIN
     if acting or pending.warrior != NOBODY:
-        require(acting or (phase == Phase.CARD and state.card == Card.BATON_PASS), "no warrior is acting in this phase")
+        passing = phase == Phase.CARD and drawn(state, tables).effect == Effect.BATON_PASS
+        require(acting or passing, "no warrior is acting in this phase")
         require(party(state) & ~own == 0, "the acting warriors must be free, and belong to the seat whose turn it is")
     for who in members(party(state) if Phase.TARGET <= phase <= Phase.SPIN else followers(state)):
         require(state.warriors[who].fatigue < EXHAUSTED, "a warrior cannot act on a third turn running")
@@ -165,7 +168,7 @@ def _check_pending(state: State, tables: Tables) -> None:
     if phase == Phase.SPIN:
         require(holds(state.index.free & army(state.mover) & ~own, pending.spinner), "the spinner must be the mover's")
         require(newcomer_for(state, tables, pending.spinner, party(state)) != NOBODY, "the spinner has nobody to face")
-    require(phase != Phase.CARD or state.card in CARDS_WITH_A_CHOICE, "that card offers no choice")
+    require(phase != Phase.CARD or drawn(state, tables).effect in EFFECTS_WITH_A_CHOICE, "that card offers no choice")
     require(phase != Phase.CAPTAIN or holder(state, pending.settlement) == NO_SEAT, "that settlement is taken")
     if phase in (Phase.HIRE, Phase.PLACE):
         held = holder(state, pending.settlement) == state.turn
@@ -187,5 +190,5 @@ def invariants(state: State, tables: Tables) -> None:
     _check_set_up(state, tables)
     _check_map(state, tables)
     _check_chests_and_cards(state, tables)
-    _check_party(state)
+    _check_party(state, tables)
     _check_pending(state, tables)

@@ -5,6 +5,7 @@ from typing import Annotated
 from meeplegym.envs.games.mage_knight.actions import ALLY, ENEMY, ENEMY_ROWS, picking
 from meeplegym.envs.games.mage_knight.parameters import MOST_CHESTS
 from meeplegym.envs.games.mage_knight.rules.attacks import odds, roll_needed
+from meeplegym.envs.games.mage_knight.rules.cards import drawn
 from meeplegym.envs.games.mage_knight.rules.dials import click_number, dial, figure_of
 from meeplegym.envs.games.mage_knight.rules.settlements import holdings, unheld
 from meeplegym.envs.games.mage_knight.rules.warriors import army, party, seat_of, whereabouts
@@ -31,7 +32,7 @@ from meeplegym.envs.games.mage_knight.tables.board import (
     beside,
     distance,
 )
-from meeplegym.envs.games.mage_knight.tables.deck import CARD_KINDS, DECK_SIZE, Card
+from meeplegym.envs.games.mage_knight.tables.deck import Effect
 from meeplegym.envs.games.mage_knight.tables.features import DialFeatures, Offset, Way
 from meeplegym.envs.games.mage_knight.tables.figures import HIRING_FACTIONS, MOST_CLICKS, Ability
 from meeplegym.envs.kit import (
@@ -48,7 +49,7 @@ from meeplegym.envs.kit import (
     rule,
 )
 
-# What scales each figure to at most 1.
+# What scales each figure to 1. Anything higher reads as 1 too.
 _POINTS, _GOLD, _VALUE, _BONUS, _STEPS, _ACTIONS = 99, 100, 1500, 3, 6, 8
 # To find the nearest without a branch, each candidate is ranked as distance * _RANKS + its own number.
 _RANKS = 64
@@ -101,7 +102,7 @@ class PlayerFeatures(Record):
 
 class Situation(Record):
     phase: Annotated[Array[Float32], Phase]
-    card: Annotated[Array[Float32], Card]
+    card: Annotated[Array[Float32], Effect]
     special: Annotated[Array[Float32], Special]
     abilities: Annotated[Array[Float32], Ability]
     round: Float32
@@ -260,14 +261,23 @@ def _observe_chests(state: State, tables: Tables, seat: int, focus: int, seen: O
             row.holder = 1.0 if seat_of(chest.holder) == seat else -1.0
         copy_into(row.at, way.offset)
         treasure, scale = tables.treasures[chest.treasure], 0.0 if chest.declined else 1 / _BONUS
-        row.value, row.speed = treasure.value / _VALUE, treasure.speed * scale
-        row.attack, row.defense = treasure.attack * scale, treasure.defense * scale
+        row.value, row.speed = ratio(treasure.value, _VALUE), min(treasure.speed * scale, 1.0)
+        row.attack, row.defense = min(treasure.attack * scale, 1.0), min(treasure.defense * scale, 1.0)
     return nearest
 
 
 @rule
+def _share_drawn(state: State, tables: Tables, effect: int) -> float:
+    copies = 0
+    for card in members(tables.deck.with_effect[effect]):
+        copies += state.discards[card]
+    return copies / max(tables.deck.copies_with_effect[effect], 1)
+
+
+@rule
 def _observe_situation(state: State, tables: Tables, who: int, focus: int, now: Situation) -> None:
-    now.phase[state.phase], now.card[state.card], now.special[state.pending.special] = 1.0, 1.0, 1.0
+    now.phase[state.phase], now.special[state.pending.special] = 1.0, 1.0
+    now.card[drawn(state, tables).effect] = 1.0
     mark(now.abilities, dial(state, tables, who).abilities, 0)
     now.round, now.night = state.round / tables.rounds, state.night * (1 / MOST_SEATS)
     after = state.first_seat - state.turn - 1
@@ -277,11 +287,12 @@ def _observe_situation(state: State, tables: Tables, who: int, focus: int, now: 
     now.recruit_points = tables.figures[state.pending.recruit].points[0] * (1 / _POINTS)
     now.chest_row = state.pending.row * (1 / LINES)
     discards = 0
-    for card in range(CARD_KINDS):
+    for card in range(tables.deck.kinds):
         discards += state.discards[card]
-    now.discards = discards * (1 / DECK_SIZE)
-    now.slavery_drawn = state.discards[Card.SOLD_INTO_SLAVERY] / tables.deck[Card.SOLD_INTO_SLAVERY]
-    now.level_up_drawn, now.lost_treasure_drawn = state.discards[Card.LEVEL_UP], state.discards[Card.LOST_TREASURE]
+    now.discards = discards / tables.deck.size
+    now.slavery_drawn = _share_drawn(state, tables, Effect.SOLD_INTO_SLAVERY)
+    now.level_up_drawn = _share_drawn(state, tables, Effect.LEVEL_UP)
+    now.lost_treasure_drawn = _share_drawn(state, tables, Effect.LOST_TREASURE)
 
 
 @rule

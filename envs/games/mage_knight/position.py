@@ -1,29 +1,31 @@
 """The names in a position, and what it leaves out: the index, and the mover unless that moves out of turn."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
 from typing import Any
 
 from meeplegym.envs.games.mage_knight.rules.chests import note_carriers
 from meeplegym.envs.games.mage_knight.rules.settlements import note_holder
 from meeplegym.envs.games.mage_knight.state import NOBODY, WARRIOR_NAMES, WARRIORS, Special, State, Walls
 from meeplegym.envs.games.mage_knight.tables.board import HEX_NAMES, NOWHERE
-from meeplegym.envs.games.mage_knight.tables.deck import CARD_NAMES, CHEST_DIAL
-from meeplegym.envs.games.mage_knight.tables.figures import FACTIONS, HIRING_FACTIONS, figure_rows
-from meeplegym.envs.kit import DIRECTION_NAMES, MOST_SEATS, Names, clear, positions, rule
+from meeplegym.envs.games.mage_knight.tables.catalogue import catalogue
+from meeplegym.envs.games.mage_knight.tables.figures import FACTIONS, HIRING_FACTIONS
+from meeplegym.envs.kit import DIRECTION_NAMES, MOST_SEATS, Names, Pack, clear, per_pack, positions, rule
 
 
-@cache
-def all_names() -> dict[str, Sequence[str]]:
+@per_pack
+def all_names(pack: Pack) -> dict[str, Sequence[str]]:
+    rows = catalogue(pack)
     return {
         "hex": HEX_NAMES,
         "warrior": WARRIOR_NAMES,
         "direction": DIRECTION_NAMES,
-        "figure": ("none", *(row.id for row in figure_rows().values())),
+        "figure": ("none", *(row.id for row in rows.figures.values())),
+        "figure title": ("none", *(row.name for row in rows.figures.values())),
         "faction": FACTIONS[:HIRING_FACTIONS],
         "token": ("none", *(f"seat {seat}" for seat in range(MOST_SEATS))),
-        "treasure": ("unknown", *(str(treasure.value) for treasure in CHEST_DIAL[1:])),
-        "card": CARD_NAMES,
+        "treasure": ("unknown", *(str(row.value) for row in rows.treasures.values() if row.value)),
+        "card": ("none", *(row.id for row in rows.cards.values())),
+        "card title": ("none", *(row.name for row in rows.cards.values())),
         "walls": [walls.name.lower() for walls in Walls],
         "special": [special.name.lower() for special in Special],
     }

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from meeplegym.envs.games.mage_knight.parameters import MOST_CHESTS
 from meeplegym.envs.games.mage_knight.tables.board import HEXES, LINES, Terrain
-from meeplegym.envs.games.mage_knight.tables.deck import CARD_KINDS, DECK_SIZE
+from meeplegym.envs.games.mage_knight.tables.deck import MOST_CARDS, MOST_COPIES
 from meeplegym.envs.games.mage_knight.tables.figures import MOST_CLICKS, TOP_LEVEL
 from meeplegym.envs.kit import MOST_SEATS, Array, Int8, Int16, Int32, Named, Range, Record
 
@@ -19,7 +19,7 @@ MOST_SETTLEMENTS = 24
 MOST_FOLLOWERS = 4
 MOST_GOLD = 9999
 EXHAUSTED = 2  # the fatigue at which a warrior must rest
-_MOST_ACTIONS, _MOST_STEPS = 20, 12
+_MOST_ACTIONS, _MOST_STEPS = 38, 25  # with every bonus that any content can give
 
 Hex = Annotated[Int16, Named("hex")]
 Who = Annotated[Int8, Named("warrior")]
@@ -158,6 +158,6 @@ class State(Record):
     settlements: Annotated[Array[Settlement], MOST_SETTLEMENTS]
     terrain: Annotated[Array[Terrain], HEXES, Named("hex")]
     chests: Annotated[Array[Chest], MOST_CHESTS]
-    discards: Annotated[Array[Int8], CARD_KINDS, Named("card"), Range(0, DECK_SIZE)]
+    discards: Annotated[Array[Int8], MOST_CARDS + 1, Named("card"), Range(0, MOST_COPIES)]
     pending: Pending
     index: Index

@@ -5,10 +5,11 @@ from functools import cache
 from meeplegym.envs.games.mage_knight.actions import ACTIONS, warrior_of
 from meeplegym.envs.games.mage_knight.observation import deciding_warrior
 from meeplegym.envs.games.mage_knight.rules.attacks import healing_roll_needed, odds, roll_needed
+from meeplegym.envs.games.mage_knight.rules.cards import drawn
 from meeplegym.envs.games.mage_knight.rules.dials import attack_of, defense_of, dial, life, points, speed_of
 from meeplegym.envs.games.mage_knight.rules.movement import allowance, landing
 from meeplegym.envs.games.mage_knight.rules.orders import turns_for_free
-from meeplegym.envs.games.mage_knight.rules.settlements import holder, holdings
+from meeplegym.envs.games.mage_knight.rules.settlements import holder, holdings, on_offer
 from meeplegym.envs.games.mage_knight.rules.warriors import is_close, is_ready, seat_of, whereabouts
 from meeplegym.envs.games.mage_knight.state import (
     NO_SEAT,
@@ -32,8 +33,9 @@ from meeplegym.envs.games.mage_knight.tables.board import (
     distance,
     hex_at,
 )
-from meeplegym.envs.games.mage_knight.tables.deck import CARD_NAMES, CHEST_DIAL, in_gold
-from meeplegym.envs.games.mage_knight.tables.figures import FACTIONS, FIRST_HERO, Ability, figure_rows, in_hexes
+from meeplegym.envs.games.mage_knight.tables.catalogue import catalogue_of
+from meeplegym.envs.games.mage_knight.tables.deck import Effect, in_gold
+from meeplegym.envs.games.mage_knight.tables.figures import FACTIONS, Ability, in_hexes
 from meeplegym.envs.kit import DIRECTION_NAMES, Action, Data, Map, Spaces
 
 
@@ -47,7 +49,7 @@ def _place(place: int) -> dict[str, object]:
 
 def warrior_data(state: State, tables: Tables, who: int) -> Data:
     warrior, click = state.warriors[who], dial(state, tables, who)
-    row = figure_rows()[warrior.figure]
+    row = catalogue_of(tables).figures[warrior.figure]
     return Data(
         id=WARRIOR_NAMES[who],
         seat=seat_of(who),
@@ -88,8 +90,8 @@ def settlement_data(state: State, number: int) -> Data:
     )
 
 
-def chest_data(state: State, number: int) -> Data:
-    chest, treasure = state.chests[number], CHEST_DIAL[state.chests[number].treasure]
+def chest_data(state: State, tables: Tables, number: int) -> Data:
+    chest, treasure = state.chests[number], tables.treasures[state.chests[number].treasure]
     contents = Data(value=treasure.value, gold=in_gold(treasure.value), speed=in_hexes(treasure.speed))
     contents.update(attack=treasure.attack, defense=treasure.defense)
     return Data(
@@ -103,7 +105,8 @@ def chest_data(state: State, number: int) -> Data:
 
 
 def game_data(state: State, tables: Tables, seat: int) -> Data:
-    pending = state.pending
+    pending, rows = state.pending, catalogue_of(tables)
+    left = {row.id: (tables.deck.cards[card].copies, state.discards[card]) for card, row in rows.cards.items()}
     at_settlement = Phase.CAPTAIN <= state.phase <= Phase.PLACE
     return Data(
         seat=seat,
@@ -113,7 +116,7 @@ def game_data(state: State, tables: Tables, seat: int) -> Data:
         turn=state.turn,
         first_seat=state.first_seat,
         actions=state.actions,
-        card=CARD_NAMES[state.card] if state.card else None,
+        card=rows.cards[state.card].id if state.card else None,
         night=state.night > 0,
         night_turns=state.night,
         radius=distance(tables.board, CENTRE, tables.board.size - 1),
@@ -124,9 +127,11 @@ def game_data(state: State, tables: Tables, seat: int) -> Data:
         winners=[one for one in range(tables.players) if state.winners[one]],
         warriors=[warrior_data(state, tables, who) for who in range(WARRIORS) if state.warriors[who].figure],
         settlements=[settlement_data(state, at) for at, one in enumerate(state.settlements) if one.hex != NOWHERE],
-        chests=[chest_data(state, at) for at, one in enumerate(state.chests) if one.lid in (Lid.CLOSED, Lid.OPEN)],
+        chests=[
+            chest_data(state, tables, at) for at, one in enumerate(state.chests) if one.lid in (Lid.CLOSED, Lid.OPEN)
+        ],
         terrain={HEX_NAMES[place]: Terrain(kind).name.lower() for place, kind in enumerate(state.terrain) if kind},
-        deck={CARD_NAMES[card]: copies - state.discards[card] for card, copies in enumerate(tables.deck) if copies},
+        deck={card: copies - discards for card, (copies, discards) in left.items() if copies},
         pending=Data(
             warrior=_who(deciding_warrior(state)),
             followers=[WARRIOR_NAMES[who] for who in pending.followers if who != NOBODY],
@@ -134,7 +139,7 @@ def game_data(state: State, tables: Tables, seat: int) -> Data:
             first_target=_who(pending.first_target),
             steps=pending.steps,
             settlement=pending.settlement if at_settlement else None,
-            recruit=figure_rows()[pending.recruit].id if pending.recruit else None,
+            recruit=rows.figures[pending.recruit].id if pending.recruit else None,
         ),
     )
 
@@ -159,6 +164,10 @@ def _action(action: int, kind: str, subject: object = "", **arguments: object) -
     return Action(action, kind, f"{kind.replace('_', ' ')} {subject}".strip(), **arguments)
 
 
+def _effect(state: State, tables: Tables) -> str:
+    return Effect(drawn(state, tables).effect).name.lower()
+
+
 def _aimed(state: State, tables: Tables, action: int, kind: str, target: int) -> Action:
     who, special = state.pending.warrior, state.pending.special
     if special == Special.HEAL:
@@ -173,7 +182,7 @@ def _about_a_warrior(state: State, tables: Tables, action: int, block: str) -> A
     phase = Phase(state.phase)
     who = warrior_of(tables, state.mover, action)
     if phase == Phase.CARD:
-        kind = "sell" if block == "enemy" else CARD_NAMES[state.card]
+        kind = "sell" if block == "enemy" else _effect(state, tables)
     elif block == "enemy":
         return _aimed(state, tables, action, "capture" if state.pending.special == Special.CAPTURE else "attack", who)
     elif phase == Phase.TARGET:
@@ -211,10 +220,10 @@ def describe_action(state: State, tables: Tables, action: int) -> Action:
         return _action(action, "watch" if state.warriors[state.pending.warrior].protected else "shelter")
     if block == "settlement":
         settlement = settlement_data(state, index)
-        return _action(action, _SETTLEMENT.get(phase, CARD_NAMES[state.card]), settlement.hex, settlement=settlement)
+        return _action(action, _SETTLEMENT.get(phase, _effect(state, tables)), settlement.hex, settlement=settlement)
     if block == "recruit":
-        row = figure_rows()[FIRST_HERO + index]
-        return _action(action, block, row.name, figure=row.id, price=row.points_at(int(row.faction == "Heroes")))
+        row = catalogue_of(tables).figures[on_offer(state, tables).figures[index]]
+        return _action(action, block, row.name, figure=row.id, price=row.price)
     if block == "line":
         if phase == Phase.CHEST_ROW:
             return _action(action, "chest_row", index + 1, row=index + 1)
@@ -223,4 +232,4 @@ def describe_action(state: State, tables: Tables, action: int) -> Action:
     if block == "trade":
         return _action(action, block)
     kind = block if block != "bonus" else "resume_bonus" if state.chests[index].declined else "decline_bonus"
-    return _action(action, kind, f"chest {index + 1}", chest=chest_data(state, index))
+    return _action(action, kind, f"chest {index + 1}", chest=chest_data(state, tables, index))

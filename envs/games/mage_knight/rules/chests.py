@@ -6,8 +6,8 @@ from meeplegym.envs.games.mage_knight.rules.warriors import friends_touching, se
 from meeplegym.envs.games.mage_knight.state import NOBODY, Lid, State, Walls
 from meeplegym.envs.games.mage_knight.tables import Tables
 from meeplegym.envs.games.mage_knight.tables.board import NOWHERE, in_front
-from meeplegym.envs.games.mage_knight.tables.deck import CHEST_POSITIONS, TRAP, in_gold
-from meeplegym.envs.kit import Chance, announce, clear, members, pick, rule, tally
+from meeplegym.envs.games.mage_knight.tables.deck import TRAP, in_gold
+from meeplegym.envs.kit import Chance, announce, clear, members, part, rule, tally, weighted
 
 NO_CHEST = -1
 
@@ -63,13 +63,13 @@ def touch_chests(state: State, tables: Tables, who: int, chance: Chance) -> None
         if chest.lid == Lid.OPEN:
             hand_over(state, number, who, Statistic.CHESTS_RECLAIMED, chance)
             continue
-        chest.lid, chest.treasure = Lid.OPEN, pick(chance, CHEST_POSITIONS)
+        chest.lid, chest.treasure = Lid.OPEN, weighted(chance, part(tables.treasure_odds, 0, tables.treasure_kinds))
         if chest.treasure == TRAP:
             _remove_from_play(state, number)
             tally(chance, Statistic.TRAPS, seat_of(who))
             announce(chance, Event.TRAP, who, number)
         else:
-            announce(chance, Event.CHEST_OPENED, who, number, chest.treasure)
+            announce(chance, Event.CHEST_OPENED, who, number, tables.treasures[chest.treasure].value)
             hand_over(state, number, who, Statistic.CHESTS_OPENED, chance)
 
 

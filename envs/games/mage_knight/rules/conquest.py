@@ -2,35 +2,28 @@
 
 from meeplegym.envs.games.mage_knight import actions
 from meeplegym.envs.games.mage_knight.events import Event, Statistic
+from meeplegym.envs.games.mage_knight.rules.cards import drawn
 from meeplegym.envs.games.mage_knight.rules.chests import NO_CHEST, has_room_for_chest, unused_chest
 from meeplegym.envs.games.mage_knight.rules.dials import points
 from meeplegym.envs.games.mage_knight.rules.settlements import earn, holdings
 from meeplegym.envs.games.mage_knight.rules.turns import resume, set_actions
 from meeplegym.envs.games.mage_knight.rules.warriors import army
-from meeplegym.envs.games.mage_knight.rules.wounds import HEALING, eliminate, heal
+from meeplegym.envs.games.mage_knight.rules.wounds import eliminate, heal
 from meeplegym.envs.games.mage_knight.state import ARMY_SIZE, NOBODY, Lid, Phase, State, Walls
 from meeplegym.envs.games.mage_knight.tables import Tables
 from meeplegym.envs.games.mage_knight.tables.board import CENTRE, hex_at
-from meeplegym.envs.games.mage_knight.tables.deck import (
-    BANDITS_GOLD,
-    CARD_KINDS,
-    DAY_TRADING_GOLD,
-    LEVEL_PRICE,
-    TRIBUTE_GOLD,
-    Card,
-    Pile,
-)
+from meeplegym.envs.games.mage_knight.tables.deck import Effect, Pile
 from meeplegym.envs.games.mage_knight.tables.figures import TOP_LEVEL
-from meeplegym.envs.kit import Chance, Mask, announce, clear, holds, members, pick, rule, scratch, tally, weighted
+from meeplegym.envs.kit import Chance, Mask, announce, clear, holds, members, part, pick, rule, scratch, tally, weighted
 
-CARDS_WITH_A_CHOICE = (
-    Card.SOLD_INTO_SLAVERY,
-    Card.DAY_TRADING,
-    Card.GHOST_TOWN,
-    Card.FORTIFY,
-    Card.FIELD_SURGEON,
-    Card.LEVEL_UP,
-    Card.BATON_PASS,
+EFFECTS_WITH_A_CHOICE = (
+    Effect.SOLD_INTO_SLAVERY,
+    Effect.DAY_TRADING,
+    Effect.GHOST_TOWN,
+    Effect.FORTIFY,
+    Effect.FIELD_SURGEON,
+    Effect.LEVEL_UP,
+    Effect.BATON_PASS,
 )
 
 
@@ -38,68 +31,70 @@ CARDS_WITH_A_CHOICE = (
 def _top_card(state: State, tables: Tables, chance: Chance) -> int:
     """The discards are shuffled back when the last card has been drawn."""
     pile, left = scratch(Pile), 0
-    for card in range(CARD_KINDS):
-        pile.copies[card] = tables.deck[card] - state.discards[card]
+    for card in range(tables.deck.kinds):
+        pile.copies[card] = tables.deck.cards[card].copies - state.discards[card]
         left += pile.copies[card]
-    drawn = weighted(chance, pile.copies)
-    state.discards[drawn] += 1
-    announce(chance, Event.CARD, state.turn, drawn)
+    top = weighted(chance, part(pile.copies, 0, tables.deck.kinds))
+    state.discards[top] += 1
+    announce(chance, Event.CARD, state.turn, top)
     if left == 1:
         clear(state.discards)
         announce(chance, Event.SHUFFLE)
-    return drawn
+    return top
 
 
 @rule
 def draw_card(state: State, tables: Tables, chance: Chance) -> None:
-    seat, card = state.turn, _top_card(state, tables, chance)
-    state.card, state.phase = card, Phase.CARD if card in CARDS_WITH_A_CHOICE else Phase.COMMAND
-    if card == Card.TRIBUTE:
-        earn(state, seat, TRIBUTE_GOLD, chance)
-    elif card == Card.DEATH_OF_AN_AUNT:
-        earn(state, seat, pick(chance, 6) + 1, chance)
-    elif card == Card.BANDITS:
-        earn(state, seat, -BANDITS_GOLD, chance)
-    elif card == Card.HARVEST:
-        earn(state, seat, holdings(state, seat), chance)
-    elif card == Card.RALLY:
-        set_actions(state, state.actions + 1, chance)
-    elif card == Card.NIGHTFALL:
+    state.card = _top_card(state, tables, chance)
+    seat, effect, amount = state.turn, drawn(state, tables).effect, drawn(state, tables).amount
+    state.phase = Phase.CARD if effect in EFFECTS_WITH_A_CHOICE else Phase.COMMAND
+    if effect == Effect.TRIBUTE:
+        earn(state, seat, amount, chance)
+    elif effect == Effect.DEATH_OF_AN_AUNT:
+        earn(state, seat, pick(chance, amount) + 1, chance)
+    elif effect == Effect.BANDITS:
+        earn(state, seat, -amount, chance)
+    elif effect == Effect.HARVEST:
+        earn(state, seat, amount * holdings(state, seat), chance)
+    elif effect == Effect.RALLY:
+        set_actions(state, state.actions + amount, chance)
+    elif effect == Effect.NIGHTFALL:
         state.night = tables.players
         announce(chance, Event.NIGHT, True)
-    elif card == Card.SECOND_WIND:
+    elif effect == Effect.SECOND_WIND:
         for who in members(army(seat)):
             state.warriors[who].fatigue = 0
         announce(chance, Event.RESTED, seat)
-    elif card == Card.LOST_TREASURE and unused_chest(state, tables) != NO_CHEST:
+    elif effect == Effect.LOST_TREASURE and unused_chest(state, tables) != NO_CHEST:
         state.phase, state.pending.chest = Phase.CHEST_ROW, unused_chest(state, tables)
 
 
 @rule
-def _card_suits(state: State, who: int) -> bool:
-    warrior = state.warriors[who]
-    if state.card == Card.FIELD_SURGEON:
+def _card_suits(state: State, tables: Tables, who: int) -> bool:
+    warrior, effect = state.warriors[who], drawn(state, tables).effect
+    if effect == Effect.FIELD_SURGEON:
         return warrior.wounds > 0
-    if state.card == Card.BATON_PASS:
+    if effect == Effect.BATON_PASS:
         return warrior.captain == (state.pending.warrior == NOBODY)
-    if state.card != Card.LEVEL_UP or holds(state.pending.levelled, (who - 1) % ARMY_SIZE):
+    if effect != Effect.LEVEL_UP or holds(state.pending.levelled, (who - 1) % ARMY_SIZE):
         return False
     gains = warrior.level < TOP_LEVEL or warrior.wounds > 0
-    return warrior.level > 0 and gains and state.gold[state.mover] >= LEVEL_PRICE
+    return warrior.level > 0 and gains and state.gold[state.mover] >= drawn(state, tables).amount
 
 
 @rule
 def card_choices(state: State, tables: Tables, mask: Mask) -> None:
+    effect = drawn(state, tables).effect
     mask[actions.DONE] = True
-    mask[actions.TRADE] = state.card == Card.DAY_TRADING
+    mask[actions.TRADE] = effect == Effect.DAY_TRADING
     for who in members(state.index.free & army(state.mover)):
-        mask[actions.picking(tables, state.mover, who)] = _card_suits(state, who)
-        if state.card == Card.SOLD_INTO_SLAVERY and state.index.captive[who] != NOBODY:
+        mask[actions.picking(tables, state.mover, who)] = _card_suits(state, tables, who)
+        if effect == Effect.SOLD_INTO_SLAVERY and state.index.captive[who] != NOBODY:
             mask[actions.picking(tables, state.mover, state.index.captive[who])] = True
     for number in members(state.index.held[state.mover]):
         settlement = state.settlements[number]
-        haunts = state.card == Card.GHOST_TOWN and settlement.walls == Walls.TOWN and settlement.token == 0
-        builds = state.card == Card.FORTIFY and settlement.walls < Walls.CASTLE
+        haunts = effect == Effect.GHOST_TOWN and settlement.walls == Walls.TOWN and settlement.token == 0
+        builds = effect == Effect.FORTIFY and settlement.walls < Walls.CASTLE
         mask[actions.SETTLEMENT + number] = haunts or builds
 
 
@@ -110,7 +105,7 @@ def _level_up(state: State, tables: Tables, who: int, chance: Chance) -> None:
     hero.level, hero.wounds = min(hero.level + 1, TOP_LEVEL), 0
     state.pending.levelled |= 1 << (who - 1) % ARMY_SIZE
     announce(chance, Event.LEVEL, who, hero.level)
-    earn(state, state.mover, -LEVEL_PRICE, chance)
+    earn(state, state.mover, -drawn(state, tables).amount, chance)
     tally(chance, Statistic.LEVELS, state.mover)
 
 
@@ -135,28 +130,28 @@ def _sell(state: State, tables: Tables, captive: int, chance: Chance) -> None:
 
 @rule
 def play_card(state: State, tables: Tables, action: int, chance: Chance) -> None:
-    card, who = state.card, actions.warrior_of(tables, state.mover, action)
+    effect, who = drawn(state, tables).effect, actions.warrior_of(tables, state.mover, action)
     if action == actions.DONE:
-        if card == Card.LEVEL_UP and _offer_levels_to_next_seat(state, tables):
+        if effect == Effect.LEVEL_UP and _offer_levels_to_next_seat(state, tables):
             return
-    elif card == Card.LEVEL_UP:
+    elif effect == Effect.LEVEL_UP:
         _level_up(state, tables, who, chance)
         return
-    elif card == Card.BATON_PASS:
+    elif effect == Effect.BATON_PASS:
         if state.pending.warrior == NOBODY:
             state.pending.warrior = who
             return
         state.warriors[state.pending.warrior].captain, state.warriors[who].captain = False, True
         state.index.captains = state.index.captains & ~(1 << state.pending.warrior) | 1 << who
         announce(chance, Event.BATON, state.pending.warrior, who)
-    elif card == Card.SOLD_INTO_SLAVERY:
+    elif effect == Effect.SOLD_INTO_SLAVERY:
         _sell(state, tables, actions.warrior_of(tables, state.turn, action), chance)
-    elif card == Card.DAY_TRADING:
+    elif effect == Effect.DAY_TRADING:
         set_actions(state, 0, chance)
-        earn(state, state.turn, DAY_TRADING_GOLD, chance)
-    elif card == Card.FIELD_SURGEON:
-        heal(state, tables, who, HEALING, chance)
-    elif card == Card.GHOST_TOWN:
+        earn(state, state.turn, drawn(state, tables).amount, chance)
+    elif effect == Effect.FIELD_SURGEON:
+        heal(state, tables, who, drawn(state, tables).amount, chance)
+    elif effect == Effect.GHOST_TOWN:
         state.settlements[action - actions.SETTLEMENT].token = state.turn + 1
         announce(chance, Event.TOKEN, state.turn, state.settlements[action - actions.SETTLEMENT].hex)
     else:

@@ -1,10 +1,11 @@
 """What a warrior's combat dial shows, with the bonuses of chests and cards."""
 
+from meeplegym.envs.games.mage_knight.rules.cards import drawn
 from meeplegym.envs.games.mage_knight.rules.warriors import friends_touching, is_ready, seat_of
 from meeplegym.envs.games.mage_knight.state import NOBODY, State, Warrior
 from meeplegym.envs.games.mage_knight.tables import Tables
-from meeplegym.envs.games.mage_knight.tables.deck import Card
-from meeplegym.envs.games.mage_knight.tables.figures import INCHES_PER_HEX, TOP_LEVEL, Ability, Click, Figure
+from meeplegym.envs.games.mage_knight.tables.deck import Effect
+from meeplegym.envs.games.mage_knight.tables.figures import TOP_LEVEL, Ability, Click, Figure
 from meeplegym.envs.kit import holds, members, rule
 
 
@@ -61,12 +62,18 @@ def _chests_in_use(state: State, who: int) -> int:
 
 
 @rule
+def _card_bonus(state: State, tables: Tables, who: int, effect: int) -> int:
+    card = drawn(state, tables)
+    return card.amount if card.effect == effect and seat_of(who) == state.turn else 0
+
+
+@rule
 def speed_of(state: State, tables: Tables, who: int) -> int:
     """In inches."""
     speed = dial(state, tables, who).speed
     for chest in members(_chests_in_use(state, who)):
         speed += tables.treasures[state.chests[chest].treasure].speed
-    return speed + (INCHES_PER_HEX if state.card == Card.DRY_ROADS and seat_of(who) == state.turn else 0)
+    return speed + _card_bonus(state, tables, who, Effect.DRY_ROADS)
 
 
 @rule
@@ -74,7 +81,7 @@ def attack_of(state: State, tables: Tables, who: int) -> int:
     attack = dial(state, tables, who).attack
     for chest in members(_chests_in_use(state, who)):
         attack += tables.treasures[state.chests[chest].treasure].attack
-    return attack + (1 if state.card == Card.WAR_CRY and seat_of(who) == state.turn else 0)
+    return attack + _card_bonus(state, tables, who, Effect.WAR_CRY)
 
 
 @rule

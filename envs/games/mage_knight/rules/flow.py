@@ -4,12 +4,12 @@ from meeplegym.envs.games.mage_knight import actions
 from meeplegym.envs.games.mage_knight.events import Event, Statistic
 from meeplegym.envs.games.mage_knight.rules import chests, conquest, orders, set_up, turns
 from meeplegym.envs.games.mage_knight.rules.dials import can_move, has
-from meeplegym.envs.games.mage_knight.rules.settlements import can_hire_at, enlist, is_for_hire, is_open, unheld
+from meeplegym.envs.games.mage_knight.rules.settlements import can_hire_at, enlist, is_open, on_offer, unheld
 from meeplegym.envs.games.mage_knight.rules.warriors import army
 from meeplegym.envs.games.mage_knight.state import Phase, State
 from meeplegym.envs.games.mage_knight.tables import Tables
 from meeplegym.envs.games.mage_knight.tables.board import SIDES, beside
-from meeplegym.envs.games.mage_knight.tables.figures import FIGURES, FIRST_HERO, FIRST_TROOP, Ability
+from meeplegym.envs.games.mage_knight.tables.figures import Ability
 from meeplegym.envs.kit import CHANCE, OVER, SET_UP, Chance, Mask, announce, clear, holds, mark, members, rule, tally
 
 
@@ -45,13 +45,10 @@ def _command_choices(state: State, tables: Tables, mask: Mask) -> None:
 def _recruiting_choices(state: State, tables: Tables, mask: Mask) -> None:
     if state.phase == Phase.CLAIM:
         mark(mask, unheld(state, tables), actions.SETTLEMENT)
-    elif state.phase == Phase.CAPTAIN:
-        for kind in range(FIRST_HERO, FIGURES):
-            mask[actions.RECRUIT + kind - FIRST_HERO] = set_up.can_be_captain(state, tables, kind)
-    elif state.phase == Phase.HIRE:
-        mask[actions.DONE] = state.round == 0
-        for kind in range(FIRST_TROOP, FIGURES):
-            mask[actions.RECRUIT + kind - FIRST_HERO] = is_for_hire(state, tables, kind)
+    elif state.phase != Phase.PLACE:
+        mask[actions.DONE] = state.phase == Phase.HIRE and state.round == 0
+        for place, kind in enumerate(on_offer(state, tables).figures):
+            mask[actions.RECRUIT + place] = kind != 0 and set_up.can_buy(state, tables, kind)
     else:
         for direction in range(SIDES):
             place = beside(tables.board, state.settlements[state.pending.settlement].hex, direction)
@@ -107,11 +104,11 @@ def _recruit(state: State, tables: Tables, action: int, chance: Chance) -> None:
     if state.phase == Phase.CLAIM:
         state.phase, pending.settlement = Phase.CAPTAIN, action - actions.SETTLEMENT
     elif state.phase == Phase.CAPTAIN:
-        set_up.appoint_captain(state, tables, action - actions.RECRUIT + FIRST_HERO, chance)
+        set_up.appoint_captain(state, tables, on_offer(state, tables).figures[action - actions.RECRUIT], chance)
     elif action == actions.DONE:
         set_up.next_claim(state, tables, chance)
     elif state.phase == Phase.HIRE:
-        state.phase, pending.recruit = Phase.PLACE, action - actions.RECRUIT + FIRST_HERO
+        state.phase, pending.recruit = Phase.PLACE, on_offer(state, tables).figures[action - actions.RECRUIT]
     else:
         place = beside(tables.board, state.settlements[pending.settlement].hex, action - actions.STEP)
         who = enlist(state, tables, pending.recruit, place, action - actions.STEP, chance)

@@ -7,7 +7,7 @@ from meeplegym.envs.games.mage_knight.rules.turns import begin_turn
 from meeplegym.envs.games.mage_knight.state import Phase, State
 from meeplegym.envs.games.mage_knight.tables import Tables
 from meeplegym.envs.games.mage_knight.tables.board import CENTRE, HEXES, LATTICES, Terrain, bearing
-from meeplegym.envs.games.mage_knight.tables.figures import FIRST_TROOP, HIRING_FACTIONS
+from meeplegym.envs.games.mage_knight.tables.figures import HIRING_FACTIONS
 from meeplegym.envs.kit import Array, Chance, Int8, Record, clear, members, part, pick, rule, scratch, weighted
 
 STARTING_ARMY = 4
@@ -65,13 +65,14 @@ def lay_map(state: State, tables: Tables, chance: Chance) -> None:
 
 
 @rule
-def can_be_captain(state: State, tables: Tables, kind: int) -> bool:
-    if not tables.hero_captains:
+def can_buy(state: State, tables: Tables, kind: int) -> bool:
+    """For a figure that is on offer."""
+    if state.phase != Phase.CAPTAIN or not tables.hero_captains:
         return is_for_hire(state, tables, kind)
     for who in members(0 if tables.heroes_repeat else state.index.present):
         if state.warriors[who].figure == kind:
             return False
-    return kind < FIRST_TROOP
+    return True
 
 
 @rule

@@ -1,16 +1,16 @@
 """Holding settlements, their gold, and hiring at them."""
 
 from meeplegym.envs.games.mage_knight.events import Event
+from meeplegym.envs.games.mage_knight.rules.cards import drawn
 from meeplegym.envs.games.mage_knight.rules.warriors import army, seat_of
-from meeplegym.envs.games.mage_knight.state import ARMY_SIZE, MOST_GOLD, NOBODY, State
+from meeplegym.envs.games.mage_knight.state import ARMY_SIZE, MOST_GOLD, NOBODY, Phase, State
 from meeplegym.envs.games.mage_knight.tables import Tables
 from meeplegym.envs.games.mage_knight.tables.board import NOWHERE, SIDES, Terrain, beside
-from meeplegym.envs.games.mage_knight.tables.deck import Card
-from meeplegym.envs.games.mage_knight.tables.figures import FIRST_TROOP, HIRING_FACTIONS
+from meeplegym.envs.games.mage_knight.tables.deck import Effect
+from meeplegym.envs.games.mage_knight.tables.figures import HIRING_FACTIONS, Offer, first_level
 from meeplegym.envs.kit import MOST_SEATS, Chance, announce, count_bits, lowest_bit, rule
 
 INCOME = 2
-NO_FACTION = -1
 
 
 @rule
@@ -91,9 +91,10 @@ def stand(state: State, who: int, place: int, chance: Chance) -> None:
 
 
 @rule
-def allied_faction(state: State) -> int:
-    faction = state.card - Card.ELEMENTAL_ALLIANCE
-    return faction if 0 <= faction < HIRING_FACTIONS else NO_FACTION
+def allied_faction(state: State, tables: Tables, local: int) -> int:
+    """The faction that this turn's card adds to a settlement's own, or that one again."""
+    faction = drawn(state, tables).effect - Effect.ELEMENTAL_ALLIANCE
+    return faction if 0 <= faction < HIRING_FACTIONS else local
 
 
 @rule
@@ -109,21 +110,28 @@ def budget(state: State, tables: Tables) -> int:
 
 @rule
 def can_hire_at(state: State, tables: Tables, number: int) -> bool:
-    settlement, ally = state.settlements[number], allied_faction(state)
-    price = tables.cheapest[settlement.faction]
-    if ally != NO_FACTION:
-        price = min(price, tables.cheapest[ally])
-    if price > budget(state, tables):
+    settlement = state.settlements[number]
+    ally = allied_faction(state, tables, settlement.faction)
+    if min(tables.towns[settlement.faction].cheapest, tables.towns[ally].cheapest) > budget(state, tables):
         return False
     room = count_bits(state.index.present & army(state.turn)) + captains_to_come(state, tables) < ARMY_SIZE
     return room and open_neighbour(state, tables, settlement.hex) != NOWHERE
 
 
 @rule
+def on_offer(state: State, tables: Tables) -> Offer:
+    """At the pending settlement."""
+    if state.phase == Phase.CAPTAIN and tables.hero_captains:
+        return tables.heroes
+    local = state.settlements[state.pending.settlement].faction
+    return tables.towns[local].with_ally[allied_faction(state, tables, local)]
+
+
+@rule
 def is_for_hire(state: State, tables: Tables, kind: int) -> bool:
     """At the pending settlement. Heroes never are."""
     figure, local = tables.figures[kind], state.settlements[state.pending.settlement].faction
-    offered = kind >= FIRST_TROOP and figure.faction in (local, allied_faction(state))
+    offered = kind != 0 and figure.faction in (local, allied_faction(state, tables, local))
     return offered and figure.points[0] <= budget(state, tables)
 
 
@@ -133,7 +141,7 @@ def enlist(state: State, tables: Tables, kind: int, place: int, facing: int, cha
     who = lowest_bit(army(state.turn) & ~state.index.present)
     warrior = state.warriors[who]
     warrior.figure, warrior.facing, warrior.done = kind, facing, state.round > 0
-    warrior.level = 1 if kind < FIRST_TROOP else 0
+    warrior.level = first_level(tables.figures[kind])
     state.index.present |= 1 << who
     announce(chance, Event.ENTER, who, kind, place)
     stand(state, who, place, chance)

@@ -10,7 +10,7 @@ from meeplegym.envs.games.mage_knight.rules.wounds import heal, set_free, take_c
 from meeplegym.envs.games.mage_knight.state import EXHAUSTED, NOBODY, Phase, State, Walls
 from meeplegym.envs.games.mage_knight.tables import Tables
 from meeplegym.envs.games.mage_knight.tables.board import NOWHERE
-from meeplegym.envs.games.mage_knight.tables.deck import Card
+from meeplegym.envs.games.mage_knight.tables.deck import NO_CARD
 from meeplegym.envs.games.mage_knight.tables.figures import Ability
 from meeplegym.envs.kit import Chance, announce, clear, happens, hits, holds, members, rule
 
@@ -18,7 +18,7 @@ from meeplegym.envs.kit import Chance, announce, clear, happens, hits, holds, me
 @rule
 def begin_turn(state: State, tables: Tables, seat: int, chance: Chance) -> None:
     clear(state.pending)
-    state.turn, state.mover, state.actions, state.card = seat, seat, tables.actions, Card.NONE
+    state.turn, state.mover, state.actions, state.card = seat, seat, tables.actions, NO_CARD
     state.phase = Phase.DAWN
     announce(chance, Event.TURN, seat, state.round)
     earn(state, seat, INCOME * holdings(state, seat), chance)

@@ -5,11 +5,11 @@ from functools import cache
 from typing import Annotated
 
 from meeplegym.envs.games.mage_knight.tables import board
-from meeplegym.envs.games.mage_knight.tables.figures import FIGURES, MOST_CLICKS, TOP_LEVEL, figure_rows, in_hexes
+from meeplegym.envs.games.mage_knight.tables.figures import MOST_CLICKS, MOST_FIGURES, TOP_LEVEL, Figure
 from meeplegym.envs.kit import Array, Float32, Int32, Record, fill, hexes
 
-_MOST_SPEED, _MOST_ATTACK, _MOST_DEFENSE, _MOST_DAMAGE = 12, 13, 19, 5
-_DIAL_ROWS = FIGURES * MOST_CLICKS
+_MOST_SPEED, _MOST_ATTACK, _MOST_DEFENSE, _MOST_DAMAGE = 12, 13, 19, 5  # anything higher reads as 1 too
+_DIAL_ROWS = (MOST_FIGURES + 1) * MOST_CLICKS
 
 
 class DialFeatures(Record):
@@ -63,19 +63,22 @@ def _way(step: hexes.Hex) -> Way:
     return way
 
 
+def dial_features(figure: Figure, number: int) -> DialFeatures:
+    click = figure.clicks[number]
+    return DialFeatures(
+        life=(figure.length - number) / MOST_CLICKS,
+        speed=min(click.speed / _MOST_SPEED, 1),
+        attack=min(click.attack / _MOST_ATTACK, 1),
+        defense=min(click.defense / _MOST_DEFENSE, 1),
+        damage=min(click.damage / _MOST_DAMAGE, 1),
+        range=figure.range / board.LONGEST_RANGE,
+    )
+
+
 @cache
-def build_features() -> Features:
+def map_features() -> Features:
+    """All but the dials, which come from the content."""
     features = Features()
-    for number, row in figure_rows().items():
-        for index, click in enumerate(row.dial):
-            features.dials[number * MOST_CLICKS + index] = DialFeatures(
-                life=(len(row.dial) - index) / MOST_CLICKS,
-                speed=click.speed / _MOST_SPEED,
-                attack=click.attack / _MOST_ATTACK,
-                defense=click.defense / _MOST_DEFENSE,
-                damage=click.damage / _MOST_DAMAGE,
-                range=in_hexes(row.range) / board.LONGEST_RANGE,
-            )
     for step in hexes.within(2 * board.MOST_RADIUS):
         features.ways[board.bearing_number(step)] = _way(step)
     fill(features.ranks, (0.0, *((TOP_LEVEL + level) * (0.5 / TOP_LEVEL) for level in range(TOP_LEVEL + 1))))

@@ -1,29 +1,12 @@
-"""The combat dials: read from figures.csv, and laid out for compiled rules."""
+"""The combat dials, as compiled rules read them."""
 
-import re
 from enum import IntEnum
-from functools import cache, cached_property
-from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from meeplegym.envs.kit import Array, Int8, Int32, Record, rule
 
-from meeplegym.envs.kit import (
-    Array,
-    BadInput,
-    Int8,
-    Int32,
-    Record,
-    laying_out,
-    match_name,
-    read_table,
-    rule,
-    snake_case,
-)
-
-HEROES, TROOPS = 8, 25
-FIRST_HERO, FIRST_TROOP = 1, 1 + HEROES  # figure 0 is none
-FIGURES = FIRST_TROOP + TROOPS
+MOST_FIGURES = 127  # numbered from 1, since figure 0 is none
+RECRUITS = 33  # the actions that buy a figure, and so the most that can be on offer at once
 MOST_CLICKS = 11
 TOP_LEVEL = 5
 INCHES_PER_HEX = 3
@@ -65,6 +48,37 @@ class Ability(IntEnum):
     WEAPON_MASTER = 26
 
 
+ABILITIES = {
+    Ability.AQUATIC: "Treats all water as clear ground.",
+    Ability.BATTLE_ARMOR: "+2 defense against shots.",
+    Ability.BATTLE_FURY: "Neither captures nor is captured.",
+    Ability.BERSERK: "As Battle Fury; it cannot shoot, and any captive of its dies.",
+    Ability.COMMAND: "Is never captured. As its turn starts, a 6 adds an action, and Demoralized neighbours heal 1.",
+    Ability.DEFEND: "Friends beside it use its defense if that is higher.",
+    Ability.DEMORALIZED: "Can only move, and not to a hex beside an enemy.",
+    Ability.DODGE: "Escapes a hit with 4 or more on a die.",
+    Ability.FLAME: "May shoot for 1 damage, with the same roll against the enemies beside the target.",
+    Ability.FLIGHT: "Ignores terrain, flies straight over obstacles, breaks away on 2 or more, and joins no column.",
+    Ability.FORCED_MARCH: "Its column moves at its speed.",
+    Ability.HEALING: "May heal a friend in front, if neither touches an enemy.",
+    Ability.MAGIC_BLAST: "May shoot through anything, and without cover, for 1d6 damage.",
+    Ability.MAGIC_ENHANCEMENT: "Shots by friends beside it deal 1 more.",
+    Ability.MAGIC_HEALING: "May heal a friend that touches no enemy, where a shot of its own could reach.",
+    Ability.MAGIC_IMMUNITY: "No Magic ability affects it.",
+    Ability.NIMBLE: "Has one free change of facing in its own turn, when it is picked.",
+    Ability.POLE_ARM: "An enemy that ends a move in front of it takes 1 damage.",
+    Ability.QUICKNESS: "Its move costs no action, though it still tires. It joins no column.",
+    Ability.RAM: "After a move, deals 1 damage to each enemy in front of it.",
+    Ability.REGENERATION: "May spend an action to heal 1d6 - 2.",
+    Ability.SNEAK_ATTACK: "Enemies get no free turn to face it, and its close damage from the rear is doubled.",
+    Ability.STEALTH: "Cannot be shot in or through hindering terrain.",
+    Ability.SWEEP: "May make one close roll against every enemy in front of it.",
+    Ability.TOUGHNESS: "Takes 1 less from attacks and abilities.",
+    Ability.VAMPIRISM: "Heals 1 when it deals close damage.",
+    Ability.WEAPON_MASTER: "May deal 1d6 in close combat in place of its damage.",
+}
+
+
 class Click(Record):
     speed: Int8  # in inches
     attack: Int8
@@ -83,7 +97,20 @@ class Figure(Record):
     clicks: Annotated[Array[Click], MOST_CLICKS]
 
 
-Figures = Annotated[Array[Figure], FIGURES]
+class Offer(Record):
+    """The figure that each recruit action buys, or none."""
+
+    figures: Annotated[Array[Int8], RECRUITS]
+
+
+class Town(Record):
+    """What a settlement of one faction offers."""
+
+    cheapest: Int8
+    with_ally: Annotated[Array[Offer], HIRING_FACTIONS]  # with no alliance, it is its own ally
+
+
+Figures = Annotated[Array[Figure], MOST_FIGURES + 1]
 
 
 @rule
@@ -91,68 +118,12 @@ def in_hexes(inches: int) -> int:
     return (inches + INCHES_PER_HEX - 1) // INCHES_PER_HEX
 
 
+@rule
+def first_level(figure: Figure) -> int:
+    """The level at which it is bought."""
+    return 1 if figure.faction == HERO_FACTION else 0
+
+
 def title(name: str) -> str:
-    """A card's or an ability's name, as it is printed."""
-    return name.replace("_", " ").title().replace(" Of An ", " of an ")
-
-
-class FigureRow(BaseModel):
-    """Each click is speed/attack/defense/damage. An ability is followed by the clicks that show it."""
-
-    model_config = ConfigDict(frozen=True)
-
-    name: str
-    faction: str
-    points: int = Field(ge=1, le=99)
-    range: int = Field(ge=0, le=12)
-    targets: int = Field(ge=1, le=2)
-    arc: int = Field(ge=90, le=180, multiple_of=90)
-    clicks: str = Field(pattern=r"^(1?\d/1?\d/1?\d/[0-5] ?){1,11}$")
-    abilities: str = ""
-
-    @property
-    def id(self) -> str:
-        return snake_case(re.sub(r"[- ]", "_", self.name))
-
-    @cached_property
-    def dial(self) -> list[Click]:
-        values = [map(int, click.split("/")) for click in self.clicks.split()]
-        dial = [Click(speed=s, attack=a, defense=d, damage=harm) for s, a, d, harm in values]
-        for entry in filter(None, map(str.strip, self.abilities.split(";"))):
-            name, _, span = entry.rpartition(" ")
-            first, _, last = span.partition("-")
-            if not 1 <= int(first) <= int(last or first) <= len(dial):
-                raise ValueError(f"{self.name} has no clicks {span}")
-            for click in dial[int(first) - 1 : int(last or first)]:
-                click.abilities |= 1 << Ability[match_name(name, Ability.__members__, "ability")]
-        return dial
-
-    @model_validator(mode="after")
-    def _readable(self) -> Self:
-        if match_name(self.faction, FACTIONS, "faction") == "Heroes" and len(self.dial) < TOP_LEVEL:
-            raise ValueError(f"{self.name} needs a click for each level")
-        return self
-
-    def points_at(self, level: int) -> int:
-        """Only the top level's cost is printed. Ours rise evenly from 3/8 of it, so four recruits cost about 100."""
-        return self.points if level == 0 else (self.points * (7 + 5 * level) + 16) // 32
-
-    def laid_out(self) -> Figure:
-        faction = FACTIONS.index(match_name(self.faction, FACTIONS, "faction"))
-        figure = Figure(faction=faction, range=in_hexes(self.range), targets=self.targets, length=len(self.dial))
-        figure.wide_arc = self.arc == 180
-        for level in range(TOP_LEVEL + 1):
-            figure.points[level] = self.points_at(level)
-        for index, click in enumerate(self.dial):
-            figure.clicks[index] = click
-        return figure
-
-
-@cache
-@laying_out("figures.csv")
-def figure_rows() -> dict[int, FigureRow]:
-    """Each figure by its number: the heroes, then the troops."""
-    rows = read_table(Path(__file__).parents[1] / "data" / "figures.csv", FigureRow)
-    if [row.laid_out().faction == HERO_FACTION for row in rows] != [True] * HEROES + [False] * TROOPS:
-        raise BadInput(f"figures.csv must list {HEROES} heroes and then {TROOPS} troops")
-    return dict(enumerate(rows, FIRST_HERO))
+    """An ability's or a terrain's name, as it is printed."""
+    return name.replace("_", " ").title()

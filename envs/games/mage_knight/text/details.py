@@ -10,26 +10,27 @@ from meeplegym.envs.games.mage_knight.rules.attacks import (
     boosted,
     fixed_damage,
 )
+from meeplegym.envs.games.mage_knight.rules.cards import drawn
 from meeplegym.envs.games.mage_knight.rules.dials import has
 from meeplegym.envs.games.mage_knight.rules.movement import allowance, break_away_roll, must_stop
-from meeplegym.envs.games.mage_knight.rules.settlements import NO_FACTION, allied_faction, budget
+from meeplegym.envs.games.mage_knight.rules.settlements import allied_faction, budget
 from meeplegym.envs.games.mage_knight.rules.warriors import army, around, enemies_touching, party
 from meeplegym.envs.games.mage_knight.rules.wounds import HEALING, after_toughness
 from meeplegym.envs.games.mage_knight.state import MOST_GOLD, NOBODY, WARRIOR_NAMES, Lid, Phase, State, Walls
 from meeplegym.envs.games.mage_knight.tables import Tables
 from meeplegym.envs.games.mage_knight.tables.board import HEX_NAMES, NOWHERE, SIDES, Terrain, beside, distance, in_front
-from meeplegym.envs.games.mage_knight.tables.deck import DAY_TRADING_GOLD, LEVEL_PRICE
+from meeplegym.envs.games.mage_knight.tables.catalogue import catalogue_of
 from meeplegym.envs.games.mage_knight.tables.figures import (
+    ABILITIES,
     FACTIONS,
     TOP_LEVEL,
     Ability,
-    FigureRow,
-    figure_rows,
     in_hexes,
     title,
 )
+from meeplegym.envs.games.mage_knight.tables.rows import FigureRow
 from meeplegym.envs.games.mage_knight.text.position import DIAL
-from meeplegym.envs.games.mage_knight.text.rules import ABILITIES, bonus_words
+from meeplegym.envs.games.mage_knight.text.rules import bonus_words
 from meeplegym.envs.kit import DIRECTION_NAMES, Action, Data, counted, members
 
 _SPECIALS = {
@@ -135,44 +136,48 @@ def _declare(state: State, tables: Tables, action: Action) -> str:
     return _line(effect.rstrip("."), _cost(state, tables))
 
 
-def _recruit(action: Action) -> str:
-    row = next(row for row in figure_rows().values() if row.id == action.figure)
-    hero = row.faction == "Heroes"
-    return _line(f"{action.price} gold", "level 1" * hero, _click(row, TOP_LEVEL - 1 if hero else 0))
+def _recruit(tables: Tables, action: Action) -> str:
+    row = catalogue_of(tables).figure(action.figure)
+    return _line(f"{action.price} gold", "level 1" * row.is_hero, _click(row, TOP_LEVEL - 1 if row.is_hero else 0))
 
 
 def _click(row: FigureRow, number: int) -> str:
-    click = row.dial[number]
+    clicks = row.dial()
+    click = clicks[number]
     figures = {"attack": click.attack, "defense": click.defense, "damage": click.damage}
-    dial = DIAL.format(life=len(row.dial) - number, speed=in_hexes(click.speed), range=in_hexes(row.range), **figures)
+    dial = DIAL.format(life=len(clicks) - number, speed=in_hexes(click.speed), range=in_hexes(row.range), **figures)
     return ", ".join([dial, *(title(Ability(ability).name) for ability in members(click.abilities))])
 
 
-def _level_up(hero: Data) -> str:
-    level, row = min(hero.level + 1, TOP_LEVEL), next(row for row in figure_rows().values() if row.id == hero.figure)
-    return _line(f"{LEVEL_PRICE} gold", f"level {level}, fully healed: {_click(row, TOP_LEVEL - level)}")
+def _level_up(state: State, tables: Tables, hero: Data) -> str:
+    level, row = min(hero.level + 1, TOP_LEVEL), catalogue_of(tables).figure(hero.figure)
+    return _line(
+        f"{drawn(state, tables).amount} gold", f"level {level}, fully healed: {_click(row, TOP_LEVEL - level)}"
+    )
 
 
-def _troops(factions: Iterable[str], gold: int) -> str:
-    offered = [row for row in figure_rows().values() if row.faction in factions and row.points <= gold]
+def _troops(tables: Tables, factions: Iterable[str], gold: int) -> str:
+    offered = [row for row in catalogue_of(tables).figures.values() if row.faction in factions and row.points <= gold]
     return ", ".join(f"{row.name} ({row.points} gold)" for row in offered)
 
 
 def _settlement(state: State, tables: Tables, action: Action) -> str:
-    settlement, ally = action.settlement, allied_faction(state)
+    settlement = action.settlement
     match action.kind:
         case "claim":
-            return _line(f"{settlement.faction} town, which hires {_troops([settlement.faction], MOST_GOLD)}")
+            return _line(f"{settlement.faction} town, which hires {_troops(tables, [settlement.faction], MOST_GOLD)}")
         case "hire_at":
-            factions = [settlement.faction, *([] if ally == NO_FACTION else [FACTIONS[ally]])]
-            return _line(f"then you must hire one of {_troops(factions, budget(state, tables))}", "costs no action")
+            factions = [settlement.faction, FACTIONS[allied_faction(state, tables, FACTIONS.index(settlement.faction))]]
+            return _line(
+                f"then you must hire one of {_troops(tables, factions, budget(state, tables))}", "costs no action"
+            )
         case "ghost_town":
             return _line("you keep this town when your warrior leaves, until an enemy walks in")
     walls = Walls(Walls[settlement.kind.upper()] + 1)
     return _line(f"becomes a {walls.name.lower()}: +{walls:d} defense, no captive escapes, and no chest is cashed")
 
 
-def _warrior(state: State, action: Action) -> str:
+def _warrior(state: State, tables: Tables, action: Action) -> str:
     warrior = action.warrior
     who = f"{warrior.name} at {warrior.hex}"
     match action.kind:
@@ -182,7 +187,7 @@ def _warrior(state: State, action: Action) -> str:
         case "sell":
             return _line(f"{warrior.name} is eliminated, and you gain {warrior.points} gold")
         case "field_surgeon":
-            return _line(f"{who} heals {counted(min(warrior.wounds, HEALING), 'wound')}")
+            return _line(f"{who} heals {counted(min(warrior.wounds, drawn(state, tables).amount), 'wound')}")
         case "baton_pass":
             return _line(f"{who} {'stops being' if warrior.captain else 'becomes'} a captain")
     return _line(f"{who} takes chest {state.pending.chest + 1}")
@@ -200,14 +205,14 @@ def _chest(action: Action) -> str:
     return _line(effects[action.kind], "costs no action")
 
 
-def _plain(state: State, kind: str) -> str:
+def _plain(state: State, tables: Tables, kind: str) -> str:
     unused = counted(state.actions, "action")
     effects = {
         "end_turn": f"leaves {unused} unused" * (state.actions > 0),
         "stand_down": f"keeps the action, but {_names(party(state) & ~(1 << NOBODY))} cannot be picked again this turn",
         "shelter": "becomes protected, so it can neither shoot nor be shot; costs no action",
         "watch": "stops being protected, so it can shoot and be shot; costs no action",
-        "trade": f"gain {DAY_TRADING_GOLD} gold, and give up this turn's {unused}",
+        "trade": f"gain {drawn(state, tables).amount} gold, and give up this turn's {unused}",
     }
     return _line(effects.get(kind, ""))
 
@@ -229,9 +234,9 @@ def detail(state: State, tables: Tables, action: Action) -> str:
         case "declare":
             return _declare(state, tables, action)
         case "recruit":
-            return _recruit(action)
+            return _recruit(tables, action)
         case "level_up":
-            return _level_up(action.warrior)
+            return _level_up(state, tables, action.warrior)
         case "place":
             place = HEX_NAMES.index(action.hex)
             return _line(f"on {_hex(state, place)}", *_arrival(state, tables, place))
@@ -240,7 +245,7 @@ def detail(state: State, tables: Tables, action: Action) -> str:
         case "claim" | "hire_at" | "ghost_town" | "fortify":
             return _settlement(state, tables, action)
         case "pick" | "join" | "sell" | "field_surgeon" | "baton_pass" | "give_to":
-            return _warrior(state, action)
+            return _warrior(state, tables, action)
         case "cash" | "give" | "decline_bonus" | "resume_bonus":
             return _chest(action)
-    return _plain(state, action.kind)
+    return _plain(state, tables, action.kind)

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from meeplegym.envs.games.mage_knight.events import result_line
 from meeplegym.envs.games.mage_knight.state import ARMY_LETTERS
 from meeplegym.envs.games.mage_knight.tables.board import HEX_NAMES, PLACES
-from meeplegym.envs.games.mage_knight.tables.deck import DECK, Card
-from meeplegym.envs.games.mage_knight.tables.figures import figure_rows, title
+from meeplegym.envs.games.mage_knight.tables.catalogue import Catalogue
+from meeplegym.envs.games.mage_knight.tables.deck import Effect
+from meeplegym.envs.games.mage_knight.tables.figures import title
 from meeplegym.envs.games.mage_knight.text.rules import bonus_words
 from meeplegym.envs.kit import Data, counted, hexes
 
@@ -30,11 +31,11 @@ DIAL = "life {life}, speed {speed}, attack {attack}, defense {defense}, damage {
 _TERRAIN_MARKS = {"hindering": "%%", "elevated": "^^", "shallow_water": "~", "deep_water": "~~~", "blocking": "###"}
 
 
-def prompt(data: Data) -> str:
+def prompt(data: Data, content: Catalogue) -> str:
     pending = data.pending
     if data.phase == "over":
         return result_line(data.winners)
-    if data.phase == "card" and data.card == "baton_pass":
+    if data.phase == "card" and content.card(data.card).does == Effect.BATON_PASS:
         return (
             f"Choose who takes {pending.warrior}'s rank."
             if pending.warrior
@@ -43,13 +44,13 @@ def prompt(data: Data) -> str:
     named = {
         "site": pending.settlement is not None and data.settlements[pending.settlement].hex,
         "special": title(pending.special or "") + f", besides {pending.first_target}" * bool(pending.first_target),
-        "recruit": next((row.name for row in figure_rows().values() if row.id == pending.recruit), None),
+        "recruit": pending.recruit and content.figure(pending.recruit).name,
     }
     return _PROMPTS.get(data.phase, "Chance moves next.").format(**pending | named)
 
 
-def card_line(data: Data) -> str:
-    return f"{title(data.card)}: {DECK[Card[data.card.upper()]].effect}" if data.card else ""
+def card_line(data: Data, content: Catalogue) -> str:
+    return f"{content.card(data.card).name}: {content.card(data.card).text}" if data.card else ""
 
 
 def _map(data: Data) -> list[str]:
@@ -87,13 +88,14 @@ def warrior_line(warrior: Data, terrain: str | None = None) -> str:
     return f"{warrior.id} {warrior.name} ({warrior.faction}, {warrior.points} points): {', '.join(filter(None, notes))}"
 
 
-def _turn_lines(data: Data) -> Iterator[str]:
+def _turn_lines(data: Data, content: Catalogue) -> Iterator[str]:
     stage = f"Round {data.round} of {data.rounds}" if data.round else "Set-up"
     yield f"You are seat {data.seat}, army {ARMY_LETTERS[data.seat]}. {stage}, seat {data.turn}'s turn."
     yield f"Seat {data.first_seat} starts each round."
     if data.round:
-        yield f"Actions left: {data.actions}.{' Card drawn: ' * bool(data.card)}{card_line(data)}"
-        yield f"Cards left: {', '.join(f'{title(card)} {copies}' for card, copies in data.deck.items() if copies)}."
+        yield f"Actions left: {data.actions}.{' Card drawn: ' * bool(data.card)}{card_line(data, content)}"
+        left = [f"{content.card(card).name} {copies}" for card, copies in data.deck.items() if copies]
+        yield f"Cards left: {', '.join(left)}."
     if data.night:
         yield f"It is night, with no shots, until seat {(data.turn + data.night_turns) % len(data.players)}'s turn."
 
@@ -105,8 +107,8 @@ def chest_line(chest: Data) -> str:
     return f"Chest {chest.number}, {where}: {contents}{' (declined)' * chest.declined}"
 
 
-def position_text(data: Data) -> str:
-    lines = [*_turn_lines(data), *_map(data)]
+def position_text(data: Data, content: Catalogue) -> str:
+    lines = [*_turn_lines(data, content), *_map(data)]
     for one in data.settlements:
         owner = "unheld" if one.holder is None else f"seat {one.holder}'s"
         token = ", with a Ghost Town token" * one.token
@@ -119,4 +121,4 @@ def position_text(data: Data) -> str:
         lines += [f"  {warrior_line(warrior, data.terrain.get(warrior.hex))}" for warrior in own]
     if data.pending.followers:
         lines.append(f"In the formation, behind its leader: {', '.join(data.pending.followers)}")
-    return "\n".join([*lines, prompt(data)])
+    return "\n".join([*lines, prompt(data, content)])

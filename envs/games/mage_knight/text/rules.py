@@ -4,42 +4,14 @@ from collections.abc import Iterator
 
 from meeplegym.envs.games.mage_knight.state import ARMY_LETTERS
 from meeplegym.envs.games.mage_knight.tables import Tables
-from meeplegym.envs.games.mage_knight.tables.deck import CHEST_DIAL, DECK, in_gold
-from meeplegym.envs.games.mage_knight.tables.figures import HEROES, TOP_LEVEL, Ability, figure_rows, in_hexes, title
+from meeplegym.envs.games.mage_knight.tables.catalogue import Catalogue, catalogue_of
+from meeplegym.envs.games.mage_knight.tables.deck import in_gold
+from meeplegym.envs.games.mage_knight.tables.figures import ABILITIES, TOP_LEVEL, in_hexes, title
+from meeplegym.envs.games.mage_knight.tables.rows import TreasureRow
 from meeplegym.envs.kit import counted
 
 Table = tuple[list[str], list[list[object]]]
 
-
-ABILITIES = {
-    Ability.AQUATIC: "Treats all water as clear ground.",
-    Ability.BATTLE_ARMOR: "+2 defense against shots.",
-    Ability.BATTLE_FURY: "Neither captures nor is captured.",
-    Ability.BERSERK: "As Battle Fury; it cannot shoot, and any captive of its dies.",
-    Ability.COMMAND: "Is never captured. As its turn starts, a 6 adds an action, and Demoralized neighbours heal 1.",
-    Ability.DEFEND: "Friends beside it use its defense if that is higher.",
-    Ability.DEMORALIZED: "Can only move, and not to a hex beside an enemy.",
-    Ability.DODGE: "Escapes a hit with 4 or more on a die.",
-    Ability.FLAME: "May shoot for 1 damage, with the same roll against the enemies beside the target.",
-    Ability.FLIGHT: "Ignores terrain, flies straight over obstacles, breaks away on 2 or more, and joins no column.",
-    Ability.FORCED_MARCH: "Its column moves at its speed.",
-    Ability.HEALING: "May heal a friend in front, if neither touches an enemy.",
-    Ability.MAGIC_BLAST: "May shoot through anything, and without cover, for 1d6 damage.",
-    Ability.MAGIC_ENHANCEMENT: "Shots by friends beside it deal 1 more.",
-    Ability.MAGIC_HEALING: "May heal a friend that touches no enemy, where a shot of its own could reach.",
-    Ability.MAGIC_IMMUNITY: "No Magic ability affects it.",
-    Ability.NIMBLE: "Has one free change of facing in its own turn, when it is picked.",
-    Ability.POLE_ARM: "An enemy that ends a move in front of it takes 1 damage.",
-    Ability.QUICKNESS: "Its move costs no action, though it still tires. It joins no column.",
-    Ability.RAM: "After a move, deals 1 damage to each enemy in front of it.",
-    Ability.REGENERATION: "May spend an action to heal 1d6 - 2.",
-    Ability.SNEAK_ATTACK: "Enemies get no free turn to face it, and its close damage from the rear is doubled.",
-    Ability.STEALTH: "Cannot be shot in or through hindering terrain.",
-    Ability.SWEEP: "May make one close roll against every enemy in front of it.",
-    Ability.TOUGHNESS: "Takes 1 less from attacks and abilities.",
-    Ability.VAMPIRISM: "Heals 1 when it deals close damage.",
-    Ability.WEAPON_MASTER: "May deal 1d6 in close combat in place of its damage.",
-}
 
 _BASE_RULES = """\
 Winning: be the last player with a captain, or hold every settlement. After round {rounds}, most settlements win, \
@@ -96,9 +68,9 @@ each level up to 5 starts one click earlier. Healing never passes that click."""
 _TROOP_RULES = "A captain is a troop of its settlement's faction."
 _RESERVE_RULES = "In set-up, {gold} gold is kept back for each of your captains still to come."
 _CHEST_RULES = """\
-Chests: Lost Treasure places a chest ({chests} in all), facing any way, on a hex with no warrior, settlement or \
+Chests: a card places a chest ({chests} in all), facing any way, on a hex with no warrior, settlement or \
 chest. It blocks nothing. The first warrior to arrive in a hex in front of it opens it and holds it, unless it is a \
-trap, which only removes it. The contents, each as likely, are: {contents}. The holder has the bonus, which you may \
+trap, which only removes it. The contents, with their odds, are: {contents}. The holder has the bonus, which you may \
 decline or resume once a turn. On your turn, for no action, cash a chest in for its gold if the holder is in a town \
 (not a fort or castle), or give it to a friend beside the holder that has given none this turn. A kill by a close \
 attack takes the victim's chests; any other death drops them, to be picked up from in front."""
@@ -109,11 +81,13 @@ def bonus_words(speed: int, attack: int, defense: int) -> str:
     return ", ".join(f"+{amount} {name}" for name, amount in named if amount) or "no bonus"
 
 
-def figure_table() -> Table:
+def figure_table(content: Catalogue, heroes: bool = True) -> Table:
     header = ["Figure", "Faction", "Points", "Range in hexes", "Speed in inches/attack/defense/damage", "Abilities"]
     rows: list[list[object]] = []
-    for row in figure_rows().values():
-        levels = range(1, TOP_LEVEL + 1) if row.faction == "Heroes" else [0]
+    for row in content.figures.values():
+        if row.is_hero and not heroes:
+            continue
+        levels = range(1, TOP_LEVEL + 1) if row.is_hero else [0]
         points = ", ".join(str(row.points_at(level)) for level in levels)
         reach = f"{in_hexes(row.range)}{', two targets' * (row.targets > 1)}{', wide arc' * (row.arc > 90)}"
         rows.append([row.name, row.faction, points, reach, row.clicks, row.abilities])
@@ -124,13 +98,10 @@ def ability_table() -> Table:
     return ["Ability", "Effect"], [[title(ability.name), effect] for ability, effect in ABILITIES.items()]
 
 
-def chest_table() -> Table:
-    rows: list[list[object]] = [["a trap", "", ""]]
-    rows += [
-        [one.value, in_gold(one.value), bonus_words(in_hexes(one.speed), one.attack, one.defense)]
-        for one in CHEST_DIAL[1:]
-    ]
-    return ["Contents", "Gold", "Bonus"], rows
+def _treasure(row: TreasureRow, total: int) -> str:
+    bonus = bonus_words(in_hexes(row.speed), row.attack, row.defense)
+    contents = f"worth {row.value}, which is {in_gold(row.value)} gold, with {bonus}" if row.value else "the trap"
+    return f"{row.name} ({row.copies} in {total}), {contents}"
 
 
 def _paragraphs(tables: Tables) -> Iterator[str]:
@@ -147,20 +118,19 @@ def _paragraphs(tables: Tables) -> Iterator[str]:
     if tables.captains > 1:
         yield _RESERVE_RULES.format(gold=tables.captain_reserve)
     if tables.chests:
-        contents = [
-            f"worth {name}, which is {gold} gold, with {bonus}" if gold else name
-            for name, gold, bonus in chest_table()[1]
-        ]
-        yield _CHEST_RULES.format(chests=tables.chests, contents="; ".join(map(str, contents)))
+        treasures = [row for row in catalogue_of(tables).treasures.values() if row.copies]
+        contents = "; ".join(_treasure(row, sum(row.copies for row in treasures)) for row in treasures)
+        yield _CHEST_RULES.format(chests=tables.chests, contents=contents)
 
 
 def rules_text(tables: Tables) -> str:
-    lines = list(_paragraphs(tables))
-    lines += ["Cards:", *(f"  {title(c.name)} x{tables.deck[c]}: {DECK[c].effect}" for c in DECK if tables.deck[c])]
+    lines, content = list(_paragraphs(tables)), catalogue_of(tables)
+    cards = [row for number, row in content.cards.items() if tables.deck.cards[number].copies]
+    lines += ["Cards:", *(f"  {card.name} x{card.copies}: {card.text}" for card in cards)]
     lines += ["Abilities:", *(f"  {name}: {effect}" for name, effect in ability_table()[1])]
     lines.append(
         "Figures, each as name | faction | points (a hero's by level) | range in hexes | speed/attack/defense/damage "
         "on each click | abilities, with the clicks that show them. Speed is in inches here: 3 make a hex, rounded up."
     )
-    rows = figure_table()[1][0 if tables.hero_captains else HEROES :]
+    rows = figure_table(content, tables.hero_captains)[1]
     return "\n".join([*lines, *(f"  {' | '.join(str(cell) for cell in row if cell != '')}" for row in rows)])

@@ -4,7 +4,6 @@ The hexes of row 8 run d8 to l8 from west to east, with h8 in the centre. South-
 """
 
 import meeplegym
-from meeplegym.envs.games.mage_knight.tables.deck import Card
 from tests.support import Situation, position
 
 YES, NO = 1, 0
@@ -62,10 +61,11 @@ class Conquest(Situation):
         return self
 
     def draw(self, card, *dice):
-        return self.do(None, Card[card.upper()].value, *dice)
+        return self.do(None, self.game.loaded.game.names("card").index(card), *dice)
 
     def next_turn(self):
-        return self.do("end turn", None).draw("quiet_day" if self.data.deck["quiet_day"] else "bandits")
+        harmless = (card for card, left in self.data.deck.items() if left and card.endswith("_alliance"))
+        return self.do("end turn", None).draw(next(harmless))
 
     @property
     def gold(self):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import meeplegym
-from meeplegym.envs.games.mage_knight.tables.deck import DECK
+from meeplegym.envs.games.mage_knight.tables.content import CARDS, CONTENT
 from meeplegym.envs.render.shapes import Text
 from tests.envs.games.mage_knight.conquests import Conquest
 
@@ -27,6 +27,6 @@ def test_no_text_is_under_ten_pixels_or_cut_off(rules):
 
 
 def test_the_longest_card_fits():
-    card = max(DECK, key=lambda card: len(card.name + DECK[card].effect))
-    at = Conquest(rules={"hero_captains": False}, card=card.name.lower())
+    card = max(CONTENT.built_in[CARDS].values(), key=lambda card: len(card.name + card.text))
+    at = Conquest(rules={"hero_captains": card.effect != "baton_pass"}, card=card.id)
     assert_legible(at.game.view(at.state).picture)

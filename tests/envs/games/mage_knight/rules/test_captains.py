@@ -82,16 +82,16 @@ def test_income_is_two_for_each_settlement_held():
 
 
 @pytest.mark.parametrize(
-    ("rules", "present", "absent"),
+    ("rules", "size", "present", "absent"),
     [
-        ({}, {"level_up", "lost_treasure"}, {"baton_pass", "nightfall"}),
-        ({"hero_captains": False}, {"baton_pass", "lost_treasure"}, {"level_up", "nightfall"}),
-        ({"chests": 0}, {"level_up", "nightfall"}, {"baton_pass", "lost_treasure"}),
+        ({}, 52, {"level_up", "lost_treasure"}, {"baton_pass", "nightfall"}),
+        ({"hero_captains": False}, 49, {"baton_pass", "lost_treasure"}, {"level_up", "training", "nightfall"}),
+        ({"chests": 0}, 46, {"level_up", "nightfall"}, {"baton_pass", "lost_treasure", "treasure_map"}),
     ],
 )
-def test_each_option_swaps_one_of_52_cards(rules, present, absent):
+def test_each_option_swaps_one_printed_card_and_takes_ours_with_it(rules, size, present, absent):
     deck = Conquest(rules=rules).data.deck
-    assert sum(deck.values()) == 52 and {deck[card] for card in present} == {1} and not absent & deck.keys()
+    assert sum(deck.values()) == size and {deck[card] for card in present} == {1} and not absent & deck.keys()
     assert [deck[card] for card in ("tribute", "sold_into_slavery", "day_trading", "death_of_an_aunt")] == [6, 4, 2, 1]
 
 
@@ -157,9 +157,10 @@ def test_baton_pass_moves_the_rank():
     assert (at["W1"].captain, at["W10"].captain) == (True, False)
 
 
-def test_level_up_counts_from_the_last_level_and_is_open_to_everyone():
+@pytest.mark.parametrize("card", ["level_up", "training"])
+def test_level_up_counts_from_the_last_level_and_is_open_to_everyone(card):
     heroes = {"W1": hero("lord_oren", "h8", level=2, wounds=5), "X1": hero("zenephret", "k8")}
-    at = Conquest(phase="draw", gold=[12, 5], **heroes).draw("level_up").do("level up W1")
+    at = Conquest(phase="draw", gold=[12, 5], **heroes).draw(card).do("level up W1")
     assert (at["W1"].level, at["W1"].wounds, at["W1"].attack, at["W1"].damage) == (3, 0, 11, 4)
     assert at.legal == {"decline"}, "one level for each captain"
     at.do("decline")

@@ -2,8 +2,9 @@ import pytest
 
 from meeplegym.envs.games.mage_knight.tables.deck import in_gold
 from tests.envs.games.mage_knight.conquests import Conquest, held_chest, hero, total, troop
+from tests.support import written
 
-TRAP, WORTH_875 = 0, 4  # positions of the chest's dial, in a script
+TRAP, WORTH_875 = 0, 4  # rows of the treasures, in a script
 CLOSED = {"lid": "closed", "hex": "j8", "facing": "west"}
 
 
@@ -11,8 +12,9 @@ def holders(at):
     return [chest.holder for chest in at.data.chests]
 
 
-def test_lost_treasure_puts_a_closed_chest_on_any_terrain():
-    at = Conquest(phase="draw", terrain={"j8": "deep_water"}).draw("lost_treasure")
+@pytest.mark.parametrize("card", ["lost_treasure", "treasure_map"])
+def test_lost_treasure_puts_a_closed_chest_on_any_terrain(card):
+    at = Conquest(phase="draw", terrain={"j8": "deep_water"}).draw(card)
     [chest] = at.do("chest row 8", "chest at j8", "face west").data.chests
     assert (chest.hex, chest.facing, chest.contents, at.data.phase) == ("j8", "west", None, "command")
 
@@ -24,7 +26,9 @@ def test_lost_treasure_does_nothing_when_every_chest_is_used():
 
 def test_the_contents_are_chance_until_the_front_arc_is_touched():
     at = Conquest(W1=troop("zombie", "h8"), chests=[CLOSED]).do("pick W1")
-    assert [odds for odds, _ in at.game.outcomes(at.state, "step east")] == pytest.approx([1 / 6] * 6)
+    found = at.chances(lambda state: written(at.game, state)["chests"][0]["treasure"], "step east")
+    copies = {"unknown": 2, "250": 1, "450": 1, "625": 1, "875": 1, "1500": 1, "1100": 2, "1200": 3, "1400": 3}
+    assert found == pytest.approx({value: count / 15 for value, count in copies.items()}), "a trap leaves no treasure"
     at.do("step east", WORTH_875)
     assert (holders(at), at.data.chests[0].contents.value) == (["W1"], 875)
 

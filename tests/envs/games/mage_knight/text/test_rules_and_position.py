@@ -24,7 +24,7 @@ def test_each_direction_leads_where_the_rules_say():
 @pytest.mark.parametrize(
     ("rules", "present", "absent"),
     [
-        ({}, ["up to 2 actions", "has 1 captain.", "no hero is in play twice", "(3 in all)"], ["kept back"]),
+        ({}, ["up to 2 actions", "has 1 captain.", "no hero is in play twice", "(4 in all)"], ["kept back"]),
         ({"hero_captains": False, "chests": 0}, ["A captain is a troop", "Nightfall"], ["Lord Oren", "Chests:"]),
         ({"players": 3, "captains": 3, "actions": 1}, ["W, X, Y,", "35 gold is kept", "1 action,"], ["in play twice"]),
     ],
