@@ -157,9 +157,8 @@ class Results:
         record = self.matches[whole_number(match, "the match", 0, len(self.matches) - 1)]
         index = whole_number(episode_index, "the episode's index", 0, self._store.plan.episodes - 1)
         kind = game_class(game or record.game)
-        model, position = load_with_position(
-            game or kind, kind.rules_as_of(record.game_revision, record.rules), record.position
-        )
+        rules = kind.rules_type().departures(kind.rules_as_of(record.game_revision, record.rules))
+        model, position = load_with_position(game or kind, rules, record.position)
         if model.name != record.game or record.game_revision not in (model.revision, *kind.earlier_rules):
             raise BadInput(
                 f"these results are for revision {record.game_revision} of {record.game}, not revision "

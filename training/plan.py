@@ -36,15 +36,6 @@ def spelled_out(config: Config, game: GameSpec) -> Config:
     return config.model_copy(update={"game": name, "rules": rules, "curriculum": tuple(stages)})
 
 
-def _spelled_values(variants: Variants) -> dict[str, list[Any]]:
-    """Each varied rule's values as the game spells them, so that none of them is a file's name."""
-    spelled, stride = {}, len(variants.draws)
-    for name, values in variants.vary.items():
-        stride //= len(values)
-        spelled[name] = [draw[name] for draw in variants.draws[::stride][: len(values)]]
-    return spelled
-
-
 class Plan:
     """Imitation and the curriculum are shares of `planned_steps`, so lengthening a run does not reopen them.
 
@@ -74,7 +65,7 @@ class Plan:
         )
         self._stages = [(stage.until, self._variants(kind, stage.rules)) for stage in config.curriculum]
         self._last_stage = Variants(self.game, self.options.vary)
-        self.config = self.config.model_copy(update={"vary": _spelled_values(self._last_stage)})
+        self.config = self.config.model_copy(update={"vary": self._last_stage.spelled()})
         played = (self._last_stage, *(variants for _, variants in self._stages))
         seats = {self.game.num_players}.union(*(variants.seat_counts for variants in played))
         if 1 in seats and len(seats) > 1:

@@ -72,6 +72,14 @@ class Variants:
         """A model's values of the varied rules, as the game spells them."""
         return dict(model.rules.model_dump(mode="json", include=set(self.vary)))
 
+    def spelled(self) -> dict[str, list[Any]]:
+        """`vary` as the game spells its values, so that none of them is a file's name."""
+        spelled, stride = {}, len(self.draws)
+        for name, values in self.vary.items():
+            stride //= len(values)
+            spelled[name] = [draw[name] for draw in self.draws[::stride][: len(values)]]
+        return spelled
+
     def read(self, position: Position | State) -> tuple[int, State]:
         """The combination that a position is played under, and its state."""
         if not self.vary:

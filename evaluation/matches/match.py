@@ -68,7 +68,8 @@ class Match:
         if self.options.vary:
             if self.position is not None:
                 raise BadInput("a position has rules of its own, so they cannot vary")
-            self.batch(1)  # which refuses rules that cannot be drawn, before anything is written
+            variants = self.batch(1).variants  # which refuses rules that cannot be drawn, before anything is written
+            object.__setattr__(self, "options", self.options.model_copy(update={"vary": variants.spelled()}))
 
     @property
     def python_agents(self) -> list[PythonAgent]:

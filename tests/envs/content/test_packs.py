@@ -169,6 +169,17 @@ def test_what_is_stored_carries_its_pack(tmp_path):
     assert pack_of(game.loaded.game.tables) == game.rules.content
 
 
+def test_results_carry_the_packs_and_presets_that_episodes_drew(tmp_path):
+    folder = folder_of(tmp_path, figures_toml="goal = 2")
+    vary = {"content": [None, folder], "preset": ["starter", "standard"]}
+    results = meeplegym.evaluate(Fair, "random", "random", 12, vary=vary, out=tmp_path / "results")
+    shutil.rmtree(folder)
+    assert results.matches[0].options["vary"]["content"] == [None, {"figures": {"goal": 2}}]
+    assert [results.rerun(0, index, game=Fair).decisions for index in range(12)] == [
+        one.decisions for one in results.rows
+    ]
+
+
 def test_a_position_of_an_earlier_revision_gets_the_rules_that_it_had():
     game = meeplegym.load_game(Fair)
     stored = json.loads(game.to_json(game.initial(0))) | {"revision": 1, "rules": {}}
