@@ -10,7 +10,7 @@ import numpy as np
 import meeplegym
 from meeplegym.envs.io.files import read_json
 from meeplegym.envs.runtime.model import Model
-from meeplegym.envs.runtime.registry import BUILT_IN, load_model
+from meeplegym.envs.runtime.registry import BUILT_IN, game_class, load_model
 from meeplegym.evaluation.replays.files import play_back, read_replay
 from meeplegym.evaluation.reports import page as report
 from meeplegym.evaluation.storage import store
@@ -36,13 +36,18 @@ def play_on(game, state):
         game.step(state, rng.choice(np.flatnonzero(view.mask)), rng)
 
 
+def rules_of(position):
+    """Those that it was stored under, as they are written today."""
+    return game_class(position["game"]).rules_as_of(position["revision"], position["rules"])
+
+
 @cache
-def _default_game(name):
-    return interpreted(name, {})
+def _stored_game(name):
+    return interpreted(name, rules_of(read_json(V1 / f"positions/{name}.json")))
 
 
 def position(name, path):
-    game = _default_game(name)
+    game = _stored_game(name)
     play_on(game, game.from_json(path))
 
 

@@ -17,6 +17,7 @@ from meeplegym.evaluation.replays.files import play_back, read_replay
 from meeplegym.training import runs
 from meeplegym.training.config import Config, load_config
 from meeplegym.training.plan import spelled_out
+from tests.formats.readers import rules_of
 
 V1 = Path(__file__).parent / "v1"
 RESULTS = ["evaluation", "tournament", "comparison", "sweep", "training_sweep", "dataset", "failures"]
@@ -88,7 +89,7 @@ def test_a_replay_plays_to_its_recorded_end(name):
 @pytest.mark.parametrize("name", ["boards", "rows"])
 def test_a_policy_gives_each_move_the_odds_that_it_did(name):
     probe = stored(f"policies/{name}.odds.json")
-    game = meeplegym.load_game(probe["position"]["game"], **probe["position"]["rules"])
+    game = meeplegym.load_game(probe["position"]["game"], **rules_of(probe["position"]))
     agent = meeplegym.make_agent(V1 / f"policies/{name}.safetensors", game)
     odds = {action.name: share for action, share in agent.analyse(game.view(game.from_json(probe["position"])))}
     assert odds == pytest.approx(probe["odds"], abs=1e-5)

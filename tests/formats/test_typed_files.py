@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import meeplegym
 from meeplegym.envs.io.errors import BadInput, match_name
 from meeplegym.envs.io.files import check_version, read_json, read_text, read_toml
-from tests.formats.readers import V1
+from tests.formats.readers import V1, rules_of
 from tests.support import position
 
 
@@ -71,7 +71,7 @@ def test_a_version_may_be_text_or_a_decimal_and_none_means_the_first():
 
 @pytest.mark.parametrize("path", sorted(V1.glob("positions/*")), ids=lambda path: path.stem)
 def test_a_position_reads_alike_with_decimal_points(path):
-    game = meeplegym.load_game(path.stem)
+    game = meeplegym.load_game(path.stem, **rules_of(read_json(path)))
     assert game.from_json(json.loads(path.read_text(), parse_int=float)) == game.from_json(path)
 
 

@@ -5,10 +5,21 @@ from meeplegym.envs.games.nerath.combat.rules.casualties import wounds_of
 from meeplegym.envs.games.nerath.combat.rules.dice import healing_dice
 from meeplegym.envs.games.nerath.combat.state import Combat, Phase, Volley, figures, first_strikers
 from meeplegym.envs.games.nerath.combat.tables import CombatTables, Ground
-from meeplegym.envs.games.nerath.tables.troops import BERTHS, FRESH, HEROES, LEVELS, WARSHIP, spare_berths
+from meeplegym.envs.games.nerath.tables.troops import (
+    BERTHS,
+    FRESH,
+    HEROES,
+    LEVELS,
+    PRIESTS,
+    WARSHIP,
+    WOUNDED_FIGHTERS,
+    spare_berths,
+)
 from meeplegym.envs.kit import Values, members, rule
 
-_HERO_ABOARD, _HIT_POINT = 0.6, 0.4  # about what each is worth, in hits a round
+# About what each is worth, in hits a round. A patient is a fighter whom a priest can heal.
+_HERO_ABOARD, _HIT_POINT, _PATIENT = 0.6, 0.4, 0.2
+HEALS_PER_LEVEL = 3 / 8
 
 
 @rule
@@ -16,9 +27,14 @@ def _rate_losses(combat: Combat, tables: CombatTables, values: Values, thrift: f
     """Wounds first, then whoever rolls worst. A laden warship takes its heroes down with it."""
     side, army = combat.side, combat.armies[combat.side]
     troops, first = figures(combat, tables, side).troops, first_strikers(combat, tables, side)
+    wounds = wounds_of(combat, tables, side) if army.present & PRIESTS else 0
     for number in members(army.present & HEROES if combat.phase == Phase.DROWN else army.present):
         troop = troops[number]
         loss = troop.fire[0] + thrift * troop.worth
+        if PRIESTS >> number & 1:
+            loss += max(min(HEALS_PER_LEVEL * troop.level, wounds / 2) - troop.fire[0], 0.0)
+        elif WOUNDED_FIGHTERS >> number & 1 and army.present & PRIESTS:
+            loss += _PATIENT
         if first >> number & 1:
             loss += -0.1 if combat.volley == Volley.FIRST_STRIKE else 0.1  # it has just rolled, or rolls next
         if combat.phase == Phase.DROWN:

@@ -18,16 +18,20 @@ from meeplegym.envs.games.nerath.combat.drawing import (
     troop_tile,
     troop_tiles,
 )
-from meeplegym.envs.games.nerath.tables.troops import FRESH, HERO_TROOPS, TROOP_NAMES
+from meeplegym.envs.games.nerath.tables.troops import FRESH, HERO_TROOPS
 from meeplegym.envs.kit import Data, Picture, palette, pieces
 
 
 def _afloat(troop: Data) -> list[int]:
-    number = TROOP_NAMES.index(troop.name)
-    return battle_clicks(troop) + [DROWN + number] * (number < HERO_TROOPS)
+    return battle_clicks(troop) + [DROWN + troop.row] * (troop.row < HERO_TROOPS)
 
 
-def draw(data: Data, market: Sequence[Data], events: Sequence[Data]) -> Picture:
+def _offer_tile(lot: Data, colour: str) -> Picture:
+    badge = f"{lot.count} for {lot.price}" if lot.count > 1 else f"{lot.price} gold"
+    return troop_tile(lot, colour if lot.can_buy else palette.GREY, [BUY + lot.row - FRESH], badge)
+
+
+def draw(data: Data, events: Sequence[Data]) -> Picture:
     sea, attacking = data.ground == "sea", data.side == "attacker"
     picture = Picture(WIDTH, HEIGHT, palette.WATER if sea else palette.GRASS)
     waiting = f"The attacker has {data.result}." if data.result else f"The {data.mover} is to move."
@@ -40,11 +44,7 @@ def draw(data: Data, market: Sequence[Data], events: Sequence[Data]) -> Picture:
     own = side_title(f"You, the {data.side}", data.own)
     draw_tray(picture, (GAP, 64 + height, MAIN, height), own, troop_tiles(data.own.troops, ours, _afloat), ours)
     if data.decision == "buy":
-        offers = [
-            troop_tile(troop, ours, [BUY + TROOP_NAMES.index(troop.name) - FRESH], f"{troop.worth} gold")
-            for troop in market
-        ]
-        draw_tray(picture, (GAP, 434, MAIN, 246), "For sale", offers)
+        draw_tray(picture, (GAP, 434, MAIN, 246), "For sale", [_offer_tile(lot, ours) for lot in data.market])
     elif not data.result:
         health = f"The attacker has {data.attacker_health} of {data.attacker_starting_health} hit points"
         retreat = f"{health}: a retreat {'draws' if data.retreat_draws else 'loses'}."

@@ -1,11 +1,22 @@
-"""What can happen in `NerathBattle` besides the battle."""
+"""What can happen in `NerathBattle` besides the battle, and what is tallied."""
 
-from meeplegym.envs.games.nerath.combat.events import Event, by_side
+from enum import IntEnum, auto
+
+from meeplegym.envs.games.nerath.combat.events import Event, Statistic, by_side
 from meeplegym.envs.games.nerath.combat.tables import SIDE_NAMES
-from meeplegym.envs.games.nerath.tables.troops import TROOP_NAMES
-from meeplegym.envs.kit import Events, event
+from meeplegym.envs.kit import Events, Named, event
 
 
 class BattleEvent(Events, after=Event):
-    LEVY = event(by_side(" levies a {who}."), side=SIDE_NAMES, who=TROOP_NAMES)
-    BUY = event(by_side(" buys a {who}."), side=SIDE_NAMES, who=TROOP_NAMES)
+    LEVY = event(by_side(" levies a {who}."), side=SIDE_NAMES, who=Named("troop"))
+    BUY = event(by_side(" buys {count} x {who}."), side=SIDE_NAMES, who=Named("troop"), count=int)
+
+
+class BattleStatistic(IntEnum):
+    """These follow a battle's. The heroes are in the order of `Piece`."""
+
+    FIGHTERS_BOUGHT = len(Statistic)
+    WIZARDS_BOUGHT = auto()
+    ROGUES_BOUGHT = auto()
+    PRIESTS_BOUGHT = auto()
+    OTHERS_BOUGHT = auto()

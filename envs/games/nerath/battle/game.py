@@ -1,29 +1,42 @@
 """Two armies fight for one space, on land or at sea."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from enum import IntEnum
+from typing import Any, ClassVar, cast
 
 from meeplegym.envs.games.nerath.battle import drawing, position, text, view
 from meeplegym.envs.games.nerath.battle.actions import ACTIONS
 from meeplegym.envs.games.nerath.battle.estimates import score
-from meeplegym.envs.games.nerath.battle.events import BattleEvent
+from meeplegym.envs.games.nerath.battle.events import BattleEvent, BattleStatistic
 from meeplegym.envs.games.nerath.battle.invariants import invariants
+from meeplegym.envs.games.nerath.battle.mechanics import withhold
 from meeplegym.envs.games.nerath.battle.observation import observe
 from meeplegym.envs.games.nerath.battle.parameters import SIDE_TITLES, Parameters
 from meeplegym.envs.games.nerath.battle.rules import flow
 from meeplegym.envs.games.nerath.battle.state import State
 from meeplegym.envs.games.nerath.battle.tables import Tables, battle_tables
 from meeplegym.envs.games.nerath.combat.events import Statistic
+from meeplegym.envs.games.nerath.combat.mechanics import Mechanic
+from meeplegym.envs.games.nerath.tables.pieces import troop_names
 from meeplegym.envs.kit import Action, Compiled, Data, Game, Picture
 
 
 class NerathBattle(Game[Parameters, State, Tables]):
     """Conquest of Nerath: buy an army with levelled heroes, and fight a battle on land or at sea."""
 
-    compiled = Compiled(flow.player, flow.legal, flow.apply, observe, flow.outcome, score, invariants)
+    revision = 2
+    earlier_rules: ClassVar = {
+        1: {"budget": 20, "defender_bonus": 1, "sea_bonus": 0, "market_percent": 0, "levy": 8, "level_cost": 1}
+    }
+    compiled = Compiled(
+        flow.player, flow.legal, flow.apply, observe, flow.outcome, score, invariants, withhold=withhold
+    )
     actions = ACTIONS
     events = BattleEvent
-    statistics = Statistic
+    statistics = cast(
+        type[IntEnum], IntEnum("Statistics", [*Statistic.__members__, *BattleStatistic.__members__], start=0)
+    )
+    mechanics = Mechanic
 
     @property
     def players(self) -> int:
@@ -33,10 +46,10 @@ class NerathBattle(Game[Parameters, State, Tables]):
         return battle_tables(self.rules)
 
     def names(self, kind: str) -> Sequence[str]:
-        return {"side": SIDE_TITLES, "guardian": ["none"]}[kind]
+        return {"side": SIDE_TITLES, "guardian": ["none"], "troop": troop_names(self.rules.content)}[kind]
 
     def write_position(self, state: State) -> dict[str, Any]:
-        return position.write(state, self.names)
+        return position.write(state, self.tables, self.names)
 
     def read_position(self, written: Mapping[str, Any]) -> State:
         return position.read(written, self.tables, self.names)
@@ -54,4 +67,4 @@ class NerathBattle(Game[Parameters, State, Tables]):
         return view.describe_action(state, self.tables, action)
 
     def draw(self, state: State, seat: int, events: Sequence[Data]) -> Picture:
-        return drawing.draw(self.data(state, seat), view.market_data(state, self.tables, seat), events)
+        return drawing.draw(self.data(state, seat), events)

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from meeplegym.envs.games.nerath.battle.rules.buying import offers
+from meeplegym.envs.games.nerath.battle.rules.buying import offers, quantity
 from meeplegym.envs.games.nerath.battle.rules.flow import retreat_draws
 from meeplegym.envs.games.nerath.battle.state import Stage, State
 from meeplegym.envs.games.nerath.battle.tables import Tables
@@ -34,7 +34,11 @@ class MusterFeatures(Record):
 class Observation(Record):
     own_troops: Annotated[Array[TroopFeatures], TROOPS, "Your army: a row for each troop, zero if you have none."]
     enemy_troops: Annotated[Array[TroopFeatures], TROOPS, "The other army, likewise."]
-    market: Annotated[Array[OfferFeatures], FOR_SALE, "While armies are bought, the troops that you can buy."]
+    market: Annotated[
+        Array[OfferFeatures],
+        FOR_SALE,
+        "While armies are bought, the troops or lots that you can buy.",
+    ]
     own: Annotated[SideFeatures, "Your army's totals, the hits to take, and its healing."]
     enemy: Annotated[SideFeatures, "The same for the other army."]
     battle: Battle
@@ -44,11 +48,11 @@ class Observation(Record):
 @rule
 def _observe_market(state: State, tables: Tables, seat: int, rows: Array[OfferFeatures]) -> None:
     troops = figures(state.combat, tables.combat, seat).troops
-    for number in members(offers(state, tables, seat, state.gold[seat])):
+    for number in members(offers(state, tables, seat)):
         troop, row = troops[number], rows[number - FRESH]
         share = 1 / troop.worth
-        row.price, row.fire_for_gold = troop.features.worth, ratio(troop.fire[0] * share, 0.5)
-        row.health_for_gold = ratio(troop.health * share, 2)
+        row.price = ratio(troop.worth * quantity(state, tables, seat, number), 8)
+        row.fire_for_gold, row.health_for_gold = ratio(troop.fire[0] * share, 0.5), ratio(troop.health * share, 2)
 
 
 @rule

@@ -3,13 +3,15 @@
 from enum import IntEnum, auto
 from typing import Annotated
 
-from meeplegym.envs.games.nerath.battle.parameters import Parameters
+from meeplegym.envs.games.nerath.battle.parameters import GROUNDS, MOST_LEVEL_COST, Parameters
 from meeplegym.envs.games.nerath.combat.tables import ATTACKER, DEFENDER, CombatTables, Ground, combat_tables
-from meeplegym.envs.games.nerath.tables.troops import FOR_SALE, FRESH, Army
-from meeplegym.envs.kit import Array, Int8, Record, fill
+from meeplegym.envs.games.nerath.tables.figures import MOST_COST
+from meeplegym.envs.games.nerath.tables.pieces import piece_rows
+from meeplegym.envs.games.nerath.tables.troops import ALL_TROOPS, FOR_SALE, FRESH, LEVELS, TROOPS, Army
+from meeplegym.envs.kit import Array, Int8, Int16, Int32, Record, fill
 
 DRAWN = -1
-DEAREST = 18  # a level 4 wizard at the highest level_cost
+DEAREST = MOST_COST + MOST_LEVEL_COST * (LEVELS - 1)
 
 
 class Retreat(IntEnum):
@@ -22,7 +24,10 @@ class Tables(Record):
     combat: CombatTables
     affordable: Annotated[Array[int], DEAREST + 1]  # for each amount of gold, a bit for each unwounded troop
     given: Annotated[Array[Army], 2]
-    budgets: Annotated[Array[Int8], 2]
+    budgets: Annotated[Array[Annotated[Array[Int8], 2]], len(GROUNDS)]  # of each side
+    bags: Annotated[Array[Annotated[Array[Int8], TROOPS]], len(GROUNDS)]
+    always_on_sale: Int32  # a bit for each troop
+    market_percent: Int16
     levy: Int8
     ground: Int8
     retreat: Retreat
@@ -30,18 +35,24 @@ class Tables(Record):
 
 
 def battle_tables(rules: Parameters) -> Tables:
-    ground = rules.fixed_ground()
+    fixed, rows = rules.fixed_ground(), piece_rows(rules.content)
     tables = Tables(
         combat=combat_tables(rules, rules.level_cost),
-        levy=rules.levy,
-        orderly_percent=rules.orderly_percent,
-        ground=DRAWN if ground is None else ground,
+        ground=DRAWN if fixed is None else fixed,
         retreat=Retreat[rules.retreat.upper()],
+        **rules.model_dump(include={"market_percent", "levy", "orderly_percent"}),
     )
-    troops, for_sale = tables.combat.sides[Ground.LAND][ATTACKER].troops, range(FRESH, FRESH + FOR_SALE)
+    troops = tables.combat.sides[Ground.LAND][ATTACKER].troops
+    for_sale = [troop for troop in range(FRESH, FRESH + FOR_SALE) if ALL_TROOPS[troop].piece in rows]
     for gold in range(DEAREST + 1):
         tables.affordable[gold] = sum(1 << troop for troop in for_sale if troops[troop].worth <= gold)
+    for troop in for_sale:
+        row = rows[ALL_TROOPS[troop].piece]
+        if row.always_on_sale:
+            tables.always_on_sale |= 1 << troop
+        else:
+            tables.bags[Ground.LAND][troop], tables.bags[Ground.SEA][troop] = row.land_bag, row.sea_bag
     fill(tables.given, map(rules.given, (ATTACKER, DEFENDER)))
-    tables.budgets[ATTACKER] = 0 if rules.attacker else rules.budget
-    tables.budgets[DEFENDER] = 0 if rules.defender else rules.budget + rules.defender_bonus
+    for ground in rules.grounds():
+        fill(tables.budgets[ground], (rules.gold_of(side, ground) for side in (ATTACKER, DEFENDER)))
     return tables

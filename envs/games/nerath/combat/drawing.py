@@ -5,16 +5,16 @@ from collections.abc import Callable, Sequence
 
 from meeplegym.envs.games.nerath.combat.actions import ATTACK, HEAL, HIT, MEND, PRESS, RETREAT
 from meeplegym.envs.games.nerath.combat.text import dice_text, troop_traits
-from meeplegym.envs.games.nerath.tables.figures import HERO_TYPES, Piece, spoken
-from meeplegym.envs.games.nerath.tables.troops import FRESH, TROOP_NAMES
-from meeplegym.envs.kit import Data, Picture, palette, pieces
+from meeplegym.envs.games.nerath.tables.figures import Piece
+from meeplegym.envs.games.nerath.tables.troops import ALL_TROOPS, FRESH
+from meeplegym.envs.kit import Data, Picture, palette, pieces, spoken
 
 # The browser table shows this size unscaled on a screen of 1366 by 768, so 10 is the smallest text.
 WIDTH, HEIGHT, MAIN, GAP = 1010, 690, 750, 10
 TILE_WIDTH, _TILE_HEIGHT = 122, 48
 _ICONS = dict(
     zip(
-        Piece,
+        (piece.name.lower() for piece in Piece),
         ("sword", "flame", "boot", "plus", "person", "arrow", "mountain", "tower", "bolt", "wing", "ship"),
         strict=True,
     )
@@ -30,10 +30,10 @@ def blank_tile(width: int, height: int, tip: str, actions: Sequence[int], edge: 
 
 
 def troop_tile(troop: Data, colour: str, actions: Sequence[int], badge: str) -> Picture:
-    piece = Piece[troop.piece.upper()]
     tile = blank_tile(TILE_WIDTH, _TILE_HEIGHT, f"{troop.name}: {troop_traits(troop)}", actions, colour)
-    pieces.icon(tile, 12, 10, _ICONS[piece], 12, colour)
-    tile.text(21, 10, spoken(troop.piece) + f" L{troop.level}" * (piece < HERO_TYPES), 10, face="bold")
+    pieces.icon(tile, 12, 10, _ICONS.get(troop.piece, "shield"), 12, colour)
+    name = spoken(troop.piece) + f" L{troop.level}" * ALL_TROOPS[troop.row].is_hero
+    tile.text(21, 10, name, 10, face="bold", fit=TILE_WIDTH - 27)
     tile.text(6, 24, badge, 11, face="bold")
     tile.text(114, 24, "First Strike" * troop.first_strike, 10, palette.PURPLE, align="right")
     tile.text(6, 37, dice_text(troop.dice), 10)
@@ -65,7 +65,7 @@ def troop_tiles(troops: Sequence[Data], colour: str, clicks: Clicks = lambda tro
 
 
 def battle_clicks(troop: Data) -> list[int]:
-    number = TROOP_NAMES.index(troop.name)
+    number = troop.row
     return [HIT + number] + [MEND + number] * (number < FRESH) + [HEAL + troop.level - 1] * (troop.piece == "priest")
 
 

@@ -6,14 +6,16 @@ from typing import Any
 from meeplegym.envs.games.nerath.combat.state import Combat
 from meeplegym.envs.games.nerath.parameters.notation import army_text, read_army
 from meeplegym.envs.games.nerath.tables.troops import Army, army_of, listed
-from meeplegym.envs.kit import Names, Record, StateT, positions
+from meeplegym.envs.kit import Names, Pack, Record, StateT, positions
 
 _COMBAT_KEYS = [name for name in Combat._shapes_ if name not in ("armies", "boons")]
 
 
-def write(state: Record, names: Names, armies: Mapping[str, Army], derived: Sequence[str]) -> dict[str, Any]:
+def write(
+    state: Record, names: Names, pack: Pack, armies: Mapping[str, Army], derived: Sequence[str]
+) -> dict[str, Any]:
     written = positions.write(state, names)
-    flat = written | written.get("combat", {}) | {key: army_text(listed(army)) for key, army in armies.items()}
+    flat = written | written.get("combat", {}) | {key: army_text(listed(army), pack) for key, army in armies.items()}
     return {key: value for key, value in flat.items() if value and key not in ("combat", "armies", "boons", *derived)}
 
 
@@ -31,7 +33,7 @@ def read(kind: type[StateT], given: Mapping[str, Any], names: Names, armies: Seq
     return positions.read(kind, rest | {"combat": positions.read(Combat, combat, names)}, names)
 
 
-def army(given: Mapping[str, Any], key: str) -> Army:
+def army(given: Mapping[str, Any], key: str, pack: Pack) -> Army:
     with positions.noting(f"state.{key}"):
-        return army_of(read_army(given.get(key, "")))
+        return army_of(read_army(given.get(key, ""), pack))
     return Army()

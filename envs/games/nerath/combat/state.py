@@ -10,7 +10,7 @@ from meeplegym.envs.kit import Array, Int8, Int16, Named, Range, Record, rule
 
 GuardianNumber = Annotated[Int8, Named("guardian")]
 Side = Annotated[Int8, Range(ATTACKER, DEFENDER)]
-Count = Annotated[Int8, Range(0, 60)]
+Count = Annotated[Int8, Range(0, 100)]
 
 
 class Phase(IntEnum):

@@ -13,16 +13,16 @@ from meeplegym.envs.games.nerath.tables.figures import (
     TO_HIT,
     GuardianRow,
     Piece,
+    PieceRow,
     hit_chance,
-    piece_rows,
 )
+from meeplegym.envs.games.nerath.tables.pieces import piece_rows
 from meeplegym.envs.games.nerath.tables.troops import ALL_TROOPS, GONE, MOST_OF_A_KIND, TROOPS, Troop
 from meeplegym.envs.kit import Array, Float32, Int8, Int32, Record, fill
 
 ATTACKER, DEFENDER = 0, 1  # in a dungeon, the party and the guardians
 NO_GUARDIAN, FACE_DOWN, FIRST_GUARDIAN = 0, 1, 2
 GUARDIAN_NUMBERS = FIRST_GUARDIAN + GUARDIAN_KINDS + MOST_GUARDS  # the last are for those that a user describes
-ROGUE_DICE = (8, 10, 12, 20)
 SIDE_NAMES = ("attacker", "defender")
 
 
@@ -88,6 +88,7 @@ class CombatTables(Record):
     sides: Annotated[Array[Annotated[Array[SideFigures], 2]], Ground]
     guardians: Annotated[Array[GuardianFigures], GUARDIAN_NUMBERS]
     count_features: Annotated[Array[Float32], MOST_OF_A_KIND + 1]  # how an observation shows each count
+    guardian_numbers: Int8  # how many of them are in use
     hero_limit: Int8
     healing: bool
     traps: bool
@@ -95,22 +96,23 @@ class CombatTables(Record):
     disarm_before_rolling: bool
 
 
-def may_fight(piece: Piece, ground: Ground, side: int) -> bool:
+def may_fight(piece: Piece, row: PieceRow, ground: Ground, side: int) -> bool:
     if ground == Ground.DUNGEON:
         return side == ATTACKER and Troop(piece).is_hero
-    row = piece_rows()[piece]
     return (row.at_sea if ground == Ground.SEA else row.on_land) in ("both", SIDE_NAMES[side])
 
 
-def _full_health(troop: Troop, rules: HouseRules, ground: Ground) -> int:
+def _full_health(troop: Troop, row: PieceRow, rules: HouseRules, ground: Ground) -> int:
     if troop.piece == Piece.FIGHTER and rules.fighter_health and ground != Ground.LAND:
         return troop.level
-    return 1 + piece_rows()[troop.piece].durable
+    return 1 + row.durable
 
 
 def _troop_figures(troop: Troop, rules: HouseRules, ground: Ground, side: int, level_cost: int) -> TroopFigures:
-    row, health = piece_rows()[troop.piece], _full_health(troop, rules, ground) - troop.wounds
-    sides = ROGUE_DICE[troop.level - 1] if troop.piece == Piece.ROGUE and rules.rogue_dice else row.die
+    row = piece_rows(rules.content)[troop.piece]
+    health = _full_health(troop, row, rules, ground) - troop.wounds
+    steps = troop.level - 1 if troop.piece == Piece.ROGUE and rules.rogue_dice else 0
+    sides = DIE_SIDES[min(DIE_SIDES.index(row.die) + steps, len(DIE_SIDES) - 1)]
     dice = max(row.attacking_dice if side == ATTACKER else 1, row.sea_dice if ground == Ground.SEA else 1)
     extra = troop.level - 1 if troop.piece == Piece.WIZARD and rules.wizard_dice else 0
     fire = [dice * hit_chance(sides, armor) + extra * hit_chance(6, armor) for armor in range(TO_HIT, TO_HIT + ARMORS)]
@@ -122,8 +124,8 @@ def _troop_figures(troop: Troop, rules: HouseRules, ground: Ground, side: int, l
     figures = TroopFigures(
         features=TroopFeatures(
             health=health / 4,
-            fire=fire[0],
-            piercing=fire[-1],
+            fire=min(fire[0], 1),
+            piercing=min(fire[-1], 1),
             first_strike=row.first_strike,
             worth=min(worth / 8, 1),
         ),
@@ -142,12 +144,14 @@ def _troop_figures(troop: Troop, rules: HouseRules, ground: Ground, side: int, l
 
 
 def _side_figures(rules: HouseRules, ground: Ground, side: int, level_cost: int) -> SideFigures:
-    figures = SideFigures()
+    figures, rows = SideFigures(), piece_rows(rules.content)
     for number, troop in enumerate(ALL_TROOPS):
+        if troop.piece not in rows:
+            continue
         figures.troops[number] = _troop_figures(troop, rules, ground, side, level_cost)
         exists = rules.fielded(troop) == troop and figures.troops[number].health > 0
-        figures.allowed |= (exists and may_fight(troop.piece, ground, side)) << number
-        figures.first_strikers |= piece_rows()[troop.piece].first_strike << number
+        figures.allowed |= (exists and may_fight(troop.piece, rows[troop.piece], ground, side)) << number
+        figures.first_strikers |= rows[troop.piece].first_strike << number
     return figures
 
 
@@ -168,6 +172,7 @@ def combat_tables(given: HouseRules, level_cost: int = 1, guardians: Sequence[Gu
     fill(tables.count_features, (count / (count + 3) for count in range(MOST_OF_A_KIND + 1)))  # no cap merges two
     for ground in Ground:
         fill(tables.sides[ground], (_side_figures(rules, ground, side, level_cost) for side in (ATTACKER, DEFENDER)))
+    tables.guardian_numbers = FIRST_GUARDIAN + len(guardians)
     tokens = sum(row.copies for row in guardians)
     tables.guardians[FACE_DOWN].threat = _threat([(row, row.copies / tokens) for row in guardians])
     for number, row in enumerate(guardians, FIRST_GUARDIAN):

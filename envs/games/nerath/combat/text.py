@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 
 from meeplegym.envs.games.nerath.parameters.house_rules import HouseRules
+from meeplegym.envs.games.nerath.tables.figures import DIE_SIDES, Piece, PieceRow
+from meeplegym.envs.games.nerath.tables.pieces import piece_rows
+from meeplegym.envs.games.nerath.tables.troops import LEVELS
 from meeplegym.envs.kit import Data
 
 
@@ -33,27 +36,42 @@ def side_lines(title: str, side: Data) -> list[str]:
     return lines + [f"  Hits to take: {side.hits}."] * (side.hits > 0)
 
 
+def piece_traits(row: PieceRow) -> list[str]:
+    traits = {"First Strike": row.first_strike, "two hit points": row.durable}
+    traits |= {"two dice when attacking": row.attacking_dice > 1, "two dice at sea": row.sea_dice > 1}
+    return [trait for trait, has in traits.items() if has]
+
+
+def _hero_text(row: PieceRow) -> str:
+    return f"A {row.piece} ({row.cost} gold) is a hero who rolls a d{row.die}{' in First Strike' * row.first_strike}."
+
+
 def rules_text(given: HouseRules) -> str:
-    rules = given.in_force()
+    rules, rows = given.in_force(), piece_rows(given.content)
+    rogue_dice = [f"d{sides}" for sides in DIE_SIDES if sides >= rows[Piece.ROGUE].die]
+    *lower, highest = (rogue_dice + rogue_dice[-1:] * LEVELS)[:LEVELS]
     base = (
         "2d8 is two dice of 8 sides. Every die hits on 6 or more. Each round of a battle has two volleys: First Strike "
         "troops roll and their hits land; then, in the main volley, all others do. Both sides roll before either takes "
         "its hits, and each chooses its own casualties. A hit takes one hit point (HP), and a troop has one unless "
         "stated. Then the attacker presses on or retreats. If both sides fall, the attacker has lost. A troop's worth "
         "is in gold, and odds are a rough estimate of winning by fighting to the end.\n\n"
-        "A fighter (2 gold) is a hero who rolls a d10, and a wizard (3 gold) one who rolls a d10 in First Strike."
+        f"{_hero_text(rows[Piece.FIGHTER])} {_hero_text(rows[Piece.WIZARD])}"
     )
     sentences = [
         (True, base),
-        (rules.rogues, "A rogue (2 gold) is a hero who rolls a d8."),
-        (rules.priests, "A priest (3 gold) is a hero who rolls a d8."),
+        (rules.rogues, _hero_text(rows[Piece.ROGUE])),
+        (rules.priests, _hero_text(rows[Piece.PRIEST])),
         (rules.levels, "These heroes have levels from 1 to 4. Fighter L3 W1 is at level 3 and has one wound."),
         (
             rules.levels and rules.fighter_health,
             "In dungeons and at sea a fighter has a hit point for each level. Wounds last until the battle ends.",
         ),
         (rules.levels and rules.wizard_dice, "A wizard adds a d6 for each level above the first."),
-        (rules.levels and rules.rogues and rules.rogue_dice, "A rogue's die is a d8, d10, d12 or d20, by level."),
+        (
+            rules.levels and rules.rogues and rules.rogue_dice,
+            f"A rogue's die is a {', '.join(lower)} or {highest}, by level.",
+        ),
         (
             rules.levels and rules.priests and rules.fighter_health and rules.priest_healing,
             "If a fighter is wounded as a round begins, a priest may heal instead of attacking: it rolls a d8 for "

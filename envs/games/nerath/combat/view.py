@@ -7,8 +7,9 @@ from meeplegym.envs.games.nerath.combat.state import Combat, Phase, Volley, figu
 from meeplegym.envs.games.nerath.combat.tables import ATTACKER, CombatTables
 from meeplegym.envs.games.nerath.combat.text import dice_text, troop_traits
 from meeplegym.envs.games.nerath.tables.figures import DIE_SIDES, TO_HIT, Piece
+from meeplegym.envs.games.nerath.tables.pieces import piece_rows, troop_names
 from meeplegym.envs.games.nerath.tables.troops import ALL_TROOPS, BERTHS, WARSHIP, Army, hero, listed, spare_berths
-from meeplegym.envs.kit import Action, Data, counted
+from meeplegym.envs.kit import Action, Data, counted, pack_of
 
 _PROMPTS = {
     Phase.DECLARE: "Have a priest heal this round, or let the rest attack.",
@@ -24,8 +25,9 @@ def troop_data(combat: Combat, tables: CombatTables, side: int, number: int, cou
     troop, figure = ALL_TROOPS[number], figures(combat, tables, side).troops[number]
     dice = [DIE_SIDES[figure.die]] * figure.dice + [6] * figure.extra_d6
     return Data(
-        name=troop.name,
-        piece=troop.piece.name.lower(),
+        name=troop_names(pack_of(tables))[number],
+        piece=piece_rows(pack_of(tables))[troop.piece].piece,
+        row=number,
         level=troop.level,
         count=count,
         wounds=troop.wounds,

@@ -1,8 +1,7 @@
 """The action space of `NerathDelve`."""
 
 from meeplegym.envs.games.nerath.combat.actions import combat_actions
-from meeplegym.envs.games.nerath.delve.parameters import DUNGEONS
-from meeplegym.envs.games.nerath.tables.figures import HERO_TYPES, MOST_GUARDS, Piece
+from meeplegym.envs.games.nerath.tables.figures import DUNGEONS, HERO_TYPES, MOST_GUARDS, Piece
 from meeplegym.envs.games.nerath.tables.troops import FRESH, HERO_TROOPS, TROOP_NAMES
 
 ACTIONS = combat_actions(HERO_TROOPS, "party")

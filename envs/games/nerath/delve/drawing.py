@@ -20,11 +20,13 @@ from meeplegym.envs.games.nerath.combat.drawing import (
     troop_tiles,
 )
 from meeplegym.envs.games.nerath.delve.actions import DELVE, ENTER, RECRUIT, REST, SEND, SEND_ALL, SWAP
-from meeplegym.envs.games.nerath.delve.parameters import DUNGEONS
 from meeplegym.envs.games.nerath.delve.text import guardian_traits
-from meeplegym.envs.games.nerath.tables.figures import HERO_TYPES, piece_rows, spoken
-from meeplegym.envs.games.nerath.tables.troops import FRESH, TROOP_NAMES
-from meeplegym.envs.kit import Data, Picture, palette, pieces
+from meeplegym.envs.games.nerath.tables.figures import DUNGEONS, HERO_TYPES
+from meeplegym.envs.games.nerath.tables.pieces import piece_rows
+from meeplegym.envs.games.nerath.tables.troops import FRESH
+from meeplegym.envs.kit import Data, Pack, Picture, palette, pieces, spoken
+
+_TREASURE_LINES = 12
 
 
 def _guard_tile(guard: Data) -> Picture:
@@ -64,23 +66,29 @@ def _company(picture: Picture, data: Data) -> None:
     after = pieces.stat(picture, after, top + 10, "crown", f"{data.points}/{data.target}", 13)
     pieces.stat(picture, after, top + 10, "coin", f"{data.gold} (+{data.income})", 13)
     pieces.meter(picture, x + 10, top + 26, width - 20, 10, data.points, data.target, palette.GOLD)
-    for index, one in enumerate(data.treasures):
+    lines = [(f"{one.count} x {spoken(one.name)}", one.effect) for one in data.treasures]
+    if len(lines) > _TREASURE_LINES:
+        rest = lines[_TREASURE_LINES - 1 :]
+        lines[_TREASURE_LINES - 1 :] = [(f"and {len(rest)} more kinds", "; ".join(map(": ".join, rest)))]
+    for index, (text, tip) in enumerate(lines):
         pieces.icon(picture, x + 16, top + 52 + 16 * index, "gem", 11, palette.PURPLE)
-        picture.text(x + 27, top + 52 + 16 * index, f"{one.count} x {spoken(one.name)}", 12, fit=width - 36)
-        picture.rect(x, top + 44 + 16 * index, width, 16, tip=one.effect)
+        picture.text(x + 27, top + 52 + 16 * index, text, 12, fit=width - 36)
+        picture.rect(x, top + 44 + 16 * index, width, 16, tip=tip)
 
 
-def _camp_buttons(data: Data) -> list[tuple[str, int]]:
+def _camp_buttons(data: Data, pack: Pack) -> list[tuple[str, int]]:
     if data.decision == "party":
         return [("Send all", SEND_ALL), ("Enter", ENTER)]
     if data.decision not in ("swap", "camp"):
         return battle_buttons(data.decision)
     swaps = [("Swap in rogue", SWAP), ("Swap in priest", SWAP + 1)] * (data.decision == "swap")
-    recruits = [(f"+ {row.piece} ({row.cost})", RECRUIT + piece) for piece, row in piece_rows().items()][:HERO_TYPES]
+    recruits = [(f"+ {row.piece} ({row.cost})", RECRUIT + piece) for piece, row in piece_rows(pack).items()][
+        :HERO_TYPES
+    ]
     return [*swaps, *recruits * (not any(dungeon.visited for dungeon in data.dungeons)), ("Rest", REST)]
 
 
-def draw(data: Data, events: Sequence[Data]) -> Picture:
+def draw(data: Data, pack: Pack, events: Sequence[Data]) -> Picture:
     picture = Picture(WIDTH, HEIGHT)
     pieces.heading(picture, "Nerath: the dungeons", f"You have {data.result}." if data.result else data.prompt)
     for dungeon in data.dungeons:
@@ -92,13 +100,13 @@ def draw(data: Data, events: Sequence[Data]) -> Picture:
     draw_tray(
         picture, (GAP, 328, MAIN, 130), title, troop_tiles(data.party.troops, palette.BLUE, battle_clicks), palette.BLUE
     )
-    ready = troop_tiles(data.ready, palette.BLUE, lambda troop: [SEND + TROOP_NAMES.index(troop.name) - FRESH])
+    ready = troop_tiles(data.ready, palette.BLUE, lambda troop: [SEND + troop.row - FRESH])
     # Each tray has three rows, and the two share five columns as they need them.
     columns = min(max(3, math.ceil(len(ready) / 3)), max(5 - math.ceil(len(data.spent) / 3), 1), 4)
     split, spent = columns * TILE_WIDTH + 60, troop_tiles(data.spent, palette.BLUE)
     draw_tray(picture, (GAP, 464, split, 178), "Ready", ready)
     draw_tray(picture, (GAP + split + 6, 464, MAIN - split - 6, 178), "Back from a delve", spent)
-    draw_buttons(picture, _camp_buttons(data))
+    draw_buttons(picture, _camp_buttons(data, pack))
     _company(picture, data)
     draw_log(picture, 328, events)
     return picture

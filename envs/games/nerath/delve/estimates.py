@@ -9,7 +9,7 @@ from meeplegym.envs.kit import Array, copy_into, part, rule, scratch
 
 # Rough figures, which put the estimate near the heuristic's results.
 _TREASURE_POINTS = 1.7  # for a win, with the chance of a second treasure
-_POINTS_PER_WORTH = 0.09  # in a round
+_POINTS_PER_WORTH = 0.232  # in a round, against guardians whose danger is 1
 _GROWTH = 0.2  # of that rate, for each round ahead
 _LEVEL_WORTH = 0.6  # what a hero may expect to gain from a win
 _GOLD_WORTH = 0.8  # gold counts for less than the hero it will buy
@@ -63,5 +63,5 @@ def score(state: State, tables: Tables, seat: int) -> float:
     worth = ready.worth + spent.worth + returning * (1 - doomed / 2)
     worth += _GOLD_WORTH * (state.gold + (tables.income + state.extra_income) * later / 2)
     coming = (odds + state.treasures_due) * _TREASURE_POINTS
-    coming += _POINTS_PER_WORTH * (ready.worth + worth * later * (1 + _GROWTH * later))
+    coming += _POINTS_PER_WORTH / tables.danger * (ready.worth + worth * later * (1 + _GROWTH * later))
     return squash((state.points + coming - tables.target + 0.5) / (0.5 + 0.3 * coming))

@@ -1,12 +1,14 @@
 """What can happen in a campaign besides its battles, and what is tallied."""
 
 from enum import IntEnum, auto
+from typing import Any
 
 from meeplegym.envs.games.nerath.combat.events import Event, Statistic
 from meeplegym.envs.games.nerath.delve.text import effect_text
-from meeplegym.envs.games.nerath.tables.figures import Piece, treasure_rows
+from meeplegym.envs.games.nerath.tables.content import TREASURES
+from meeplegym.envs.games.nerath.tables.figures import Piece
 from meeplegym.envs.games.nerath.tables.troops import TROOP_NAMES
-from meeplegym.envs.kit import Data, Events, Named, counted, event, spoken
+from meeplegym.envs.kit import Data, Events, Game, Named, counted, event, spoken
 
 
 def _search(dice: int, found: bool) -> Data:
@@ -15,8 +17,8 @@ def _search(dice: int, found: bool) -> Data:
     )
 
 
-def _treasure(number: int) -> Data:
-    row = treasure_rows()[number]
+def _treasure(game: Game[Any, Any, Any], name: str) -> Data:
+    row = game.rules.content[TREASURES][name]
     text = f"Treasure: {spoken(row.name)}, {counted(row.points, 'point')}; {effect_text(row)}."
     return Data(text=text, treasure=row.name, points=row.points)
 
@@ -39,7 +41,7 @@ class DelveEvent(Events, after=Event):
     GOLD = event("The slain yield {gold} gold.", gold=int)
     LEVEL = event(_level, piece=Piece, level=int, count=int)
     SEARCH = event(_search, dice=int, found=bool)
-    TREASURE = event(_treasure, number=int)
+    TREASURE = event(_treasure, name=Named("treasure"))
     ROUND = event("Round {round} begins, with {income} more gold.", round=int, income=int)
 
 

@@ -3,33 +3,40 @@
 from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from functools import cached_property
-from typing import Any, cast
+from typing import Any, ClassVar, cast
 
 from meeplegym.envs.games.nerath.combat.events import Statistic
+from meeplegym.envs.games.nerath.combat.mechanics import Mechanic
 from meeplegym.envs.games.nerath.delve import drawing, position, text, view
 from meeplegym.envs.games.nerath.delve.actions import ACTIONS
 from meeplegym.envs.games.nerath.delve.estimates import score
 from meeplegym.envs.games.nerath.delve.events import DelveEvent, DelveStatistic
 from meeplegym.envs.games.nerath.delve.invariants import invariants
+from meeplegym.envs.games.nerath.delve.mechanics import withhold
 from meeplegym.envs.games.nerath.delve.observation import observe
 from meeplegym.envs.games.nerath.delve.parameters import Parameters
 from meeplegym.envs.games.nerath.delve.rules import flow
 from meeplegym.envs.games.nerath.delve.state import State
 from meeplegym.envs.games.nerath.delve.tables import Tables, campaign_tables
-from meeplegym.envs.games.nerath.parameters.notation import FACE_DOWN_NAME
-from meeplegym.envs.games.nerath.tables.figures import treasure_rows
+from meeplegym.envs.games.nerath.tables.content import FACE_DOWN_NAME, FIRST_GUARDIANS, NO_GUARDIAN_NAME, TREASURES
+from meeplegym.envs.games.nerath.tables.pieces import troop_names
 from meeplegym.envs.kit import Action, Compiled, Data, Game, Picture
 
 
 class NerathDelve(Game[Parameters, State, Tables]):
     """Conquest of Nerath: recruit heroes, clear dungeons, gain levels and gather treasure before time runs out."""
 
-    compiled = Compiled(flow.player, flow.legal, flow.apply, observe, flow.outcome, score, invariants)
+    revision = 2
+    earlier_rules: ClassVar = {1: {"rounds": 6, "rumours": 1, "content": FIRST_GUARDIANS}}
+    compiled = Compiled(
+        flow.player, flow.legal, flow.apply, observe, flow.outcome, score, invariants, withhold=withhold
+    )
     actions = ACTIONS
     events = DelveEvent
     statistics = cast(
         type[IntEnum], IntEnum("Statistics", [*Statistic.__members__, *DelveStatistic.__members__], start=0)
     )
+    mechanics = Mechanic
     max_steps = 5000
 
     @property
@@ -41,14 +48,18 @@ class NerathDelve(Game[Parameters, State, Tables]):
 
     @cached_property
     def _guardian_names(self) -> list[str]:
-        return ["none", FACE_DOWN_NAME, *(row.name for row in self.rules.guardian_kinds())]
+        return [NO_GUARDIAN_NAME, FACE_DOWN_NAME, *(row.name for row in self.rules.guardian_kinds())]
 
     def names(self, kind: str) -> Sequence[str]:
-        treasures = [row.name for row in treasure_rows()]
-        return {"side": ["the party", "the dungeon"], "guardian": self._guardian_names, "treasure": treasures}[kind]
+        return {
+            "side": ["the party", "the dungeon"],
+            "guardian": self._guardian_names,
+            "treasure": list(self.rules.content[TREASURES]),
+            "troop": troop_names(self.rules.content),
+        }[kind]
 
     def write_position(self, state: State) -> dict[str, Any]:
-        return position.write(state, self.names)
+        return position.write(state, self.tables, self.names)
 
     def read_position(self, written: Mapping[str, Any]) -> State:
         return position.read(written, self.tables, self.names)
@@ -66,4 +77,4 @@ class NerathDelve(Game[Parameters, State, Tables]):
         return view.describe_action(state, self.tables, self._guardian_names, action)
 
     def draw(self, state: State, seat: int, events: Sequence[Data]) -> Picture:
-        return drawing.draw(self.data(state, seat), events)
+        return drawing.draw(self.data(state, seat), self.rules.content, events)

@@ -14,12 +14,11 @@ from meeplegym.envs.games.nerath.combat.observation import (
 from meeplegym.envs.games.nerath.combat.state import Phase, figures, first_strikers
 from meeplegym.envs.games.nerath.combat.tables import ATTACKER, FACE_DOWN, Threat, TroopFeatures
 from meeplegym.envs.games.nerath.delve.estimates import party_odds, sum_threats
-from meeplegym.envs.games.nerath.delve.parameters import DUNGEONS
 from meeplegym.envs.games.nerath.delve.state import Stage, State
-from meeplegym.envs.games.nerath.delve.tables import Tables
-from meeplegym.envs.games.nerath.tables.figures import ARMORS, MOST_GUARDS, TREASURE_KINDS, Piece
+from meeplegym.envs.games.nerath.delve.tables import TREASURES_SEEN, UNSEEN, Tables
+from meeplegym.envs.games.nerath.tables.figures import ARMORS, DUNGEONS, MOST_GUARDS, Piece
 from meeplegym.envs.games.nerath.tables.troops import FRESH, HERO_TROOPS, highest_rogue, unwounded_of
-from meeplegym.envs.kit import Array, Float32, Record, members, ratio, rule, scratch
+from meeplegym.envs.kit import Array, Float32, Record, members, part, ratio, rule, scratch
 
 
 class RosterFeatures(Record):
@@ -75,7 +74,7 @@ class CompanyFeatures(Record):
 
 
 class TreasureFeatures(Record):
-    held: Annotated[Array[Float32], TREASURE_KINDS]
+    held: Annotated[Array[Float32], TREASURES_SEEN]
     wands: Float32
     wards_left: Float32
 
@@ -183,8 +182,8 @@ def observe(state: State, tables: Tables, seat: int, seen: Observation) -> None:
     campaign.rounds_left, campaign.points_needed = rounds / (rounds + 4), max(needed, 0) / (abs(needed) + 8)
     campaign.points_per_round = ratio(needed / rounds, 8)
     campaign.gold, campaign.income = state.gold / (state.gold + 8), ratio(tables.income + state.extra_income, 16)
-    for kind, count in enumerate(state.treasures):
-        if count > 0:
-            seen.treasures.held[kind] = count / tables.treasures[kind].copies
+    for kind, count in enumerate(part(state.treasures, 0, tables.treasure_kinds)):
+        if count > 0 and tables.treasures[kind].place != UNSEEN:
+            seen.treasures.held[tables.treasures[kind].place] = count / tables.treasures[kind].copies
     seen.treasures.wands = ratio(combat.boons.wands, 4)
     seen.treasures.wards_left = ratio(combat.boons.wards - combat.wards_used, 4)

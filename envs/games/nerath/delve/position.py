@@ -8,15 +8,15 @@ from meeplegym.envs.games.nerath.combat.tables import ATTACKER, FACE_DOWN, Groun
 from meeplegym.envs.games.nerath.delve.rules import dungeons
 from meeplegym.envs.games.nerath.delve.state import Stage, State
 from meeplegym.envs.games.nerath.delve.tables import Tables
-from meeplegym.envs.kit import Names, find_name, positions
+from meeplegym.envs.kit import Names, find_name, pack_of, positions
 
 _ARMIES = ("ready", "spent", "party")
 _DERIVED = ("ground", "extra_income", "scouting")
 
 
-def write(state: State, names: Names) -> dict[str, Any]:
+def write(state: State, tables: Tables, names: Names) -> dict[str, Any]:
     armies = dict(zip(_ARMIES, (state.ready, state.spent, state.combat.armies[ATTACKER]), strict=True))
-    written = combat_position.write(state, names, armies, _DERIVED)
+    written = combat_position.write(state, names, pack_of(tables), armies, _DERIVED)
     if "guards" in written:
         written["guards"] = [guard | {"dice": guard.get("dice", 0)} for guard in written["guards"]]
     if Stage.PARTY <= state.stage <= Stage.SEARCH or state.dungeon:
@@ -36,7 +36,9 @@ def read(written: Mapping[str, Any], tables: Tables, names: Names) -> State:
         given["guards"] = [{"kind": guard} if isinstance(guard, str) else guard for guard in guards]
     given["dungeon"] = positions.whole(given.get("dungeon", 1), "state.dungeon", 1, tables.dungeons) - 1
     state = combat_position.read(State, usual | given, names, _ARMIES)
-    state.ready, state.spent, state.combat.armies[ATTACKER] = (combat_position.army(given, key) for key in _ARMIES)
+    state.ready, state.spent, state.combat.armies[ATTACKER] = (
+        combat_position.army(given, key, pack_of(tables)) for key in _ARMIES
+    )
     if state.stage != Stage.SET_UP:
         _complete(state, tables, given)
     return state

@@ -4,8 +4,7 @@ from enum import IntEnum, auto
 from typing import Annotated
 
 from meeplegym.envs.games.nerath.combat.state import Combat, Count, GuardianNumber
-from meeplegym.envs.games.nerath.delve.parameters import DUNGEONS
-from meeplegym.envs.games.nerath.tables.figures import MOST_GUARDS, TREASURE_KINDS
+from meeplegym.envs.games.nerath.tables.figures import DUNGEONS, MOST_COPIES, MOST_GUARDS, MOST_POINTS, TREASURE_KINDS
 from meeplegym.envs.games.nerath.tables.troops import Army
 from meeplegym.envs.kit import Array, Int8, Int16, Named, Range, Record
 
@@ -33,7 +32,7 @@ class State(Record):
     stage: Stage
     round: Annotated[Int8, Range(0, lambda tables: tables.rounds)]
     gold: Annotated[Int16, Range(0, MOST_GOLD)]
-    points: Count
+    points: Annotated[Int16, Range(0, TREASURE_KINDS * MOST_COPIES * MOST_POINTS)]
     ready: Army
     spent: Army  # those who have delved this round
     dungeons: Annotated[Array[Dungeon], DUNGEONS]  # during a battle, its guardians are the combat's guards instead

@@ -5,7 +5,8 @@ from meeplegym.envs.games.nerath.combat.text import prompt_line, side_lines, tro
 from meeplegym.envs.games.nerath.delve.parameters import Parameters
 from meeplegym.envs.games.nerath.delve.tables import REALM_GOLD
 from meeplegym.envs.games.nerath.parameters.notation import army_text
-from meeplegym.envs.games.nerath.tables.figures import TreasureRow, guardian_rows, treasure_rows
+from meeplegym.envs.games.nerath.tables.content import GUARDIANS, TREASURES
+from meeplegym.envs.games.nerath.tables.figures import TreasureRow
 from meeplegym.envs.games.nerath.tables.troops import listed
 from meeplegym.envs.kit import Data, counted, spoken
 
@@ -13,15 +14,16 @@ _EFFECTS = {
     "gold": "{amount} gold at once",
     "income": "{amount} more gold each round",
     "wand": "{amount}d8 more in each First Strike",
-    "ward": "a ward that stops {amount} hit in each battle",
+    "ward": "a ward that stops {hits} in each battle",
     "first_strike": "{hero}s have First Strike",
-    "hero": "a free {hero}, if there is room",
+    "hero": "{heroes}, if there is room",
     "scouting": "all guardians lie face up",
 }
 
 
 def effect_text(row: TreasureRow) -> str:
-    return _EFFECTS[row.effect].format(**row.model_dump())
+    heroes = f"a free {row.hero}" if row.amount == 1 else f"{row.amount} free {row.hero}s"
+    return _EFFECTS[row.effect].format(hits=counted(row.amount, "hit"), heroes=heroes, **row.model_dump())
 
 
 def guardian_traits(one: Data) -> str:
@@ -75,12 +77,12 @@ def rules_text(given: Parameters) -> str:
         (
             campaign,
             f"Gather {rules.target} points of treasure in {counted(rules.rounds, 'round')}. You start with "
-            f"{army_text(listed(rules.starting_heroes())) or 'no heroes'} and {gold} gold. In each round, recruit "
-            f"level 1 heroes, and then delve: attack one of {counted(rules.dungeons, 'dungeon')} with a party of "
-            "ready heroes, and repeat as you wish, with each hero and each dungeon once at most. Resting ends the "
-            f"round and pays your income of {rules.income} gold. Each dungeon starts with one face-down guardian, a "
-            f"random token that is not face up elsewhere. Rumours turn {min(rules.rumours, rules.dungeons)} of them "
-            "face up at the start.",
+            f"{army_text(listed(rules.starting_heroes()), rules.content) or 'no heroes'} and {gold} gold. In each "
+            f"round, recruit level 1 heroes, and then delve: attack one of {counted(rules.dungeons, 'dungeon')} with "
+            "a party of ready heroes, and repeat as you wish, with each hero and each dungeon once at most. "
+            f"Resting ends the round and pays your income of {rules.income} gold. Each dungeon starts with one "
+            "face-down guardian, a random token that is not face up elsewhere. Rumours turn "
+            f"{min(rules.rumours, rules.dungeons)} of them face up at the start.",
         ),
         (campaign and rules.swaps and bool(swaps), f"Before all else you may swap {', and '.join(swaps)}."),
         (True, "Guardians turn face up when you enter, and their dice are their hit points: each hit takes one."),
@@ -105,10 +107,15 @@ def rules_text(given: Parameters) -> str:
         ),
     ]
     parts = [" ".join(sentence for applies, sentence in sentences if applies), combat_text.rules_text(rules)]
-    guardians = (f"{row.copies} x {_guardian_text(Data(row, face_down=False))}" for row in guardian_rows())
+    guardians = (
+        f"{row.copies} x {_guardian_text(Data(row, face_down=False))}"
+        for row in rules.content[GUARDIANS].values()
+        if row.copies
+    )
     treasures = (
         f"{row.copies} x {spoken(row.name)} ({counted(row.points, 'point')}; {effect_text(row)})"
-        for row in treasure_rows()
+        for row in rules.content[TREASURES].values()
+        if row.copies
     )
     parts.append(f"The guardians: {'; '.join(guardians)}.")
     return "\n\n".join(

@@ -13,9 +13,10 @@ from meeplegym.envs.games.nerath.delve.estimates import dungeon_odds, party_odds
 from meeplegym.envs.games.nerath.delve.state import Stage, State
 from meeplegym.envs.games.nerath.delve.tables import Tables
 from meeplegym.envs.games.nerath.delve.text import effect_text, guardian_traits, guardians_text
-from meeplegym.envs.games.nerath.tables.figures import DIE_SIDES, TO_HIT, treasure_rows
+from meeplegym.envs.games.nerath.tables.content import TREASURES
+from meeplegym.envs.games.nerath.tables.figures import DIE_SIDES, TO_HIT
 from meeplegym.envs.games.nerath.tables.troops import FRESH, hero
-from meeplegym.envs.kit import Action, Data, spoken
+from meeplegym.envs.kit import Action, Data, pack_of, spoken
 
 _PROMPTS = {
     Stage.SWAP: "Swap heroes now if you wish. Then recruit, choose a dungeon, or rest.",
@@ -60,7 +61,7 @@ def campaign_data(state: State, tables: Tables, names: Sequence[str]) -> Data:
         data.update(decision=Stage(state.stage).name.lower(), prompt=_PROMPTS[state.stage].format(dungeon=chosen))
     treasures = [
         Data(name=row.name, count=count, points=row.points, effect=effect_text(row))
-        for row, count in zip(treasure_rows(), state.treasures, strict=True)
+        for row, count in zip(pack_of(tables)[TREASURES].values(), state.treasures, strict=False)
         if count
     ]
     data.update(

@@ -17,10 +17,10 @@ from meeplegym.envs.games.nerath.tables.troops import (
     army_of,
     count_of,
 )
-from meeplegym.envs.kit import BadInput, Rules
+from meeplegym.envs.kit import BadInput, ContentRules
 
 
-class HouseRules(Rules):
+class HouseRules(ContentRules):
     """Every true-or-false parameter of these games is a house rule."""
 
     house_rules: bool = Field(True, description="False switches all the house rules off, which gives the base game.")

@@ -1,1 +1,1 @@
-"""The pieces and troops that both games share, and the readers of the data files."""
+"""The pieces and troops that both games share, and the tables of the data files."""

@@ -1,27 +1,26 @@
-"""The pieces, guardians and treasures, read from the data files."""
+"""The dice, the pieces' places, and a row of each data file."""
 
 from enum import IntEnum, auto
-from functools import cache
-from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from meeplegym.envs.kit import BadInput, ModelT, match_name, read_table
-from meeplegym.envs.kit import spoken as spoken
+from meeplegym.envs.kit import BadInput
 
 DIE_SIDES = (6, 8, 10, 12, 20)
 D6, D8 = 0, 1  # places in DIE_SIDES
 TO_HIT = 6
 ARMORS = 3  # a guardian is hit on 6, 7 or 8
-GUARDIAN_KINDS = TREASURE_KINDS = 12
+GUARDIAN_KINDS = TREASURE_KINDS = 60  # that a pack has room for
 MOST_GUARDIAN_DICE = 12
-MOST_GUARDS = 4
-_DATA = Path(__file__).parents[1] / "data"
+MOST_GUARDS, DUNGEONS = 4, 4
+MOST_COST, MOST_COPIES, MOST_POINTS = 20, 30, 10
 _Sides = Literal["both", "attacker", "defender", "neither"]
 
 
 class Piece(IntEnum):
+    """A place in the actions and the observation, named for the built-in piece that has it."""
+
     FIGHTER = 0
     WIZARD = auto()
     ROGUE = auto()
@@ -38,72 +37,59 @@ class Piece(IntEnum):
 HERO_TYPES = 4  # the first pieces
 
 
+def _real_die(sides: int) -> int:
+    if sides not in DIE_SIDES:
+        nearest = min(DIE_SIDES, key=lambda real: abs(real - sides))
+        raise BadInput(f"the dice are d6, d8, d10, d12 and d20. The nearest valid value is {nearest}")
+    return sides
+
+
+_Die = Annotated[int, AfterValidator(_real_die), Field(json_schema_extra={"enum": list(DIE_SIDES)})]
+
+
 class _Row(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    @field_validator("die", check_fields=False)
-    @classmethod
-    def _real_die(cls, sides: int) -> int:
-        if sides not in DIE_SIDES:
-            raise BadInput("the dice are d6, d8, d10, d12 and d20")
-        return sides
-
 
 class PieceRow(_Row):
-    piece: str
-    cost: int = Field(ge=1, le=20)
-    die: int
-    first_strike: bool
-    durable: bool
-    attacking_dice: int = Field(ge=1, le=2)
-    sea_dice: int = Field(ge=1, le=2)
-    on_land: _Sides
-    at_sea: _Sides
+    piece: str = Field(description="Its name, in letters.")
+    cost: int = Field(ge=1, le=MOST_COST, description="Its price in gold; a hero's at level 1.")
+    die: _Die = Field(description="The sides of its die. A rogue's is the next larger for each level gained.")
+    first_strike: bool = Field(False, description="It rolls before the main volley.")
+    durable: bool = Field(False, description="It has two hit points.")
+    attacking_dice: int = Field(1, ge=1, le=2, description="How many dice it rolls for the attacker.")
+    sea_dice: int = Field(1, ge=1, le=2, description="How many dice it rolls at sea.")
+    on_land: _Sides = Field("both", description="The sides that it can fight for on land.")
+    at_sea: _Sides = Field("neither", description="The sides that it can fight for at sea.")
+    land_bag: int = Field(
+        3, ge=0, le=MOST_COPIES, description="How many are in the bag for a market on land; of a hero, at each level."
+    )
+    sea_bag: int = Field(3, ge=0, le=MOST_COPIES, description="The same at sea.")
+    always_on_sale: bool = Field(False, description="It is sold singly and without limit, and is never in the bag.")
 
 
 class GuardianRow(_Row):
-    name: str
-    copies: int = Field(0, ge=0, le=30)
-    dice: int = Field(ge=1, le=MOST_GUARDIAN_DICE)
-    die: int
-    armor: int = Field(TO_HIT, ge=TO_HIT, lt=TO_HIT + ARMORS)
-    first_strike: bool = False
-    gold: int = Field(0, ge=0, le=20)
+    name: str = Field(description="Its name.")
+    copies: int = Field(1, ge=0, le=MOST_COPIES, description="Its tokens. With none, it is met only when named.")
+    dice: int = Field(ge=1, le=MOST_GUARDIAN_DICE, description="How many dice it rolls. They are its hit points too.")
+    die: _Die = Field(description="The sides of each.")
+    armor: int = Field(TO_HIT, ge=TO_HIT, le=TO_HIT + ARMORS - 1, description="The least roll that hits it.")
+    first_strike: bool = Field(False, description="It rolls before the main volley.")
+    gold: int = Field(0, ge=0, le=20, description="What it pays when slain, which also counts toward levels.")
 
 
 class TreasureRow(_Row):
-    name: str
-    copies: int = Field(ge=1, le=30)
-    points: int = Field(ge=1, le=3)
-    effect: Literal["gold", "income", "wand", "ward", "first_strike", "hero", "scouting"]
-    amount: int = Field(ge=1, le=5)
-    hero: Literal["fighter", "wizard", "rogue"] = "fighter"
+    name: str = Field(description="Its name.")
+    copies: int = Field(1, ge=0, le=MOST_COPIES, description="Its cards in the deck.")
+    points: int = Field(ge=0, le=MOST_POINTS, description="Its victory points.")
+    effect: Literal["gold", "income", "wand", "ward", "first_strike", "hero", "scouting"] = Field(
+        description="What else it gives."
+    )
+    amount: int = Field(1, ge=1, le=5, description="How much or how many, where the effect has an amount.")
+    hero: Literal["fighter", "wizard", "rogue", "priest"] = Field(
+        "fighter", description="The type that `first_strike` and `hero` are about."
+    )
 
 
 def hit_chance(sides: int, armor: int = TO_HIT) -> float:
     return max(sides - armor + 1, 0) / sides
-
-
-def _rows(name: str, model: type[ModelT], count: int) -> list[ModelT]:
-    rows = read_table(_DATA / name, model)
-    if len(rows) != count:
-        raise BadInput(f"{_DATA / name} must have {count} rows, not {len(rows)}")
-    return rows
-
-
-@cache
-def piece_rows() -> dict[Piece, PieceRow]:
-    return {
-        Piece[match_name(row.piece, Piece.__members__, "piece in pieces.csv:")]: row
-        for row in _rows("pieces.csv", PieceRow, len(Piece))
-    }
-
-
-@cache
-def guardian_rows() -> list[GuardianRow]:
-    return _rows("guardians.csv", GuardianRow, GUARDIAN_KINDS)
-
-
-@cache
-def treasure_rows() -> list[TreasureRow]:
-    return _rows("treasures.csv", TreasureRow, TREASURE_KINDS)

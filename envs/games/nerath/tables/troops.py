@@ -25,14 +25,18 @@ class Troop(NamedTuple):
 
     @property
     def name(self) -> str:
-        return spoken(self.piece.name) + f" L{self.level}" * self.is_hero + f" W{self.wounds}" * (self.wounds > 0)
+        """Under the built-in pieces. `troop_names` has a pack's."""
+        return self.named(self.piece.name)
+
+    def named(self, piece: str) -> str:
+        return spoken(piece) + f" L{self.level}" * self.is_hero + f" W{self.wounds}" * (self.wounds > 0)
 
 
 _WOUNDED = [Troop(Piece.FIGHTER, level, wounds) for level in range(2, LEVELS + 1) for wounds in range(1, level)]
 _FRESH_HEROES = [Troop(piece, level) for piece in list(Piece)[:HERO_TYPES] for level in range(1, LEVELS + 1)]
 # In this order, the heroes are one run and what can be bought is another.
 ALL_TROOPS = [*_WOUNDED, *_FRESH_HEROES, *map(Troop, list(Piece)[HERO_TYPES:]), Troop(Piece.DRAGON, wounds=1)]
-TROOP_NAMES = [troop.name for troop in ALL_TROOPS]
+TROOP_NAMES = [troop.name for troop in ALL_TROOPS]  # of the places, which only a hero is sure to keep
 TROOPS, FRESH = len(ALL_TROOPS), len(_WOUNDED)
 HERO_TROOPS = FRESH + len(_FRESH_HEROES)
 FOR_SALE = TROOPS - 1 - FRESH

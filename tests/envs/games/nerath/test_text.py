@@ -13,7 +13,7 @@ def details(table):
 def test_a_battles_rules_follow_its_parameters():
     text = meeplegym.load_game("NerathBattle", attacker="2 monster", budget=9, levels=False).rules_text()
     assert "one space, on land, and" in text
-    assert "The attacker has 2 monster. The defender has 10 gold for its army." in text
+    assert "The attacker has 2 monster. The defender has 13 gold for its army." in text
     assert "for each level" not in text
     assert "levy" not in meeplegym.load_game("NerathBattle", attacker="monster", defender="monster").rules_text()
 
@@ -51,8 +51,8 @@ def test_a_strike_tells_the_roll_that_it_spends():
 
 
 def test_the_last_rest_warns_of_the_end():
-    assert details(camp(round=5))["rest"].endswith("you gain 3 gold")
-    assert details(camp(round=6))["rest"] == "ends the campaign, which you lose"
+    assert details(camp(round=7))["rest"].endswith("you gain 3 gold")
+    assert details(camp(round=8))["rest"] == "ends the campaign, which you lose"
 
 
 def log(actions, **state):

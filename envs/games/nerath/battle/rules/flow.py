@@ -1,7 +1,7 @@
 """The order of play in `NerathBattle`: the ground, the armies, and their battle."""
 
 from meeplegym.envs.games.nerath.battle.actions import BUY
-from meeplegym.envs.games.nerath.battle.rules.buying import buy, levy, next_buyer, offers
+from meeplegym.envs.games.nerath.battle.rules.buying import buy, deal, levy, next_buyer, offers
 from meeplegym.envs.games.nerath.battle.state import Stage, State
 from meeplegym.envs.games.nerath.battle.tables import DRAWN, Retreat, Tables
 from meeplegym.envs.games.nerath.combat.actions import RETREAT
@@ -23,7 +23,7 @@ def player(state: State, tables: Tables) -> int:
 @rule
 def legal(state: State, tables: Tables, mask: Mask) -> None:
     if state.stage == Stage.BUY:
-        mark(mask, offers(state, tables, state.buyer, state.gold[state.buyer]), BUY - FRESH)
+        mark(mask, offers(state, tables, state.buyer), BUY - FRESH)
     else:
         combat_flow.legal(state.combat, tables.combat, mask)
 
@@ -39,10 +39,12 @@ def apply(state: State, tables: Tables, action: int, chance: Chance) -> None:
         next_buyer(state, tables)
     elif state.stage == Stage.LEVY:
         levy(state, tables, chance)
+    elif state.stage == Stage.DEAL:
+        deal(state, tables, chance)
     else:
         state.combat.ground = pick(chance, 2) if tables.ground == DRAWN else tables.ground  # type: ignore[assignment]
         copy_into(state.combat.armies, tables.given)
-        copy_into(state.gold, tables.budgets)
+        copy_into(state.gold, tables.budgets[state.combat.ground])
         state.stage, state.buyer = Stage.LEVY, DEFENDER
 
 

@@ -5,8 +5,8 @@ from typing import Annotated
 from meeplegym.envs.games.nerath.combat.events import Event
 from meeplegym.envs.games.nerath.combat.state import Combat, Volley, figures, first_strikers
 from meeplegym.envs.games.nerath.combat.tables import ATTACKER, DEFENDER, CombatTables, Ground
-from meeplegym.envs.games.nerath.tables.figures import D6, D8, DIE_SIDES, TO_HIT, Piece
-from meeplegym.envs.games.nerath.tables.troops import LEVELS, hero, highest_rogue
+from meeplegym.envs.games.nerath.tables.figures import D6, D8, DIE_SIDES, TO_HIT
+from meeplegym.envs.games.nerath.tables.troops import PRIESTS, highest_rogue
 from meeplegym.envs.kit import Array, Chance, Record, announce, count_bits, hits, members, rule, scratch
 
 DIE_SIZES = len(DIE_SIDES)
@@ -91,11 +91,11 @@ def _gather(combat: Combat, tables: CombatTables, pool: _Pool) -> None:
     troops = figures(combat, tables, side).troops
     for number in members(_rolling_troops(combat, tables)):
         troop, count = troops[number], combat.armies[side].counts[number]
+        if PRIESTS >> number & 1:
+            count -= combat.healing[side][troop.level - 1]
         pool.dice[troop.die] += count * troop.dice
         pool.dice[D6] += count * troop.extra_d6
     pool.dice[D8] += _wands(combat)
-    for index in range(0 if first else LEVELS):
-        pool.dice[troops[hero(Piece.PRIEST, index + 1)].die] -= combat.healing[side][index]
     for guard in combat.guards:
         guardian = tables.guardians[guard.kind]
         if side == DEFENDER and guardian.first_strike == first:

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from meeplegym.envs.games.nerath.combat.rules.dice import successes
-from meeplegym.envs.games.nerath.combat.state import Phase, Result
+from meeplegym.envs.games.nerath.combat.state import Phase, Result, figures
 from meeplegym.envs.games.nerath.combat.tables import ATTACKER, FACE_DOWN, GUARDIAN_NUMBERS, NO_GUARDIAN
 from meeplegym.envs.games.nerath.delve.events import DelveEvent, DelveStatistic
 from meeplegym.envs.games.nerath.delve.parameters import RESTOCK
@@ -21,7 +21,7 @@ from meeplegym.envs.games.nerath.tables.troops import (
     highest_rogue,
     join,
 )
-from meeplegym.envs.kit import Array, Chance, Int8, Record, announce, clear, rule, scratch, tally, weighted
+from meeplegym.envs.kit import Array, Chance, Int8, Record, announce, clear, part, rule, scratch, tally, weighted
 
 SEARCH_DIE = 6
 
@@ -33,6 +33,8 @@ class _Decks(Record):
 
 @rule
 def has_room_for(state: State, tables: Tables, piece: int) -> bool:
+    if figures(state.combat, tables.combat, ATTACKER).allowed >> hero(piece, 1) & 1 == 0:
+        return False
     group = MARTIAL if MARTIAL >> hero(piece, 1) & 1 else CASTERS
     return count_of(state.ready, group) + count_of(state.spent, group) < tables.combat.hero_limit
 
@@ -56,14 +58,15 @@ def face_down(state: State, first: int, stop: int) -> int:
 def reveal(state: State, tables: Tables, number: int, chance: Chance) -> None:
     """A face-down guardian is any token that is not face up somewhere."""
     decks = scratch(_Decks)
-    for kind, guardian in enumerate(tables.combat.guardians):
-        decks.guardians[kind] = guardian.copies
+    tokens = part(decks.guardians, 0, tables.combat.guardian_numbers)
+    for kind, guardian in enumerate(part(tables.combat.guardians, 0, len(tokens))):
+        tokens[kind] = guardian.copies
     for dungeon in state.dungeons:
         for kind in dungeon:
-            decks.guardians[kind] = max(decks.guardians[kind] - 1, 0)
+            tokens[kind] = max(tokens[kind] - 1, 0)
     for slot, kind in enumerate(state.dungeons[number]):
         if kind == FACE_DOWN:
-            state.dungeons[number][slot] = weighted(chance, decks.guardians)
+            state.dungeons[number][slot] = weighted(chance, tokens)
             announce(chance, DelveEvent.REVEAL, number + 1, state.dungeons[number][slot])
             return
 
@@ -185,9 +188,10 @@ def _play(state: State, tables: Tables, kind: int, chance: Chance) -> None:
     announce(chance, DelveEvent.TREASURE, kind)
     if treasure.effect == Effect.GOLD:
         earn(state, treasure.amount)
-    elif treasure.effect == Effect.HERO and has_room_for(state, tables, treasure.piece):
-        add(state.spent, hero(treasure.piece, 1), 1)
-        announce(chance, DelveEvent.JOIN, treasure.piece)
+    for _ in range(treasure.amount if treasure.effect == Effect.HERO else 0):
+        if has_room_for(state, tables, treasure.piece):
+            add(state.spent, hero(treasure.piece, 1), 1)
+            announce(chance, DelveEvent.JOIN, treasure.piece)
     tally(chance, DelveStatistic.TREASURES, ATTACKER)
     tally(chance, DelveStatistic.POINTS, ATTACKER, treasure.points)
 
@@ -196,11 +200,11 @@ def _play(state: State, tables: Tables, kind: int, chance: Chance) -> None:
 def draw_treasure(state: State, tables: Tables, chance: Chance) -> None:
     """With no rival to hide it from, a treasure is played at once."""
     decks, left = scratch(_Decks), 0
-    for kind, treasure in enumerate(tables.treasures):
+    for kind, treasure in enumerate(part(tables.treasures, 0, tables.treasure_kinds)):
         decks.treasures[kind] = treasure.copies - state.treasures[kind]
         left += decks.treasures[kind]
     if left > 0:
-        _play(state, tables, weighted(chance, decks.treasures), chance)
+        _play(state, tables, weighted(chance, part(decks.treasures, 0, tables.treasure_kinds)), chance)
     state.treasures_due -= 1
     if state.treasures_due == 0:
         return_to_camp(state, tables)

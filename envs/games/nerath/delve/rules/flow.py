@@ -12,7 +12,7 @@ from meeplegym.envs.games.nerath.tables.figures import HERO_TYPES, Piece
 from meeplegym.envs.games.nerath.tables.troops import FRESH, LEVELS, add, hero, join
 from meeplegym.envs.kit import CHANCE, OVER, SET_UP, Chance, Mask, announce, clear, copy_into, mark, members, pick, rule
 
-_SWAPPED = Piece.ROGUE - Piece.FIGHTER  # and as far from a wizard to a priest
+SWAPPED = Piece.ROGUE - Piece.FIGHTER  # and as far from a wizard to a priest
 
 
 @rule
@@ -45,8 +45,8 @@ def _legal_in_camp(state: State, tables: Tables, mask: Mask) -> None:
         exists = party.allowed >> hero(piece, 1) & 1 == 1
         if exists and party.troops[hero(piece, 1)].worth <= state.gold:
             mask[RECRUIT + piece] = dungeons.has_room_for(state, tables, piece)
-        if exists and state.stage == Stage.SWAP and piece >= _SWAPPED:
-            mask[SWAP + piece - _SWAPPED] = _lowest_ready(state, piece - _SWAPPED) > 0
+        if exists and state.stage == Stage.SWAP and piece >= SWAPPED:
+            mask[SWAP + piece - SWAPPED] = _lowest_ready(state, piece - SWAPPED) > 0
 
 
 @rule
@@ -94,7 +94,7 @@ def _camp(state: State, tables: Tables, action: int, chance: Chance) -> None:
         piece = action - SWAP
         level = _lowest_ready(state, piece)
         add(state.ready, hero(piece, level), -1)
-        add(state.ready, hero(piece + _SWAPPED, level), 1)
+        add(state.ready, hero(piece + SWAPPED, level), 1)
         announce(chance, DelveEvent.SWAP, piece)
         return
     state.stage = Stage.CAMP

@@ -33,7 +33,7 @@ def first_troop(table, side="own"):
     ],
 )
 def test_an_attacker_s_price_and_dice_on_land(troop, gold, dice):
-    table = battle(troop, "footsoldier")
+    table = battle(troop, "footsoldier", {"level_cost": 1})
     shown, misses = first_troop(table), 1.0
     assert (shown.worth, shown.dice, shown.first_strike) == (gold, dice, troop.startswith("wizard"))
     for sides in dice:
@@ -144,7 +144,9 @@ def market(rules=None, **state):
 
 
 def test_the_sides_buy_in_turn_until_neither_can():
-    game = meeplegym.load_game("NerathBattle", ground="land", budget=3, defender_bonus=1, levy=0)
+    game = meeplegym.load_game(
+        "NerathBattle", ground="land", budget=3, defender_bonus=1, market_percent=0, level_cost=1
+    )
     state, buyers = game.initial(0), []
     for purchase in ("footsoldier", "rogue L2", "footsoldier", "fighter L1"):
         buyers.append(game.player(state))
@@ -168,7 +170,7 @@ def test_what_each_side_may_buy():
 
 
 def test_the_levy_spends_no_more_than_its_share():
-    game = meeplegym.load_game("NerathBattle", budget=20, defender_bonus=0, levy=7)
+    game = meeplegym.load_game("NerathBattle", budget=20, defender_bonus=0, sea_bonus=0, levy=7)
     for view in game.view(game.initial(0, count=40)):
         for side in (view.data.own, view.data.enemy):
             assert side.gold in (13, 14)  # nothing at sea costs 1

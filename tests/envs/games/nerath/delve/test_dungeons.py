@@ -5,12 +5,15 @@ from collections import Counter
 import pytest
 
 import meeplegym
-from meeplegym.envs.games.nerath.tables.figures import guardian_rows, treasure_rows
+from meeplegym.envs.games.nerath.tables import content
 from tests.envs.games.nerath.scenes import camp, delve
 
 NO_TRAPS = {"traps": False}
-GUARDIANS = {row.name: number for number, row in enumerate(guardian_rows(), 2)}  # as a script draws them
-TREASURES = {row.name: number for number, row in enumerate(treasure_rows())}
+GUARDIAN_ROWS, TREASURE_ROWS = (
+    content.DELVE_CONTENT.built_in[table].values() for table in (content.GUARDIANS, content.TREASURES)
+)
+GUARDIANS = {row.name: number for number, row in enumerate(GUARDIAN_ROWS, 2)}  # as a script draws them
+TREASURES = {row.name: number for number, row in enumerate(TREASURE_ROWS)}
 
 
 def trap_hits(table):
@@ -173,11 +176,11 @@ def test_a_hero_and_a_dungeon_have_one_delve_a_round():
 
 
 def test_a_face_down_guardian_is_any_token_that_is_not_face_up():
-    dungeons = [["face-down"], ["elder_wyrm", "lich"], ["face-down"], ["face-down"]]
+    dungeons = [["face-down"], ["elder_wyrm", "living_statue"], ["face-down"], ["face-down"]]
     table = camp(stage="reveal", party="fighter", dungeons=dungeons)
     drawn = table.odds(lambda after: after["guards"][0]["kind"])
     assert "elder_wyrm" not in drawn
-    assert (drawn["lich"], drawn["troll"]) == pytest.approx((1 / 28, 3 / 28))
+    assert (drawn["living_statue"], drawn["troll"]) == pytest.approx((6 / 28, 1 / 28))
 
 
 def test_the_campaign_ends_at_the_target_or_after_the_last_round():
@@ -188,7 +191,7 @@ def test_the_campaign_ends_at_the_target_or_after_the_last_round():
 
 
 def test_an_empty_deck_gives_nothing():
-    deck = {row.name: row.copies for row in treasure_rows()}
+    deck = {row.name: row.copies for row in TREASURE_ROWS}
     assert won("fighter", "ogre", treasures=deck, points=0).roll().roll()["points"] == 0
 
 
@@ -205,9 +208,9 @@ def test_scouting_turns_every_guardian_face_up():
 
 
 def test_the_decks_are_in_scale_with_the_base_game():
-    points = Counter(row.points for row in treasure_rows() for _ in range(row.copies))
-    assert (points, sum(row.copies for row in guardian_rows())) == ({1: 17, 2: 12, 3: 1}, 30)
-    assert {row.armor for row in guardian_rows()} == {6, 7, 8}
+    points = Counter(row.points for row in TREASURE_ROWS for _ in range(row.copies))
+    assert (points, sum(row.copies for row in GUARDIAN_ROWS)) == ({1: 17, 2: 12, 3: 1}, 30)
+    assert {row.armor for row in GUARDIAN_ROWS} == {6, 7, 8}
 
 
 def test_the_statistics_count_what_happened():

@@ -9,6 +9,7 @@ from meeplegym.envs.games.nerath.parameters.notation import army_text, read_army
 from meeplegym.envs.games.nerath.tables.troops import ALL_TROOPS
 from tests.envs.games.nerath.scenes import Table, camp, delve
 
+PACK = meeplegym.load_game("NerathBattle").rules.content
 PARTY = "fighter L3, wizard L3, rogue L3, priest L3"
 
 
@@ -79,7 +80,7 @@ def test_without_levels_nobody_gains_one():
 
 
 def test_the_base_game_fields_listed_heroes_as_plain_fighters_and_wizards():
-    game = meeplegym.load_game("NerathBattle", attacker=PARTY, ground="land", house_rules=False, levy=0)
+    game = meeplegym.load_game("NerathBattle", attacker=PARTY, ground="land", house_rules=False, market_percent=0)
     view = game.view(game.initial(0))
     assert [(troop.count, troop.name) for troop in view.data.enemy.troops] == [(2, "fighter L1"), (2, "wizard L1")]
     assert {action.troop.name for action in view.legal if action.troop.piece in PARTY} == {"fighter L1", "wizard L1"}
@@ -113,7 +114,7 @@ def test_guardians_may_be_named_hidden_or_described():
 
 @given(st.dictionaries(st.sampled_from(ALL_TROOPS), st.just(1)))
 def test_an_army_s_text_reads_back(army):
-    assert read_army(army_text(army)) == army
+    assert read_army(army_text(army, PACK), PACK) == army
 
 
 @pytest.mark.parametrize(
@@ -139,7 +140,9 @@ def test_an_army_s_text_reads_back(army):
         ("NerathBattle", {"attacker": "warship, 3 rogues"}, "a warship for every two heroes"),
         ("NerathBattle", {"attacker": "monster L2"}, "only heroes have levels"),
         ("NerathBattle", {"attacker": "999 footsoldiers"}, "at most"),
-        ("NerathBattle", {"budget": 5, "defender_bonus": -4}, "at least 2"),
+        ("NerathBattle", {"budget": 5, "defender_bonus": -4, "sea_bonus": 0}, "at least 2"),
+        ("NerathBattle", {"budget": 60, "defender_bonus": 58, "sea_bonus": 3}, "121 gold at sea"),
+        ("NerathDelve", {"target": 45}, "together give 44 points"),
     ],
 )
 def test_bad_rules_name_their_cause(game, rules, message):
@@ -154,13 +157,15 @@ def test_bad_rules_name_their_cause(game, rules, message):
         ("NerathBattle", {"attacker": "fighter"}, "two sides"),
         ("NerathBattle", {"attacker": "elf", "defender": "monster"}, "state.attacker: unknown piece"),
         ("NerathBattle", {"attacker": "rogue", "defender": "warship"}, "carries two heroes"),
+        ("NerathBattle", {"attacker": "rogue", "defender": "rogue", "market": "monster"}, "until the battle"),
+        ("NerathBattle", {"gold": [5, 5], "market": "dragon W1"}, "never in a lot"),
         ("NerathDelve", {"party": "rogue", "guards": [{"kind": "ogre", "dice": 3}]}, "full dice"),
         ("NerathDelve", {"party": "rogue", "guards": ["face-down"]}, "face-up"),
         ("NerathDelve", {"party": "rogue", "guards": ["ogre"], "dungeon": 5}, "from 1 to 4"),
         ("NerathDelve", {"ready": "4 rogue", "spent": "3 fighter"}, "too many heroes"),
         ("NerathDelve", {"treasures": {"lost_crown": 2}}, "fewer copies"),
         ("NerathDelve", {"volley": "main"}, "belongs to a round"),
-        ("NerathDelve", {"round": 7}, "round must be from 0 to 6"),
+        ("NerathDelve", {"round": 9}, "round must be from 0 to 8"),
         ("NerathDelve", {"dungeons": [["ogre"]]}, "needs a guardian"),
     ],
 )
