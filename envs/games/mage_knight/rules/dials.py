@@ -51,7 +51,7 @@ def points(state: State, tables: Tables, who: int) -> int:
 
 
 @rule
-def _chests_in_use(state: State, who: int) -> int:
+def chests_in_use(state: State, who: int) -> int:
     """A bit for each chest whose bonuses it has."""
     found = 0
     if holds(state.index.carriers, who):
@@ -71,7 +71,7 @@ def _card_bonus(state: State, tables: Tables, who: int, effect: int) -> int:
 def speed_of(state: State, tables: Tables, who: int) -> int:
     """In inches."""
     speed = dial(state, tables, who).speed
-    for chest in members(_chests_in_use(state, who)):
+    for chest in members(chests_in_use(state, who)):
         speed += tables.treasures[state.chests[chest].treasure].speed
     return speed + _card_bonus(state, tables, who, Effect.DRY_ROADS)
 
@@ -79,7 +79,7 @@ def speed_of(state: State, tables: Tables, who: int) -> int:
 @rule
 def attack_of(state: State, tables: Tables, who: int) -> int:
     attack = dial(state, tables, who).attack
-    for chest in members(_chests_in_use(state, who)):
+    for chest in members(chests_in_use(state, who)):
         attack += tables.treasures[state.chests[chest].treasure].attack
     return attack + _card_bonus(state, tables, who, Effect.WAR_CRY)
 
@@ -90,7 +90,7 @@ def defense_of(state: State, tables: Tables, who: int) -> int:
     defense = dial(state, tables, who).defense
     for defender in members(those_with(state, tables, friends_touching(state, tables, who), Ability.DEFEND)):
         defense = max(defense, dial(state, tables, defender).defense)
-    for chest in members(_chests_in_use(state, who)):
+    for chest in members(chests_in_use(state, who)):
         defense += tables.treasures[state.chests[chest].treasure].defense
     return defense
 
