@@ -14,9 +14,11 @@ from meeplegym.agents.heuristics.homm3.adventure.worth import (
 )
 from meeplegym.agents.heuristics.homm3.fights import rate_fight
 from meeplegym.envs.games.homm3.adventure import actions
-from meeplegym.envs.games.homm3.adventure.rules import army, flow, questions
+from meeplegym.envs.games.homm3.adventure.rules import army, automatic, flow, questions, siege
 from meeplegym.envs.games.homm3.adventure.rules.agenda import top
+from meeplegym.envs.games.homm3.adventure.rules.battles import TOWN_DEFENCE
 from meeplegym.envs.games.homm3.adventure.rules.decks import FROM_DECK
+from meeplegym.envs.games.homm3.adventure.rules.players import are_rivals
 from meeplegym.envs.games.homm3.adventure.state.records import Player, State
 from meeplegym.envs.games.homm3.adventure.state.steps import Choice, Do, Offer
 from meeplegym.envs.games.homm3.adventure.state.terms import (
@@ -24,6 +26,7 @@ from meeplegym.envs.games.homm3.adventure.state.terms import (
     Resource,
 )
 from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
+from meeplegym.envs.games.homm3.combat.actions import PASS
 from meeplegym.envs.games.homm3.combat.estimates import balance
 from meeplegym.envs.games.homm3.combat.rules.automatic.cards import card_worth
 from meeplegym.envs.games.homm3.combat.state import ATTACKER
@@ -32,7 +35,7 @@ from meeplegym.envs.games.homm3.heroes.state import HAND_SLOTS
 from meeplegym.envs.games.homm3.heroes.tables.cards import Way
 from meeplegym.envs.games.homm3.heroes.tables.effects import Effect
 from meeplegym.envs.games.homm3.tables.units import NO_CARD, UNITS_PER_FACTION
-from meeplegym.envs.kit import Mask, Values, rule, scratch
+from meeplegym.envs.kit import Mask, Values, copy_into, members, rule, scratch
 
 CARDS_FIRST, THEN_BUILD, THEN_RECRUIT, THEN_MOVE, NEVER = 400.0, 300.0, 200.0, 100.0, -1000.0
 UNSEEN_CARD = 1.7  # the best of a Search, by `card_worth`
@@ -44,7 +47,7 @@ def _unit_value(player: Player, tables: Tables, options: Settings, summary: Summ
     after, cost = scratch(Force), tables.terms[card].cost
     forces.muster(after, player, tables, slot, card)
     gain = math.sqrt(forces.might(after) / forces.might(summary.force)) - 1
-    return gain * math.exp(-options.thrift * math.log(cost[Resource.GOLD] + 3.0 * cost[Resource.VALUABLES]))
+    return gain * math.exp(-options.thrift * math.log(max(cost[Resource.GOLD] + 3.0 * cost[Resource.VALUABLES], 1.0)))
 
 
 @rule
@@ -70,12 +73,16 @@ def _gold_to_keep(state: State, tables: Tables, options: Settings, summary: Summ
 def _rate_town(state: State, tables: Tables, options: Settings, summary: Summary, mask: Mask, values: Values) -> None:
     """It may save for a better unit than those that it can afford, unless no more income will come."""
     player, best, most = state.players[summary.seat], -1, options.bargain * min(summary.paydays, 2) / 2 + 1e-6
+    gold = player.resources[Resource.GOLD]
+    if are_rivals(tables) and gold >= TOWN_DEFENCE:
+        gold -= TOWN_DEFENCE * routes.threatens_home(state, tables, summary.seat, options.alarm)
     for building in range(Building.MAGE_GUILD):
-        if _is_due(state, options, player, building):
+        cost = tables.factions[player.faction].costs[building]
+        if _is_due(state, options, player, building) and gold >= cost[Resource.GOLD]:
             values[actions.BUILD + building] = THEN_BUILD - building
     if summary.lacking[Resource.MATERIALS] < -3 and summary.lacking[Resource.VALUABLES] < -2:
         values[actions.BUILD + Building.MAGE_GUILD] = THEN_RECRUIT - 1
-    spare = player.resources[Resource.GOLD] + player.discount - _gold_to_keep(state, tables, options, summary)
+    spare = gold + player.discount - _gold_to_keep(state, tables, options, summary)
     for slot in range(UNITS_PER_FACTION):
         card = army.next_card(player, tables, slot)
         cost = tables.terms[card].cost
@@ -90,6 +97,21 @@ def _rate_town(state: State, tables: Tables, options: Settings, summary: Summary
         values[actions.RECRUIT + best] = THEN_RECRUIT
     elif summary.paydays == 0:
         values[actions.STUDY] = THEN_RECRUIT - 1
+
+
+@rule
+def _rate_preparation(
+    state: State, tables: Tables, options: Settings, summary: Summary, mask: Mask, values: Values
+) -> None:
+    """Attacked, it builds the Citadel, and then saves for nothing."""
+    player = state.players[summary.seat]
+    for action in range(actions.BUILD, len(values)):
+        values[action] = NEVER
+    values[actions.BUILD + Building.CITADEL] = THEN_BUILD
+    for slot in range(UNITS_PER_FACTION):
+        if mask[actions.RECRUIT + slot]:
+            card = army.next_card(player, tables, slot)
+            values[actions.RECRUIT + slot] = _unit_value(player, tables, options, summary, slot, card) - 1e-6
 
 
 @rule
@@ -130,7 +152,18 @@ def _rate_card_option(tables: Tables, options: Settings, do: Do, choice: Choice)
         return worth + 0.01
     if do == Do.PLAY_NOW:
         return 1.0 + choice.way
-    return (options.keep if do in (Do.HAND, Do.EXCHANGE) else 1.5 if do == Do.SWAP_CARD else 0.3) - worth - 0.001
+    least = options.keep if do in (Do.HAND, Do.EXCHANGE) else 1.5 if do == Do.SWAP_CARD else 0.3
+    return least - worth - 0.001 * (1 + choice.from_hand)
+
+
+@rule
+def _besiegers_advantage(state: State, tables: Tables, summary: Summary) -> float:
+    enemy, ours, rival = scratch(Force), scratch(Force), 1 - summary.seat
+    forces.muster(enemy, state.players[rival], tables, -1, 0)
+    copy_into(ours, summary.force)
+    if siege.is_fortified(state, tables, summary.seat, state.players[rival].field):
+        forces.fortify(ours)
+    return forces.advantage(enemy, ours, piles.size(state.heroes[rival].hand))
 
 
 @rule
@@ -140,6 +173,12 @@ def _rate_option(state: State, tables: Tables, options: Settings, summary: Summa
     do, player = task.do, state.players[task.seat]
     if do in (Do.CHOICE, Do.KEEP_DIE):
         return 4.0 if choice.reroll > 0 else script_worth(state, tables, options, summary, choice.script) - 0.01
+    if choice.more:
+        return -0.001
+    if automatic.answers(do):
+        return automatic.rate_answer(state, tables, task, choice)
+    if do == Do.TOP_DISCARD:  # for whoever Searches next
+        return card_worth(tables.combat.catalogue, choice.card) * (-1 if are_rivals(tables) else 1)
     if choice.card != FROM_DECK or do in (Do.SEARCH, Do.KEEP_CARD):
         return _rate_card_option(tables, options, do, choice)
     if do == Do.ROTATE:
@@ -149,14 +188,10 @@ def _rate_option(state: State, tables: Tables, options: Settings, summary: Summa
         return _unit_value(player, tables, options, summary, slot, choice.unit) - 2 * options.bargain
     if do in (Do.REINFORCE, Do.WEAKEN):
         return float(tables.combat.units.cards[choice.unit].worth * (1 if do == Do.REINFORCE else -1))
-    if do == Do.BENCH:
-        return -float(army.troop_worth(player, tables, choice.slot))
     if do == Do.EXTEND:
         return balance(state.combat, tables.combat, ATTACKER) + 0.1
     if do == Do.DEFEND_TOWN:
-        enemy = scratch(Force)
-        forces.muster(enemy, state.players[1 - task.seat], tables, -1, 0)
-        return 0.8 - forces.advantage(enemy, summary.force, piles.size(state.heroes[1 - task.seat].hand))
+        return options.defiance - _besiegers_advantage(state, tables, summary)
     return -1.0 if do in (Do.GIVE, Do.STROLL) else 1.0
 
 
@@ -165,6 +200,8 @@ def rate(state: State, tables: Tables, mask: Mask, values: Values, options: Sett
     if flow.is_fighting(state):
         rate_fight(state.combat, state.heroes, tables.combat, actions.CARDS, mask, values)
         values[actions.SURRENDER] = NEVER
+        for option in members(siege.targets(state, tables)):
+            values[actions.CHOOSE + option] = values[PASS] + automatic.siege_gain(state.combat, tables, option)
         return
     seat, summary = flow.player(state, tables), scratch(Summary)
     summarise(state, tables, options, seat, summary)
@@ -173,6 +210,8 @@ def rate(state: State, tables: Tables, mask: Mask, values: Values, options: Sett
             values[actions.CARDS + slot] = -card_worth(tables.combat.catalogue, card)
     elif state.depth == 0:
         _rate_turn(state, tables, options, summary, mask, values)
+    elif top(state).do == Do.PREPARE:
+        _rate_preparation(state, tables, options, summary, mask, values)
     else:
         offer = scratch(Offer)
         questions.fill_offer(state, tables, top(state), offer)

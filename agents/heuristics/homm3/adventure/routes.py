@@ -9,13 +9,10 @@ from meeplegym.envs.games.homm3.adventure.rules import movement, tiles
 from meeplegym.envs.games.homm3.adventure.rules.players import are_rivals
 from meeplegym.envs.games.homm3.adventure.rules.rounds import MOVES
 from meeplegym.envs.games.homm3.adventure.state.records import Field, State
-from meeplegym.envs.games.homm3.adventure.state.terms import (
-    MOST_FIELDS,
-    SPOTS,
-    Location,
-)
-from meeplegym.envs.games.homm3.adventure.tables.figures import Scenario, Tables
+from meeplegym.envs.games.homm3.adventure.state.terms import MOST_FIELDS, SPOTS, Location
+from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
 from meeplegym.envs.games.homm3.adventure.tables.geography import TileKind
+from meeplegym.envs.games.homm3.adventure.tables.maps import Scenario
 from meeplegym.envs.kit import Array, Int16, Record, rule, scratch
 
 WORTH_PER_MOVE = 5.0  # in choosing between two ways to one field
@@ -130,6 +127,29 @@ def next_move(state: State, tables: Tables, options: Settings, summary: Summary)
             elif end >= 0 and state.fields[end].location == Location.ENEMY_TOWN and start != here:  # wait at its gate
                 _consider(routes, options, summary, route.first, route.gain + 0.02 * summary.goal, route.moves)
     return routes.best
+
+
+class _Walk(Record):
+    queue: Annotated[Array[Int16], MOST_FIELDS]
+    steps: Annotated[Array[Int16], MOST_FIELDS]  # plus one
+
+
+@rule
+def threatens_home(state: State, tables: Tables, seat: int, steps: float) -> bool:
+    """Whether the rival's hero is within this many steps of a home on which the seat's own hero does not stand."""
+    walk, count, index = scratch(_Walk), 1, 0
+    walk.queue[0] = state.players[1 - seat].field
+    walk.steps[walk.queue[0]] = 1
+    while index < count and walk.steps[walk.queue[index]] <= steps:
+        start = walk.queue[index]
+        for end in tables.map.neighbours[start]:
+            if movement.is_open(state, tables, start, end) and walk.steps[end] == 0:
+                if movement.is_home(state.fields[end], seat) and end != state.players[seat].field:
+                    return True
+                walk.queue[count], walk.steps[end] = end, walk.steps[start] + 1
+                count += 1
+        index += 1
+    return False
 
 
 @rule

@@ -30,6 +30,13 @@ class Weights(AgentOptions):
     bargain: float = Field(0.02, ge=0, le=9, description="The least such value for which it buys a unit.")
     saving: float = Field(0.7, ge=0, le=9, description="Multiplies that value for a unit that it must save for.")
     keep: float = Field(0.9, ge=0, le=9, description="It discards cards worth less than this; Attack is 1.")
+    momentum: float = Field(
+        0, ge=0, le=99, description="Against a rival: what each mine held adds to the next's worth."
+    )
+    defiance: float = Field(
+        0.8, ge=0, le=99, description="It defends a home unless the enemy is this many times stronger."
+    )
+    alarm: float = Field(0, ge=0, le=99, description="It keeps the gold for that with the enemy this few steps away.")
 
 
 def weight(name: str, default: float) -> Any:
@@ -60,3 +67,6 @@ class Settings(Record):
     bargain: float
     saving: float
     keep: float
+    momentum: float
+    defiance: float
+    alarm: float

@@ -5,20 +5,23 @@ from typing import Annotated
 from meeplegym.agents.heuristics.homm3.adventure import forces
 from meeplegym.agents.heuristics.homm3.adventure.forces import Force
 from meeplegym.agents.heuristics.homm3.adventure.weights import Settings
-from meeplegym.envs.games.homm3.adventure.rules import endings, locations, movement
+from meeplegym.envs.games.homm3.adventure.rules import endings, locations, movement, siege
+from meeplegym.envs.games.homm3.adventure.rules.battles import TOWN_DEFENCE
 from meeplegym.envs.games.homm3.adventure.rules.players import are_rivals, level_of
 from meeplegym.envs.games.homm3.adventure.rules.rounds import MOVES
 from meeplegym.envs.games.homm3.adventure.state.records import Field, State
 from meeplegym.envs.games.homm3.adventure.state.steps import Do, Task
 from meeplegym.envs.games.homm3.adventure.state.terms import (
     NO_OWNER,
+    SPOTS,
     Building,
     Deck,
     Keyword,
     Location,
     Resource,
 )
-from meeplegym.envs.games.homm3.adventure.tables.figures import Scenario, Tables
+from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
+from meeplegym.envs.games.homm3.adventure.tables.maps import Scenario
 from meeplegym.envs.games.homm3.heroes.rules import piles
 from meeplegym.envs.kit import Array, Record, rule, scratch
 
@@ -36,6 +39,8 @@ class Summary(Record):
     moves_left: int  # in the whole game
     goals_left: int
     goal: float
+    mines: int
+    walled: bool  # the enemy's own, behind Walls
     homes: Annotated[Array[int], 2]  # the player's and the enemy's
     lacking: Annotated[Array[int], Resource]  # for the buildings to come; negative for a surplus
     prices: Annotated[Array[float], Resource]
@@ -62,6 +67,9 @@ def summarise(state: State, tables: Tables, options: Settings, seat: int, summar
     for field in state.fields:
         summary.homes[0] += movement.is_home(field, seat)
         summary.homes[1] += movement.is_home(field, 1 - seat)
+    if are_rivals(tables):
+        summary.mines = endings.mines_of(state, tables, seat)
+        summary.walled = siege.is_fortified(state, tables, 1 - seat, (1 - seat) * SPOTS)
     summary.prices[Resource.GOLD] = 1.0
     summary.prices[Resource.MATERIALS] = options.material
     summary.prices[Resource.VALUABLES] = options.valuable
@@ -125,7 +133,7 @@ def _menu_worth(state: State, tables: Tables, options: Settings, summary: Summar
     script, best = tables.scripts.scripts[number], 0.0
     for option in range(number + 1, number + 1 + script.choices):
         choice, worth = tables.scripts.scripts[option], _plain_worth(tables, options, summary, option)
-        last = choice.steps[choice.length - 1]
+        last = choice.steps[max(choice.length - 1, 0)]
         if last.do == Do.RUN and last.script != number:
             worth += _plain_worth(tables, options, summary, last.script)
         for resource in range(Resource.VALUABLES + 1):
@@ -147,7 +155,8 @@ def script_worth(state: State, tables: Tables, options: Settings, summary: Summa
 def _flag_worth(state: State, tables: Tables, options: Settings, summary: Summary, field: Field) -> float:
     fresh, rivals = field.owner == NO_OWNER, are_rivals(tables)
     if endings.is_mine(field):
-        return income_worth(summary, options, locations.yield_of(field), fresh) + rivals * summary.goal * (2 - fresh)
+        race = rivals * summary.goal * (2 - fresh) * (1 + options.momentum * summary.mines)
+        return income_worth(summary, options, locations.yield_of(field), fresh) + race
     best = 0.0
     for resource in range(Resource.VALUABLES + 1 if field.location == Location.SETTLEMENT else 0):
         best = max(best, income_worth(summary, options, resource, fresh))
@@ -173,7 +182,7 @@ def field_worth(state: State, tables: Tables, options: Settings, summary: Summar
         return reward * (summary.goals_left > 1 or not island) + island * summary.goal
     if location == Location.TRADING_POST and island and not state.story.keywords[Keyword.POST]:
         return options.card
-    if location == Location.TRADING_POST:
+    if location == Location.TRADING_POST and tables.scripts.scripts[tables.visits[location]].choices > 0:
         trade = script_worth(state, tables, options, summary, tables.visits[location] + 1)
         return 10.0 if state.story.keywords[Keyword.JOB] else SEVERAL_TRADES * trade
     if island and location == Location.MYSTICAL_GARDEN:
@@ -191,6 +200,13 @@ class Forecast(Record):
 
 
 @rule
+def _is_defended(state: State, tables: Tables, summary: Summary, field: Field) -> bool:
+    if not are_rivals(tables) or not movement.is_home(field, 1 - summary.seat):
+        return False
+    return state.players[1 - summary.seat].resources[Resource.GOLD] >= TOWN_DEFENCE
+
+
+@rule
 def forecast(
     state: State, tables: Tables, options: Settings, summary: Summary, field: Field, enemy: int, seen: Forecast
 ) -> None:
@@ -201,13 +217,18 @@ def forecast(
         forces.muster(foe, state.players[enemy], tables, -1, 0)
         cards = max(cards - piles.size(state.heroes[enemy].hand), 0)
         seen.bonus = options.conquest * (0.5 if summary.homes[1] > 0 else 5.0)
+    elif _is_defended(state, tables, summary, field):
+        forces.muster(foe, state.players[1 - summary.seat], tables, -1, 0)
     elif field.guard >= level or (
         field.location in (Location.BANK, Location.ENEMY_TOWN) and not movement.is_quiet(field, tables, summary.seat)
     ):
         forces.guards_of(foe, tables, field)
     if foe.units == 0:
         return
-    edge = forces.advantage(summary.force, foe, cards) * (options.confidence if enemy < 0 else 1.0)
+    at_home = are_rivals(tables) and movement.is_home(field, 1 - summary.seat)
+    if at_home and field.location == Location.TOWN and summary.walled:
+        forces.fortify(foe)
+    edge = forces.advantage(summary.force, foe, cards) * (1.0 if enemy >= 0 or at_home else options.confidence)
     seen.odds = forces.odds(edge)
     seen.loss = options.caution * summary.force.worth * min(0.4 / edge + 1 - seen.odds, 1.5)
     if enemy < 0 and field.guard > 0:

@@ -16,7 +16,12 @@ BUILD = ACTIONS.add("build", "Use the Build token.", [one.name.lower() for one i
 RECRUIT = ACTIONS.add(
     "recruit", "Recruit this faction unit, or reinforce its Few.", range(1, UNITS_PER_FACTION + 1), about="recruits"
 )
-CHOOSE = ACTIONS.add("choose", "Answer the question with this option.", range(1, MOST_OPTIONS + 1), about="options")
+CHOOSE = ACTIONS.add(
+    "choose",
+    "Answer the question with this option, or attack a Wall, Gate or Tower.",
+    range(1, MOST_OPTIONS + 1),
+    about="options",
+)
 VISIT = ACTIONS.add("visit", "Use a Trading Post again, for 1 movement; or land, if flying.")
 STUDY = ACTIONS.add("study", "Use the Spell Book token: pay to Search (2) the Spells.")
 BARTER = ACTIONS.add("barter", "Exchange a card with an adjacent ally.")

@@ -1,5 +1,6 @@
 """What the three scenarios share as games: one set of compiled rules, and the Python that explains them."""
 
+from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, TypeVar
@@ -8,32 +9,37 @@ from meeplegym.envs.games.homm3.adventure import actions, estimates, position, v
 from meeplegym.envs.games.homm3.adventure.drawing import draw_adventure
 from meeplegym.envs.games.homm3.adventure.events import AdventureEvent, adventure_statistics
 from meeplegym.envs.games.homm3.adventure.invariants import invariants
+from meeplegym.envs.games.homm3.adventure.mechanics import Mechanic, withhold
 from meeplegym.envs.games.homm3.adventure.observation import features
 from meeplegym.envs.games.homm3.adventure.parameters import AdventureParameters
 from meeplegym.envs.games.homm3.adventure.rules import automatic, endings, flow
 from meeplegym.envs.games.homm3.adventure.state.records import State
 from meeplegym.envs.games.homm3.adventure.tables import geography
-from meeplegym.envs.games.homm3.adventure.tables.figures import DRAWN, Tables, common_tables
-from meeplegym.envs.games.homm3.adventure.tables.geography import faces_named
+from meeplegym.envs.games.homm3.adventure.tables.figures import DRAWN, Pool, Tables, common_tables
+from meeplegym.envs.games.homm3.adventure.tables.maps import deal
+from meeplegym.envs.games.homm3.adventure.tables.tiles import faces
+from meeplegym.envs.games.homm3.adventure.text.names import names
 from meeplegym.envs.games.homm3.adventure.text.overview import adventure_text
 from meeplegym.envs.games.homm3.adventure.text.rulebook import map_rules
 from meeplegym.envs.games.homm3.combat import text as fight_text
 from meeplegym.envs.games.homm3.combat.parameters import entries
 from meeplegym.envs.games.homm3.heroes import text as hero_text
+from meeplegym.envs.games.homm3.tables.cells import DATA
 from meeplegym.envs.games.homm3.tables.units import FACTIONS
 from meeplegym.envs.kit import Action, Compiled, Data, Game, Hex, Map, Picture, Spaces, fill, record_from
 
-RULES_REVISION = 1
-CORE_NEAR_TILES = ("N1", "N2", "N3", "N4", "N5", "N6")
+RULES_REVISION = 2
+REVISION_1 = {"minor_choices": False, "restack": False, "content": DATA / "packs/revision_1"}
 
 
 ParametersT = TypeVar("ParametersT", bound=AdventureParameters)
 
 
 class Adventure(Game[ParametersT, State, Tables]):
-    """A scenario sets its title, its goal and its own rules' text, and fills in its part of the tables."""
+    """A scenario sets its title, its goal and its own rules' text."""
 
     revision = RULES_REVISION + automatic.REVISION - 1
+    earlier_rules: ClassVar = {1: REVISION_1}
     compiled = Compiled(
         flow.player,
         flow.legal,
@@ -44,14 +50,18 @@ class Adventure(Game[ParametersT, State, Tables]):
         invariants,
         flow.resample,
         flow.choices_are_public,
+        withhold=withhold,
     )
     actions = actions.ACTIONS
     events = AdventureEvent
     statistics = adventure_statistics()
+    mechanics = Mechanic
     max_steps = 5000
     title: ClassVar[str]
     goal: ClassVar[str]
-    scenario_text: ClassVar[str]
+
+    @abstractmethod
+    def scenario_text(self) -> str: ...
 
     @property
     def players(self) -> int:
@@ -74,20 +84,23 @@ class Adventure(Game[ParametersT, State, Tables]):
         return Spaces.of_hexes(dict(zip(geography.FIELD_NAMES, self._places, strict=False)))
 
     def build_tables(self) -> Tables:
-        rules = self.rules
-        tables = record_from(Tables, common_tables(rules.difficulty))
-        tables.combat, tables.map = rules.combat_tables(), geography.geography(rules.placements())
+        rules, pack, layout = self.rules, self.rules.content, self.rules.placements()
+        tables = record_from(Tables, common_tables(pack, rules.scenario, rules.difficulty))
+        tables.combat, tables.map = rules.combat_tables(), geography.geography(layout)
+        fill(tables.map.faces, faces(pack))
         tables.combat.secret_hands = self.keeps_secrets
         tables.players, tables.auto = self.players, rules.combat == "auto"
+        tables.minor_choices, tables.restack = rules.minor_choices, rules.restack
         tables.enemy = DRAWN if rules.enemy is None else FACTIONS.index(rules.enemy)
-        tables.pools[geography.TileKind.NEAR].faces = faces_named(*CORE_NEAR_TILES)
+        for kind in (geography.TileKind.FAR, geography.TileKind.NEAR):
+            tables.pools[kind] = Pool(**deal(rules.map_row(), kind, layout, pack)._asdict())
         fill(tables.seated, [DRAWN] * len(tables.seated))
         fill(tables.seated, map(FACTIONS.index, entries(rules.factions or "")))
         return tables
 
     def rules_text(self) -> str:
         fights = fight_text.rules_text("regular", self.rules.stall_text(naval=True))
-        return "\n\n".join((self.scenario_text, map_rules(self.tables), fights, hero_text.RULES_TEXT))
+        return "\n\n".join((self.scenario_text(), map_rules(self.tables), fights, hero_text.RULES_TEXT))
 
     def data(self, state: State, seat: int) -> Data:
         return view.adventure_data(state, self.tables, self._places, seat)
@@ -105,7 +118,7 @@ class Adventure(Game[ParametersT, State, Tables]):
         return view.describe_action(state, self.tables, action)
 
     def names(self, kind: str) -> Sequence[str]:
-        return position.names(kind)
+        return names(kind, self.rules.content)
 
     def write_position(self, state: State) -> dict[str, Any]:
         return position.write(state, self.tables)

@@ -8,13 +8,15 @@ from meeplegym.envs.games.homm3.adventure.rules.players import are_rivals
 from meeplegym.envs.games.homm3.adventure.state.records import HIDDEN, Field, Player, State
 from meeplegym.envs.games.homm3.adventure.state.steps import Do, Task
 from meeplegym.envs.games.homm3.adventure.state.terms import LONGEST_SEARCH, NO_OWNER, SPOTS, Foe, Location
-from meeplegym.envs.games.homm3.adventure.tables.figures import Scenario, Tables
+from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
 from meeplegym.envs.games.homm3.adventure.tables.geography import TileKind
+from meeplegym.envs.games.homm3.adventure.tables.maps import Scenario
 from meeplegym.envs.games.homm3.adventure.tables.scripts import NO_SCRIPT
 from meeplegym.envs.games.homm3.combat import invariants as combat_invariants
 from meeplegym.envs.games.homm3.combat.rules.board import CORNERS
-from meeplegym.envs.games.homm3.combat.rules.units import fighting, seat_of, side_of, slots_of
-from meeplegym.envs.games.homm3.combat.state import DEFENDER, Stack
+from meeplegym.envs.games.homm3.combat.rules.units import fighting, held_by, seat_of, side_of, slots_of, standing_as
+from meeplegym.envs.games.homm3.combat.rules.walls import gate, walled
+from meeplegym.envs.games.homm3.combat.state import ATTACKER, DEFENDER, Stack, Standing
 from meeplegym.envs.games.homm3.heroes.invariants import check_pile
 from meeplegym.envs.games.homm3.heroes.rules import piles
 from meeplegym.envs.games.homm3.heroes.state import Pile
@@ -22,7 +24,10 @@ from meeplegym.envs.games.homm3.heroes.tables.effects import Moment
 from meeplegym.envs.games.homm3.tables.units import NO_CARD, SIDE_SIZE, UNITS_PER_FACTION, Tier
 from meeplegym.envs.kit import count_bits, holds, require, rule
 
-_BATTLE_STEPS = (Do.BENCH, Do.MUSTER, Do.LINE_UP, Do.BANK_GUARDS, Do.STACK, Do.OPEN_ROUND, Do.AFTER_ROUND, Do.EXTEND)
+_BATTLE_STEPS = (
+    *(Do.BENCH, Do.MUSTER, Do.LINE_UP, Do.BANK_GUARDS, Do.PLACE_GATE, Do.STACK),
+    *(Do.OPEN_ROUND, Do.AIM_TOWER, Do.AFTER_ROUND, Do.EXTEND),
+)
 
 
 @rule
@@ -39,7 +44,7 @@ def _check_player(state: State, tables: Tables, player: Player) -> None:
         require(state.fields[number].location != Location.UNKNOWN, "a hero stands on a revealed field")
     require(army.size(player) > 0, "an army has at least one unit")
     for slot in range(UNITS_PER_FACTION):
-        few, card = tables.combat.units.recruits[player.faction][slot], player.army[slot].card
+        few, card = tables.factions[player.faction].recruits[slot], player.army[slot].card
         require(card in (NO_CARD, few, tables.combat.units.cards[few].pack), "the first seven slots are the faction's")
 
 
@@ -84,7 +89,8 @@ def _check_decks(state: State, tables: Tables) -> None:
         _check_neutrals(tables, neutrals.discards)
     _check_neutrals(tables, state.seen_units)
     check_pile(state.seen_cards)
-    require(piles.size(state.seen_cards) == 0 or _count(state, Do.KEEP_CARD) > 0, "cards are seen only to keep one")
+    searching = _count(state, Do.KEEP_CARD) + _count(state, Do.TOP_DISCARD) > 0
+    require(piles.size(state.seen_cards) == 0 or searching, "cards are seen only to keep one")
     drawn = piles.size(state.seen_units) + _count(state, Do.DRAW_UNIT)
     awaited = _count(state, Do.HIRE) + _count(state, Do.LINE_UP) > 0
     require(drawn <= (SIDE_SIZE if awaited else 0), "up to five neutral units are drawn, to hire or to line up")
@@ -104,7 +110,9 @@ def _check_task(state: State, tables: Tables, task: Task, following: Do) -> None
     do, scripts = task.do, tables.scripts.scripts
     require(do != Do.NOTHING, "a task needs a `do`")
     require(do not in _BATTLE_STEPS or state.battle.foe != Foe.NONE, "this task belongs to a battle")
-    require(do != Do.DEFEND_TOWN or are_rivals(tables), "only rivals defend a town")
+    require(do not in (Do.DEFEND_TOWN, Do.PREPARE) or are_rivals(tables), "only rivals attack each other")
+    require(do != Do.PLACE_GATE or (state.battle.foe >= Foe.TOWN and following == Do.STACK), "no siege begins here")
+    require(do != Do.AIM_TOWER or (state.combat.siege.tower_hp > 0 and following == Do.AFTER_ROUND), "no Tower shoots")
     require(task.amount >= 0 or do in (Do.GOLD, Do.MATERIALS, Do.VALUABLES, Do.MORALE, Do.MOVE), "this cannot be lost")
     require(do not in (Do.ROLL, Do.CHOICE) or scripts[task.script].choices > 0, "this script has no choices")
     require(do != Do.KEEP_DIE or scripts[task.first].parent != NO_SCRIPT, "a die's face is a choice of its script")
@@ -149,6 +157,18 @@ def _check_battle(state: State, tables: Tables) -> None:
 
 
 @rule
+def _check_siege(state: State) -> None:
+    combat = state.combat
+    require(combat.siege.walls != 0 or combat.siege.tower_hp == 0, "the Arrow Tower falls with the last Wall")
+    if combat.siege.walls != 0:
+        require(state.battle.foe >= Foe.TOWN and not combat.limited, "only a player's town has Walls")
+        raised = _count(state, Do.MUSTER) + _count(state, Do.PLACE_GATE) + standing_as(combat, Standing.WAITING) == 0
+        require(raised, "the Walls go up once, after deployment")
+        held = held_by(combat, ATTACKER) | held_by(combat, DEFENDER) & ~gate(combat)
+        require(held & walled(combat) == 0, "no unit stands on a Wall, and only a defender on the Gate")
+
+
+@rule
 def invariants(state: State, tables: Tables) -> None:
     for index in range(state.depth):
         _check_task(state, tables, state.agenda[index], state.agenda[index - 1].do if index > 0 else Do.NOTHING)
@@ -158,6 +178,7 @@ def invariants(state: State, tables: Tables) -> None:
             _check_player(state, tables, state.players[seat])
     _check_map(state, tables)
     _check_decks(state, tables)
+    _check_siege(state)
     if state.battle.foe != Foe.NONE:
         _check_battle(state, tables)
     require(state.battle.foe != Foe.NONE or not is_fighting(state), "a fight needs a foe")

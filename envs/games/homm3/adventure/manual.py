@@ -1,9 +1,10 @@
 """The tables of docs/games/homm3-scenarios.md that come from the data files and the steps."""
 
+from collections.abc import Mapping
+
 from meeplegym.envs.games.homm3.adventure.state.steps import Do
-from meeplegym.envs.games.homm3.adventure.tables.scripts import ChoiceRow, library
-from meeplegym.envs.games.homm3.tables.units import DATA
-from meeplegym.envs.kit import read_toml
+from meeplegym.envs.games.homm3.adventure.tables.content import CONTENT
+from meeplegym.envs.games.homm3.adventure.tables.scripts import SCRIPTS, STORY, ChoiceRow, ScriptRow
 
 Table = tuple[tuple[str, ...], list[tuple[str, ...]]]
 
@@ -13,8 +14,7 @@ def _choice_text(choice: ChoiceRow) -> str:
     return f"{choice.say}{condition}: `{choice.do}`"
 
 
-def _summary(file: str, first: str) -> Table:
-    rows = {name: library().rows[name] for name in read_toml(DATA / file)}
+def _summary(rows: Mapping[str, ScriptRow], first: str) -> Table:
     lines: list[tuple[str, ...]] = [
         (name, f"`{row.do}`" * bool(row.do), "; ".join(map(_choice_text, row.choices))) for name, row in rows.items()
     ]
@@ -22,11 +22,11 @@ def _summary(file: str, first: str) -> Table:
 
 
 def story_summary() -> Table:
-    return _summary("story.toml", "Paragraph")
+    return _summary(CONTENT.built_in[STORY], "Paragraph")
 
 
 def script_summary() -> Table:
-    return _summary("scripts.toml", "Script")
+    return _summary(CONTENT.built_in[SCRIPTS], "Script")
 
 
 def step_summary() -> Table:

@@ -1,21 +1,35 @@
 """What a user may set in each scenario."""
 
-from typing import ClassVar, Literal, Self
+from typing import ClassVar, Literal, Self, cast
 
 from pydantic import Field, field_validator, model_validator
 
 from meeplegym.envs.games.homm3.adventure.tables import geography
+from meeplegym.envs.games.homm3.adventure.tables.content import CONTENT
 from meeplegym.envs.games.homm3.adventure.tables.geography import Placement
+from meeplegym.envs.games.homm3.adventure.tables.maps import (
+    SCENARIO_NAMES,
+    SCENARIOS,
+    MapRow,
+    Scenario,
+    ScenarioRow,
+    check_layout,
+    map_for,
+    spelled_layout,
+)
 from meeplegym.envs.games.homm3.bank.tables import DIFFICULTIES
 from meeplegym.envs.games.homm3.combat.parameters import CombatParameters, RivalParameters, entries
+from meeplegym.envs.games.homm3.tables.cells import DATA
 from meeplegym.envs.games.homm3.tables.units import FACTIONS
-from meeplegym.envs.kit import BadInput, match_name
+from meeplegym.envs.kit import BadInput, PresetRules, match_name
 
 REWARD_UNITS = 4  # two Dragon Fly Hives and two Griffin Conservatories
+_STARTER = DATA / "packs/scenario_starters"
 
 
 class AdventureParameters(CombatParameters):
-    scenario: ClassVar[str]
+    data_files: ClassVar = CONTENT
+    scenario: ClassVar[Scenario]
     enemy: ClassVar[str | None] = None
 
     difficulty: Literal["easy", "normal", "hard", "impossible"] = Field(
@@ -24,6 +38,10 @@ class AdventureParameters(CombatParameters):
     combat: Literal["auto", "play"] = Field("auto", description="Whether a fixed policy fights the battles, or you do.")
     factions: str | None = Field(None, description='By seat, as in "castle, dungeon"; the rest are drawn.')
     layout: str | None = Field(None, description='The tiles\' places, as in "start 1 4 nw, far 2 1"; else the default.')
+    minor_choices: bool = Field(
+        True, description="Whether you pick a Search's top discard, the Pyramid's pile, and options past the 16th."
+    )
+    restack: bool = Field(True, description="Whether a Stacked unit that lost its token draws one for its next fight.")
 
     @property
     def seats(self) -> int:
@@ -41,33 +59,39 @@ class AdventureParameters(CombatParameters):
     @field_validator("layout", mode="before")
     @classmethod
     def _spell_layout(cls, given: object) -> str | None:
-        return None if given is None else ", ".join(map(str, geography.read_layout(given)))
+        return None if given is None else spelled_layout(given)
+
+    def figures(self) -> ScenarioRow:
+        return self.content[SCENARIOS][SCENARIO_NAMES[self.scenario]]
+
+    def map_row(self) -> MapRow:
+        return cast(MapRow, map_for(self.content, self.scenario, self.seats))  # a pack without one is refused
 
     def placements(self) -> list[Placement]:
-        if self.layout is None:
-            return geography.default_layout(self.scenario, self.seats)
-        return geography.read_layout(self.layout)
+        return geography.read_layout(self.layout or self.map_row().layout)
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if len(entries(self.factions or "")) > self.seats:
             raise BadInput(f"factions names more than the {self.seats} that play")
         if self.layout is not None:
-            geography.check_layout(self.placements(), geography.default_layout(self.scenario, self.seats))
+            check_layout(self.placements(), self.map_row(), self.content)
         self.check_tokens(DIFFICULTIES.index(self.difficulty) + 1 + REWARD_UNITS)
         return self
 
 
-class IslandOfFireParameters(AdventureParameters):
-    scenario: ClassVar[str] = "island_of_fire"
+class IslandOfFireParameters(AdventureParameters, PresetRules):
+    presets: ClassVar = {"starter": {"content": _STARTER}, "challenge": {"difficulty": "normal"}}
+    scenario: ClassVar = Scenario.ISLAND
 
     @property
     def seats(self) -> int:
         return 1
 
 
-class BarbarianBreakoutParameters(AdventureParameters):
-    scenario: ClassVar[str] = "barbarian_breakout"
+class BarbarianBreakoutParameters(AdventureParameters, PresetRules):
+    presets: ClassVar = {"starter": {"content": _STARTER}, "challenge": {"difficulty": "normal"}}
+    scenario: ClassVar = Scenario.BREAKOUT
     enemy: ClassVar[str | None] = "stronghold"
 
     players: int = Field(2, ge=2, le=4, description="How many allies there are.")
@@ -78,4 +102,9 @@ class BarbarianBreakoutParameters(AdventureParameters):
 
 
 class TentacleSwamplandParameters(AdventureParameters, RivalParameters):
-    scenario: ClassVar[str] = "tentacle_swampland"
+    scenario: ClassVar = Scenario.SWAMPLAND
+
+    town_defences: bool = Field(
+        True, description="Whether a Citadel gives Walls, a Gate and a Tower, and an attacked player may buy first."
+    )
+    flooded_capture_pays: bool = Field(False, description="Whether a flooded mine pays its first captor at once.")

@@ -1,7 +1,7 @@
 """An adventure's position. It names tiles and fields, and leaves out what a fresh tile or a fresh game would have."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import partial
 from typing import Any
 
 from meeplegym.envs.games.homm3.adventure.rules import rounds, set_up, tiles
@@ -9,31 +9,20 @@ from meeplegym.envs.games.homm3.adventure.state.records import HIDDEN, MOST_PEND
 from meeplegym.envs.games.homm3.adventure.state.steps import Do, Task
 from meeplegym.envs.games.homm3.adventure.state.terms import SPOTS
 from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
-from meeplegym.envs.games.homm3.adventure.tables.geography import FIELD_NAMES, TILE_NAMES, face_names
-from meeplegym.envs.games.homm3.adventure.tables.scripts import MOST_SCRIPTS, SCRIPT_FIELDS, library
-from meeplegym.envs.games.homm3.bank.tables import bank_rows
-from meeplegym.envs.games.homm3.combat.position import fight_names
+from meeplegym.envs.games.homm3.adventure.tables.geography import FIELD_NAMES, TILE_NAMES
+from meeplegym.envs.games.homm3.adventure.tables.notation import SCRIPT_FIELDS
+from meeplegym.envs.games.homm3.adventure.tables.scripts import MOST_SCRIPTS
+from meeplegym.envs.games.homm3.adventure.text import names as text_names
 from meeplegym.envs.games.homm3.heroes.rules import piles
 from meeplegym.envs.games.homm3.heroes.state import Hero
 from meeplegym.envs.games.homm3.tables.units import FACTIONS
-from meeplegym.envs.kit import Chance, clear, find_name, positions, record_from
+from meeplegym.envs.kit import Chance, Names, clear, find_name, pack_of, positions, record_from
 
 _OPERANDS = ("a", "b", "c")  # how the first release wrote a step's fields: in their order, and all as numbers
 
 
-@cache
-def names(kind: str) -> list[str]:
-    known = {
-        "field": FIELD_NAMES,
-        "tile letter": TILE_NAMES,
-        "tile": face_names(),
-        "script": library().names(),
-        "faction": FACTIONS,
-        "owner": ("nobody", "seat_0", "seat_1", "seat_2", "seat_3"),
-        "yield": ("nothing", "gold", "materials", "valuables"),
-        "bank": ("none", *bank_rows()),
-    }
-    return list(known.get(kind) or fight_names(kind))
+def _names_in(tables: Tables) -> Names:
+    return partial(text_names.names, pack=pack_of(tables))
 
 
 def _lay_tiles(state: State, tables: Tables) -> None:
@@ -43,28 +32,28 @@ def _lay_tiles(state: State, tables: Tables) -> None:
             tiles.lay(state, tables, tile, state.tiles[tile].face, state.tiles[tile].turn)
 
 
-def _changes(field: Field, fresh: Field) -> dict[str, Any]:
+def _changes(field: Field, fresh: Field, names: Names) -> dict[str, Any]:
     changed = [name for name in Field._shapes_ if getattr(field, name) != getattr(fresh, name)]
     written = positions.write(field, names) if changed else {}
     return {name: written.get(name, getattr(field, name)) for name in changed}
 
 
-def _write_task(task: Task) -> dict[str, Any]:
+def _write_task(task: Task, names: Names) -> dict[str, Any]:
     """With every field of its step, zero or not."""
     written, fields = positions.write(task, names), {}
     for name in Do(task.do).fields:
         terms, value = Task._shapes_[name].enum, getattr(task, name)
         fields[name] = terms(value).name.lower() if terms else written.get(name, value)
-    return {name: written[name] for name in ("do", "seat") if name in written} | fields
+    return {name: written[name] for name in ("do", "seat", "page") if name in written} | fields
 
 
-def _read_task(given: Any, path: str) -> Task:
+def _read_task(given: Any, names: Names, path: str) -> Task:
     entry = positions.keyed(given, [*Task._shapes_, *_OPERANDS], path)
     operands = [entry.pop(letter, 0) for letter in _OPERANDS]
     task = positions.read(Task, entry, names, path)
     do = Do(task.do)
     if find_name(entry.get("do", do.name), [do.name]):
-        positions.keyed(entry, ["do", "seat", *do.fields], f"{path}, which is {do.name.lower()}")
+        positions.keyed(entry, ["do", "seat", "page", *do.fields], f"{path}, which is {do.name.lower()}")
     for name, operand in zip(do.fields, operands, strict=False):
         if operand != 0:
             most = MOST_SCRIPTS if name in SCRIPT_FIELDS else 127
@@ -75,13 +64,17 @@ def _read_task(given: Any, path: str) -> Task:
 def write(state: State, tables: Tables) -> dict[str, Any]:
     """A `complete` position takes nothing from a fresh game."""
     rest, fresh = record_from(State, state), State(agenda=state.agenda, tiles=state.tiles)
+    names = _names_in(tables)
     clear(rest.fields)
     clear(rest.agenda)
     written = positions.write(rest, names)
     _lay_tiles(fresh, tables)
-    changes = {name: _changes(*pair) for name, *pair in zip(FIELD_NAMES, state.fields, fresh.fields, strict=True)}
+    changes = {
+        name: _changes(field, laid, names)
+        for name, field, laid in zip(FIELD_NAMES, state.fields, fresh.fields, strict=True)
+    }
     if written.pop("depth", 0):
-        written["agenda"] = [_write_task(task) for task in list(state.agenda)[: state.depth]]
+        written["agenda"] = [_write_task(task, names) for task in list(state.agenda)[: state.depth]]
     written["tiles"] = {name: tile for name, tile in zip(TILE_NAMES, written.get("tiles", []), strict=False) if tile}
     return {"complete": True} | written | {"fields": {name: change for name, change in changes.items() if change}}
 
@@ -113,6 +106,7 @@ def _sort_piles(hero: Hero) -> None:
 
 
 def read(written: Mapping[str, Any], tables: Tables) -> State:
+    names = _names_in(tables)
     given = positions.keyed(written, ["complete", *(name for name in State._shapes_ if name != "depth")], "state")
     players = positions.listed(given.pop("players", []), "state.players", tables.players)
     heroes = positions.listed(given.pop("heroes", []), "state.heroes", tables.players)
@@ -122,7 +116,7 @@ def read(written: Mapping[str, Any], tables: Tables) -> State:
     complete = positions.switch(given.pop("complete", False), "state.complete")
     state = State() if complete else _fresh_game(tables, players)
     for index, (path, task) in enumerate(agenda.items()):
-        state.agenda[index] = _read_task(task, path)
+        state.agenda[index] = _read_task(task, names, path)
         state.depth = index + 1 if task else state.depth
     positions.overlay(state, given, names, "state")
     for player, (path, entry) in zip(state.players, players.items(), strict=False):

@@ -1,9 +1,9 @@
 """All that a seat may know of an adventure, and its legal actions, as data."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from meeplegym.envs.games.homm3.adventure import actions, details
-from meeplegym.envs.games.homm3.adventure.position import names
 from meeplegym.envs.games.homm3.adventure.rules import army, endings, flow, movement, questions, town
 from meeplegym.envs.games.homm3.adventure.rules.agenda import pending, top
 from meeplegym.envs.games.homm3.adventure.rules.battles import side_of_seat
@@ -22,24 +22,20 @@ from meeplegym.envs.games.homm3.adventure.state.terms import (
     Resource,
 )
 from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
-from meeplegym.envs.games.homm3.adventure.tables.geography import (
-    DIRECTION_NAMES,
-    FIELD_NAMES,
-    SPOT_NAMES,
-    TILE_NAMES,
-    TileKind,
-    face_names,
-)
+from meeplegym.envs.games.homm3.adventure.tables.geography import DIRECTION_NAMES, FIELD_NAMES, TILE_NAMES, TileKind
+from meeplegym.envs.games.homm3.adventure.tables.tiles import SPOT_NAMES, face_names
 from meeplegym.envs.games.homm3.adventure.text import effects
+from meeplegym.envs.games.homm3.adventure.text.names import names
 from meeplegym.envs.games.homm3.adventure.text.questions import choice_name, prompt, unit_title
 from meeplegym.envs.games.homm3.combat import view as fight_view
 from meeplegym.envs.games.homm3.combat.actions import PASS
-from meeplegym.envs.games.homm3.combat.state import NOBODY
+from meeplegym.envs.games.homm3.combat.rules.walls import gate, walled
+from meeplegym.envs.games.homm3.combat.state import NOBODY, SPACE_NAMES, Combat
 from meeplegym.envs.games.homm3.heroes import view as hero_view
 from meeplegym.envs.games.homm3.heroes.state import Hero
 from meeplegym.envs.games.homm3.heroes.tables.cards import card_names, card_text, hero_rows
 from meeplegym.envs.games.homm3.tables.units import FACTIONS, NO_CARD, UNITS_PER_FACTION
-from meeplegym.envs.kit import Action, Data, Hex, Map, Spaces, members, spoken
+from meeplegym.envs.kit import Action, Data, Hex, Map, Pack, Spaces, holds, members, pack_of, spoken
 
 
 def _amounts(values: Iterable[int]) -> Data:
@@ -48,16 +44,17 @@ def _amounts(values: Iterable[int]) -> Data:
 
 def _option(state: State, tables: Tables, question: Do, choice: Choice) -> Data:
     """An option's `name`, and what it is about."""
-    option = Data(name=choice_name(question, choice))
+    pack = pack_of(tables)
+    option = Data(name=choice_name(question, choice, pack))
     detail = details.option(state, tables, choice)
     if detail.removeprefix("+") not in ("", option.name):
         option.update(detail=detail)
     if choice.script:
         option.update(gains=_amounts(tables.scripts.scripts[choice.script].gains))
     elif choice.card:
-        option.update(card=card_names()[choice.card], text=card_text(choice.card))
+        option.update(card=card_names(pack)[choice.card], text=card_text(choice.card, pack))
     elif choice.unit:
-        option.update(unit=unit_title(choice.unit))
+        option.update(unit=unit_title(choice.unit, pack))
     elif question in (Do.PORTAL, Do.STROLL):
         option.update(field=FIELD_NAMES[choice.field])
     elif question == Do.ROTATE:
@@ -72,8 +69,10 @@ def _options(state: State, tables: Tables) -> list[Data]:
     task, offer = top(state), Offer()
     questions.fill_offer(state, tables, task, offer)
     found = [_option(state, tables, Do(task.do), choice) for choice in list(offer.choices)[: offer.count]]
-    for index, one in enumerate(found):
-        one["name"] += " #2" * any(earlier.name == one.name for earlier in found[:index])
+    seen: Counter[str] = Counter()
+    for one in found:
+        seen[one.name] += 1
+        one["name"] += f" #{seen[one.name]}" * (seen[one.name] > 1)
     return found
 
 
@@ -85,7 +84,10 @@ def _purchase(state: State, tables: Tables, seat: int, kind: str, index: int) ->
         detail = details.build(state, tables, seat, Building(index))
         return Data(name=f"build {building}", building=building, cost=cost, detail=detail)
     card = army.next_card(player, tables, index)
-    unit, (gold, valuables) = unit_title(card), army.price(state, tables, seat, index, card, Price.FULL)
+    unit, (gold, valuables) = (
+        unit_title(card, pack_of(tables)),
+        army.price(state, tables, seat, index, card, Price.FULL),
+    )
     detail = details.buy(state, tables, seat, index, card)
     return Data(name=f"recruit {unit}", unit=unit, cost=_amounts((gold, 0, valuables)), detail=detail)
 
@@ -117,7 +119,7 @@ def _turn_action(state: State, tables: Tables, action: int) -> Action:
     if kind in ("build", "recruit"):
         return _action(action, kind, **_purchase(state, tables, state.turn, kind, index))
     if kind in ("play", "play_second"):
-        return hero_view.hand_action(state.heroes[state.turn], action, action - actions.CARDS)
+        return hero_view.hand_action(state.heroes[state.turn], action, action - actions.CARDS, None, pack_of(tables))
     return _action(action, kind, kind, detail=details.plain(state, tables, kind))
 
 
@@ -125,18 +127,26 @@ def describe_action(state: State, tables: Tables, action: int) -> Action:
     debtor = flow.debtor(state, tables)
     if action == actions.SURRENDER:
         return _action(action, "surrender", "surrender", detail=details.SURRENDER)
+    if flow.is_fighting(state) and action >= actions.CHOOSE:
+        name, detail = details.assault(state.combat, tables, action - actions.CHOOSE)
+        return _action(action, "choose", name, detail=detail)
     if flow.is_fighting(state):
         return fight_view.describe_action(state.combat, state.heroes, tables.combat, actions.CARDS, action)
     if debtor != NOBODY:
-        return hero_view.hand_action(state.heroes[debtor], action, action - actions.CARDS, "discard")
+        return hero_view.hand_action(state.heroes[debtor], action, action - actions.CARDS, "discard", pack_of(tables))
     if state.depth == 0:
         return _turn_action(state, tables, action)
     if action == PASS:
-        return _action(action, "pass", "pass", detail=details.passing(state))
+        return _action(action, "pass", "pass", detail=details.passing(state, tables))
+    if action == actions.STUDY:
+        return _action(action, "study", "study", detail=details.study(state, tables, top(state).seat))
+    if action < actions.CHOOSE:
+        kind, index = actions.ACTIONS.split(action)
+        return _action(action, kind, **_purchase(state, tables, top(state).seat, kind, index))
     return _action(action, "choose", **_options(state, tables)[action - actions.CHOOSE])
 
 
-def _contents(field: Field) -> Data:
+def _contents(field: Field, pack: Pack) -> Data:
     return Data(
         location=Location(field.location).name.lower(),
         guard=field.guard,
@@ -144,8 +154,8 @@ def _contents(field: Field) -> Data:
         used=field.used,
         owner=field.owner - 1 if field.owner else None,
         cubes=list(members(field.cubes)),
-        bank=names("bank")[field.bank] if field.bank else None,
-        yields=names("yield")[field.yields] if field.yields else None,
+        bank=names("bank", pack)[field.bank] if field.bank else None,
+        yields=names("yield", pack)[field.yields] if field.yields else None,
     )
 
 
@@ -160,21 +170,21 @@ def _lasting_effects(player: Player, hero: Hero) -> list[str]:
         "discards the hand as the turn ends": hero.despairing,
         f"has ended {player.homeless_rounds} rounds without a home, and loses at 4": player.homeless_rounds,
     }
-    return [effect for effect, holds in in_force.items() if holds]
+    return [effect for effect, applies in in_force.items() if applies]
 
 
 def _player(state: State, tables: Tables, seat: int, shown: bool) -> Data:
     player = state.players[seat]
-    faction = FACTIONS[player.faction]
+    faction, pack = FACTIONS[player.faction], pack_of(tables)
     units = [
-        Data(name="Stacked " * troop.stacked + unit_title(troop.card), text=effects.unit_text(tables, troop.card))
+        Data(name="Stacked " * troop.stacked + unit_title(troop.card, pack), text=effects.unit_text(tables, troop.card))
         for troop in player.army
         if troop.card
     ]
     return Data(
         seat=seat,
         faction=faction,
-        name=next(row.name for row in hero_rows().values() if row.faction == faction),
+        name=[row.name for row in hero_rows(pack).values() if row.faction == faction][-1],
         field=FIELD_NAMES[player.field],
         level=level_of(player),
         experience=player.experience,
@@ -188,7 +198,7 @@ def _player(state: State, tables: Tables, seat: int, shown: bool) -> Data:
         mines=endings.mines_of(state, tables, seat),
         marks=[mark for mark in ("built", "recruited", "studied", "flying", "strolls") if getattr(player, mark)],
         effects=_lasting_effects(player, state.heroes[seat]),
-        hero=hero_view.hero_data(state.heroes[seat], shown),
+        hero=hero_view.hero_data(state.heroes[seat], shown, pack),
     )
 
 
@@ -204,7 +214,7 @@ def _decision(state: State, tables: Tables, seat: int, fight: Data | None) -> Da
     task = top(state)
     secret = task.do >= FIRST_PRIVATE and task.seat != seat and tables.combat.secret_hands
     options = [] if secret else _options(state, tables)
-    return Data(decision=Do(task.do).name.lower(), prompt=prompt(task), options=options)
+    return Data(decision=Do(task.do).name.lower(), prompt=prompt(task, pack_of(tables)), options=options)
 
 
 def _new_tile(state: State, tables: Tables) -> Data | None:
@@ -212,7 +222,12 @@ def _new_tile(state: State, tables: Tables) -> Data | None:
         return None
     tile = top(state).tile
     fields = zip(SPOT_NAMES, tables.map.faces[state.tiles[tile].face].fields, strict=True)
-    return Data(name=TILE_NAMES[tile], fields=Data({spot: _contents(field) for spot, field in fields}))
+    return Data(name=TILE_NAMES[tile], fields=Data({spot: _contents(field, pack_of(tables)) for spot, field in fields}))
+
+
+def _defences(combat: Combat) -> Data:
+    walls = {SPACE_NAMES[space]: "gate" if holds(gate(combat), space) else "wall" for space in members(walled(combat))}
+    return Data(walls=Data(walls), tower_hp=combat.siege.tower_hp)
 
 
 def adventure_map(state: State, tables: Tables, spaces: Spaces, seat: int) -> Map:
@@ -231,11 +246,12 @@ def adventure_map(state: State, tables: Tables, spaces: Spaces, seat: int) -> Ma
 
 
 def adventure_data(state: State, tables: Tables, places: list[Hex], seat: int) -> Data:
-    fight, secret = None, tables.combat.secret_hands
+    fight, secret, pack = None, tables.combat.secret_hands, pack_of(tables)
     if state.battle.foe != Foe.NONE:
         fight = fight_view.fight_data(state.combat, state.heroes, tables.combat, side_of_seat(state, tables, seat))
+        fight.update(_defences(state.combat))
     done, needed = (
-        (endings.mines_of(state, tables, seat), endings.MINES_TO_END)
+        (endings.mines_of(state, tables, seat), tables.mines_to_end)
         if are_rivals(tables)
         else endings.progress(state, tables)
     )
@@ -251,17 +267,27 @@ def adventure_data(state: State, tables: Tables, places: list[Hex], seat: int) -
         **_decision(state, tables, seat, fight),
         players=[_player(state, tables, other, other == seat or not secret) for other in range(tables.players)],
         tiles=[
-            Data(name=name, kind=TileKind(site.kind).name.lower(), face=face_names()[tile.face] if tile.face else None)
+            Data(
+                name=name,
+                kind=TileKind(site.kind).name.lower(),
+                face=face_names(pack)[tile.face] if tile.face else None,
+            )
             for name, site, tile in zip(TILE_NAMES[: len(places) // SPOTS], tables.map.sites, state.tiles, strict=False)
         ],
         fields=[
-            Data(name=FIELD_NAMES[number], q=q, r=r, edge=tables.map.edge[number], **_contents(state.fields[number]))
+            Data(
+                name=FIELD_NAMES[number],
+                q=q,
+                r=r,
+                edge=tables.map.edge[number],
+                **_contents(state.fields[number], pack),
+            )
             for number, (q, r) in enumerate(places)
         ],
         new_tile=_new_tile(state, tables),
-        discards=Data({deck.name.lower(): hero_view.pile_names(state.decks[deck].discards) for deck in Deck}),
+        discards=Data({deck.name.lower(): hero_view.pile_names(state.decks[deck].discards, pack) for deck in Deck}),
         keywords=[word.name.lower() for word in Keyword if word <= Keyword.JOB and state.story.keywords[word]],
-        job_artifact=card_names()[state.story.artifact] if state.story.artifact else None,
+        job_artifact=card_names(pack)[state.story.artifact] if state.story.artifact else None,
         purchases=_purchases(state, tables, seat),
         fight=fight,
         stakes=details.stakes(state, tables) if fight else None,

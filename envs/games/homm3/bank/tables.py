@@ -17,7 +17,7 @@ from meeplegym.envs.games.homm3.combat.tables import (
     fight_mistakes,
 )
 from meeplegym.envs.games.homm3.heroes.state import Hero
-from meeplegym.envs.games.homm3.tables.cells import BUILT_IN, DATA
+from meeplegym.envs.games.homm3.tables.cells import DATA
 from meeplegym.envs.games.homm3.tables.units import UNIT_CARDS, card_rows, least_budget
 from meeplegym.envs.kit import (
     Array,
@@ -127,11 +127,11 @@ class Banks(Record):
     count: Int8
 
 
-def bank_rows(pack: Pack = BUILT_IN) -> Mapping[str, BankRow]:
+def bank_rows(pack: Pack) -> Mapping[str, BankRow]:
     return pack[CREATURE_BANKS]
 
 
-def guard_cards(name: str, pack: Pack = BUILT_IN) -> list[int]:
+def guard_cards(name: str, pack: Pack) -> list[int]:
     guards = {number: row for number, row in card_rows(pack).items() if row.side == "bank"}
     return [number for number, row in guards.items() if fold(row.group) == fold(name) for _ in range(row.copies)]
 
@@ -160,7 +160,7 @@ CONTENT = Content(DATA, BANK_TABLES, bank_mistakes)
 
 
 @per_pack
-def bank_table(pack: Pack = BUILT_IN) -> Banks:
+def bank_table(pack: Pack) -> Banks:
     table, printed = Banks(count=len(bank_rows(pack))), list(bank_rows(pack.content.built_in))
     for bank, (name, row) in zip(table.banks, bank_rows(pack).items(), strict=False):
         for place, number in enumerate(guard_cards(name, pack)):

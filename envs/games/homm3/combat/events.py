@@ -14,7 +14,7 @@ def unit_title(unit_id: int, pack: Pack) -> str:
     return f"{label(unit_id % UNITS)} {card_rows(pack)[unit_id // UNITS].title}"
 
 
-def _unit_event(text: str, **fields: Any) -> Any:
+def unit_event(text: str, **fields: Any) -> Any:
     """An event whose first field is a `unit_id`: the unit's title in the text, and its label in the data."""
 
     def told(game: Game[Any, Any, Any], unit: int, **details: object) -> Data:
@@ -34,34 +34,34 @@ def _strike(game: Game[Any, Any, Any], unit: int, target: int, manner: int, die:
 
 
 class Event(Events, after=HeroEvent):
-    DEPLOY = _unit_event("{unit} is placed on {space}.", space=SPACE_NAMES)
-    LEAVE_OUT = _unit_event("{unit} is left out of the fight.")
-    STACK = _unit_event("{unit} takes the {token} Stack token.", token=Stack)
+    DEPLOY = unit_event("{unit} is placed on {space}.", space=SPACE_NAMES)
+    LEAVE_OUT = unit_event("{unit} is left out of the fight.")
+    STACK = unit_event("{unit} takes the {token} Stack token.", token=Stack)
     ROUND = event("A round begins.")
-    MOVE = _unit_event("{unit} moves from {space} to {to}.", space=SPACE_NAMES, to=SPACE_NAMES)
-    DEFEND = _unit_event("{unit} defends.")
-    PASS = _unit_event("{unit} does nothing.")
+    MOVE = unit_event("{unit} moves from {space} to {to}.", space=SPACE_NAMES, to=SPACE_NAMES)
+    DEFEND = unit_event("{unit} defends.")
+    PASS = unit_event("{unit} does nothing.")
     STRIKE = event(_strike, unit=int, target=int, manner=int, die=int, damage=int)
-    REROLL = _unit_event("{unit} rerolls a {was:+}, and the die shows {die:+}.", was=int, die=int)
-    VOID = _unit_event("The die rolled against {unit} counts as nothing.")
-    CANCEL = _unit_event("{unit} cancels the attack.")
-    LIGHTNING = _unit_event("Lightning deals {unit} {amount} damage.", amount=int)
-    FLIP = _unit_event("{unit} drops to its Few side.")
-    UNSTACK = _unit_event("{unit} loses its Stack token.")
-    REBIRTH = _unit_event("{unit} rises again with 1 HP.")
-    DEATH = _unit_event("{unit} perishes.")
-    PARALYSE = _unit_event("{unit} is paralysed.")
-    WAKE = _unit_event("{unit} is no longer paralysed.")
-    SKIP = _unit_event("{unit} loses its activation to paralysis.")
-    CORRODE = _unit_event("{unit} loses 1 Defense for the rest of the fight.")
-    HEAL = _unit_event("{unit} heals {amount}.", amount=int)
-    BOOST = _unit_event("{unit} gains +{amount} Attack for two rounds.", amount=int)
-    BOOST_END = _unit_event("{unit} loses its Attack token.")
-    BONUS = _unit_event("{unit} has nobody to heal, and gains +{amount} Attack for this activation.", amount=int)
-    AIM = _unit_event("{card} is aimed at {unit}.", card=CARD)
+    REROLL = unit_event("{unit} rerolls a {was:+}, and the die shows {die:+}.", was=int, die=int)
+    VOID = unit_event("The die rolled against {unit} counts as nothing.")
+    CANCEL = unit_event("{unit} cancels the attack.")
+    LIGHTNING = unit_event("Lightning deals {unit} {amount} damage.", amount=int)
+    FLIP = unit_event("{unit} drops to its Few side.")
+    UNSTACK = unit_event("{unit} loses its Stack token.")
+    REBIRTH = unit_event("{unit} rises again with 1 HP.")
+    DEATH = unit_event("{unit} perishes.")
+    PARALYSE = unit_event("{unit} is paralysed.")
+    WAKE = unit_event("{unit} is no longer paralysed.")
+    SKIP = unit_event("{unit} loses its activation to paralysis.")
+    CORRODE = unit_event("{unit} loses 1 Defense for the rest of the fight.")
+    HEAL = unit_event("{unit} heals {amount}.", amount=int)
+    BOOST = unit_event("{unit} gains +{amount} Attack for two rounds.", amount=int)
+    BOOST_END = unit_event("{unit} loses its Attack token.")
+    BONUS = unit_event("{unit} has nobody to heal, and gains +{amount} Attack for this activation.", amount=int)
+    AIM = unit_event("{card} is aimed at {unit}.", card=CARD)
     CAST = event("{card} is cast with Power {power}.", card=CARD, power=int)
-    HURT = _unit_event("{unit} takes {amount} damage.", amount=int)
-    RESIST = _unit_event("{unit} is unaffected.")
+    HURT = unit_event("{unit} takes {amount} damage.", amount=int)
+    RESIST = unit_event("{unit} is unaffected.")
     GRAPPLE = event("Rounds without damage have reached {rounds}, so the ships grapple and the gap closes.", rounds=int)
     STALL = event("Rounds without damage have reached {rounds}, so the {loser} gives up.", rounds=int, loser=SIDE_NAMES)
     END = event(lambda winner: f"The {SIDE_NAMES[winner]} wins.", winner=int)

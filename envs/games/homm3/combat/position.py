@@ -10,7 +10,6 @@ from meeplegym.envs.games.homm3.combat.state import ATTACKER, SPACE_NAMES, Board
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.combat.text import label
 from meeplegym.envs.games.homm3.heroes.tables.cards import card_names
-from meeplegym.envs.games.homm3.tables.cells import BUILT_IN
 from meeplegym.envs.games.homm3.tables.units import NO_CARD, SIDE_SIZE, card_numbers, card_rows
 from meeplegym.envs.kit import BadInput, Names, Pack, Record, find_name, pack_of, positions
 
@@ -18,7 +17,7 @@ SIDES = ("attackers", "defenders")
 _FROM_PARAMETERS = ("board", "guarded", "at_bank")
 
 
-def fight_names(kind: str, pack: Pack = BUILT_IN) -> Sequence[str]:
+def fight_names(kind: str, pack: Pack) -> Sequence[str]:
     if kind == "hero card":
         return card_names(pack)
     return SPACE_NAMES if kind == "space" else ["none", *card_numbers(pack)]

@@ -3,7 +3,6 @@
 from typing import Annotated
 
 from meeplegym.envs.games.homm3.heroes.tables.cards import EXPERT_USES, HAND_LIMITS, HeroCard, hero_rows, starting_cards
-from meeplegym.envs.games.homm3.tables.cells import BUILT_IN
 from meeplegym.envs.kit import Array, Byte, Int8, Pack, Range, Record, fill
 
 HAND_SLOTS, MOST_OWNED = 10, 44
@@ -29,7 +28,7 @@ class Hero(Record):
     draws_for_spell: bool
 
 
-def new_hero(name: str, level: int, pack: Pack = BUILT_IN) -> Hero:
+def new_hero(name: str, level: int, pack: Pack) -> Hero:
     row = hero_rows(pack)[name]
     hero = Hero(expert_uses=EXPERT_USES[level], to_draw=HAND_LIMITS[level], undead=row.faction == "necropolis")
     fill(hero.deck, starting_cards(row, level, pack))

@@ -1,13 +1,12 @@
 """The kinds of cell that the data files share."""
 
 import re
-from importlib import import_module
 from pathlib import Path
-from typing import Annotated, Any, cast
+from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from meeplegym.envs.kit import BadInput, Pack, fold, match_name
+from meeplegym.envs.kit import BadInput, fold, match_name
 
 DATA = Path(__file__).parents[1] / "data"
 FACTIONS = ("castle", "dungeon", "necropolis", "stronghold", "rampart")
@@ -38,17 +37,3 @@ def amount_in(text: str, least: int, most: int, keyword: str) -> int:
 
 FactionName = Annotated[str, AfterValidator(lambda name: match_name(name, FACTIONS, "faction"))]
 Name = Annotated[str, Field(max_length=LONGEST_NAME), AfterValidator(listable)]
-
-
-class _BuiltIn:
-    """Stands for the built-in pack until the adventure passes its own."""
-
-    @property
-    def content(self) -> Any:
-        return import_module("meeplegym.envs.games.homm3.bank.tables").CONTENT
-
-    def __getitem__(self, table: Any) -> Any:
-        return self.content.built_in[table]
-
-
-BUILT_IN = cast(Pack, _BuiltIn())

@@ -8,9 +8,9 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 
 from meeplegym.envs.games.homm3.tables.abilities import GLOSSARY, Ability, Printed, parse_abilities, spelled_abilities
-from meeplegym.envs.games.homm3.tables.cells import BUILT_IN, LONGEST_NAME, Name, as_word, listable
 from meeplegym.envs.games.homm3.tables.cells import DATA as DATA
 from meeplegym.envs.games.homm3.tables.cells import FACTIONS as FACTIONS
+from meeplegym.envs.games.homm3.tables.cells import LONGEST_NAME, Name, as_word, listable
 from meeplegym.envs.games.homm3.tables.cells import FactionName as FactionName
 from meeplegym.envs.kit import (
     Array,
@@ -163,13 +163,13 @@ class Cards(Record):
 
 
 @per_pack
-def card_rows(pack: Pack = BUILT_IN) -> dict[int, CardRow]:
+def card_rows(pack: Pack) -> dict[int, CardRow]:
     """Each card by its number, which starts at 1."""
     return dict(enumerate(pack[UNIT_CARDS].values(), 1))
 
 
 @per_pack
-def card_numbers(pack: Pack = BUILT_IN) -> dict[str, int]:
+def card_numbers(pack: Pack) -> dict[str, int]:
     return {row.id: number for number, row in card_rows(pack).items()}
 
 
@@ -207,7 +207,7 @@ def unit_mistakes(pack: Pack) -> Iterator[Mistake]:
 
 
 @per_pack
-def card_table(pack: Pack = BUILT_IN) -> Cards:
+def card_table(pack: Pack) -> Cards:
     table, rows = Cards(), card_rows(pack)
     fews = {fold(row.creature): number for number, row in rows.items() if row.side == "few"}
     for number, row in rows.items():

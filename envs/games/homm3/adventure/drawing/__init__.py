@@ -5,12 +5,14 @@ from collections.abc import Iterator, Sequence
 from meeplegym.envs.games.homm3.adventure import actions
 from meeplegym.envs.games.homm3.adventure.drawing.board import draw_map
 from meeplegym.envs.games.homm3.adventure.drawing.panels import choices_panel, player_panel, rotations_panel
+from meeplegym.envs.games.homm3.adventure.drawing.siege import defences
 from meeplegym.envs.games.homm3.combat.drawing import HEIGHT, WIDTH, draw_fight, with_dice
 from meeplegym.envs.games.homm3.heroes.drawing import draw_hand
 from meeplegym.envs.kit import Data, Picture, palette, pieces
 
 MAP_WIDTH, MAP_HEIGHT = 620, 480
 _GAP, _LEAST_LOG = 6, 70
+_FIGHT_BOARD = (12, pieces.HEADING + 8)  # where `draw_fight` puts it
 
 
 def _hand(data: Data) -> Picture:
@@ -31,7 +33,7 @@ def _choices(data: Data, width: int) -> Iterator[list[Picture]]:
         options = [Data(option, id=actions.CHOOSE + at) for at, option in enumerate(data.options)]
         for with_details in (False,) if data.decision in ("hand", "exchange") else (True, False):
             yield [choices_panel("Choose", options, width, with_details)]
-    elif data.decision == "turn":
+    elif data.decision in ("turn", "prepare"):
         now, later = ([one for one in data.purchases if one.allowed == allowed] for allowed in (True, False))
         buildings = [one for one in later if "building" in one]
         for shown, with_details in ((now + later, True), (now + buildings, True), (now, True), (now, False)):
@@ -47,8 +49,10 @@ def _side_panels(data: Data, width: int, room: int) -> list[Picture]:
 
 def draw_adventure(data: Data, events: Sequence[Data], title: str, goal: str) -> Picture:
     heading = f"{title}: round {data.round} of {data.rounds}"
-    if data.decision in ("fight", "extend"):
-        return draw_fight(Data(data.fight, prompt=data.prompt), events, heading, data.stakes, actions.CARDS)
+    if data.decision in ("fight", "extend", "place_gate", "aim_tower"):
+        picture = draw_fight(Data(data.fight, prompt=data.prompt), events, heading, data.stakes, actions.CARDS)
+        picture.paste(defences(data), *_FIGHT_BOARD)
+        return picture
     picture, top, bottom, hand = Picture(WIDTH, HEIGHT), pieces.HEADING + _GAP, HEIGHT - _GAP, _hand(data)
     pieces.heading(picture, heading, f"{goal}: {data.progress.done} of {data.progress.needed}")
     picture.paste(draw_map(data, MAP_WIDTH, min(MAP_HEIGHT, bottom - top - hand.height - _GAP)), _GAP, top)

@@ -3,7 +3,7 @@
 from meeplegym.envs.games.homm3.adventure import actions
 from meeplegym.envs.games.homm3.adventure.drawing.board import SMALL, draw_field, seat_token
 from meeplegym.envs.games.homm3.adventure.state.terms import SIDES
-from meeplegym.envs.games.homm3.adventure.tables.geography import SPOT_NAMES
+from meeplegym.envs.games.homm3.adventure.tables.tiles import SPOT_NAMES
 from meeplegym.envs.games.homm3.adventure.text.questions import spoken
 from meeplegym.envs.kit import Data, Picture, hexes, palette, pieces
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from meeplegym.envs.games.homm3.adventure.estimates import army_worth, in_gold
 from meeplegym.envs.games.homm3.adventure.observation.distances import Neighbour, find_nearest
-from meeplegym.envs.games.homm3.adventure.rules import army, movement, questions, tiles
+from meeplegym.envs.games.homm3.adventure.rules import army, movement, questions, siege, tiles
 from meeplegym.envs.games.homm3.adventure.rules.agenda import choice_numbers, pending, top
 from meeplegym.envs.games.homm3.adventure.rules.battles import side_of_seat
 from meeplegym.envs.games.homm3.adventure.rules.flow import is_fighting
@@ -12,8 +12,8 @@ from meeplegym.envs.games.homm3.adventure.rules.players import level_of
 from meeplegym.envs.games.homm3.adventure.state.records import HIDDEN, Field, Player, State
 from meeplegym.envs.games.homm3.adventure.state.steps import (
     FIRST_QUESTION,
+    FOLLOW_UPS,
     MOST_OPTIONS,
-    QUESTIONS,
     Choice,
     Do,
     Offer,
@@ -32,19 +32,24 @@ from meeplegym.envs.games.homm3.adventure.state.terms import (
     Resource,
 )
 from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
-from meeplegym.envs.games.homm3.adventure.tables.geography import MOST_FACES
-from meeplegym.envs.games.homm3.adventure.tables.scripts import MOST_SCRIPTS, NO_SCRIPT
+from meeplegym.envs.games.homm3.adventure.tables.scripts import NO_SCRIPT
+from meeplegym.envs.games.homm3.bank.tables import ADDED
 from meeplegym.envs.games.homm3.combat import observation as fight_observation
+from meeplegym.envs.games.homm3.combat.state import TOWER_HP
 from meeplegym.envs.games.homm3.heroes import observation as hero_observation
 from meeplegym.envs.games.homm3.heroes.rules import piles
 from meeplegym.envs.games.homm3.heroes.tables.cards import NO_HERO_CARD
 from meeplegym.envs.games.homm3.tables.units import FACTIONS, NO_CARD, UNITS_PER_FACTION
-from meeplegym.envs.kit import MOST_SEATS, Array, Float32, Record, holds, part, ratio, rule, scratch
+from meeplegym.envs.kit import MOST_SEATS, Array, Float32, Record, holds, members, part, ratio, rule, scratch
 
 Amounts = Annotated[Array[Float32], Resource]
 _SCALES = (1 / 64, 1 / 16, 1 / 8)  # by resource
-_CODES = 64  # the locations, and then the banks
+_CODES = 64  # the locations, then the printed banks, and last any other bank
+_FACES, _SCRIPTS, _UNIT_CARDS = 24, 176, 128  # the scales of these numbers, which leave out what a pack adds
 _LOCATIONS = len(Location)
+_QUESTIONS = [do for do in Do if do >= FIRST_QUESTION and do not in FOLLOW_UPS]
+_FLAGS = tuple(_QUESTIONS.index(FOLLOW_UPS.get(do, do)) if do >= FIRST_QUESTION else 0 for do in Do)
+_FOLLOW_UPS = tuple(FOLLOW_UPS)
 
 
 class FieldFeatures(Record):
@@ -97,8 +102,8 @@ class Realm(Record):
     discount: Float32
     deck: Float32
     keywords: Annotated[Array[Float32], Keyword]
-    question: Annotated[Array[Float32], QUESTIONS]
-    subject: Float32  # the script, card, deck or tile face that the question is about
+    question: Annotated[Array[Float32], len(_QUESTIONS)]  # -1 for one that follows from this one
+    subject: Float32  # the script, card, deck or tile face that the question is about; in a siege, the Tower's HP
 
 
 class Observation(Record):
@@ -118,8 +123,12 @@ class Observation(Record):
 
 
 @rule
-def _code(field: Field) -> float:
-    return (_LOCATIONS + field.bank if field.bank > 0 else int(field.location)) * (1 - 2 * field.used) / _CODES
+def _code(field: Field, tables: Tables) -> float:
+    code = int(field.location)
+    if field.bank > 0:
+        printed = tables.banks.banks[field.bank - 1].printed
+        code = _CODES - 1 if printed == ADDED else _LOCATIONS + 1 + printed
+    return code * (1 - 2 * field.used) / _CODES
 
 
 @rule
@@ -131,7 +140,7 @@ def _observe_map(state: State, tables: Tables, seat: int, rows: Array[FieldFeatu
         for spot in range(SPOTS):
             field, row = fields[spot], shown[spot]
             marked, yours = field.owner | field.cubes != NO_OWNER, (field.owner == seat + 1) | holds(field.cubes, seat)
-            row.location = _code(field)
+            row.location = _code(field, tables)
             row.holder = (field.guard * (not marked) + 16 * yours - 8 * marked) / 8
 
 
@@ -143,7 +152,7 @@ def _observe_neighbours(state: State, tables: Tables, seat: int, rows: Array[Nei
     for side, number in enumerate(tables.map.neighbours[player.field]):
         if number >= 0:
             field, row = state.fields[number], rows[side]
-            row.location = _code(field)
+            row.location = _code(field, tables)
             row.hidden = field.location == Location.UNKNOWN
             row.quiet = movement.is_quiet(field, tables, seat)
             row.guard = (field.guard - level_of(player) + 0.5) / 8 * (field.guard > 0)
@@ -206,7 +215,7 @@ def _observe_rotation(state: State, tables: Tables, task: Task, turn: int, row: 
 def _observe_option(state: State, tables: Tables, task: Task, choice: Choice, row: Option) -> None:
     subject, qualifier = choice_numbers(choice)
     row.present = 1
-    row.value = 1.0 if choice.reroll > 0 else min(qualifier / 4 + subject / 512, 1.0)
+    row.value = 1.0 if choice.reroll > 0 or choice.more else min(qualifier / 4 + subject / 512, 1.0)
     if choice.script != NO_SCRIPT:
         gains = tables.scripts.scripts[choice.script].gains
         row.gold = ratio(in_gold(gains[0], gains[1], gains[2]), 16)
@@ -221,21 +230,29 @@ def _observe_option(state: State, tables: Tables, task: Task, choice: Choice, ro
 @rule
 def _subject(state: State, task: Task) -> float:
     if task.do in (Do.ROTATE, Do.PLACE_BANK):
-        return state.tiles[task.tile].face / MOST_FACES
+        return ratio(state.tiles[task.tile].face, _FACES)
     # A question uses at most one of these fields.
     number = task.script + task.first + task.deck + task.card + task.any_spell + task.tier + task.amount + task.moment
-    return ratio(number, MOST_SCRIPTS)
+    return ratio(number, _SCRIPTS)
 
 
 @rule
 def _observe_question(state: State, tables: Tables, seat: int, seen: Observation) -> None:
     task, offer = top(state), scratch(Offer)
-    seen.realm.question[task.do - FIRST_QUESTION] = 1
+    seen.realm.question[_FLAGS[task.do]] = -1 if task.do in _FOLLOW_UPS else 1
     seen.realm.subject = _subject(state, task)
     if task.seat == seat:
         questions.fill_offer(state, tables, task, offer)
         for index in range(offer.count):
             _observe_option(state, tables, task, offer.choices[index], seen.options[index])
+
+
+@rule
+def _observe_siege(state: State, tables: Tables, seen: Observation) -> None:
+    seen.realm.subject = state.combat.siege.tower_hp / TOWER_HP
+    for option in members(siege.targets(state, tables)):
+        seen.options[option].present = 1
+        seen.options[option].value = (siege.structure_of(state.combat, option) + 1) / 4
 
 
 @rule
@@ -251,7 +268,7 @@ def _observe_realm(state: State, tables: Tables, seat: int, realm: Realm) -> Non
     realm.faction[player.faction] = 1
     for slot in range(UNITS_PER_FACTION, ARMY_SLOTS):
         troop = player.army[slot]
-        realm.other_units[slot - UNITS_PER_FACTION] = min(troop.card, 128) / (-128 if troop.stacked else 128)
+        realm.other_units[slot - UNITS_PER_FACTION] = ratio(-troop.card if troop.stacked else troop.card, _UNIT_CARDS)
     realm.built = player.built
     realm.recruited = player.recruited and not player.recruiting
     realm.studied = player.studied
@@ -273,6 +290,8 @@ def observe(state: State, tables: Tables, seat: int, seen: Observation) -> None:
         _observe_neighbours(state, tables, seat, seen.neighbours)
     if pending(state) >= FIRST_QUESTION and not is_fighting(state):
         _observe_question(state, tables, seat, seen)
+    if state.combat.siege.walls != 0:
+        _observe_siege(state, tables, seen)
     _observe_realm(state, tables, seat, seen.realm)
     _observe_town(state.players[seat], tables, state.battle.foe == Foe.NONE, seen)
     _observe_map(state, tables, seat, seen.fields)

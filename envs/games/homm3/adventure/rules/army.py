@@ -9,6 +9,7 @@ from meeplegym.envs.games.homm3.adventure.state.steps import Do, Offer, Task
 from meeplegym.envs.games.homm3.adventure.state.terms import (
     ARMY_SLOTS,
     NEUTRAL_TIERS,
+    STARTING_UNITS,
     Building,
     Location,
     Price,
@@ -19,14 +20,13 @@ from meeplegym.envs.games.homm3.heroes.rules import piles
 from meeplegym.envs.games.homm3.tables.units import NO_CARD, SIDE_SIZE, UNITS_PER_FACTION, Tier
 from meeplegym.envs.kit import Chance, announce, rule
 
-STARTING_UNITS = 3
 NO_SLOT = -1
 
 
 @rule
 def give_starting_units(player: Player, tables: Tables) -> None:
     for slot in range(STARTING_UNITS):
-        player.army[slot].card = tables.combat.units.recruits[player.faction][slot]
+        player.army[slot].card = tables.factions[player.faction].recruits[slot]
 
 
 @rule
@@ -55,8 +55,8 @@ def troop_worth(player: Player, tables: Tables, slot: int) -> int:
 @rule
 def next_card(player: Player, tables: Tables, slot: int) -> int:
     """What buying in an army slot gives: the faction's Few, or its Pack. Nothing, if that is there already."""
-    held, units = player.army[slot].card, tables.combat.units
-    return units.recruits[player.faction][slot] if held == NO_CARD else units.cards[held].pack
+    held = player.army[slot].card
+    return tables.factions[player.faction].recruits[slot] if held == NO_CARD else tables.combat.units.cards[held].pack
 
 
 @rule

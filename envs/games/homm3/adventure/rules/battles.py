@@ -5,7 +5,7 @@ from meeplegym.envs.games.homm3.adventure.events import (
     FIGHTS_WON,
     AdventureEvent,
 )
-from meeplegym.envs.games.homm3.adventure.rules import army, decks, endings, movement, neutrals
+from meeplegym.envs.games.homm3.adventure.rules import army, decks, endings, movement, neutrals, siege
 from meeplegym.envs.games.homm3.adventure.rules.agenda import add, drop
 from meeplegym.envs.games.homm3.adventure.rules.players import are_rivals, earn, level_of, pay
 from meeplegym.envs.games.homm3.adventure.state.records import State
@@ -20,7 +20,17 @@ from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
 from meeplegym.envs.games.homm3.combat.rules import deployment, units
 from meeplegym.envs.games.homm3.combat.rules import flow as fight_flow
 from meeplegym.envs.games.homm3.combat.rules.units import seat_of, side_of
-from meeplegym.envs.games.homm3.combat.state import ATTACKER, DEFENDER, NOBODY, UNITS, Board, Phase, Stack, Standing
+from meeplegym.envs.games.homm3.combat.state import (
+    ATTACKER,
+    DEFENDER,
+    NOBODY,
+    UNITS,
+    Board,
+    Combat,
+    Phase,
+    Stack,
+    Standing,
+)
 from meeplegym.envs.games.homm3.heroes.rules import piles
 from meeplegym.envs.games.homm3.heroes.tables.effects import Moment
 from meeplegym.envs.games.homm3.tables.units import NO_CARD, SIDE_SIZE, Tier
@@ -48,6 +58,14 @@ def _add_round(state: State, seat: int) -> None:
 
 
 @rule
+def attack_player(state: State, tables: Tables, seat: int, foe: Foe) -> None:
+    """The attacker has had the chance to use its town tokens, and now the defender has."""
+    add(state, Do.ENGAGE, seat).foe = foe
+    if tables.town_defences:
+        add(state, Do.PREPARE, 1 - seat)
+
+
+@rule
 def engage(state: State, tables: Tables, seat: int, foe: Foe, chance: Chance) -> None:
     """The players deploy first; only then are guards drawn, placed and given their tokens."""
     combat, number = state.combat, state.players[seat].field
@@ -66,6 +84,8 @@ def engage(state: State, tables: Tables, seat: int, foe: Foe, chance: Chance) ->
         add(state, Do.BANK_GUARDS, seat)
     elif foe < Foe.TOWN:
         add(state, Do.LINE_UP, seat)
+    elif siege.is_fortified(state, tables, 1 - seat, number):
+        add(state, Do.PLACE_GATE, 1 - seat)
     for tier in range(NEUTRAL_TIERS - 1, -1, -1):
         for _ in range(tables.guards[state.fields[number].guard][tier] * combat.limited):
             add(state, Do.DRAW_UNIT, seat).tier = Tier(tier)
@@ -106,10 +126,22 @@ def place_bank_guards(state: State, tables: Tables, seat: int, chance: Chance) -
 
 
 @rule
+def _tokens_left(combat: Combat, tables: Tables) -> int:
+    left = 0
+    for count in tables.combat.stack_pool:
+        left += count
+    for unit in combat.units:
+        left -= unit.stack not in (Stack.NONE, Stack.UNDRAWN)
+    return max(left, 0)
+
+
+@rule
 def deal_stack_token(state: State, tables: Tables, seat: int, for_guards: int, chance: Chance) -> None:
     slot = deployment.awaiting_token(state.combat)
     if for_guards > 0:
         deployment.stack_a_guard(state.combat, tables.combat, chance)
+    elif slot != NOBODY and _tokens_left(state.combat, tables) == 0:
+        state.combat.units[slot].stack = Stack.NONE
     elif slot != NOBODY:
         deployment.deal_token(state.combat, tables.combat, slot, chance)
     if for_guards > 1 or deployment.awaiting_token(state.combat) != NOBODY:
@@ -118,13 +150,14 @@ def deal_stack_token(state: State, tables: Tables, seat: int, for_guards: int, c
 
 @rule
 def _stand_down(state: State, tables: Tables, chance: Chance) -> int:
-    """Damage heals, and flips, deaths and lost tokens stay. Returns a bit for each side that has no unit left."""
+    """Damage heals, and flips and deaths stay. Returns a bit for each side that has no unit left."""
     combat, routed = state.combat, 0
     for slot in range(UNITS):
         if state.battle.troops[slot] > 0:
             troop = state.players[seat_of(combat, side_of(slot))].army[state.battle.troops[slot] - 1]
             troop.card = combat.units[slot].card
-            troop.stacked = combat.units[slot].stack != Stack.NONE
+            restacks = tables.restack and troop.stacked and troop.card != NO_CARD
+            troop.stacked = restacks or combat.units[slot].stack != Stack.NONE
     for side in range(players_in(state)):
         player = state.players[seat_of(combat, side)]
         if army.size(player) == 0:
@@ -206,9 +239,12 @@ def end(state: State, tables: Tables, seat: int, won: bool, chance: Chance) -> N
 
 @rule
 def after_round(state: State, tables: Tables, seat: int, chance: Chance) -> None:
-    """Only a fight with a field's guards pauses before it is over."""
+    """Before it is over, a fight pauses only for the Arrow Tower, or after a round against a field's guards."""
     if state.combat.phase == Phase.OVER:
         end(state, tables, seat, state.combat.winner == ATTACKER, chance)
+    elif state.combat.siege.tower_hp > 0:
+        add(state, Do.AFTER_ROUND, seat)
+        add(state, Do.AIM_TOWER, seat_of(state.combat, DEFENDER))
     else:
         add(state, Do.EXTEND, seat)
 
@@ -220,9 +256,9 @@ def extend(state: State, seat: int) -> None:
 
 
 @rule
-def defend_town(state: State, seat: int, chance: Chance) -> None:
+def defend_town(state: State, tables: Tables, seat: int, chance: Chance) -> None:
     pay(state, seat, TOWN_DEFENCE, 0, 0, chance)
-    add(state, Do.ENGAGE, 1 - seat).foe = Foe.TOWN
+    attack_player(state, tables, 1 - seat, Foe.TOWN)
 
 
 @rule

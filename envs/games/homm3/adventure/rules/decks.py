@@ -129,6 +129,14 @@ def discard_seen(state: State, task: Task) -> None:
 
 
 @rule
+def _differ(cards: Pile) -> bool:
+    for index in range(1, piles.size(cards)):
+        if cards[index] != cards[0]:
+            return True
+    return False
+
+
+@rule
 def keep(state: State, tables: Tables, task: Task, card: int) -> None:
     seen = state.seen_cards
     if card == FROM_DECK:
@@ -137,15 +145,33 @@ def keep(state: State, tables: Tables, task: Task, card: int) -> None:
         _look(state, task.seat, task.deck, 1)
     else:
         piles.take(seen, piles.find(seen, card))
-        discard_seen(state, task)
-        add(state, Do.EMPOWER, task.seat).card = card
+        if tables.minor_choices and _differ(seen):
+            add(state, Do.EMPOWER, task.seat).card = card
+            add(state, Do.TOP_DISCARD, task.seat).deck = task.deck
+        else:
+            discard_seen(state, task)
+            add(state, Do.EMPOWER, task.seat).card = card
+
+
+@rule
+def offer_rejects(state: State, offer: Offer) -> None:
+    offer.may_pass = False
+    for index in range(piles.size(state.seen_cards)):
+        offer_card(offer, state.seen_cards[index])
+
+
+@rule
+def discard_with_top(state: State, task: Task, card: int) -> None:
+    piles.push(state.seen_cards, piles.take(state.seen_cards, piles.find(state.seen_cards, card)))
+    discard_seen(state, task)
 
 
 @rule
 def offer_empowered(state: State, tables: Tables, task: Task, offer: Offer) -> None:
     """With no token, or no Empowered version left, there is no option and the card is simply gained."""
     better = tables.combat.catalogue.cards[task.card].empowered
-    if better != NO_HERO_CARD and state.players[task.seat].tokens > 0 and piles.find(state.empowered, better) < 0:
+    left = piles.find(state.empowered, better) < 0 and piles.size(state.empowered) < len(state.empowered)
+    if better != NO_HERO_CARD and state.players[task.seat].tokens > 0 and left:
         offer_card(offer, better)
 
 

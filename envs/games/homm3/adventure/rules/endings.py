@@ -1,17 +1,12 @@
 """How each scenario is won, lost and drawn."""
 
-from meeplegym.envs.games.homm3.adventure.events import AdventureEvent
+from meeplegym.envs.games.homm3.adventure.events import WINS_BY_MINES, AdventureEvent
 from meeplegym.envs.games.homm3.adventure.state.records import Field, State
-from meeplegym.envs.games.homm3.adventure.state.terms import (
-    SPOTS,
-    Ending,
-    Location,
-)
-from meeplegym.envs.games.homm3.adventure.tables.figures import Scenario, Tables
+from meeplegym.envs.games.homm3.adventure.state.terms import SPOTS, Ending, Location
+from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
 from meeplegym.envs.games.homm3.adventure.tables.geography import TileKind
-from meeplegym.envs.kit import Chance, announce, count_bits, holds, rule
-
-MINES_TO_END = 6
+from meeplegym.envs.games.homm3.adventure.tables.maps import Scenario
+from meeplegym.envs.kit import Chance, announce, count_bits, holds, rule, tally
 
 
 @rule
@@ -51,7 +46,7 @@ def progress(state: State, tables: Tables) -> tuple[int, int]:
             done += field.location == Location.BANK and field.used
         else:
             done += count_bits(field.cubes) if field.location == Location.ENEMY_TOWN else int(field.cubes != 0)
-    return done, tables.map.tiles - 1 if tables.scenario == Scenario.ISLAND else 2 * tables.players + 1
+    return done, tables.map.tiles - 1 if tables.scenario == Scenario.ISLAND else tables.map.near_tiles + tables.players
 
 
 @rule
@@ -74,7 +69,8 @@ def check_round_end(state: State, tables: Tables, chance: Chance) -> None:
     first, second = mines_of(state, tables, 0), mines_of(state, tables, 1)
     if state.final_round:
         state.ending = Ending.DRAW if first == second else Ending.SEAT_0_WINS if first > second else Ending.SEAT_1_WINS
-    elif max(first, second) >= MINES_TO_END:
+        tally(chance, WINS_BY_MINES, int(second > first), int(first != second))
+    elif max(first, second) >= tables.mines_to_end:
         state.final_round = True
         announce(chance, AdventureEvent.FINAL_ROUND)
     elif state.round >= tables.rounds:

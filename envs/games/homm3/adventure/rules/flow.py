@@ -2,8 +2,17 @@
 
 from meeplegym.envs.games.homm3.adventure import actions
 from meeplegym.envs.games.homm3.adventure.events import AdventureEvent
-from meeplegym.envs.games.homm3.adventure.rules import automatic, battles, neutrals, questions, set_up, steps, turn
-from meeplegym.envs.games.homm3.adventure.rules.agenda import choice_numbers, drop, pending, top
+from meeplegym.envs.games.homm3.adventure.rules import (
+    automatic,
+    battles,
+    neutrals,
+    questions,
+    set_up,
+    siege,
+    steps,
+    turn,
+)
+from meeplegym.envs.games.homm3.adventure.rules.agenda import add, choice_numbers, drop, pending, top
 from meeplegym.envs.games.homm3.adventure.state.records import State
 from meeplegym.envs.games.homm3.adventure.state.steps import (
     FIRST_CHANCE,
@@ -20,7 +29,7 @@ from meeplegym.envs.games.homm3.combat.rules import flow as fight_flow
 from meeplegym.envs.games.homm3.combat.rules.units import seat_of
 from meeplegym.envs.games.homm3.combat.state import NOBODY, Phase
 from meeplegym.envs.games.homm3.heroes.rules import piles
-from meeplegym.envs.kit import CHANCE, OVER, SET_UP, Chance, Mask, announce, copy_into, rule, scratch
+from meeplegym.envs.kit import CHANCE, OVER, SET_UP, Chance, Mask, announce, copy_into, mark, rule, scratch
 
 
 @rule
@@ -49,7 +58,7 @@ def player(state: State, tables: Tables) -> int:
     if seat != NOBODY:
         return seat if piles.must_choose(state.heroes[seat]) else CHANCE
     if do >= FIRST_QUESTION:
-        return CHANCE if do == Do.BENCH and tables.auto else top(state).seat
+        return CHANCE if tables.auto and automatic.answers(do) else top(state).seat
     if state.round == 0 or do == Do.REVEAL:
         return SET_UP
     return state.turn if do == Do.NOTHING else CHANCE
@@ -61,6 +70,7 @@ def legal(state: State, tables: Tables, mask: Mask) -> None:
         side = fight_flow.player(state.combat, state.heroes, tables.combat)
         neutrals.legal_in_fight(state, tables, side, mask)
         mask[actions.SURRENDER] = battles.may_surrender(state, tables, side)
+        mark(mask, siege.targets(state, tables), actions.CHOOSE)
     elif debtor(state, tables) != NOBODY:
         fight_flow.allow_hand(state.heroes[debtor(state, tables)], actions.CARDS, mask)
     elif state.depth > 0:
@@ -69,6 +79,8 @@ def legal(state: State, tables: Tables, mask: Mask) -> None:
         mask[PASS] = offer.may_pass
         for index in range(offer.count):
             mask[actions.CHOOSE + index] = True
+        if pending(state) == Do.PREPARE:
+            turn.allow_tokens(state, tables, top(state).seat, mask)
     else:
         turn.legal(state, tables, mask)
 
@@ -81,7 +93,10 @@ def _fight(state: State, tables: Tables, action: int, chance: Chance) -> None:
         return
     if tables.auto and side != CHANCE:
         action = automatic.fight_action(state, tables, side)
-    fight_flow.apply(state.combat, state.heroes, tables.combat, actions.CARDS, action, chance)
+    if action >= actions.CHOOSE:
+        siege.attack(state.combat, tables, action - actions.CHOOSE, chance)
+    else:
+        fight_flow.apply(state.combat, state.heroes, tables.combat, actions.CARDS, action, chance)
 
 
 @rule
@@ -107,9 +122,11 @@ def _answer(state: State, tables: Tables, task: Task, action: int, chance: Chanc
         questions.decline(state, tables, task, chance)
         return
     by_player = action >= actions.CHOOSE
-    choice = offer.choices[
-        action - actions.CHOOSE if by_player else automatic.unit_to_bench(state, tables, task, offer)
-    ]
+    choice = offer.choices[action - actions.CHOOSE if by_player else automatic.answer(state, tables, task, offer)]
+    if choice.more:
+        copy_into(add(state, task.do, task.seat), task)
+        top(state).page += 1
+        return
     subject, qualifier = choice_numbers(choice)
     announce(chance, AdventureEvent.ANSWER, task.seat, task.do, subject, qualifier)
     questions.choose(state, tables, task, choice, chance)
@@ -131,6 +148,8 @@ def apply(state: State, tables: Tables, action: int, chance: Chance) -> None:
     elif debtor(state, tables) != NOBODY:
         seat = debtor(state, tables)
         piles.do_chore(state.heroes[seat], tables.combat.catalogue, seat, action - actions.CARDS, chance)
+    elif pending(state) == Do.PREPARE and action != PASS:
+        turn.use_token(state, tables, top(state).seat, action, chance)
     elif state.depth > 0:
         _resolve_top(state, tables, action, chance)
     elif state.round == 0:

@@ -45,6 +45,8 @@ def offer_cards(state: State, tables: Tables, task: Task, offer: Offer) -> None:
         return
     _offer_from(state, tables, task, hero.hand, 0, offer)
     if task.do == Do.SWAP_CARD:
+        for index in range(offer.count * tables.minor_choices):
+            offer.choices[index].from_hand = piles.find(hero.discards, offer.choices[index].card) >= 0
         _offer_from(state, tables, task, hero.discards, 0, offer)
     elif task.do == Do.HAND:
         offer.may_pass = hero.hand[HAND_LIMITS[level_of(state.players[task.seat])]] == NO_HERO_CARD
@@ -87,11 +89,10 @@ def remove(state: State, task: Task, card: int, chance: Chance) -> None:
 
 
 @rule
-def swap(state: State, tables: Tables, seat: int, card: int) -> None:
-    """The card is Removed from the discards if a copy is there, which leaves the hand whole."""
+def swap(state: State, tables: Tables, seat: int, card: int, from_hand: bool) -> None:
     hero, kind = state.heroes[seat], tables.combat.catalogue.cards[card].kind
     index = piles.find(hero.discards, card)
-    if index >= 0:
+    if index >= 0 and not from_hand:
         hero.spent -= index >= piles.size(hero.discards) - hero.spent
         piles.take(hero.discards, index)
     else:

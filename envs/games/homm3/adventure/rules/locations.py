@@ -1,13 +1,14 @@
 """Entering a field: its guards, its flag, and the visit."""
 
 from meeplegym.envs.games.homm3.adventure.events import BANKS_WON, AdventureEvent
-from meeplegym.envs.games.homm3.adventure.rules import endings, movement, scripts, story
+from meeplegym.envs.games.homm3.adventure.rules import battles, endings, movement, scripts, story
 from meeplegym.envs.games.homm3.adventure.rules.agenda import add
 from meeplegym.envs.games.homm3.adventure.rules.players import are_rivals, collect, level_of
 from meeplegym.envs.games.homm3.adventure.state.records import Field, State
 from meeplegym.envs.games.homm3.adventure.state.steps import Do
 from meeplegym.envs.games.homm3.adventure.state.terms import NO_OWNER, Foe, Location, Resource
-from meeplegym.envs.games.homm3.adventure.tables.figures import Scenario, Tables
+from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
+from meeplegym.envs.games.homm3.adventure.tables.maps import Scenario
 from meeplegym.envs.games.homm3.combat.state import NOBODY
 from meeplegym.envs.games.homm3.heroes.tables.effects import Moment
 from meeplegym.envs.kit import Chance, announce, rule, tally
@@ -21,7 +22,7 @@ def enter(state: State, tables: Tables, seat: int, chance: Chance) -> None:
     player = state.players[seat]
     field, level = state.fields[player.field], level_of(player)
     if movement.occupant(state, tables, seat, player.field) != NOBODY and are_rivals(tables):
-        add(state, Do.ENGAGE, seat).foe = Foe.HERO
+        battles.attack_player(state, tables, seat, Foe.HERO)
     elif are_rivals(tables) and movement.is_home(field, 1 - seat):
         add(state, Do.DEFEND_TOWN, 1 - seat)
     elif field.location in (Location.BANK, Location.ENEMY_TOWN) and not movement.is_quiet(field, tables, seat):
@@ -44,9 +45,16 @@ def yield_of(field: Field) -> int:
 
 @rule
 def settle(state: State, seat: int, resource: int, chance: Chance) -> None:
-    announce(chance, AdventureEvent.SETTLE, seat, resource)
-    state.fields[state.players[seat].field].yields = resource + 1
-    state.players[seat].income[resource] += 1
+    field = state.fields[state.players[seat].field]
+    if field.location == Location.SETTLEMENT and field.yields == 0:  # a script could ask anywhere, and twice
+        announce(chance, AdventureEvent.SETTLE, seat, resource)
+        field.yields = resource + 1
+        state.players[seat].income[resource] += 1
+
+
+@rule
+def pays_at_once(state: State, tables: Tables, mine: int, first: bool) -> bool:
+    return first and (tables.flooded_capture_pays or not endings.is_flooded(state, tables, mine))
 
 
 @rule
@@ -63,7 +71,7 @@ def _flag(state: State, tables: Tables, seat: int, field: Field, chance: Chance)
     elif endings.is_mine(field):
         player.income[resource] += 1
         announce(chance, AdventureEvent.SETTLE, seat, resource)
-        if first:
+        if pays_at_once(state, tables, player.field, first):
             collect(state, seat, resource, INCOME_STEPS[resource], chance)
 
 

@@ -2,9 +2,9 @@
 
 from meeplegym.envs.games.homm3.adventure.rules import army, movement
 from meeplegym.envs.games.homm3.adventure.rules.agenda import add, drop, offer_card, top
-from meeplegym.envs.games.homm3.adventure.rules.players import are_rivals, earn
-from meeplegym.envs.games.homm3.adventure.state.records import Player, State
-from meeplegym.envs.games.homm3.adventure.state.steps import Do, Offer, Task
+from meeplegym.envs.games.homm3.adventure.rules.players import add_moves, are_rivals, earn
+from meeplegym.envs.games.homm3.adventure.state.records import MOST_DISCOUNT, Player, State
+from meeplegym.envs.games.homm3.adventure.state.steps import MOST_POWER, Do, Offer, Task
 from meeplegym.envs.games.homm3.adventure.state.terms import Price, Resource
 from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
 from meeplegym.envs.games.homm3.combat.rules.casting import cast_at
@@ -48,12 +48,12 @@ def could_play(hero: Hero, tables: Tables, moment: int) -> bool:
 def _take_effect(player: Player, amounts: Array[Int8]) -> None:
     for resource in range(Resource.VALUABLES + 1):
         earn(player, resource, amounts[Effect.GOLD + resource])
-    player.moves += amounts[Effect.MOVE]
+    add_moves(player, amounts[Effect.MOVE])
     player.flying |= amounts[Effect.FLY] > 0
     player.strolls |= amounts[Effect.END_TURN_STEP] > 0
     player.treasure_luck |= amounts[Effect.LUCK] == 1
     player.resource_luck |= amounts[Effect.LUCK] == 1
-    player.discount += amounts[Effect.UNIT_DISCOUNT]
+    player.discount = min(player.discount + amounts[Effect.UNIT_DISCOUNT], MOST_DISCOUNT)
     player.wisdom = max(player.wisdom, amounts[Effect.WISDOM])
 
 
@@ -63,19 +63,19 @@ def _add_follow_up(state: State, seat: int, card: int, amounts: Array[Int8]) -> 
         add(state, Do.PORTAL, seat).card = card
         add(state, Do.PLAY_NOW, seat).moment = Moment.EMPOWER
     elif amounts[Effect.POWER] > 0:  # for the Town Portal that is waiting
-        top(state).power += amounts[Effect.POWER]
+        top(state).power = min(top(state).power + amounts[Effect.POWER], MOST_POWER)
         add(state, Do.PLAY_NOW, seat).moment = Moment.EMPOWER
     elif amounts[Effect.SKIP_EQUAL_GUARD] > 0:  # in place of the fight that is waiting
         drop(state)
         add(state, Do.CLAIM, seat)
-    elif amounts[Effect.REVEAL_TILE] > 0:
+    if amounts[Effect.REVEAL_TILE] > 0:
         add(state, Do.SURVEY, seat)
-    elif amounts[Effect.RECOVER_SPELL] > 0:
+    if amounts[Effect.RECOVER_SPELL] > 0:
         add(state, Do.RECOVER, seat).any_spell = True
-    elif amounts[Effect.NECROMANCY] > 0:
+    if amounts[Effect.NECROMANCY] > 0:
         task = add(state, Do.REINFORCE, seat)
         task.tier, task.price = Tier(amounts[Effect.NECROMANCY] - 1), Price.HALF_GOLD
-    elif amounts[Effect.RECRUIT_NEUTRAL] > 0:
+    if amounts[Effect.RECRUIT_NEUTRAL] > 0:
         army.draw_neutrals_to_hire(state, seat)
 
 

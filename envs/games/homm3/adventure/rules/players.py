@@ -1,9 +1,10 @@
 """A player's level and resources."""
 
 from meeplegym.envs.games.homm3.adventure.events import AdventureEvent
-from meeplegym.envs.games.homm3.adventure.state.records import Player, State
+from meeplegym.envs.games.homm3.adventure.state.records import MOST_MOVES, Player, State
 from meeplegym.envs.games.homm3.adventure.state.terms import Resource
-from meeplegym.envs.games.homm3.adventure.tables.figures import Scenario, Tables
+from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
+from meeplegym.envs.games.homm3.adventure.tables.maps import Scenario
 from meeplegym.envs.games.homm3.heroes.tables.cards import LEVELS
 from meeplegym.envs.kit import Array, Chance, Int8, announce, rule
 
@@ -24,6 +25,11 @@ def are_rivals(tables: Tables) -> bool:
 def earn(player: Player, resource: int, amount: int) -> None:
     """A loss takes what there is."""
     player.resources[resource] = min(max(player.resources[resource] + amount, 0), MOST_RESOURCE)
+
+
+@rule
+def add_moves(player: Player, amount: int) -> None:
+    player.moves = min(max(player.moves + amount, 0), MOST_MOVES)
 
 
 @rule

@@ -10,11 +10,13 @@ from meeplegym.envs.games.homm3.adventure.rules import (
     map_cards,
     movement,
     scripts,
+    siege,
     tiles,
+    turn,
 )
-from meeplegym.envs.games.homm3.adventure.rules.agenda import add, new_choice
+from meeplegym.envs.games.homm3.adventure.rules.agenda import add, new_choice, turn_to_page
 from meeplegym.envs.games.homm3.adventure.state.records import State
-from meeplegym.envs.games.homm3.adventure.state.steps import FIRST_PRIVATE, Choice, Do, Offer, Task
+from meeplegym.envs.games.homm3.adventure.state.steps import FIRST_PRIVATE, MOST_OPTIONS, Choice, Do, Offer, Task
 from meeplegym.envs.games.homm3.adventure.state.terms import Resource
 from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
 from meeplegym.envs.games.homm3.heroes.tables.cards import NO_HERO_CARD
@@ -62,17 +64,27 @@ def fill_offer(state: State, tables: Tables, task: Task, offer: Offer) -> None:
         map_cards.offer_plays(state.heroes[seat], tables, task.moment, offer)
     elif do in (Do.RECOVER, Do.HAND, Do.EXCHANGE, Do.FORGET, Do.SELL, Do.SWAP_CARD):
         hand.offer_cards(state, tables, task, offer)
-    elif _may_say_yes(state, task):
+    elif do == Do.TOP_DISCARD:
+        decks.offer_rejects(state, offer)
+    elif do == Do.PLACE_GATE:
+        siege.offer_gates(state.combat, offer)
+    elif do == Do.AIM_TOWER:
+        siege.offer_tower_targets(state.combat, offer)
+    elif do != Do.PREPARE and _may_say_yes(state, tables, task):
         new_choice(offer).yes = True
+    if not tables.minor_choices:
+        offer.count = min(offer.count, MOST_OPTIONS)
+    elif offer.count > MOST_OPTIONS:
+        turn_to_page(offer, task.page)
     offer.may_pass |= offer.count == 0
 
 
 @rule
-def _may_say_yes(state: State, task: Task) -> bool:
+def _may_say_yes(state: State, tables: Tables, task: Task) -> bool:
     player = state.players[task.seat]
     if task.do == Do.DEFEND_TOWN:
         return player.resources[Resource.GOLD] >= battles.TOWN_DEFENCE
-    return task.do == Do.PLACE_BANK or player.moves > 0
+    return tiles.has_bank_token(state, tables, task.tile) if task.do == Do.PLACE_BANK else player.moves > 0
 
 
 @rule
@@ -81,6 +93,8 @@ def is_idle(state: State, tables: Tables, task: Task) -> bool:
     hero, offer = state.heroes[task.seat], scratch(Offer)
     if task.do == Do.HAND:  # the commonest by far
         return hero.hand[0] == NO_HERO_CARD
+    if task.do == Do.PREPARE:
+        return not turn.may_use_token(state, tables, task.seat)
     if task.do >= FIRST_PRIVATE and tables.combat.secret_hands:
         if task.do == Do.PLAY_NOW:
             return not map_cards.could_play(hero, tables, task.moment)
@@ -133,7 +147,7 @@ def choose(state: State, tables: Tables, task: Task, choice: Choice, chance: Cha
     elif do == Do.EXTEND:
         battles.extend(state, seat)
     elif do == Do.DEFEND_TOWN:
-        battles.defend_town(state, seat, chance)
+        battles.defend_town(state, tables, seat, chance)
     elif do == Do.PLAY_NOW:
         map_cards.play(state, tables, seat, hand.slot_of(state.heroes[seat], choice.card), choice.way, chance)
     elif do in (Do.HAND, Do.EXCHANGE):
@@ -141,7 +155,13 @@ def choose(state: State, tables: Tables, task: Task, choice: Choice, chance: Cha
     elif do in (Do.FORGET, Do.SELL):
         hand.remove(state, task, choice.card, chance)
     elif do == Do.SWAP_CARD:
-        hand.swap(state, tables, seat, choice.card)
+        hand.swap(state, tables, seat, choice.card, choice.from_hand)
+    elif do == Do.TOP_DISCARD:
+        decks.discard_with_top(state, task, choice.card)
+    elif do == Do.PLACE_GATE:
+        siege.raise_walls(state.combat, choice.column)
+    elif do == Do.AIM_TOWER:
+        siege.fire_tower(state.combat, tables.combat, choice.slot, chance)
 
 
 @rule
@@ -164,3 +184,7 @@ def decline(state: State, tables: Tables, task: Task, chance: Chance) -> None:
         hand.draw_up(state, seat)
     elif do == Do.EXCHANGE:
         state.heroes[seat].to_draw += task.amount
+    elif do == Do.PREPARE:
+        state.players[seat].recruiting = False
+    elif do == Do.AIM_TOWER:
+        siege.end_tower_activation(state.combat)

@@ -13,7 +13,7 @@ from meeplegym.envs.games.homm3.adventure.rules import (
     story,
     tiles,
 )
-from meeplegym.envs.games.homm3.adventure.rules.players import collect
+from meeplegym.envs.games.homm3.adventure.rules.players import add_moves, collect
 from meeplegym.envs.games.homm3.adventure.state.records import MOST_TOKENS, State
 from meeplegym.envs.games.homm3.adventure.state.steps import Do, Task
 from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
@@ -32,7 +32,7 @@ def _receive(state: State, tables: Tables, task: Task, chance: Chance) -> None:
         piles.change_morale(state.heroes[seat], seat, amount, chance)
     elif do == Do.MOVE:
         announce(chance, AdventureEvent.MOVEMENT, seat, amount)
-        player.moves = max(player.moves + amount, 0)
+        add_moves(player, amount)
     elif do == Do.EXPERIENCE:
         decks.gain_experience(state, tables, seat, amount, chance)
     elif do == Do.DRAW:

@@ -2,25 +2,20 @@
 
 from typing import Annotated
 
-from meeplegym.envs.games.homm3.adventure.events import (
-    TILES_REVEALED,
-    AdventureEvent,
-)
+from meeplegym.envs.games.homm3.adventure.events import TILES_REVEALED, AdventureEvent
 from meeplegym.envs.games.homm3.adventure.rules.agenda import add, new_choice
 from meeplegym.envs.games.homm3.adventure.state.records import HIDDEN, State
 from meeplegym.envs.games.homm3.adventure.state.steps import Do, Offer
-from meeplegym.envs.games.homm3.adventure.state.terms import (
-    SIDES,
-    SPOTS,
-    Location,
-)
-from meeplegym.envs.games.homm3.adventure.tables.figures import Scenario, Tables
-from meeplegym.envs.games.homm3.adventure.tables.geography import MOST_FACES, TileKind
-from meeplegym.envs.games.homm3.bank.tables import BANKS
+from meeplegym.envs.games.homm3.adventure.state.terms import SIDES, SPOTS, Location
+from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
+from meeplegym.envs.games.homm3.adventure.tables.geography import TileKind
+from meeplegym.envs.games.homm3.adventure.tables.maps import Scenario
+from meeplegym.envs.games.homm3.adventure.tables.tiles import MOST_FACES
+from meeplegym.envs.games.homm3.bank.tables import MOST_BANKS
 from meeplegym.envs.kit import (
     Array,
     Chance,
-    Int32,
+    Int8,
     Record,
     announce,
     copy_into,
@@ -34,10 +29,15 @@ from meeplegym.envs.kit import (
 )
 
 TOKENS_PER_BANK = 2
+_FINEST = 1 << 24  # the largest total of weights that a draw tells apart with ease
 
 
 class _Odds(Record):
-    weights: Annotated[Array[Int32], MOST_FACES]
+    weights: Annotated[Array[int], MOST_FACES]
+
+
+class _Pile(Record):
+    tokens: Annotated[Array[Int8], MOST_BANKS]
 
 
 @rule
@@ -94,6 +94,8 @@ def reveal(state: State, tables: Tables, seat: int, tile: int, chance: Chance) -
         total += odds.weights[face]
     if total == 0:  # a position has laid tiles that no allowed deal holds
         mark(odds.weights, left)
+    for face in members(left if total > _FINEST else 0):
+        odds.weights[face] = -(-odds.weights[face] // (total // _FINEST))
     state.tiles[tile].face = weighted(chance, odds.weights)
     announce(chance, AdventureEvent.TILE, seat, tile, state.tiles[tile].face)
     tally(chance, TILES_REVEALED, seat)
@@ -121,28 +123,48 @@ def offer_rotations(state: State, tables: Tables, tile: int, offer: Offer) -> No
 
 
 @rule
-def banks_placed(state: State, tables: Tables, near: bool, left: Array[Int32]) -> int:
-    """How many tokens of a pile are on the map. `left` gets the count of each bank still in it."""
-    placed = 0
-    for bank in range(BANKS):
+def _bank_on(state: State, tables: Tables, tile: int) -> int:
+    """Or -1."""
+    return state.fields[blocked_field(state, tables, tile, state.tiles[tile].turn)].bank - 1
+
+
+@rule
+def _count_tokens(state: State, tables: Tables, tile: int, left: Array[Int8]) -> int:
+    """How many are left in the pile for this tile. `left` gets the count of each bank."""
+    near, total = tables.map.sites[tile].kind == TileKind.NEAR, 0
+    for bank in range(tables.banks.count):
         left[bank] = TOKENS_PER_BANK * (tables.banks.banks[bank].near == near)
-    for tile in range(tables.map.tiles):
-        bank = state.fields[blocked_field(state, tables, tile, state.tiles[tile].turn)].bank - 1
-        if bank >= 0 and tables.banks.banks[bank].near == near:
-            placed += 1
-            left[bank] = max(left[bank] - 1, 0)
-    return placed
+        total += left[bank]
+    for other in range(tables.map.tiles):
+        bank = _bank_on(state, tables, other)
+        if bank >= 0 and left[bank] > 0:
+            left[bank] -= 1
+            total -= 1
+    return total
+
+
+@rule
+def has_bank_token(state: State, tables: Tables, tile: int) -> bool:
+    return _count_tokens(state, tables, tile, scratch(_Pile).tokens) > 0
+
+
+@rule
+def _island_bank(state: State, tables: Tables, tile: int) -> int:
+    placed = 0
+    for other in range(tables.map.tiles):
+        placed += tables.map.sites[other].kind == TileKind.NEAR and _bank_on(state, tables, other) >= 0
+    return tables.near_banks[placed] if tables.map.sites[tile].kind == TileKind.NEAR else tables.far_bank
 
 
 @rule
 def place_bank(state: State, tables: Tables, seat: int, tile: int, chance: Chance) -> None:
-    near, pile = tables.map.sites[tile].kind == TileKind.NEAR, scratch(_Odds)
-    placed = banks_placed(state, tables, near, pile.weights)
-    number = blocked_field(state, tables, tile, state.tiles[tile].turn)
+    pile, number = scratch(_Pile), blocked_field(state, tables, tile, state.tiles[tile].turn)
     if tables.scenario == Scenario.ISLAND:
-        bank = tables.bank_order[min(1 + placed, len(tables.bank_order) - 1) if near else 0]
+        bank = _island_bank(state, tables, tile)
+    elif _count_tokens(state, tables, tile, pile.tokens) > 0:
+        bank = weighted(chance, pile.tokens)
     else:
-        bank = weighted(chance, pile.weights)
+        return
     state.fields[number].location = Location.BANK
     state.fields[number].bank = bank + 1
     announce(chance, AdventureEvent.BANK, seat, number, bank + 1)

@@ -7,7 +7,7 @@ from meeplegym.envs.games.homm3.adventure.rules.endings import is_flooded, is_mi
 from meeplegym.envs.games.homm3.adventure.rules.locations import INCOME_STEPS, yield_of
 from meeplegym.envs.games.homm3.adventure.rules.players import can_pay, pay
 from meeplegym.envs.games.homm3.adventure.state.records import Player, State
-from meeplegym.envs.games.homm3.adventure.state.steps import Do
+from meeplegym.envs.games.homm3.adventure.state.steps import MOST_AMOUNT, Do
 from meeplegym.envs.games.homm3.adventure.state.terms import SPOTS, Building, Deck, Resource
 from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
 from meeplegym.envs.kit import Chance, announce, holds, rule
@@ -37,7 +37,7 @@ def build(state: State, tables: Tables, seat: int, building: int, chance: Chance
 
 @rule
 def spell_price(player: Player, tables: Tables) -> int:
-    return tables.factions[player.faction].spell_price - WISDOM_DISCOUNT * (player.wisdom > 0)
+    return max(tables.factions[player.faction].spell_price - WISDOM_DISCOUNT * (player.wisdom > 0), 0)
 
 
 @rule
@@ -81,4 +81,4 @@ def collect_income(state: State, tables: Tables, seat: int) -> None:
         for troop in player.army:
             amount += tables.terms[troop.card].income[resource]
         if amount > 0:
-            add(state, Do(Do.GOLD + resource), seat).amount = amount
+            add(state, Do(Do.GOLD + resource), seat).amount = min(amount, MOST_AMOUNT)

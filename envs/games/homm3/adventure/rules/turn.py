@@ -27,6 +27,37 @@ def _allow_cards(hero: Hero, tables: Tables, mask: Mask) -> None:
 
 
 @rule
+def allow_tokens(state: State, tables: Tables, seat: int, mask: Mask) -> None:
+    player = state.players[seat]
+    for building in range(Building.MAGE_GUILD + 1):
+        mask[actions.BUILD + building] = town.may_build(player, tables, building)
+    for slot in range(UNITS_PER_FACTION):
+        mask[actions.RECRUIT + slot] = army.may_recruit(state, tables, seat, slot)
+    mask[actions.STUDY] = town.may_study(player, tables)
+
+
+@rule
+def may_use_token(state: State, tables: Tables, seat: int) -> bool:
+    able = town.may_study(state.players[seat], tables)
+    for building in range(Building.MAGE_GUILD + 1):
+        able |= town.may_build(state.players[seat], tables, building)
+    for slot in range(UNITS_PER_FACTION):
+        able |= army.may_recruit(state, tables, seat, slot)
+    return able
+
+
+@rule
+def use_token(state: State, tables: Tables, seat: int, action: int, chance: Chance) -> None:
+    state.players[seat].recruiting = actions.RECRUIT <= action < actions.CHOOSE
+    if action == actions.STUDY:
+        town.study(state, tables, seat, chance)
+    elif action < actions.RECRUIT:
+        town.build(state, tables, seat, action - actions.BUILD, chance)
+    else:
+        army.recruit(state, tables, seat, action - actions.RECRUIT, chance)
+
+
+@rule
 def legal(state: State, tables: Tables, mask: Mask) -> None:
     seat = state.turn
     player = state.players[seat]
@@ -34,12 +65,8 @@ def legal(state: State, tables: Tables, mask: Mask) -> None:
         end = tables.map.neighbours[player.field][side]
         mask[actions.STEP + side] = movement.may_step(state, tables, seat, end)
         mask[actions.DISCOVER + side] = end >= 0 and state.fields[end].location == Location.UNKNOWN
-    for building in range(Building.MAGE_GUILD + 1):
-        mask[actions.BUILD + building] = town.may_build(player, tables, building)
-    for slot in range(UNITS_PER_FACTION):
-        mask[actions.RECRUIT + slot] = army.may_recruit(state, tables, seat, slot)
+    allow_tokens(state, tables, seat, mask)
     mask[actions.VISIT] = movement.may_visit(state, tables, seat)
-    mask[actions.STUDY] = town.may_study(player, tables)
     mask[actions.BARTER] = allies.may_barter(state, tables, seat)
     mask[actions.END_TURN] = player.field == player.footing or not mask[actions.VISIT]  # a flyer lands if it can
     _allow_cards(state.heroes[seat], tables, mask)
@@ -61,7 +88,7 @@ def _use_card_action(state: State, tables: Tables, seat: int, index: int, chance
 def act(state: State, tables: Tables, action: int, chance: Chance) -> None:
     seat = state.turn
     player = state.players[seat]
-    player.recruiting = actions.RECRUIT <= action < actions.CHOOSE
+    player.recruiting = False
     if action < actions.STEP:
         _use_card_action(state, tables, seat, action - actions.CARDS, chance)
     elif action < actions.DISCOVER:
@@ -69,14 +96,10 @@ def act(state: State, tables: Tables, action: int, chance: Chance) -> None:
     elif action < actions.BUILD:
         player.moves -= 1
         add(state, Do.REVEAL, seat).tile = tables.map.neighbours[player.field][action - actions.DISCOVER] // SPOTS
-    elif action < actions.RECRUIT:
-        town.build(state, tables, seat, action - actions.BUILD, chance)
-    elif action < actions.CHOOSE:
-        army.recruit(state, tables, seat, action - actions.RECRUIT, chance)
+    elif action < actions.CHOOSE or action == actions.STUDY:
+        use_token(state, tables, seat, action, chance)
     elif action == actions.VISIT:
         movement.visit(state, seat)
-    elif action == actions.STUDY:
-        town.study(state, tables, seat, chance)
     elif action == actions.BARTER:
         player.barters += 1
         add(state, Do.BARTER, seat)

@@ -25,6 +25,8 @@ from meeplegym.envs.kit import MOST_SEATS, Array, Int8, Int16, Named, Range, Rec
 MOST_PENDING, MOST_TASKS = 32, 48  # between two applies, and within one
 MOST_EXPERIENCE, MOST_TOKENS = 2 * (LEVELS - 1), 10
 MOST_BARTERS = 3  # in a turn: the project's own limit, since exchanges could go on for ever
+MOST_MOVES, MOST_DISCOUNT = 30, 99
+SHARED_DECK, NEUTRAL_DECK = 96, 48  # the most cards
 HIDDEN = 0  # in place of a tile's face
 
 
@@ -54,7 +56,7 @@ class Player(Record):
     faction: Annotated[Int8, Named("faction")]
     field: FieldNumber
     footing: FieldNumber  # the last field on which the hero could stop
-    moves: Annotated[Int8, Range(0, 30)]
+    moves: Annotated[Int8, Range(0, MOST_MOVES)]
     experience: Annotated[Int8, Range(0, MOST_EXPERIENCE)]
     resources: Annotated[Array[Int16], Resource, Range(0, 2**15 - 1)]
     income: Annotated[Array[Int8], Resource, Range(0, 99)]  # in steps up the track
@@ -70,19 +72,19 @@ class Player(Record):
     strolls: bool
     treasure_luck: bool
     resource_luck: bool
-    discount: Annotated[Int8, Range(0, 99)]
+    discount: Annotated[Int8, Range(0, MOST_DISCOUNT)]
     wisdom: Annotated[Int8, Range(0, terms.LONGEST_SEARCH)]
     barters: Annotated[Int8, Range(0, MOST_BARTERS)]
 
 
 class SharedDeck(Record):
-    cards: Annotated[Array[HeroCard], 48]
-    discards: Annotated[Array[HeroCard], 48]
+    cards: Annotated[Array[HeroCard], SHARED_DECK]
+    discards: Annotated[Array[HeroCard], SHARED_DECK]
 
 
 class NeutralDeck(Record):
-    cards: Annotated[Array[UnitCard], 16]
-    discards: Annotated[Array[UnitCard], 16]
+    cards: Annotated[Array[UnitCard], NEUTRAL_DECK]
+    discards: Annotated[Array[UnitCard], NEUTRAL_DECK]
 
 
 class Story(Record):
@@ -117,4 +119,4 @@ class State(Record):
     fields: Annotated[Array[Field], terms.MOST_FIELDS]
     decks: Annotated[Array[SharedDeck], Deck]
     neutrals: Annotated[Array[NeutralDeck], terms.NEUTRAL_TIERS]
-    empowered: Annotated[Array[HeroCard], 16]  # those that have been taken
+    empowered: Annotated[Array[HeroCard], 32]  # those that have been taken

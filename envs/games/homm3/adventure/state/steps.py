@@ -22,7 +22,10 @@ from meeplegym.envs.games.homm3.heroes.tables.effects import Moment
 from meeplegym.envs.games.homm3.tables.units import Tier
 from meeplegym.envs.kit import Array, Int8, Range, Record
 
-MOST_OPTIONS = 16
+MOST_OPTIONS = 16  # at once: a longer list comes in pages, whose last option leads to the next
+LONGEST_OFFER = 46
+MOST_AMOUNT = MOST_POWER = 99
+LAST_PAGE = (LONGEST_OFFER - 2) // (MOST_OPTIONS - 1)
 
 
 def _step(*fields: str, options: str = "") -> Any:
@@ -102,19 +105,29 @@ class Do(IntEnum):
     BENCH = _step(options="unit slot")  # until five units are left to fight
     EXTEND = _step(options="yes")  # a fight with guards, by a round
     DEFEND_TOWN = _step(options="yes")
+    # These four follow from another question, and an observation shows them as its opposite.
+    TOP_DISCARD = _step("deck", options="card")  # of a Search's rejects
+    PREPARE = _step()  # an attacked player uses town tokens, with the actions of a turn
+    PLACE_GATE = _step(options="column")
+    AIM_TOWER = _step(options="unit slot")
     # The questions whose options show the hand.
     HAND = _step(options="card")  # discard, and then draw up to the limit
     EXCHANGE = _step("amount", options="card")  # the cards discarded so far
     FORGET = _step(options="card")
     SELL = _step(options="card")
-    SWAP_CARD = _step(options="card")
+    SWAP_CARD = _step(options="card from_hand")
     PLAY_NOW = _step("moment", options="card way")
     BARTER = _step(options="card")
     BARTER_FOR = _step("card", options="card ally")
 
 
 FIRST_CHANCE, FIRST_QUESTION, FIRST_PRIVATE = int(Do.FACTION), int(Do.CHOICE), int(Do.HAND)
-QUESTIONS = len(Do) - FIRST_QUESTION
+FOLLOW_UPS = {
+    Do.TOP_DISCARD: Do.KEEP_CARD,
+    Do.PREPARE: Do.DEFEND_TOWN,
+    Do.PLACE_GATE: Do.BENCH,
+    Do.AIM_TOWER: Do.EXTEND,
+}
 
 
 class Task(Record):
@@ -122,14 +135,14 @@ class Task(Record):
 
     do: Do
     seat: Seat
-    amount: Annotated[Int8, Range(-99, 99)]
+    amount: Annotated[Int8, Range(-MOST_AMOUNT, MOST_AMOUNT)]
     resource: Resource
     unit: UnitCard
     stacked: bool
     tier: Annotated[Tier, Range(Tier.BRONZE, Tier.AZURE)]
     price: Price
     card: HeroCard
-    power: Annotated[Int8, Range(0, 99)]
+    power: Annotated[Int8, Range(0, MOST_POWER)]
     moment: Moment
     deck: Deck
     cards: Annotated[Int8, Range(0, LONGEST_SEARCH)]
@@ -146,10 +159,11 @@ class Task(Record):
     bet: Bet
     if_won: ScriptNumber
     if_lost: ScriptNumber
+    page: Annotated[Int8, Range(0, LAST_PAGE)]  # of any question's options
 
 
 class Choice(Record):
-    """An option of a question: one of the first eight fields, and perhaps one of the last four."""
+    """An option of a question: one of the first ten fields, and perhaps one of the last five."""
 
     script: ScriptNumber
     card: HeroCard
@@ -158,14 +172,17 @@ class Choice(Record):
     field: FieldNumber
     tile: TileNumber
     turn: Int8
+    column: Int8
+    more: bool  # leads to the next page
     yes: bool  # the one option of a question to which passing says no
     reroll: Int8  # die 1 or die 2
     way: Int8
-    slot: Int8  # in the army, since two slots can hold the same card
+    slot: Int8  # in the army or the fight, since two slots can hold the same card
+    from_hand: bool  # and not its copy in the discards
     ally: Seat
 
 
 class Offer(Record):
     count: Int8
     may_pass: bool
-    choices: Annotated[Array[Choice], MOST_OPTIONS + 1]  # the last takes any that do not fit
+    choices: Annotated[Array[Choice], LONGEST_OFFER + 1]  # the last takes any that do not fit

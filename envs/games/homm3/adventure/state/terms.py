@@ -9,6 +9,7 @@ MOST_TILES, SPOTS, SIDES = 18, 7, 6  # a tile's spots are its centre, and then i
 MOST_FIELDS = MOST_TILES * SPOTS
 ARMY_SLOTS = 12  # the faction's seven cards, and then other units
 NEUTRAL_TIERS, HIGHEST_GUARD, LONGEST_SEARCH = 4, 5, 5
+STARTING_UNITS = 3
 NO_OWNER = 0  # an owner is a seat plus one
 Seat = Annotated[Int8, Range(0, lambda tables: tables.players - 1)]
 UnitCard = Annotated[Byte, Named("card")]
@@ -110,6 +111,12 @@ class Foe(IntEnum):
     GARRISON = auto()
     TOWN = auto()  # a player's units, without their hero
     HERO = auto()
+
+
+class Structure(IntEnum):
+    WALL = 0
+    GATE = auto()
+    TOWER = auto()
 
 
 class Ending(IntEnum):

@@ -3,12 +3,23 @@
 from collections.abc import Iterable
 
 from meeplegym.envs.games.homm3.adventure.state.steps import Do, Task
-from meeplegym.envs.games.homm3.adventure.state.terms import Bet, Building, Deck, Keyword, Location, Price, Resource
-from meeplegym.envs.games.homm3.adventure.tables.figures import Scenario, Tables
-from meeplegym.envs.games.homm3.adventure.text.questions import unit_title
+from meeplegym.envs.games.homm3.adventure.state.terms import (
+    Bet,
+    Building,
+    Deck,
+    Keyword,
+    Location,
+    Price,
+    Resource,
+    Structure,
+)
+from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
+from meeplegym.envs.games.homm3.adventure.tables.maps import Scenario
+from meeplegym.envs.games.homm3.adventure.tables.scripts import SCRIPTS
+from meeplegym.envs.games.homm3.adventure.text.questions import script_title, unit_title
 from meeplegym.envs.games.homm3.heroes.tables.cards import card_names, card_text
-from meeplegym.envs.games.homm3.tables.units import FACTIONS, Tier, card_rows
-from meeplegym.envs.kit import spoken
+from meeplegym.envs.games.homm3.tables.units import Tier, card_rows
+from meeplegym.envs.kit import Pack, members, pack_of, spoken
 
 INCOMES = ("+5 gold", "+2 materials", "+1 valuable")  # for a step up each track
 _COUNTED = {Do.MORALE: "morale", Do.MOVE: "movement", Do.EXPERIENCE: "experience", Do.TOKEN: "Empowered token"}
@@ -22,8 +33,6 @@ _BETS = {Bet.NO_MINUS: "neither shows -1", Bet.ANY_MINUS: "either shows -1", Bet
 _PLAIN_STEPS = {
     Do.REOPEN_HUT: "the old witch's hut can be visited again",
     Do.MINOR_ARTIFACT: "a random minor Artifact",
-    Do.KEEP_CARD: "keep it if you wish",
-    Do.RECOVER: "take back one of your last three discards",
     Do.SURVEY: "reveal a tile that touches yours",
     Do.WEAKEN: "one of your silver Packs turns into a Few",
     Do.FORGET: "Remove an Ability from your hand",
@@ -48,21 +57,24 @@ def _resource_text(resource: Resource, amount: int, sign: str = "") -> str:
     return f"{amount:{sign}} {name.removesuffix('s') if abs(amount) == 1 else name}"
 
 
-def hand_card_text(card: int) -> str:
-    return card_text(card).replace(" | ", "; or ")
+def hand_card_text(tables: Tables, card: int) -> str:
+    return card_text(card, pack_of(tables)).replace(" | ", "; or ")
 
 
 def unit_text(tables: Tables, card: int) -> str:
-    row, terms = card_rows()[card], tables.terms[card]
+    row, terms = card_rows(pack_of(tables))[card], tables.terms[card]
     figures = f"attack {row.attack}, defense {row.defense}, HP {row.hp}, initiative {row.initiative}"
     parts = [f"{row.tier} {row.type}, {figures}".removeprefix("none "), *(ability.text for ability in row.printed)]
     parts += [f"adds {price_text(terms.income)} to your income"] * any(terms.income)
     parts += [f"its Pack costs {terms.stables_discount} gold less at Stables"] * bool(terms.stables_discount)
+    if terms.demolishes and tables.town_defences:
+        structures = " or ".join(Structure(one).name.lower() for one in members(terms.demolishes))
+        parts.append(f"may spend its activation to destroy any {structures}")
     return "; ".join(parts + ["gives a free step to a quiet field as the turn ends"] * terms.strolls)
 
 
 def _step_text(tables: Tables, step: Task, within: tuple[int, ...]) -> str:
-    do, deck = Do(step.do), Deck(step.deck).name.capitalize()
+    do, deck, pack = Do(step.do), Deck(step.deck).name.capitalize(), pack_of(tables)
     if do in (Do.GOLD, Do.MATERIALS, Do.VALUABLES):
         return _resource_text(Resource(do - Do.GOLD), step.amount, "+")
     if do in _COUNTED:
@@ -73,16 +85,18 @@ def _step_text(tables: Tables, step: Task, within: tuple[int, ...]) -> str:
         won, lost = (script_text(tables, number, within) for number in (step.if_won, step.if_lost))
         return f"roll two dice of -1, 0 or +1: if {_BETS[Bet(step.bet)]}, {won}; else {lost}"
     if do == Do.ROLL:
-        die = "treasure" if step.script == tables.treasure_die else "resource"
+        die = script_title(step.script, pack).removesuffix(" die")
         return f"roll a {die} die" if step.dice == 1 else f"roll two {die} dice and keep one"
     return {
         Do.DRAW: f"draw {step.amount} card{'s' * (step.amount != 1)}",
-        Do.UNIT: f"gain {'Stacked ' * step.stacked}{unit_title(step.unit)}",
-        Do.GAIN: f"gain {card_names()[step.card]}",
+        Do.UNIT: f"gain {'Stacked ' * step.stacked}{unit_title(step.unit, pack)}",
+        Do.GAIN: f"gain {card_names(pack)[step.card]}",
         Do.SETTLE: f"{INCOMES[step.resource]} income",
         Do.NOTE: f'note down "{Keyword(step.keyword).name.capitalize()}"',
         Do.DELIVER: f"give up the job's Artifact for {step.amount} gold, and shuffle all your cards",
-        Do.LOOK: f"see the top card of the {deck}",
+        Do.LOOK: f"see the top {f'{step.cards} cards' if step.cards > 1 else 'card'} of the {deck}",
+        Do.KEEP_CARD: "keep it if you wish" if step.optional else "keep one",
+        Do.RECOVER: "take back a Spell" if step.any_spell else "take back one of your last three discards",
         Do.SEARCH: f"Search ({step.cards}) the {deck}",
         Do.REINFORCE: f"reinforce a unit up to {Tier(step.tier).name.lower()} {_PRICES[Price(step.price)]}",
         Do.GIVE: "give allies resources" * (tables.scenario == Scenario.BREAKOUT),
@@ -102,14 +116,18 @@ def script_text(tables: Tables, number: int, within: tuple[int, ...] = ()) -> st
     return ", ".join(filter(None, parts)) or "nothing happens"
 
 
+def _is_usual(pack: Pack, script: str) -> bool:
+    return pack[SCRIPTS][script] == pack.content.built_in[SCRIPTS][script]
+
+
 def location_text(tables: Tables, location: Location) -> str:
     """Of a first visit, outside the Island's story. Empty for a bank, and where nothing happens."""
     if Location.GOLD_MINE <= location <= Location.VALUABLES_MINE:
         return f"{INCOMES[location - Location.GOLD_MINE]} income, and as much at once"
     if location == Location.OBELISK:
         return "put your cube on it" + ", +1 Empowered token" * (tables.scenario == Scenario.BREAKOUT)
-    if location == Location.TRADING_POST:
-        return "give allies resources; then " * (tables.scenario == Scenario.BREAKOUT) + "trade, or sell a card"
+    if location == Location.TRADING_POST and _is_usual(pack_of(tables), "trading_post"):
+        return "trade, or sell a card" + "; and give allies resources" * (tables.scenario == Scenario.BREAKOUT)
     return (
         script_text(tables, tables.visits[location]) if tables.visits[location] else _PLAIN_LOCATIONS.get(location, "")
     )
@@ -127,9 +145,7 @@ def building_text(tables: Tables, faction: int, building: Building) -> str:
     if building == Building.MAGE_GUILD:
         return f"Search (2) the Spells twice now, and once in each later round for {town.spell_price} gold"
     if building == Building.CITADEL:
-        return "lets you reinforce a Few to a Pack"
-    tier = Tier(building).name.lower()
-    units = (
-        row.name for row in card_rows().values() if (row.group, row.tier, row.side) == (FACTIONS[faction], tier, "few")
-    )
-    return f"lets you recruit {' and '.join(units)}"
+        return "lets you reinforce a Few to a Pack" + ", and gives your town Walls and a Tower" * tables.town_defences
+    rows = (card_rows(pack_of(tables))[card] for card in town.recruits if card)
+    units = [row.name for row in rows if row.tier == Tier(building).name.lower()]
+    return f"lets you recruit {' and '.join(units) or 'nothing'}"

@@ -1,7 +1,7 @@
 """All that a seat may know of an adventure, as text."""
 
 from meeplegym.envs.games.homm3.adventure.state.terms import SPOTS
-from meeplegym.envs.games.homm3.adventure.tables.geography import SPOT_NAMES
+from meeplegym.envs.games.homm3.adventure.tables.tiles import SPOT_NAMES
 from meeplegym.envs.games.homm3.adventure.text.questions import LEVEL_NUMERALS
 from meeplegym.envs.games.homm3.combat.text import fight_text
 from meeplegym.envs.games.homm3.heroes.text import hero_lines, pile_lines
@@ -51,7 +51,7 @@ def _table_lines(data: Data) -> list[str]:
     lines += [f"Noted down: {', '.join(data.keywords)}."] * bool(data.keywords)
     lines += [f"The job's Artifact is {data.job_artifact}."] * bool(data.job_artifact)
     later = [f"  {purchase.name} | {purchase.detail}" for purchase in data.purchases if not purchase.allowed]
-    return lines + ["Not for sale to you now:", *later] * (data.decision == "turn" and bool(later))
+    return lines + ["Not for sale to you now:", *later] * (data.decision in ("turn", "prepare") and bool(later))
 
 
 def adventure_text(data: Data, goal: str) -> str:
@@ -60,8 +60,8 @@ def adventure_text(data: Data, goal: str) -> str:
     lines = [f"{when}. {goal}: {data.progress.done} of {data.progress.needed}.{notes}"]
     if data.fight:
         lines.append(data.stakes)
-    if data.decision == "fight":
-        return "\n".join([*lines, fight_text(data.fight)])
+    if data.decision in ("fight", "place_gate", "aim_tower"):
+        return "\n".join([*lines, fight_text(Data(data.fight, prompt=data.prompt))])
     lines += _tile_lines(data)
     for player in data.players:
         lines += _player_lines(player, player.seat == data.seat)

@@ -1,15 +1,17 @@
 """The rules of the map in force, in enough detail to play from."""
 
 from meeplegym.envs.games.homm3.adventure.state.terms import HIGHEST_GUARD, Location
-from meeplegym.envs.games.homm3.adventure.tables.figures import Scenario, Tables
+from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
+from meeplegym.envs.games.homm3.adventure.tables.maps import Scenario
 from meeplegym.envs.games.homm3.adventure.tables.scripts import library
 from meeplegym.envs.games.homm3.adventure.text import effects
 from meeplegym.envs.games.homm3.adventure.text.questions import LEVEL_NUMERALS
 from meeplegym.envs.games.homm3.bank.tables import bank_rows, guard_cards
 from meeplegym.envs.games.homm3.bank.text import bank_title
+from meeplegym.envs.games.homm3.combat.state import TOWER_ATTACK, TOWER_DEFENSE, TOWER_HP, TOWER_INITIATIVE
 from meeplegym.envs.games.homm3.heroes.tables.cards import EXPERT_USES, HAND_LIMITS
 from meeplegym.envs.games.homm3.tables.units import card_rows
-from meeplegym.envs.kit import spoken
+from meeplegym.envs.kit import pack_of, spoken
 
 _MAP = """The map is tiles of seven hexagonal fields. Tiles are lettered, and a field is named like B.ne: tile B, and \
 its place there, which is c (the centre), e, se, sw, w, nw or ne. The text gives the q,r of each tile's centre. From \
@@ -44,6 +46,15 @@ Ability, as you gain it, into its Empowered version, which needs no expert use. 
 a card, an exchange of cards or a reroll. A loss of morale at -1 sets it to 0, and discards your hand as your turn \
 ends."""
 
+_SIEGE = f"""A player who is attacked may first use the town tokens that it has left in this round. If it defends the \
+town that it began with and has the Citadel, it then puts a Gate ("[]") and three Walls ("##") on row r2, once both \
+sides have deployed. They block walking, but a defender may cross or stand on the Gate. A ground or flying attacker \
+may destroy an adjacent, empty one in place of its attack. A defender on r3 or r4 behind one takes 1 less damage from \
+shots from r0 and r1. The defender also has an Arrow Tower off the board, with attack {TOWER_ATTACK}, defense \
+{TOWER_DEFENSE}, HP {TOWER_HP} and initiative {TOWER_INITIATIVE}. It shoots any unit, and only shots hurt it; those \
+strikes have no ranged penalty, and no card is played on them. It falls with the last Wall or Gate, and the attacker \
+can win without destroying it."""
+
 
 def _levels() -> str:
     limits, uses = (", ".join(map(str, row[1:])) for row in (HAND_LIMITS, EXPERT_USES))
@@ -55,19 +66,18 @@ def _levels() -> str:
 
 def _dice(tables: Tables) -> str:
     def faces(die: str) -> str:
-        return "; ".join(choice.say for choice in library(tables.stacks).rows[die].choices)
+        first = library(pack_of(tables)).numbers[die]
+        numbers = range(first + 1, first + 1 + tables.scripts.scripts[first].choices)
+        return "; ".join(effects.script_text(tables, number) for number in numbers)
 
-    return (
-        f"The resource die's faces are: {faces('resource_die')}. The treasure die's are: {faces('treasure_die')}. "
-        "Its experience is 1 point, and its Artifact a Search (2)."
-    )
+    return f"The resource die's faces are: {faces('resource_die')}. The treasure die's are: {faces('treasure_die')}."
 
 
 def _locations(tables: Tables) -> str:
     present = {field.location for face in tables.map.faces for field in face.fields}
     present |= {Location.ENEMY_TOWN} if tables.scenario == Scenario.BREAKOUT else set()
     told = {location: effects.location_text(tables, location) for location in Location if location in present}
-    trades = "; ".join(choice.say for choice in library().rows["trades"].choices)
+    trades = "; ".join(choice.say for choice in library(pack_of(tables)).rows["trades"].choices)
     lines = [
         "Stables work on each entry, except from other Stables, and so does a Trading Post. Mines, settlements and "
         'towns take a flag. Any other location that gives something works once, and is then "used".',
@@ -83,10 +93,11 @@ def _guards(tables: Tables) -> str:
         f"A field's guards by level: {'; '.join(levels)}. A Creature Bank has four guards, {tables.stacks} of them "
         "Stacked. Their attack/defense/HP/initiative, and the rewards:"
     ]
-    for number, name in enumerate(bank_rows()):
-        if tables.scenario != Scenario.ISLAND or number in list(tables.bank_order):
-            cards = guard_cards(name)
-            rows = {card: card_rows()[card] for card in cards}.items()
+    pack, compulsory = pack_of(tables), [tables.far_bank, *list(tables.near_banks)[: tables.map.near_tiles]]
+    for number, name in enumerate(bank_rows(pack)):
+        if tables.scenario != Scenario.ISLAND or number in compulsory:
+            cards = guard_cards(name, pack)
+            rows = {card: card_rows(pack)[card] for card in cards}.items()
             guards = (
                 f"{cards.count(n)} {row.name} {row.attack}/{row.defense}/{row.hp}/{row.initiative}" for n, row in rows
             )
@@ -99,4 +110,4 @@ def _guards(tables: Tables) -> str:
 def map_rules(tables: Tables) -> str:
     fights = "A fixed policy fights your battles with your five dearest units, and plays your cards in them."
     parts = [_MAP, _guards(tables), _locations(tables), _TOWN, f"{_CARDS} {_levels()}", *[fights] * tables.auto]
-    return "\n\n".join(parts)
+    return "\n\n".join(parts + [_SIEGE] * tables.town_defences)

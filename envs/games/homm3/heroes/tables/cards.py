@@ -8,7 +8,7 @@ from meeplegym.envs.games.homm3.heroes.tables.rows import HERO_CARDS, HEROES, He
 from meeplegym.envs.games.homm3.heroes.tables.rows import MOST_HERO_CARDS as MOST_HERO_CARDS
 from meeplegym.envs.games.homm3.heroes.tables.rows import SPECIALTIES as SPECIALTIES
 from meeplegym.envs.games.homm3.heroes.tables.ways import WayRow
-from meeplegym.envs.games.homm3.tables.cells import BUILT_IN, as_word
+from meeplegym.envs.games.homm3.tables.cells import as_word
 from meeplegym.envs.games.homm3.tables.units import MOST_CARDS, card_rows
 from meeplegym.envs.kit import Array, Byte, Float32, Int8, Int16, Named, Pack, Record, match_name, per_pack, ratio
 
@@ -64,26 +64,26 @@ class Catalogue(Record):
 
 
 @per_pack
-def way_rows(pack: Pack = BUILT_IN) -> dict[str, list[WayRow]]:
+def way_rows(pack: Pack) -> dict[str, list[WayRow]]:
     return {name: row.ways for name, row in pack[HERO_CARDS].items()}
 
 
 @per_pack
-def card_names(pack: Pack = BUILT_IN) -> tuple[str, ...]:
+def card_names(pack: Pack) -> tuple[str, ...]:
     return ("none", *pack[HERO_CARDS])
 
 
-def card_number(name: str, pack: Pack = BUILT_IN) -> int:
+def card_number(name: str, pack: Pack) -> int:
     names = card_names(pack)
     return names.index(name if name in pack[HERO_CARDS] else match_name(name, names, "card in hero_cards.csv:"))
 
 
-def card_text(number: int, pack: Pack = BUILT_IN) -> str:
+def card_text(number: int, pack: Pack) -> str:
     return " | ".join(row.text for row in way_rows(pack)[card_names(pack)[number]])
 
 
 @per_pack
-def hero_rows(pack: Pack = BUILT_IN) -> dict[str, HeroRow]:
+def hero_rows(pack: Pack) -> dict[str, HeroRow]:
     return {as_word(name): row for name, row in pack[HEROES].items()}
 
 
@@ -121,7 +121,7 @@ def _features(number: float, rows: list[WayRow]) -> CardFeatures:
 
 
 @per_pack
-def catalogue(pack: Pack = BUILT_IN) -> Catalogue:
+def catalogue(pack: Pack) -> Catalogue:
     table, doubled, observed = Catalogue(), favourites(pack), _observed_numbers(pack)
     table.magic_arrow = card_number("Magic Arrow", pack)
     for number, (name, row) in enumerate(pack[HERO_CARDS].items(), 1):

@@ -9,7 +9,11 @@ import meeplegym
 from tests.support import Situation, position
 
 ISLAND, BREAKOUT, SWAMPLAND = "IslandOfFire", "BarbarianBreakout", "TentacleSwampland"
-_load = cache(meeplegym.load_game)
+
+
+@cache
+def _load(game, rules):
+    return meeplegym.load_game(game, **json.loads(rules))
 
 
 @cache
@@ -30,7 +34,7 @@ class Adventure(Situation):
     """Round 1 with empty hands. Seat 0 is Castle: its town is A.c, next to the empty A.ne and A.se."""
 
     def __init__(self, game=ISLAND, *, rules=None, you=None, hero=None, other=None, other_hero=None, **state):
-        self.game = _load(game, **(rules or {}))
+        self.game = _load(game, json.dumps(rules or {}))
         players, heroes = [you or {}], [hero or {}]
         if game != ISLAND:
             players, heroes = [*players, other or {}], [*heroes, other_hero or {}]
@@ -71,6 +75,8 @@ class Adventure(Situation):
 
     def decide_fight(self, winner):
         """Under `combat="play"`: deploy, and then end the fight with the loser's units dead."""
+        if self.data.decision == "prepare":
+            self.do("pass")
         while self.written["agenda"][-1]["do"] != "after_round":
             self.act(None if self.player < 0 else min(self.legal - {"pass"}))
 

@@ -151,6 +151,31 @@ def test_a_search_takes_the_top_discard_or_keeps_one_of_the_decks():
     assert (game.hand, game.data.discards.artifacts) == (["Speculum"], ["Angel Wings", "Rib Cage"])
 
 
+@pytest.mark.parametrize("top", ["Rib Cage", "Speculum"])
+def test_a_searcher_chooses_the_reject_that_lies_on_top(top):
+    decks = {"artifacts": {"cards": ["Rib Cage", "Speculum", "Angel Wings"]}}
+    game = Adventure(decks=decks, agenda=[{"do": "search", "deck": "artifacts", "cards": 3}]).go_on()
+    game.do("search the deck", "keep Angel Wings", f"leave {top} on top")
+    assert (game.hand, len(game.data.discards.artifacts), game.data.discards.artifacts[-1]) == (["Angel Wings"], 2, top)
+
+
+@pytest.mark.parametrize(("answer", "left"), [("remove Haste", (1, 0)), ("remove Haste from your hand", (0, 1))])
+def test_the_pyramid_removes_a_card_from_the_hand_or_from_the_discards(answer, left):
+    game = Adventure(hero={"hand": ["Haste"], "discards": ["Haste"]}, agenda=[{"do": "swap_card"}]).do(answer)
+    assert (len(game.hand), len(game.you.hero.discards)) == left
+
+
+def test_the_pyramid_offers_every_card_however_many_there_are():
+    fresh = Adventure().written["decks"]
+    cards = list(dict.fromkeys(fresh["spells"]["cards"] + fresh["artifacts"]["cards"]))[:40]
+    game, offered = Adventure(hero={"deck": [], "discards": cards}, agenda=[{"do": "swap_card"}]), set()
+    while "more options" in game.legal:
+        offered |= game.legal
+        game.do("more options").edit(lambda state: None)
+    assert offered | game.legal == {"pass", "more options", *(f"remove {card}" for card in cards)}
+    assert game.do(f"remove {cards[-1]}").you.hero.discards == cards[:-1]
+
+
 def levelling(cards, **more):
     decks = {"abilities": {"cards": cards, "discards": ["Luck"]}}
     game = before("learning_stone", decks=decks, you={"faction": "stronghold", "experience": 1, "tokens": 1}, **more)
@@ -271,6 +296,14 @@ def test_a_stacked_unit_draws_a_token_for_each_fight():
     you = {"army": [{}] * 7 + [{"card": "bank_griffin_conservatory_griffins", "stacked": True}]}
     game = before("bank", marks={"bank": "imp_cache"}, you=you, rules=PLAY).do(VISIT, "deploy r2c1")
     assert game.data.fight.allies[0].stack in ("attack", "defense", "hp", "initiative")
+
+
+@pytest.mark.parametrize(("restack", "name"), [(True, "Stacked Griffins"), (False, "Griffins")])
+def test_a_stacked_unit_that_loses_its_token_is_stacked_again_after_the_fight(restack, name):
+    you = {"army": [{}] * 7 + [{"card": "bank_griffin_conservatory_griffins", "stacked": True}]}
+    game = before("bank", marks={"bank": "imp_cache"}, you=you, rules=PLAY | {"restack": restack})
+    game.do(VISIT, "deploy r2c1").edit(lambda state: state["combat"]["units"][0].update(stack="none", damage=0))
+    assert game.decide_fight(0).you.army == [name]
 
 
 @pytest.mark.parametrize(

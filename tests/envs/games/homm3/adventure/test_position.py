@@ -8,16 +8,21 @@ import numpy as np
 import pytest
 
 import meeplegym
+from meeplegym.envs.runtime.registry import game_class
 from tests.envs.games.homm3.adventure.adventures import SWAMPLAND, Adventure, army, before
 
 # Written by the first release in the middle of real games, with how that release played on from each.
 RELEASED = [json.loads(line) for line in (Path(__file__).parent / "release_positions.jsonl").read_text().splitlines()]
 
 
+def as_released(document):
+    return meeplegym.load_game(document["game"], **game_class(document["game"]).rules_as_of(1, document["rules"]))
+
+
 @pytest.mark.parametrize("stored", RELEASED, ids=lambda stored: stored["position"]["state"]["agenda"][-1]["do"])
 def test_a_position_of_the_first_release_plays_on_as_it_did(stored):
     document = stored["position"]
-    game = meeplegym.load_game(document["game"], **document["rules"])
+    game = as_released(document)
     opened = game.from_json(document)
     assert game.from_json(game.to_json(opened)) == opened
     state = game.advance(opened, 0)

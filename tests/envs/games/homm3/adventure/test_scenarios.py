@@ -5,7 +5,8 @@ from collections import Counter
 import pytest
 
 import meeplegym
-from meeplegym.envs.games.homm3.adventure.tables.geography import tile_rows
+from meeplegym.envs.games.homm3.adventure.tables.content import CONTENT
+from meeplegym.envs.games.homm3.adventure.tables.tiles import TILES
 from tests.envs.games.homm3.adventure.adventures import BREAKOUT, ISLAND, SWAMPLAND, Adventure, army, before, means
 
 PLAY, VISIT = {"combat": "play"}, "step A.ne"
@@ -134,6 +135,12 @@ def test_a_trading_post_lets_allies_give_resources_and_still_trade():
     assert "trade" in game.legal
 
 
+@pytest.mark.parametrize("business", [["trade", "1 material for 1 gold"], ["sell a card", "sell Speculum"]])
+def test_resources_can_be_given_after_the_business_too(business):
+    game = before("trading_post", BREAKOUT, you={"resources": means(0, 1)}, hero={"hand": ["Speculum"]})
+    assert game.do(VISIT, "pass", *business, "give gold to seat 1").other.resources.gold == 11
+
+
 def mines(first, second):
     spots = [f"{tile}.{spot}" for tile in "AB" for spot in ["e", "se", "sw", "w", "nw", "ne"]]
     owners = ["seat_0"] * first + ["seat_1"] * second
@@ -162,6 +169,12 @@ def test_a_mine_on_the_edge_pays_nothing_in_a_flood(start, paid):
     game = Adventure(SWAMPLAND, round=start, fields=held, you={"income": {"gold": 3}})
     assert (game["A.se"].edge, game["A.nw"].edge) == (True, False)
     assert game.end_round().you.resources.gold == 16 + paid
+
+
+@pytest.mark.parametrize(("number", "field", "gold"), [(4, "se", 16), (4, "nw", 21), (7, "se", 21)])
+def test_a_flooded_mine_pays_its_first_captor_nothing(number, field, gold):
+    game = Adventure(SWAMPLAND, round=number, fields={f"A.{field}": {"location": "gold_mine"}}).do(f"step A.{field}")
+    assert (game.you.resources.gold, game.you.income.gold) == (gold, 20)
 
 
 @pytest.mark.parametrize(
@@ -213,7 +226,7 @@ def test_a_hero_may_surrender_for_10_gold():
         "you": {"army": army(None, None, "castle_griffins_pack")},
         "other": {"field": "A.ne", "army": army("dungeon_troglodytes_few")},
     }
-    game = Adventure(SWAMPLAND, rules=PLAY, **lone).do(VISIT, "deploy r0c0", "deploy r4c0", "surrender")
+    game = Adventure(SWAMPLAND, rules=PLAY, **lone).do(VISIT, "pass", "deploy r0c0", "deploy r4c0", "surrender")
     assert (game.you.field, game.you.army, game.you.resources.gold, game.other.resources.gold) == (
         "A.c",
         ["Pack Griffins"],
@@ -227,7 +240,7 @@ def test_a_town_is_defended_for_8_gold_or_falls():
         return Adventure(SWAMPLAND, you={"field": "B.se"}, other={"field": "B.w"}, rules=PLAY).do("step B.c")
 
     assert approach().do("pass")["B.c"].owner == 0
-    game = approach().do("defend the town")
+    game = approach().do("defend the town", "pass")
     assert (game.other.resources.gold, game.data.fight.enemy_hero) == (8, None)
 
 
@@ -240,7 +253,7 @@ def test_a_player_without_a_home_loses_on_a_defeat_or_after_three_full_rounds():
 
 
 def test_only_f5_has_a_garden_and_obelisks_stand_at_the_centre():
-    spots = {row.tile: [row.e, row.se, row.sw, row.w, row.nw, row.ne] for row in tile_rows().values()}
+    spots = {row.tile: [row.e, row.se, row.sw, row.w, row.nw, row.ne] for row in CONTENT.built_in[TILES].values()}
     assert [tile for tile, ring in spots.items() if any("garden" in spot for spot in ring)] == ["F5"]
     assert not any("obelisk" in ring for ring in spots.values())
 
@@ -248,7 +261,8 @@ def test_only_f5_has_a_garden_and_obelisks_stand_at_the_centre():
 @pytest.mark.parametrize(
     ("rules", "complaint"),
     [
-        ({"layout": "start 1 4 nw, far 2 1"}, "needs these tiles"),
+        ({"layout": "start 1 4 nw, start 2 1 e"}, "a start for each player"),
+        ({"layout": "start 1 4 nw"}, "needs a far or a near tile"),
         ({"layout": "start 0 0"}, "should read like"),
         ({"layout": "start 1 4 nw, far 2 1, far 2 2, near 0 0, near 3 -2, near -3 2, near -2 -1"}, "overlap"),
         ({"layout": "start 1 4 nw, far 2 1, far -1 3, near 0 0, near 3 -2, near -3 2, near 20 20"}, "join up"),

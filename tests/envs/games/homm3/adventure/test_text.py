@@ -7,7 +7,7 @@ import pytest
 import meeplegym
 from meeplegym.envs.render.shapes import Text
 from tests.envs.games.homm3.adventure.adventures import BREAKOUT, ISLAND, SWAMPLAND, Adventure, before, means
-from tests.envs.games.homm3.adventure.test_position import RELEASED
+from tests.envs.games.homm3.adventure.test_position import RELEASED, as_released
 from tests.support import position
 
 VISIT, RICH = "step A.ne", {"resources": means(99, 40, 20)}
@@ -126,7 +126,7 @@ def busy_views():
     yield crowd.view(crowd.initial(0))
     for stored in RELEASED:
         document = stored["position"]
-        game = meeplegym.load_game(document["game"], **document["rules"])
+        game = as_released(document)
         yield game.view(game.advance(game.from_json(document), 0))
 
 
