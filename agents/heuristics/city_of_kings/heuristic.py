@@ -5,24 +5,24 @@ the worker's errand, and spend what is left on healing and preparing. A value is
 """
 
 from meeplegym.agents.heuristics.city_of_kings import plans
-from meeplegym.agents.heuristics.city_of_kings.plans import Dangers, danger_at, route, toll, way_length
+from meeplegym.agents.heuristics.city_of_kings.levels import rate_levels
+from meeplegym.agents.heuristics.city_of_kings.placing import ON_A_CREATURE, rate_absorbing, rate_placing
+from meeplegym.agents.heuristics.city_of_kings.plans import NEVER, Dangers, Settings, danger_at, route, toll, way_length
 from meeplegym.envs.games.city_of_kings import actions
 from meeplegym.envs.games.city_of_kings.estimates import blow_of
 from meeplegym.envs.games.city_of_kings.rules import skills
 from meeplegym.envs.games.city_of_kings.rules.creatures import bar_of, creature_tiles, life_left
 from meeplegym.envs.games.city_of_kings.rules.elements import fire_at, tokens_of
-from meeplegym.envs.games.city_of_kings.rules.heroes import health_left, open_spaces, stat
+from meeplegym.envs.games.city_of_kings.rules.heroes import health_left, in_range, open_spaces, stat
 from meeplegym.envs.games.city_of_kings.rules.turns import targets
-from meeplegym.envs.games.city_of_kings.state import Decision, Piece, State, chapter_of
+from meeplegym.envs.games.city_of_kings.state import Decision, Hero, Piece, State, chapter_of
 from meeplegym.envs.games.city_of_kings.tables.grid import TILES, distance, first_steps, one_step
 from meeplegym.envs.games.city_of_kings.tables.records import Skill, Tables
 from meeplegym.envs.games.city_of_kings.tables.terms import (
     CREATURES,
     ITEMS,
-    NEOBA_PLACES,
     NOBODY,
     SKILLS,
-    STATS,
     Character,
     Charge,
     Effect,
@@ -32,20 +32,9 @@ from meeplegym.envs.games.city_of_kings.tables.terms import (
     Strength,
     Terrain,
 )
-from meeplegym.envs.kit import Mask, Record, Values, count_bits, holds, lowest_bit, members, only, rule, scratch
+from meeplegym.envs.kit import Mask, Values, count_bits, holds, lowest_bit, members, only, rule, scratch
 
-_NEVER = -1.0
 _SPARE, _PREPARE, _DODGE, _ERRAND, _MEND, _TRAVEL, _SURVIVE, _STRIKE, _LOAD, _CLOSE_IN, _FREE = range(10, 120, 10)
-# By Stat: the worth of its first box, and how fast later ones lose it.
-_FIRST_BOX = (9.0, 10.0, 5.0, 3.0, 2.0, 3.0, 3.0, 1.0)
-_FADE = (0.2, 0.2, 0.6, 0.0, 0.0, 0.5, 3.0, 1.0)
-# By Effect.
-_SKILL_WORTH = (0.0, 7.0, 9.0, 6.0, 5.0, 5.0, 1.0, 3.0, 10.0, 4.0, 8.0, 9.0, 9.0, 6.5)
-
-
-class Settings(Record):
-    deep_learnins: bool
-    chelon: bool
 
 
 @rule
@@ -119,7 +108,7 @@ def _rate_travel(state: State, tables: Tables, values: Values, dangers: Dangers,
             value = float(_CLOSE_IN)
     elif goals == 0:
         goals, value = unexplored, float(_TRAVEL if seeking else _SPARE)
-        values[actions.EXPLORE] = _SPARE if state.turn.tokens > 1 and hero.damage == 0 else _NEVER
+        values[actions.EXPLORE] = _SPARE if state.turn.tokens > 1 and hero.damage == 0 else NEVER
     if seeking and prey == NOBODY:
         values[actions.EXPLORE] = _TRAVEL
     steps = route(state, hero.tile, goals, _hazards(state))
@@ -161,55 +150,41 @@ def _rate_attacks(state: State, tables: Tables, mask: Mask, values: Values, opti
 
 
 @rule
-def _rate_heals(state: State, tables: Tables, mask: Mask, values: Values, dangers: Dangers, options: Settings) -> float:
-    """Gives the worth of the best."""
-    best, skill = _NEVER, skills.pending_skill(state, tables)
-    amount = stat(tables, state.heroes[state.mover], Stat.HEAL) + skill.amount + state.turn.boost
+def _heal_worth(state: State, tables: Tables, dangers: Dangers, hero: Hero, amount: int) -> float:
+    danger, health = danger_at(state, tables, dangers, hero.tile), health_left(tables, hero)
+    value = _SURVIVE + 1 if health <= danger < health + min(amount, hero.damage) else _PREPARE + 1
+    value = max(value, _MEND if 2 * hero.damage >= stat(tables, hero, Stat.HEALTH) else 0)
+    return value + 0.1 * hero.damage + 0.3 * hero.poison
+
+
+@rule
+def _rate_heals(state: State, tables: Tables, mask: Mask, values: Values, dangers: Dangers, options: Settings) -> None:
+    best, skill = NEVER, skills.pending_skill(state, tables)
+    amount = stat(tables, state.heroes[state.mover], Stat.HEAL) + skills.power(state, tables, skill) + state.turn.boost
     for offset in range(tables.heroes):
         hero = state.heroes[state.mover ^ offset]
         if mask[actions.HEAL + offset]:
-            danger, health = danger_at(state, tables, dangers, hero.tile), health_left(tables, hero)
-            value = _SURVIVE + 1 if health <= danger < health + min(amount, hero.damage) else _PREPARE + 1
-            value = max(value, _MEND if 2 * hero.damage >= stat(tables, hero, Stat.HEALTH) else 0)
-            values[actions.HEAL + offset] = value + 0.1 * hero.damage + 0.3 * hero.poison
+            values[actions.HEAL + offset] = _heal_worth(state, tables, dangers, hero, amount)
             if values[actions.HEAL + offset] > best:
                 best = values[actions.HEAL + offset]
-                values[actions.SPEND + Charge.HEAL] = best + 0.1 if options.chelon and hero.damage > amount else _NEVER
-    return best
+                values[actions.SPEND + Charge.HEAL] = best + 0.1 if options.chelon and hero.damage > amount else NEVER
 
 
 @rule
-def _absorbs(state: State, tables: Tables, element: int) -> bool:
-    for index in members(state.heroes[state.mover].skills):
-        if tables.sheets[state.mover].skills[index].absorbs == element:
-            return True
-    return False
-
-
-@rule
-def _token_worth(state: State, tables: Tables, tile: int) -> float:
-    """Best on a creature, then where one may come, or to absorb; never on a hero."""
-    element, worth = NEOBA_PLACES[state.time], 0.0
+def _mend_worth(state: State, tables: Tables, skill: Skill, dangers: Dangers) -> float:
+    """A skill that heals is kept for poison, and for wounds that a plain Heal would leave open."""
+    healer, best = state.heroes[state.mover], NEVER
+    plain = stat(tables, healer, Stat.HEAL)
+    amount = plain + skills.power(state, tables, skill)
     for seat in range(tables.heroes):
-        if state.heroes[seat].tile == tile:
-            return _NEVER
-    for creature in state.creatures:
-        if creature.bar > 0 and creature.tile == tile:
-            worth += 3.0 * (element != Element.POISON or creature.poison == Strength.NONE)
-    if worth == 0 and _absorbs(state, tables, element):
-        nearby = tables.within[state.heroes[state.mover].tile][1] & tokens_of(state, element)
-        spare = count_bits(nearby & ~creature_tiles(state))
-        pit = holds(state.terrain[Terrain.PIT], tile)
-        worth = 1.0 + pit if spare < (2 if element == Element.FROST else 1) or pit else 0.0
-    return worth if worth > 0 else _NEVER
-
-
-@rule
-def _best_token(state: State, tables: Tables, values: Values) -> float:
-    best = _NEVER
-    for tile in members(skills.placeable(state, tables)):
-        values[actions.PLACE + tile] = worth = _token_worth(state, tables, tile)
-        best = max(best, worth)
+        hero = state.heroes[seat]
+        if not holds(in_range(tables, healer), hero.tile):
+            continue
+        worth = _heal_worth(state, tables, dangers, hero, amount) + 1
+        if hero.poison != Strength.NONE:
+            best = max(best, worth, _MEND + 2)
+        elif hero.damage > plain + int(skill.resource != NOBODY) or (hero.damage > 0 and worth > _SURVIVE):
+            best = max(best, worth)
     return best
 
 
@@ -225,26 +200,39 @@ def _can_fetch_chelon(state: State, tables: Tables) -> bool:
 
 @rule
 def _skill_worth(
-    state: State, tables: Tables, skill: Skill, values: Values, healing: float, danger: int, options: Settings
+    state: State, tables: Tables, skill: Skill, values: Values, dangers: Dangers, options: Settings
 ) -> float:
     hero, slots, effect = state.heroes[state.mover], targets(state, tables), skill.effect
+    danger = danger_at(state, tables, dangers, hero.tile)
+    if (
+        skill.resource != NOBODY
+        and plans.spare(state, tables, skill.resource) <= 0
+        and danger < health_left(tables, hero)
+    ):
+        return NEVER
     fighting = slots != 0 and holds(open_spaces(state, tables), Space.ATTACK)
     if effect == Effect.DEEP_LEARNINS:
-        worth = _best_token(state, tables, values) if options.deep_learnins else _NEVER
+        worth = rate_placing(state, tables, values) if options.deep_learnins else NEVER
         if worth > 0 and fighting and state.turn.tokens > 1:
             return _LOAD
-        return _ERRAND + 5 if worth >= 3 else _NEVER
+        return _ERRAND + 5 if worth >= ON_A_CREATURE else _PREPARE + 5 if worth > 0 else NEVER
     if effect <= Effect.SWEEP:
-        best = _NEVER
+        best = NEVER
         for slot in members(slots):
             best = max(best, _STRIKE + _blow_worth(state, tables, slot, skill) + 0.2 - 0.3 * count_bits(skill.spaces))
         return best + (count_bits(slots) - 1 if effect == Effect.SWEEP else 0)
     if effect == Effect.MEND:
-        return max(healing + 1 if healing > 0 else _NEVER, _MEND + 2 if hero.poison != Strength.NONE else _NEVER)
+        return _mend_worth(state, tables, skill, dangers)
     if effect == Effect.WARD:
-        return _DODGE - 1 if danger > 0 else _NEVER
+        if (
+            danger
+            >= health_left(tables, hero)
+            > danger - skills.power(state, tables, skill) * max(count_bits(slots), 1)
+        ):
+            return _SURVIVE + 2
+        return _MEND + 3 if danger > 1 and hero.ward == 0 and skill.amount > 1 else _DODGE - 1 if danger > 0 else NEVER
     if effect == Effect.DASH or not options.chelon:
-        return _NEVER
+        return NEVER
     near = _can_fetch_chelon(state, tables)
     tokens = state.turn.tokens - int(state.chelon.tile != hero.tile and state.turn.walker != Piece.CHELON)
     if effect == Effect.CHARGE_ATTACK:
@@ -252,8 +240,11 @@ def _skill_worth(
             return _LOAD
         return _PREPARE + 3 if skills.free_slots(state) > 1 and danger == 0 else _SPARE + 3
     if effect == Effect.CHARGE_SHIELD and danger > 0 and state.chelon.tile == hero.tile:
-        return _SURVIVE + 2 if danger >= health_left(tables, hero) else _MEND + 2
-    return _PREPARE + 4 if effect == Effect.CHARGE_HEAL and hero.damage > 2 and near else _NEVER
+        gained = min(skill.amount, skills.free_slots(state))
+        if danger >= health_left(tables, hero) + state.chelon.charges[Charge.SHIELD]:
+            return _SURVIVE + 2 + 0.1 * gained
+        return _MEND + 2 + 0.1 * gained if gained > 1 or skill.resource == NOBODY else NEVER
+    return _PREPARE + 4 if effect == Effect.CHARGE_HEAL and hero.damage > 2 and near else NEVER
 
 
 @rule
@@ -271,7 +262,9 @@ def _rate_chelon(state: State, tables: Tables, values: Values, may_strike: bool)
 @rule
 def _rate_work(state: State, tables: Tables, values: Values) -> None:
     worker, goals, value = state.heroes[state.mover].worker, plans.errand(state, tables), _ERRAND
-    if goals == 0:
+    if goals == 0 and plans.restocking(state, tables) != 0:
+        goals, value = plans.restocking(state, tables), _PREPARE + 2
+    elif goals == 0:
         goals, value = plans.shopping(state, tables), _SPARE + 1
     elif state.turn.used[Space.ATTACK] == 0 and state.creatures[0].bar | state.creatures[1].bar == 0:
         value = _TRAVEL - 2
@@ -296,41 +289,26 @@ def _rate_turn(state: State, tables: Tables, mask: Mask, values: Values, dangers
     if deadly or (danger > shields and not may_strike):
         _rate_retreat(state, tables, values, dangers, deadly)
     _rate_attacks(state, tables, mask, values, options)
-    healing = _rate_heals(state, tables, mask, values, dangers, options)
+    _rate_heals(state, tables, mask, values, dangers, options)
     for index in range(SKILLS):
         if mask[actions.USE + index]:
             skill = tables.sheets[state.mover].skills[index]
-            values[actions.USE + index] = _skill_worth(state, tables, skill, values, healing, danger, options)
+            values[actions.USE + index] = _skill_worth(state, tables, skill, values, dangers, options)
     if options.chelon and state.chelon.unlocked and tables.sheets[state.mover].character == Character.RAPUIL:
         _rate_chelon(state, tables, values, may_strike)
     _rate_work(state, tables, values)
     values[actions.MEET] = values[actions.MEET + 1] = _FREE + 1
     for index in range(ITEMS):
-        values[actions.BUY + index] = _FREE + 1 if plans.is_spare(state, tables, tables.items[index].cost) else _NEVER
-
-
-@rule
-def _rate_levels(state: State, tables: Tables, values: Values, options: Settings) -> None:
-    hero = state.heroes[state.mover]
-    for which in range(STATS):
-        values[actions.RAISE + which] = _FIRST_BOX[which] / (1 + _FADE[which] * hero.raised[which])
-    if state.site != 0 and hero.raised[Stat.WORKER_MOVE] == 0:
-        values[actions.RAISE + Stat.WORKER_MOVE] = 7.5
-    for index, skill in enumerate(tables.sheets[state.mover].skills):
-        worth = _SKILL_WORTH[skill.effect] - 6 * int(skill.resource != NOBODY)
-        charges = Effect.CHARGE_ATTACK <= skill.effect <= Effect.CHARGE_SHIELD
-        if (charges and not options.chelon) or (skill.absorbs != NOBODY and not options.deep_learnins):
-            worth /= 10
-        values[actions.LEARN + index] = max(worth, 0.1)
+        values[actions.BUY + index] = _FREE + 1 if plans.is_spare(state, tables, tables.items[index].cost) else NEVER
 
 
 @rule
 def rate(state: State, tables: Tables, mask: Mask, values: Values, options: Settings) -> None:
     decision, dangers = state.decision, scratch(Dangers)
     for action in range(actions.PASS):
-        values[action] = _NEVER
+        values[action] = NEVER
     if decision in (Decision.LEARN, Decision.RAISE):
-        return _rate_levels(state, tables, values, options)
+        return rate_levels(state, tables, values, options)
     plans.find_dangers(state, tables, dangers)
     if decision == Decision.ACT:
         _rate_turn(state, tables, mask, values, dangers, options)
@@ -339,10 +317,11 @@ def rate(state: State, tables: Tables, mask: Mask, values: Values, options: Sett
     elif decision == Decision.HEAL:
         _rate_heals(state, tables, mask, values, dangers, options)
     elif decision == Decision.PLACE:
-        _best_token(state, tables, values)
+        rate_placing(state, tables, values)
     elif decision == Decision.SHIELD:
-        values[actions.SPEND + Charge.SHIELD] = 1.0 if options.chelon else _NEVER
-    for tile in range(TILES if decision in (Decision.FLEE, Decision.ABSORB) else 0):
+        values[actions.SPEND + Charge.SHIELD] = 1.0 if options.chelon else NEVER
+    elif decision == Decision.ABSORB:
+        rate_absorbing(state, tables, values)
+    for tile in range(TILES if decision == Decision.FLEE else 0):
         values[actions.MOVE + tile] = -toll(state, tables, tile) - danger_at(state, tables, dangers, tile)
-        values[actions.ABSORB + tile] = toll(state, tables, tile) - 5 * int(holds(creature_tiles(state), tile))
     return None

@@ -18,6 +18,6 @@ class AlliesOptions(NeobaOptions, RapuilOptions):
     pass
 
 
-NEOBA = RulesOfThumb(rate, NeobaOptions)
-RAPUIL = RulesOfThumb(rate, RapuilOptions)
-ANCIENT_ALLIES = RulesOfThumb(rate, AlliesOptions)
+NEOBA = RulesOfThumb(rate, NeobaOptions, revision=2)
+RAPUIL = RulesOfThumb(rate, RapuilOptions, revision=2)
+ANCIENT_ALLIES = RulesOfThumb(rate, AlliesOptions, revision=2)

@@ -14,8 +14,15 @@ from meeplegym.envs.games.city_of_kings.tables.records import Goods, Tables
 from meeplegym.envs.games.city_of_kings.tables.terms import NOBODY, Element, Strength, Terrain
 from meeplegym.envs.kit import Array, Int16, Record, holds, lowest_bit, members, only, rule
 
+NEVER = -1.0
 NO_WAY = 99
+_BATCH = 2  # of a resource, worth a walk to the City
 _DETOUR = 2  # the steps that it will add to a route rather than explore on the way
+
+
+class Settings(Record):
+    deep_learnins: bool
+    chelon: bool
 
 
 class Dangers(Record):
@@ -126,6 +133,12 @@ def _wanted(state: State, tables: Tables, resource: int) -> int:
 
 
 @rule
+def spare(state: State, tables: Tables, resource: int) -> int:
+    """What the Old Barn holds beyond the story's needs."""
+    return -_wanted(state, tables, resource)
+
+
+@rule
 def _is_nearest(state: State, tables: Tables, area: int) -> bool:
     other = (state.mover + 1) % tables.heroes
     lead = distance(state.heroes[other].worker.tile, lowest_bit(area))
@@ -152,6 +165,21 @@ def errand(state: State, tables: Tables) -> int:
     if useful or (sources != 0 and load_of(worker) > 0):
         return city
     return state.lookout if state.lookout != 0 and _is_nearest(state, tables, state.lookout) else 0
+
+
+@rule
+def restocking(state: State, tables: Tables) -> int:
+    """Where the worker goes to keep the hero's Resource skills paid for, if that is near the City."""
+    hero, city, sources = state.heroes[state.mover], state.terrain[Terrain.CITY], 0
+    for index in members(hero.skills):
+        resource = tables.sheets[state.mover].skills[index].resource
+        if resource == NOBODY:
+            continue
+        carried, tiles = hero.worker.cargo[resource], state.terrain[Terrain.FOREST + resource]
+        if carried >= _BATCH or (carried > 0 and not holds(tiles, hero.worker.tile)):
+            return city
+        sources |= tiles & tables.within[lowest_bit(city)][2] if spare(state, tables, resource) < _BATCH else 0
+    return sources if load_of(hero.worker) < terms.STORAGE else city
 
 
 @rule

@@ -5,12 +5,15 @@ from collections.abc import Sequence
 
 from meeplegym.envs.games.city_of_kings import actions
 from meeplegym.envs.games.city_of_kings.tables import terms
-from meeplegym.envs.games.city_of_kings.tables.figures import figures, skill_rows, words_of
+from meeplegym.envs.games.city_of_kings.tables.content import ITEMS
+from meeplegym.envs.games.city_of_kings.tables.figures import skills_of
 from meeplegym.envs.games.city_of_kings.tables.grid import SIDE, TILE_NAMES
-from meeplegym.envs.games.city_of_kings.tables.terms import Character, Charge, Stat, Time
+from meeplegym.envs.games.city_of_kings.tables.records import Tables
+from meeplegym.envs.games.city_of_kings.tables.terms import Charge, Stat, Time
+from meeplegym.envs.games.city_of_kings.tables.words import words_of
 from meeplegym.envs.games.city_of_kings.text.rulebook import goods_text, item_text, skill_cost, skill_effect
 from meeplegym.envs.games.city_of_kings.view import PASSES
-from meeplegym.envs.kit import Data, Picture, palette, pieces
+from meeplegym.envs.kit import Data, Picture, pack_of, palette, pieces
 
 # The browser table shows this size unscaled on a screen of 1366 by 768, so 10 is the smallest text.
 _WIDTH, _HEIGHT, _TILE = 1010, 690, 80
@@ -130,10 +133,10 @@ def _draw_tile(picture: Picture, data: Data, tile: Data) -> None:
             )
 
 
-def _draw_skills(picture: Picture, hero: Data, top: float, acting: bool) -> None:
+def _draw_skills(picture: Picture, tables: Tables, hero: Data, top: float, acting: bool) -> None:
     """The root across the top, and its twelve skills below. Those held are filled and ticked."""
     width = (_COLUMN - 16) / 3
-    for index, row in enumerate(skill_rows(Character[hero.name.upper()])):
+    for index, row in skills_of(tables, hero.seat).items():
         down, along = divmod(index + 2, 3) if index else (0, 0)
         x, y, held = _MIDDLE + 10 + along * width, top + down * 23, row.name in hero.skills
         fill = palette.SEATS[2 * hero.seat] if held else palette.WHITE
@@ -141,7 +144,7 @@ def _draw_skills(picture: Picture, hero: Data, top: float, acting: bool) -> None
         tip = f"{_spoken(row.name)} ({skill_cost(row)}): {skill_effect(row)}"
         picture.rect(x, y, width - 4, 20, fill, palette.RULE, radius=4, actions=clicks, tip=tip)
         ink = palette.WHITE if held else palette.FADED
-        picture.text(x + 4, y + 10, _spoken(row.name), 10, ink, face="bold" if held else "regular")
+        picture.text(x + 4, y + 10, _spoken(row.name), 10, ink, face="bold" if held else "regular", fit=width - 18)
         if held:
             pieces.icon(picture, x + width - 10, y + 10, "tick", 9, ink)
     if hero.name == "Neoba":
@@ -161,7 +164,7 @@ def _draw_charges(picture: Picture, chelon: Data, y: float) -> None:
             pieces.token(picture, x, y, 10, icon, palette.BROWN, actions=spend, tip=f"{held[slot]} token")
 
 
-def _draw_hero(picture: Picture, data: Data, hero: Data, y: float) -> None:
+def _draw_hero(picture: Picture, tables: Tables, data: Data, hero: Data, y: float) -> None:
     acting, colour, x = hero is _mover(data), palette.SEATS[2 * hero.seat], _MIDDLE + 10
     top = pieces.panel(picture, _MIDDLE, y, _COLUMN, _HERO_HEIGHT, hero.name + " (you)" * (hero is data.hero), colour)
     if data.turn.seat == hero.seat:
@@ -175,15 +178,16 @@ def _draw_hero(picture: Picture, data: Data, hero: Data, y: float) -> None:
         picture.rect(left, middle - 10, 70, 28, actions=[actions.RAISE + which] * acting, tip=_spoken(name))
         pieces.stat(picture, left, middle, _STAT_ICONS[which], value)
         picture.text(left, middle + 12, _spoken(name), 10, palette.FADED)
-    _draw_skills(picture, hero, top + 86, acting)
+    _draw_skills(picture, tables, hero, top + 86, acting)
     if data.chelon and hero.name == "Rapuil":
         _draw_charges(picture, data.chelon, top + 96)
-    for index, (name, item) in enumerate(figures().items.items()):
+    for index, (name, item) in enumerate(pack_of(tables)[ITEMS].items()):
         owned, left = name in hero.equipment, x + index * 74
         tip = f"{name} ({item_text(item)})"
         fill = palette.GOLD if owned else palette.PAPER
         picture.rect(left, top + 208, 70, 20, fill, palette.RULE, actions=[actions.BUY + index] * acting, tip=tip)
-        picture.text(left + 5, top + 218, name if owned else f"no {name}", 11, palette.INK if owned else palette.FADED)
+        label, ink = (name, palette.INK) if owned else (f"no {name}", palette.FADED)
+        picture.text(left + 5, top + 218, label, 11, ink, fit=62)
     worker = hero.worker
     load = "the tower" if worker.has_tower else goods_text(worker.cargo)
     picture.text(x, top + 245, f"Worker with {load}" + ", trapped" * worker.trapped, 11, fit=_COLUMN - 20)
@@ -205,7 +209,7 @@ def _draw_creature(picture: Picture, creature: Data, y: float) -> None:
     picture.rect(_RIGHT, y, _RIGHT_COLUMN, 76, palette.PAPER, palette.RULE, radius=8, actions=attack)
     pieces.token(picture, _RIGHT + 20, y + 18, 11, creature.number, colour, shape="diamond")
     title = _spoken(creature.boss or "creature").title() + f", bar {creature.bar}" + ", objective" * creature.objective
-    picture.text(_RIGHT + 40, y + 11, title, 11, face="bold")
+    picture.text(_RIGHT + 40, y + 11, title, 11, face="bold", fit=_RIGHT_COLUMN - 48)
     pieces.meter(picture, _RIGHT + 40, y + 20, 70, 10, creature.hp, creature.max_hp, colour)
     marks = f", {creature.poison} poison" * (creature.poison != "none") + ", idle" * creature.idle
     picture.text(_RIGHT + 116, y + 25, f"{creature.hp}/{creature.max_hp}{marks}", 11)
@@ -217,14 +221,14 @@ def _draw_creature(picture: Picture, creature: Data, y: float) -> None:
     picture.paragraph(_RIGHT + 10, y + 49, _RIGHT_COLUMN - 20, abilities, 10, palette.FADED)
 
 
-def draw(data: Data, events: Sequence[Data]) -> Picture:
+def draw(data: Data, tables: Tables, events: Sequence[Data]) -> Picture:
     picture = Picture(_WIDTH, _HEIGHT)
     pieces.heading(picture, f"The City of Kings: {data.story}", data.prompt)
     _draw_clock(picture, data)
     for tile in data.tiles:
         _draw_tile(picture, data, tile)
     for hero in _heroes(data):
-        _draw_hero(picture, data, hero, 50 + hero.seat * (_HERO_HEIGHT + 6))
+        _draw_hero(picture, tables, data, hero, 50 + hero.seat * (_HERO_HEIGHT + 6))
     _draw_story(picture, data)
     for index, creature in enumerate(data.creatures):
         _draw_creature(picture, creature, 210 + index * 79)

@@ -99,3 +99,6 @@ class Statistic(IntEnum):
     TOKENS_ABSORBED = auto()
     CHARGES_SPENT = auto()
     RESOURCES_GATHERED = auto()
+    PLACEMENTS = auto()  # uses of Deep Learnin's
+    FULL_PLACEMENTS = auto()  # those that placed all five tokens
+    RESOURCE_SKILLS_USED = auto()

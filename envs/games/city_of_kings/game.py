@@ -2,28 +2,48 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from meeplegym.envs.games.city_of_kings import drawing, position, view
 from meeplegym.envs.games.city_of_kings.actions import ACTIONS
 from meeplegym.envs.games.city_of_kings.estimates import score
 from meeplegym.envs.games.city_of_kings.events import Event, Statistic
 from meeplegym.envs.games.city_of_kings.invariants import invariants
+from meeplegym.envs.games.city_of_kings.mechanics import Mechanic, withhold
 from meeplegym.envs.games.city_of_kings.observation import observe
-from meeplegym.envs.games.city_of_kings.parameters import Parameters
+from meeplegym.envs.games.city_of_kings.parameters import (
+    AlliesParameters,
+    NeobaParameters,
+    Parameters,
+    RapuilParameters,
+)
 from meeplegym.envs.games.city_of_kings.rules import flow
 from meeplegym.envs.games.city_of_kings.state import State
-from meeplegym.envs.games.city_of_kings.tables.figures import boss_names, figure_tables, figures, skill_names
+from meeplegym.envs.games.city_of_kings.tables.content import DATA, STORIES
+from meeplegym.envs.games.city_of_kings.tables.figures import (
+    boss_names,
+    figure_tables,
+    item_names,
+    plot_of,
+    skill_names,
+)
 from meeplegym.envs.games.city_of_kings.tables.grid import TILE_NAMES
 from meeplegym.envs.games.city_of_kings.tables.records import Tables
-from meeplegym.envs.games.city_of_kings.tables.stories import Story, built_in_story, plot_of
+from meeplegym.envs.games.city_of_kings.tables.stories import Story
 from meeplegym.envs.games.city_of_kings.tables.terms import Character
 from meeplegym.envs.games.city_of_kings.text import rulebook, situation
 from meeplegym.envs.kit import Action, Compiled, Data, Game, Map, Picture, fill
 
+ParametersT = TypeVar("ParametersT", bound=Parameters)
 
-class KingsGame(Game[Parameters, State, Tables]):
-    compiled = Compiled(flow.player, flow.legal, flow.apply, observe, flow.outcome, score, invariants)
+
+class KingsGame(Game[ParametersT, State, Tables]):
+    compiled = Compiled(
+        flow.player, flow.legal, flow.apply, observe, flow.outcome, score, invariants, withhold=withhold
+    )
+    revision = 2
+    earlier_rules: ClassVar = {1: {"content": DATA / "packs/revision_1"}}
+    mechanics = Mechanic
     actions = ACTIONS
     events = Event
     statistics = Statistic
@@ -45,14 +65,14 @@ class KingsGame(Game[Parameters, State, Tables]):
         story = self.rules.story
         if isinstance(story, Story):
             return {story.name: story}
-        return {name: built_in_story(name) for name in ((story,) if story else self.own_stories)}
+        return {name: self.rules.content[STORIES][name] for name in ((story,) if story else self.own_stories)}
 
     def build_tables(self) -> Tables:
         rules = self.rules
-        tables = figure_tables(self.characters, rules.maps, rules.extra_health)
+        tables = figure_tables(rules.content, self.characters, rules.maps, rules.extra_health)
         tables.pits, tables.action_tokens, tables.plot_count = rules.pits, rules.action_tokens, len(self.stories)
         fill(tables.damage, (0, rules.weak_damage, rules.strong_damage))
-        fill(tables.plots, [plot_of(story, rules.hope, rules.morale) for story in self.stories.values()])
+        fill(tables.plots, [plot_of(rules.content, story, rules.hope, rules.morale) for story in self.stories.values()])
         return tables
 
     @cached_property
@@ -61,10 +81,10 @@ class KingsGame(Game[Parameters, State, Tables]):
             "tile": TILE_NAMES,
             "story": list(self.stories),
             "story_title": [story.name for story in self.stories.values()],
-            "boss": boss_names(),
-            "item": list(figures().items),
+            "boss": boss_names(self.rules.content),
+            "item": item_names(self.rules.content),
             "hero": [character.name.title() for character in self.characters],
-            "skill": [name for character in self.characters for name in skill_names(character)],  # seat by seat
+            "skill": [name for seat in range(self.players) for name in skill_names(self.tables, seat)],
         }
 
     def names(self, kind: str) -> Sequence[str]:
@@ -86,7 +106,7 @@ class KingsGame(Game[Parameters, State, Tables]):
         return situation.game_text(self.data(state, seat))
 
     def draw(self, state: State, seat: int, events: Sequence[Data]) -> Picture:
-        return drawing.draw(self.data(state, seat), events)
+        return drawing.draw(self.data(state, seat), self.tables, events)
 
     def map(self, state: State, seat: int) -> Map:
         return view.game_map(state)
@@ -95,21 +115,21 @@ class KingsGame(Game[Parameters, State, Tables]):
         return view.describe_action(state, self.tables, action)
 
 
-class Neoba(KingsGame):
+class Neoba(KingsGame[NeobaParameters]):
     """The City of Kings: Neoba alone, placing and absorbing fire, frost and poison."""
 
     characters = (Character.NEOBA,)
     own_stories = ("embers",)
 
 
-class Rapuil(KingsGame):
+class Rapuil(KingsGame[RapuilParameters]):
     """The City of Kings: Rapuil and her turtle Chelon guard the building of a tower."""
 
     characters = (Character.RAPUIL,)
     own_stories = ("beacon",)
 
 
-class AncientAllies(KingsGame):
+class AncientAllies(KingsGame[AlliesParameters]):
     """The City of Kings: Rapuil and Neoba play one of three stories together."""
 
     characters = (Character.RAPUIL, Character.NEOBA)

@@ -13,7 +13,7 @@ from meeplegym.envs.games.city_of_kings.tables import terms
 from meeplegym.envs.games.city_of_kings.tables.grid import is_connected
 from meeplegym.envs.games.city_of_kings.tables.records import Tables
 from meeplegym.envs.games.city_of_kings.tables.terms import CHARGE_SLOTS, NOBODY, ROOT, Character, Effect, Terrain
-from meeplegym.envs.kit import count_bits, holds, require, rule
+from meeplegym.envs.kit import count_bits, holds, members, require, rule
 
 
 @rule
@@ -58,6 +58,8 @@ def _check_hero(state: State, tables: Tables, seat: int) -> None:
     require(health_left(tables, hero) > 0, "a hero's damage is less than their Health")
     waits = hero.incoming == 0 or awaits_shield(state, tables, seat)
     require(waits, "damage is incoming only while a Shield token can be spent on it")
+    for index in members(hero.skills):
+        require(tables.sheets[seat].skills[index].effect != Effect.NONE, "the hero's tree has no such skill")
     require(not (rapuil and hero.has_reset), "Rapuil cannot reset her skills")
     rooted = holds(hero.skills, ROOT)
     require(not (rooted and hero.has_reset), "a reset loses Deep Learnin's for good")
@@ -79,6 +81,7 @@ def _check_chelon(state: State, tables: Tables) -> None:
 
 @rule
 def _check_creatures(state: State, tables: Tables) -> None:
+    require(state.bars_taken & ~tables.pile == 0, "there is no stat bar with that number")
     count = 0
     for slot, creature in enumerate(state.creatures):
         if creature.bar > 0:

@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 
-from meeplegym.envs.games.city_of_kings.tables.figures import bar_rows, skill_rows
+from meeplegym.envs.games.city_of_kings.tables.content import CONTENT, STORIES, followed, pile, skill_rows
 from meeplegym.envs.games.city_of_kings.tables.stories import (
-    BUILT_IN_STORIES,
     Chapter,
     Quest,
     Story,
     StoryCreature,
-    built_in_story,
 )
 from meeplegym.envs.games.city_of_kings.tables.terms import Character
 from meeplegym.envs.games.city_of_kings.text.rulebook import goods_text, skill_cost, skill_effect
@@ -24,19 +22,19 @@ def skill_table() -> Table:
             str(index),
             f"`{row.name}`",
             row.place,
-            ", ".join(row.follows),
+            ", ".join(followed(CONTENT.built_in, row)),
             skill_cost(row),
             skill_effect(row),
         )
         for character in Character
-        for index, row in enumerate(skill_rows(character))
+        for index, row in skill_rows(CONTENT.built_in, character).items()
     ]
 
 
 def bar_table() -> Table:
     """A cell with two figures gives the one for a lone hero first."""
     rows: list[Sequence[str]] = []
-    for solo, pair in zip(bar_rows(1), bar_rows(2), strict=True):
+    for solo, pair in zip(pile(CONTENT.built_in, 1).values(), pile(CONTENT.built_in, 2).values(), strict=True):
         figures_of = [row.model_dump(exclude={"heroes"}) for row in (solo, pair)]
         rows.append([" / ".join(dict.fromkeys(str(one[key]) for one in figures_of)) for key in figures_of[0]])
     return list(figures_of[0]), rows
@@ -49,7 +47,7 @@ def _objectives(chapter: Chapter) -> str:
     for letter, quest in zip("AB", chapter.quests, strict=False):
         parts.append(f"meet NPC {letter}" + f" with {goods_text(quest.wants)}" * bool(quest.wants))
     parts += [f"slay {creature.boss or 'a creature'} (bar {creature.bar})" for creature in chapter.creatures]
-    return ", ".join(parts)
+    return ", ".join(parts) + f" ({chapter.supplies} supplies)" * bool(chapter.supplies)
 
 
 def _chapters(story: Story) -> str:
@@ -57,7 +55,7 @@ def _chapters(story: Story) -> str:
 
 
 def story_table() -> Table:
-    stories = {name: built_in_story(name) for name in BUILT_IN_STORIES}
+    stories = CONTENT.built_in[STORIES]
     return ("Story", "Hope", "Morale", "Experience", "Chapters"), [
         (f"`{name}`", str(story.hope), str(story.morale), str(story.experience), _chapters(story))
         for name, story in stories.items()

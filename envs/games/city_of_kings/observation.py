@@ -41,6 +41,7 @@ Plane = Annotated[Array[Float32], TILES]
 Amounts = Annotated[Array[Float32], Resource]
 _FULL_LIFE = 32
 _FULL_BLOW = 8
+_FULL_BAR = 12
 
 
 class Planes(Record):
@@ -314,7 +315,7 @@ def _describe_story(state: State, tables: Tables, seat: int, features: StoryFeat
     features.rounds_left = _share(rounds_left(state), 36)
     features.morale = _share(state.morale, 6)
     features.experience = _share(state.experience, terms.MOST_EXPERIENCE)
-    features.next_bar = _share(lowest_bit(terms.ALL_BARS & ~state.bars_taken), terms.BARS)
+    features.next_bar = _share(lowest_bit(tables.pile & ~state.bars_taken), _FULL_BAR)
     features.lair_odds = lair_odds(state, tables)
     features.chapters_left = _share(tables.plots[state.story].length - state.chapter, terms.MOST_CHAPTERS)
     features.to_explore = _share(chapter.explore - state.explored, 8)

@@ -9,10 +9,11 @@ from meeplegym.envs.games.city_of_kings.rules.maps import terrain_at
 from meeplegym.envs.games.city_of_kings.rules.turns import action_tokens
 from meeplegym.envs.games.city_of_kings.state import Chelon, Creature, Hero, Stage, State, Turn, Worker
 from meeplegym.envs.games.city_of_kings.tables import terms
-from meeplegym.envs.games.city_of_kings.tables.figures import bits_of, skill_names, words_of
+from meeplegym.envs.games.city_of_kings.tables.figures import skill_names
 from meeplegym.envs.games.city_of_kings.tables.grid import SIDE, TILE_NAMES, TILES, tile_names
 from meeplegym.envs.games.city_of_kings.tables.records import Tables
 from meeplegym.envs.games.city_of_kings.tables.terms import ROOT, Character, Element, Terrain
+from meeplegym.envs.games.city_of_kings.tables.words import bits_of, words_of
 from meeplegym.envs.kit import Names, find_name, members, positions
 
 LETTERS = "?-CPSLDWOFN."  # by Terrain, and then a gap
@@ -28,7 +29,7 @@ def map_rows(state: State) -> list[str]:
 
 
 def held_skills(state: State, tables: Tables, seat: int) -> list[str]:
-    return [skill_names(tables.sheets[seat].character)[index] for index in members(state.heroes[seat].skills)]
+    return [skill_names(tables, seat)[index] for index in members(state.heroes[seat].skills)]
 
 
 def write(state: State, tables: Tables, names: Names) -> dict[str, Any]:
@@ -58,7 +59,7 @@ def write(state: State, tables: Tables, names: Names) -> dict[str, Any]:
     if state.turn.placed:
         plain["turn"]["placed"] = tile_names(state.turn.placed)
     if state.turn.skill:
-        plain["turn"]["skill"] = skill_names(tables.sheets[state.turn.seat].character)[state.turn.skill]
+        plain["turn"]["skill"] = skill_names(tables, state.turn.seat)[state.turn.skill]
     return plain
 
 
@@ -88,29 +89,30 @@ def _read_heroes(given: dict[str, Any], tables: Tables) -> None:
         character, path = Character(tables.sheets[seat].character), f"state.heroes[{seat}]"
         hero: dict[str, Any] = {"tile": city} | positions.keyed(listed.get(path, {}), Hero._shapes_, path)
         hero["worker"] = {"tile": city} | positions.keyed(hero.get("worker", {}), Worker._shapes_, f"{path}.worker")
-        hero["skills"] = _members(hero.get("skills", []), skill_names(character), f"{path}.skills")
+        hero["skills"] = _members(hero.get("skills", []), skill_names(tables, seat), f"{path}.skills")
         given["heroes"].append(hero)
         if character == Character.RAPUIL and hero["skills"] >> ROOT & 1:
             chelon = positions.keyed(given.get("chelon", {}), Chelon._shapes_, "state.chelon")
             given["chelon"] = {"unlocked": True, "tile": find_name(hero["tile"], TILE_NAMES) or city} | chelon
 
 
-def _creatures(given: dict[str, Any], key: str, most: int, names: Names) -> list[Creature]:
+def _creatures(given: dict[str, Any], key: str, most: int, last_bar: int, names: Names) -> list[Creature]:
     slots = [Creature()] * most
     for slot, (path, one) in enumerate(positions.listed(given.pop(key, []), f"state.{key}", most).items()):
         if creature := positions.keyed(one, Creature._shapes_, path):
             if "tile" not in creature:
                 positions.mistake(f'{path} needs a "tile"')
-            creature["bar"] = positions.whole(creature.get("bar"), f"{path}.bar", 1, terms.BARS)
+            creature["bar"] = positions.whole(creature.get("bar"), f"{path}.bar", 1, last_bar)
             slots[slot] = positions.read(Creature, creature, names, path)
     return slots
 
 
-def _read_creatures(given: dict[str, Any], names: Names) -> None:
-    others = _creatures(given, "creatures", terms.CREATURES - terms.STORY_CREATURES, names)
-    given["creatures"] = _creatures(given, "story_creatures", terms.STORY_CREATURES, names) + others
-    taken = positions.listed(given.get("bars_taken", []), "state.bars_taken", terms.BARS)
-    given["bars_taken"] = bits_of(positions.whole(bar, path, 1, terms.BARS) for path, bar in taken.items())
+def _read_creatures(given: dict[str, Any], tables: Tables, names: Names) -> None:
+    last_bar = tables.pile.bit_length() - 1
+    others = _creatures(given, "creatures", terms.CREATURES - terms.STORY_CREATURES, last_bar, names)
+    given["creatures"] = _creatures(given, "story_creatures", terms.STORY_CREATURES, last_bar, names) + others
+    taken = positions.listed(given.get("bars_taken", []), "state.bars_taken", last_bar)
+    given["bars_taken"] = bits_of(positions.whole(bar, path, 1, last_bar) for path, bar in taken.items())
 
 
 def _read_turn(given: dict[str, Any], tables: Tables) -> None:
@@ -118,7 +120,7 @@ def _read_turn(given: dict[str, Any], tables: Tables) -> None:
     seat = turn["seat"] = positions.whole(turn.get("seat", 0), "state.turn.seat", 0, tables.heroes - 1)
     turn["placed"] = _members(turn.get("placed", []), TILE_NAMES, "state.turn.placed")
     if "skill" in turn:
-        turn["skill"] = positions.named(turn["skill"], skill_names(tables.sheets[seat].character), "state.turn.skill")
+        turn["skill"] = positions.named(turn["skill"], skill_names(tables, seat), "state.turn.skill")
 
 
 def _areas(given: Any, keys: Sequence[str], path: str) -> dict[str, int]:
@@ -145,7 +147,7 @@ def read(written: Mapping[str, Any], tables: Tables, names: Names) -> State:
     given["terrain"] = _terrain(given.pop("map", None))
     given["chapter"] = positions.whole(given.get("chapter", 1), "state.chapter", 1, terms.MOST_CHAPTERS) - 1
     _read_heroes(given, tables)
-    _read_creatures(given, names)
+    _read_creatures(given, tables, names)
     _read_turn(given, tables)
     _read_areas(given)
     state = positions.read(State, given, names)

@@ -6,12 +6,11 @@ from typing import Annotated
 from meeplegym.envs.games.city_of_kings.tables.grid import EVERYWHERE, TILES
 from meeplegym.envs.games.city_of_kings.tables.records import LONGEST_TRACK, Chapter, Goods, Tables
 from meeplegym.envs.games.city_of_kings.tables.terms import (
-    ALL_BARS,
     ATTENTION_LIMIT,
-    BARS,
     CHARGE_SLOTS,
     CREATURES,
     ITEMS,
+    MOST_BAR,
     MOST_CHAPTERS,
     MOST_COUNTED,
     MOST_DAMAGE,
@@ -134,7 +133,7 @@ class Chelon(Record):
 
 
 class Creature(Record):
-    bar: Annotated[Int8, Range(0, BARS)]  # from 1; 0 is an empty slot
+    bar: Annotated[Int8, Range(0, MOST_BAR)]  # from 1; 0 is an empty slot
     boss: Annotated[Int8, Named("boss")]
     tile: Tile
     owner: Seat
@@ -178,7 +177,7 @@ class State(Record):
     heroes: Annotated[Array[Hero], MOST_HEROES]
     chelon: Chelon
     creatures: Annotated[Array[Creature], CREATURES]
-    bars_taken: Annotated[Int16, Range(0, ALL_BARS)]  # one bit for each bar that has left the pile
+    bars_taken: Annotated[int, Range(0, (2 << MOST_BAR) - 2)]  # one bit for each bar that has left the pile
     explored: Count  # towards this chapter's objectives
     slain: Count
     tower: Area

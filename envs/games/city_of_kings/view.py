@@ -15,12 +15,11 @@ from meeplegym.envs.games.city_of_kings.rules.maps import left_in_deck, terrain_
 from meeplegym.envs.games.city_of_kings.rules.walking import steps_from
 from meeplegym.envs.games.city_of_kings.state import Decision, Piece, Stage, State, chapter_of
 from meeplegym.envs.games.city_of_kings.tables import terms
-from meeplegym.envs.games.city_of_kings.tables.figures import boss_names, figures, skill_names, words_of
+from meeplegym.envs.games.city_of_kings.tables.figures import boss_names, item_names, skill_names
 from meeplegym.envs.games.city_of_kings.tables.grid import SIDE, TILE_NAMES, TILES, tile_names
 from meeplegym.envs.games.city_of_kings.tables.records import BAR_FIGURES, Tables
 from meeplegym.envs.games.city_of_kings.tables.stories import Story
 from meeplegym.envs.games.city_of_kings.tables.terms import (
-    ALL_BARS,
     Ability,
     Character,
     Charge,
@@ -32,9 +31,10 @@ from meeplegym.envs.games.city_of_kings.tables.terms import (
     Terrain,
     Time,
 )
+from meeplegym.envs.games.city_of_kings.tables.words import words_of
 from meeplegym.envs.games.city_of_kings.text.details import DETAILS
 from meeplegym.envs.games.city_of_kings.text.rulebook import goods_text
-from meeplegym.envs.kit import Action, Data, Map, Spaces, holds, members
+from meeplegym.envs.kit import Action, Data, Map, Spaces, holds, members, pack_of
 
 _SPACES = Spaces.of_squares(TILE_NAMES, SIDE)
 _PROMPTS = {
@@ -97,7 +97,7 @@ def _hero_data(state: State, tables: Tables, seat: int) -> Data:
         skill_tokens=hero.skill_tokens,
         stat_points=hero.stat_points,
         has_reset=hero.has_reset,
-        equipment=[name for name, owned in zip(figures().items, hero.items, strict=True) if owned],
+        equipment=[name for name, owned in zip(item_names(pack_of(tables)), hero.items, strict=True) if owned],
         worker=Data(
             _place(worker.tile),
             cargo=_counts(Resource, worker.cargo),
@@ -114,7 +114,7 @@ def _creature_data(state: State, tables: Tables, slot: int) -> Data:
         _place(creature.tile),
         number=slot + 1,
         bar=creature.bar,
-        boss=boss_names()[creature.boss] if creature.boss else None,
+        boss=boss_names(pack_of(tables))[creature.boss] if creature.boss else None,
         objective=slot < terms.STORY_CREATURES,
         owner=creature.owner,
         hp=life_left(tables, creature),
@@ -163,7 +163,7 @@ def _turn_data(state: State, tables: Tables) -> Data:
         walker=_word(Piece, turn.walker),
         steps=turn.steps,
         placed=tile_names(turn.placed),
-        skill=skill_names(_character(tables, turn.seat))[turn.skill] if turn.skill else None,
+        skill=skill_names(tables, turn.seat)[turn.skill] if turn.skill else None,
         boost=turn.boost,
     )
 
@@ -196,7 +196,7 @@ def game_data(state: State, tables: Tables, story: Story, seat: int) -> Data:
         map=map_rows(state),
         tiles=[_tile_data(state, tile) for tile in range(TILES) if terrain_at(state, tile) < terms.TERRAINS],
         deck=Data({_word(Terrain, one): left_in_deck(state, tables, one) for one in Terrain if tables.deck[one]}),
-        pile=list(members(ALL_BARS & ~state.bars_taken)),
+        pile=list(members(tables.pile & ~state.bars_taken)),
         hero=heroes[seat],
         ally=heroes[1 - seat] if tables.heroes > 1 else None,
         chelon=chelon if state.chelon.unlocked else None,
@@ -228,10 +228,10 @@ def _named_action(state: State, tables: Tables, action: int) -> Action:
     if kind == "heal":
         return Action(action, kind, f"heal {labels[index]}", target=_hero_data(state, tables, seat ^ index))
     if kind in ("use", "learn"):
-        name = skill_names(_character(tables, seat))[index]
+        name = skill_names(tables, seat)[index]
         return Action(action, kind, f"{kind} {name}", skill=name)
     if kind == "buy":
-        name = list(figures().items)[index]
+        name = item_names(pack_of(tables))[index]
         return Action(action, kind, f"buy {name}", item=name)
     if kind == "tower":
         return Action(action, kind, "set down tower" if state.heroes[seat].worker.has_tower else "pick up tower")

@@ -13,7 +13,7 @@ from meeplegym.envs.games.city_of_kings.rules.heroes import harm
 from meeplegym.envs.games.city_of_kings.state import Creature, Stage, State, Step
 from meeplegym.envs.games.city_of_kings.tables import terms
 from meeplegym.envs.games.city_of_kings.tables.grid import Direction, first_steps, shifted
-from meeplegym.envs.games.city_of_kings.tables.records import POSITION_CARDS, Tables
+from meeplegym.envs.games.city_of_kings.tables.records import Tables
 from meeplegym.envs.games.city_of_kings.tables.terms import Ability, Element, Strength, Terrain
 from meeplegym.envs.kit import Chance, announce, holds, lowest_bit, members, only, pick, rule
 
@@ -43,7 +43,7 @@ def _advance(state: State, tables: Tables, slot: int, direction: int, chance: Ch
 @rule
 def _poison_trail(state: State, tables: Tables, slot: int, chance: Chance) -> None:
     """It goes north or south first, then east or west, and stops short of a tile that it cannot enter."""
-    creature, card = state.creatures[slot], tables.position_cards[pick(chance, POSITION_CARDS)]
+    creature, card = state.creatures[slot], tables.position_cards[pick(chance, tables.position_card_count)]
     place_token(state, tables, Element.POISON, Strength.STRONG, creature.tile, chance, slot)
     for step in range(abs(card.south) + abs(card.east)):
         if step < abs(card.south):

@@ -2,13 +2,19 @@
 
 from meeplegym.envs.games.city_of_kings.events import Event, Statistic
 from meeplegym.envs.games.city_of_kings.rules.creatures import set_up_creature, story_bar
-from meeplegym.envs.games.city_of_kings.rules.heroes import barn_has, gain_experience, pay_from_barn, tally_for_all
+from meeplegym.envs.games.city_of_kings.rules.heroes import (
+    barn_has,
+    gain_experience,
+    pay_from_barn,
+    store_in_barn,
+    tally_for_all,
+)
 from meeplegym.envs.games.city_of_kings.rules.maps import random_tile, turn_up
 from meeplegym.envs.games.city_of_kings.state import Stage, State, chapter_of
 from meeplegym.envs.games.city_of_kings.tables import terms
 from meeplegym.envs.games.city_of_kings.tables.records import Chapter, Tables
 from meeplegym.envs.games.city_of_kings.tables.terms import Source, Terrain
-from meeplegym.envs.kit import Chance, announce, clear, holds, lowest_bit, members, only, rule
+from meeplegym.envs.kit import Chance, announce, clear, holds, lowest_bit, members, only, pick, rule
 
 # A chapter's pieces, in the order in which they are set up.
 _TOWER, _SITE, _LOOKOUT, _FIRST_NPC = range(4)
@@ -41,7 +47,7 @@ def _places_at(state: State, tables: Tables, wanted: int) -> int:
 def _summon(state: State, tables: Tables, slot: int, tile: int, chance: Chance) -> None:
     """It first acts in the next round. The players own such creatures in turn."""
     summons, creature = chapter_of(state, tables).creatures[slot], state.creatures[slot]
-    set_up_creature(state, tables, slot, story_bar(state, summons.bar), summons.boss, tile, chance)
+    set_up_creature(state, tables, slot, story_bar(state, tables, summons.bar), summons.boss, tile, chance)
     creature.owner = slot % tables.heroes
     creature.idle = True
     clear(creature.abilities)
@@ -58,6 +64,8 @@ def set_up_piece(state: State, tables: Tables, chance: Chance) -> None:
         piece += 1
     if piece == PIECES:
         announce(chance, Event.CHAPTER, state.story, state.chapter)
+        if chapter.supplies > 0:
+            store_in_barn(state, pick(chance, terms.RESOURCES), chapter.supplies, chance)
         state.laid = 0
         state.stage = Stage.TIME
         return

@@ -18,6 +18,7 @@ from meeplegym.envs.kit import (
     copy_into,
     holds,
     lowest_bit,
+    members,
     rule,
     scratch,
     weighted,
@@ -65,25 +66,24 @@ def bars_in_play(state: State) -> int:
     bars = 0
     for creature in state.creatures:
         bars |= 1 << creature.bar
-    return bars & terms.ALL_BARS
+    return bars & ~1
 
 
 @rule
-def _pile_bar_above(state: State, number: int) -> int:
+def _pile_bar_above(state: State, tables: Tables, number: int) -> int:
     """The closest higher bar in the pile. Failing that, the highest that is not in play."""
-    higher = terms.ALL_BARS & ~state.bars_taken & -(2 << number)
+    higher = tables.pile & ~state.bars_taken & -(2 << number)
     if higher != 0:
         return lowest_bit(higher)
-    number = terms.BARS
-    while holds(bars_in_play(state), number):
-        number -= 1
+    for free in members(tables.pile & ~bars_in_play(state)):
+        number = free
     return number
 
 
 @rule
-def story_bar(state: State, wanted: int) -> int:
+def story_bar(state: State, tables: Tables, wanted: int) -> int:
     """The bar that a story asks for comes from the discards or from within the pile, unless it is in play."""
-    return _pile_bar_above(state, wanted) if holds(bars_in_play(state), wanted) else wanted
+    return _pile_bar_above(state, tables, wanted) if holds(bars_in_play(state), wanted) else wanted
 
 
 @rule
@@ -102,7 +102,7 @@ def spawn(state: State, tables: Tables, tile: int, bonus_abilities: int, chance:
     """A creature with the pile's next bar, for the player who revealed it. None comes while every slot is full."""
     for slot in range(terms.STORY_CREATURES, terms.CREATURES):
         if state.creatures[slot].bar == 0:
-            set_up_creature(state, tables, slot, _pile_bar_above(state, 0), 0, tile, chance)
+            set_up_creature(state, tables, slot, _pile_bar_above(state, tables, 0), 0, tile, chance)
             state.creatures[slot].owner = state.turn.seat
             state.creatures[slot].undrawn[Bag.EASY] += bonus_abilities
             return

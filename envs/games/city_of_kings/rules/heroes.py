@@ -88,6 +88,12 @@ def barn_has(state: State, goods: Goods) -> bool:
 
 
 @rule
+def store_in_barn(state: State, resource: int, amount: int, chance: Chance) -> None:
+    state.barn[resource] = min(state.barn[resource] + amount, terms.MOST_IN_BARN)
+    announce(chance, Event.UNLOAD, resource, amount)
+
+
+@rule
 def pay_from_barn(state: State, goods: Goods, chance: Chance) -> None:
     for resource in range(terms.RESOURCES):
         if goods[resource] > 0:

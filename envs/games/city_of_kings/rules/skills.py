@@ -103,6 +103,20 @@ def pending_skill(state: State, tables: Tables) -> Skill:
 
 
 @rule
+def _power(state: State, tables: Tables, skill: Skill, unpaid: int) -> int:
+    if skill.per_token == 0:
+        return skill.amount
+    others = max(count_bits(absorbable(state, tables, skill)) - unpaid, 0)
+    return skill.amount + skill.per_token * min(others, terms.MOST_DRAWN_ON)
+
+
+@rule
+def power(state: State, tables: Tables, skill: Skill) -> int:
+    """A skill's amount, with what it draws from the tokens in range besides the one that pays for it."""
+    return _power(state, tables, skill, int(state.turn.aim == Aim.NONE))
+
+
+@rule
 def attack_damage(state: State, tables: Tables, seat: int, creature: Creature, bonus: int) -> int:
     hero = state.heroes[seat]
     shield = 0 if hero.skills & tables.sheets[seat].piercing != 0 else bar_of(tables, creature).shield
@@ -113,8 +127,8 @@ def attack_damage(state: State, tables: Tables, seat: int, creature: Creature, b
 def aimed_damage(state: State, tables: Tables, seat: int, creature: Creature, skill: Skill) -> int:
     """What an attack with this skill and the Charge tokens spent so far would deal, before Luck."""
     if skill.effect == Effect.BOLT:
-        return skill.amount
-    return attack_damage(state, tables, seat, creature, skill.amount + state.turn.boost)
+        return power(state, tables, skill)
+    return attack_damage(state, tables, seat, creature, power(state, tables, skill) + state.turn.boost)
 
 
 @rule
@@ -135,9 +149,9 @@ def _finish(state: State) -> None:
 def attack(state: State, tables: Tables, slot: int, chance: Chance) -> None:
     skill, creature = pending_skill(state, tables), state.creatures[slot]
     if skill.effect == Effect.BOLT:
-        wound(state, tables, slot, skill.amount, chance)
+        wound(state, tables, slot, power(state, tables, skill), chance)
     else:
-        bonus = skill.amount + state.turn.boost + luck(tables, state.heroes[state.turn.seat], chance)
+        bonus = power(state, tables, skill) + state.turn.boost + luck(tables, state.heroes[state.turn.seat], chance)
         _hit(state, tables, slot, bonus, chance)
     if skill.effect == Effect.SNARE and creature.bar > 0 and creature.boss == 0:
         creature.idle = True
@@ -148,7 +162,8 @@ def attack(state: State, tables: Tables, slot: int, chance: Chance) -> None:
 @rule
 def heal(state: State, tables: Tables, seat: int, chance: Chance) -> None:
     skill, healer, hero = pending_skill(state, tables), state.heroes[state.turn.seat], state.heroes[seat]
-    amount = stat(tables, healer, Stat.HEAL) + skill.amount + state.turn.boost + luck(tables, healer, chance)
+    amount = stat(tables, healer, Stat.HEAL) + power(state, tables, skill) + state.turn.boost
+    amount += luck(tables, healer, chance)
     announce(chance, Event.HEAL, seat, min(amount, hero.damage))
     hero.damage = max(hero.damage - amount, 0)
     if skill.effect == Effect.MEND:
@@ -159,25 +174,26 @@ def heal(state: State, tables: Tables, seat: int, chance: Chance) -> None:
 @rule
 def _take_effect(state: State, tables: Tables, chance: Chance) -> None:
     turn, skill = state.turn, pending_skill(state, tables)
-    hero = state.heroes[turn.seat]
+    hero, amount = state.heroes[turn.seat], _power(state, tables, skill, 0)
     if skill.effect <= Effect.BOLT or skill.effect == Effect.MEND:
         turn.aim = Aim.HERO if skill.effect == Effect.MEND else Aim.CREATURE
         return
     if skill.effect == Effect.SWEEP:
-        bonus = skill.amount + luck(tables, hero, chance)
+        bonus = amount + luck(tables, hero, chance)
         for slot, creature in enumerate(state.creatures):
             if creature.bar > 0 and holds(in_range(tables, hero), creature.tile):
                 _hit(state, tables, slot, bonus, chance)
     elif skill.effect == Effect.DASH:
         turn.walker = Piece.HERO
-        turn.steps = stat(tables, hero, Stat.MOVE) + skill.amount
+        turn.steps = min(stat(tables, hero, Stat.MOVE) + amount, terms.MOST_COUNTED)
     elif skill.effect == Effect.WARD:
-        hero.ward = max(hero.ward, skill.amount)
+        hero.ward = max(hero.ward, amount)
         announce(chance, Event.WARD, turn.seat, hero.ward)
     elif skill.effect == Effect.DEEP_LEARNINS:
         turn.placing = True
+        tally(chance, Statistic.PLACEMENTS, turn.seat)
     else:
-        charge, amount = skill.effect - Effect.CHARGE_ATTACK, min(skill.amount, free_slots(state))
+        charge, amount = skill.effect - Effect.CHARGE_ATTACK, min(amount, free_slots(state))
         state.chelon.charges[charge] += amount
         announce(chance, Event.CHARGE, charge, amount)
     _finish(state)
@@ -194,6 +210,7 @@ def use(state: State, tables: Tables, index: int, chance: Chance) -> None:
     if skill.resource != NOBODY:
         state.barn[skill.resource] -= 1
         announce(chance, Event.PAY, skill.resource, 1)
+        tally(chance, Statistic.RESOURCE_SKILLS_USED, state.turn.seat)
     if skill.absorbs != NOBODY:
         state.turn.absorbing = True
     else:
@@ -216,7 +233,9 @@ def place(state: State, tables: Tables, tile: int, chance: Chance) -> None:
     place_token(state, tables, terms.NEOBA_PLACES[state.time], Strength.WEAK, tile, chance)
     tally(chance, Statistic.TOKENS_PLACED, state.turn.seat)
     state.turn.placed |= only(tile)
-    if count_bits(state.turn.placed) == terms.MOST_PLACED or placeable(state, tables) == 0:
+    full = count_bits(state.turn.placed) == terms.MOST_PLACED
+    tally(chance, Statistic.FULL_PLACEMENTS, state.turn.seat, int(full))
+    if full or placeable(state, tables) == 0:
         stop_placing(state)
 
 

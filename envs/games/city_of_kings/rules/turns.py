@@ -62,7 +62,7 @@ def _allow_interactions(state: State, tables: Tables, mask: Mask) -> None:
             mask[actions.MEET + letter] = barn_has(state, chapter_of(state, tables).quests[letter].wants)
     if holds(state.terrain[Terrain.CITY], hero.tile):
         for index, item in enumerate(tables.items):
-            mask[actions.BUY + index] = not hero.items[index] and barn_has(state, item.cost)
+            mask[actions.BUY + index] = item.steps > 0 and not hero.items[index] and barn_has(state, item.cost)
 
 
 @rule

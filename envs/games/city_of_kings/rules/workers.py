@@ -2,7 +2,7 @@
 
 from meeplegym.envs.games.city_of_kings.events import Event, Statistic
 from meeplegym.envs.games.city_of_kings.rules.creatures import spawn
-from meeplegym.envs.games.city_of_kings.rules.heroes import stat
+from meeplegym.envs.games.city_of_kings.rules.heroes import stat, store_in_barn
 from meeplegym.envs.games.city_of_kings.rules.maps import terrain_at
 from meeplegym.envs.games.city_of_kings.state import State, Worker
 from meeplegym.envs.games.city_of_kings.tables import terms
@@ -43,8 +43,7 @@ def unload(state: State, worker: Worker, chance: Chance) -> None:
     if holds(state.terrain[Terrain.CITY], worker.tile):
         for resource, amount in enumerate(worker.cargo):
             if amount > 0:
-                state.barn[resource] = min(state.barn[resource] + amount, terms.MOST_IN_BARN)
-                announce(chance, Event.UNLOAD, resource, amount)
+                store_in_barn(state, resource, amount, chance)
         clear(worker.cargo)
 
 

@@ -1,16 +1,12 @@
-"""The data files: stat tracks, items, skills, stat bars, bosses, ability bags and map outlines."""
+"""A pack's rows, laid out as the tables that compiled code reads."""
 
-from collections.abc import Iterable, Mapping
-from enum import IntEnum
 from functools import cache
-from pathlib import Path
-from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
-
-from meeplegym.envs.games.city_of_kings.tables import records, terms
+from meeplegym.envs.games.city_of_kings.tables import content, records, stories, terms
+from meeplegym.envs.games.city_of_kings.tables.content import followed, pile, skill_rows
 from meeplegym.envs.games.city_of_kings.tables.grid import FARTHEST, SIDE, TILES, Direction, beyond, distance
 from meeplegym.envs.games.city_of_kings.tables.records import Tables
+from meeplegym.envs.games.city_of_kings.tables.rows import BossRow, SkillRow, land_of
 from meeplegym.envs.games.city_of_kings.tables.terms import (
     NOBODY,
     Ability,
@@ -23,187 +19,88 @@ from meeplegym.envs.games.city_of_kings.tables.terms import (
     Stat,
     Terrain,
 )
-from meeplegym.envs.kit import Array, BadInput, fill, laying_out, mark, match_name, read_data, read_table, record_from
-
-DATA = Path(__file__).parents[1] / "data"
-EnumT = TypeVar("EnumT", bound=IntEnum)
-Count = Annotated[int, Field(ge=0, le=60)]
+from meeplegym.envs.games.city_of_kings.tables.words import bits_of, fill_counts, member, words_of
+from meeplegym.envs.kit import Pack, fill, mark, match_name, pack_of, per_pack, record_from
 
 
-def words_of(kind: type[IntEnum]) -> list[str]:
-    return [member.name.lower() for member in kind]
+def skills_of(tables: Tables, seat: int) -> dict[int, SkillRow]:
+    return skill_rows(pack_of(tables), Character(tables.sheets[seat].character))
 
 
-def member(kind: type[EnumT], word: object) -> EnumT:
-    return kind[match_name(word, words_of(kind), kind.__name__.lower()).upper()]
+def skill_names(tables: Tables, seat: int) -> list[str]:
+    """One for each number, taken or not."""
+    tree = skills_of(tables, seat)
+    return [tree[number].name if number in tree else f"no skill {number}" for number in range(terms.SKILLS)]
 
 
-def bits_of(members: Iterable[int]) -> int:
-    return sum({1 << one for one in members})
+def item_names(pack: Pack) -> list[str]:
+    names = list(pack[content.ITEMS])
+    return names + [f"no item {number}" for number in range(len(names), terms.ITEMS)]
 
 
-def fill_counts(array: Array[int], kind: type[IntEnum], counts: Mapping[str, int]) -> None:
-    for word, count in counts.items():
-        array[member(kind, word)] = count
+def boss_names(pack: Pack) -> list[str]:
+    return [content.NO_BOSS, *pack[content.BOSSES]]
 
 
-class Entry(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-
-def _split(given: Any) -> Any:
-    return given.split() if isinstance(given, str) else given
-
-
-class SkillRow(Entry):
-    hero: str
-    name: str
-    place: str
-    follows: Annotated[tuple[str, ...], BeforeValidator(_split)] = ()
-    spaces: Annotated[tuple[str, ...], BeforeValidator(_split)] = ()
-    absorbs: str | None = None
-    resource: str | None = None
-    effect: str
-    amount: Count
-
-
-class BarRow(Entry):
-    heroes: int = Field(ge=1, le=terms.MOST_HEROES)
-    number: int = Field(ge=1, le=terms.BARS)
-    health: int = Field(ge=1, le=60)
-    attack: Count
-    attack_all: Count
-    range: int = Field(ge=0, le=FARTHEST)
-    chase: Count
-    heal: Count
-    shield: Count
-    reflect: Count
-    experience: Count
-    easy: Count
-    medium: Count
-    hard: Count
-
-
-class ItemEntry(Entry):
-    cost: dict[str, Count]
-    stat: str
-    steps: Count
-
-
-class BossEntry(Entry):
-    health: Count
-    attack: Count
-    abilities: tuple[str, ...]
-
-
-class Figures(Entry):
-    skill_tokens_at: tuple[int, ...]
-    extra_token_at: Count
-    position_cards: tuple[tuple[int, int], ...] = Field(
-        min_length=records.POSITION_CARDS, max_length=records.POSITION_CARDS
-    )
-    tracks: dict[str, tuple[Count, ...]] = Field(min_length=terms.STATS)
-    spaces: dict[str, Count]
-    deck: dict[str, Count]
-    items: dict[str, ItemEntry] = Field(min_length=terms.ITEMS, max_length=terms.ITEMS)
-    bags: dict[str, dict[str, Count]]
-    bosses: dict[str, BossEntry] = Field(min_length=records.BOSSES, max_length=records.BOSSES)
-
-
-def _one_city(rows: tuple[str, ...]) -> tuple[str, ...]:
-    if [len(row) for row in rows] != [SIDE] * SIDE or "".join(rows).replace(".", "").replace("?", "") != "C":
-        raise BadInput(f"an outline is {SIDE} rows of {SIDE} marks: one C, and otherwise ? or a dot")
-    return rows
-
-
-DrawnOutline = Annotated[tuple[str, ...], AfterValidator(_one_city)]
-
-
-class Maps(Entry):
-    standard: tuple[DrawnOutline, ...] = Field(min_length=1)
-    held_out: tuple[DrawnOutline, ...] = Field(min_length=1)
-
-
-@cache
-def figures() -> Figures:
-    return read_data(DATA / "figures.toml", Figures)
-
-
-@cache
-def skill_rows(character: Character) -> list[SkillRow]:
-    return [row for row in read_table(DATA / "skills.csv", SkillRow) if member(Character, row.hero) == character]
-
-
-def skill_names(character: Character) -> list[str]:
-    return [row.name for row in skill_rows(character)]
-
-
-@cache
-def bar_rows(heroes: int) -> list[BarRow]:
-    return [row for row in read_table(DATA / "bars.csv", BarRow) if row.heroes == heroes]
-
-
-def boss_names() -> list[str]:
-    return ["none", *figures().bosses]
-
-
-@cache
-def outlines(family: str) -> list[tuple[int, int]]:
+@per_pack
+def _outlines(pack: Pack, family: str) -> list[tuple[int, int]]:
     """The land and the City's tile of each outline, in all its turns and mirror images."""
     found = set()
-    for drawn in getattr(read_data(DATA / "maps.toml", Maps), family):
-        rows = list(drawn)
+    for rows in (list(drawn.rows) for drawn in pack[content.MAPS].values() if drawn.family == family):
         for _ in range(4):
             rows = ["".join(column) for column in zip(*reversed(rows), strict=True)]
-            for marks in ("".join(rows), "".join(reversed(rows))):
-                found.add((bits_of(tile for tile in range(SIDE * SIDE) if marks[tile] != "."), marks.index("C")))
+            found |= {(land_of(marks), marks.index("C")) for marks in ("".join(rows), "".join(reversed(rows)))}
     return sorted(found)
 
 
-def _fill_sheet(sheet: records.Sheet, character: Character) -> None:
-    names = skill_names(character)
+def _fill_sheet(sheet: records.Sheet, pack: Pack, character: Character) -> None:
+    numbers = {row.name: number for number, row in skill_rows(pack, character).items()}
     sheet.character = character
-    for index, row in enumerate(skill_rows(character)):
+    for skill in sheet.skills:
+        skill.absorbs = skill.resource = NOBODY
+    for index, row in skill_rows(pack, character).items():
         skill = sheet.skills[index]
-        skill.effect, skill.amount = member(Effect, row.effect), row.amount
+        skill.effect, skill.amount, skill.per_token = member(Effect, row.effect), row.amount, row.per_token
         skill.spaces = bits_of(member(Space, word) for word in row.spaces)
         skill.absorbs = NOBODY if row.absorbs is None else member(Element, row.absorbs)
         skill.resource = NOBODY if row.resource is None else member(Resource, row.resource)
         sheet.piercing |= (skill.effect == Effect.PIERCE) << index
-        for other in (names.index(match_name(name, names, "skill in skills.csv:")) for name in row.follows):
+        for other in (numbers[name] for name in followed(pack, row)):
             skill.links |= 1 << other
             sheet.skills[other].links |= 1 << index
 
 
-def _fill_heroes(tables: Tables, characters: tuple[Character, ...]) -> None:
-    given = figures()
+def _fill_heroes(tables: Tables, pack: Pack, characters: tuple[Character, ...]) -> None:
+    given = pack[content.FIGURES]
     tables.heroes, tables.extra_token_at = len(characters), given.extra_token_at
     for seat, character in enumerate(characters):
-        _fill_sheet(tables.sheets[seat], character)
-    for word, values in given.tracks.items():
-        track = tables.tracks[member(Stat, word)]
-        fill(track.values, values)
-        track.steps = len(values) - 1
-    fill_counts(tables.spaces, Space, dict.fromkeys(words_of(Space), 1) | given.spaces)
+        _fill_sheet(tables.sheets[seat], pack, character)
+    for row in pack[content.TRACKS].values():
+        track = tables.tracks[member(Stat, row.stat)]
+        fill(track.values, row.boxes)
+        track.steps = len(row.boxes) - 1
+    fill(tables.spaces, [1] * terms.SPACES)
+    tables.spaces[Space.MOVE], tables.spaces[Space.WORKER_MOVE] = given.move_spaces, given.worker_move_spaces
     for level in given.skill_tokens_at:
         tables.gives_skill[level] = True
-    for item, entry in zip(tables.items, given.items.values(), strict=True):
+    for item, entry in zip(tables.items, pack[content.ITEMS].values(), strict=False):
         fill_counts(item.cost, Resource, entry.cost)
         item.stat, item.steps = member(Stat, entry.stat), entry.steps
 
 
-def _fill_creatures(tables: Tables, extra_health: int) -> None:
-    given = figures()
-    for boss, template in enumerate([BossEntry(health=0, attack=0, abilities=()), *given.bosses.values()]):
-        for row in bar_rows(tables.heroes):
+def _fill_creatures(tables: Tables, pack: Pack, extra_health: int) -> None:
+    bars, cards = pile(pack, tables.heroes), pack[content.FIGURES].position_cards
+    tables.pile, tables.position_card_count = bits_of(bars), len(cards)
+    for boss, template in enumerate([BossRow(), *pack[content.BOSSES].values()]):
+        for number, row in bars.items():
             bar = records.Bar(**row.model_dump(exclude={"heroes", "number", *words_of(Bag)}))
             bar.health = max(row.health + template.health + extra_health, 1)
             bar.attack += template.attack
             fill(bar.draws, (0, 0, 0) if boss else (row.easy, row.medium, row.hard))  # a template has its own
-            tables.bars[boss][row.number] = bar
-    for word, tokens in given.bags.items():
-        fill_counts(tables.bags[member(Bag, word)], Ability, tokens)
-    fill(tables.position_cards, [records.PositionCard(south=south, east=east) for south, east in given.position_cards])
+            tables.bars[boss][number] = bar
+    for bag in pack[content.BAGS].values():
+        fill_counts(tables.bags[member(Bag, bag.bag)], Ability, bag.tokens)
+    fill(tables.position_cards, [records.PositionCard(south=south, east=east) for south, east in cards])
 
 
 @cache
@@ -220,13 +117,37 @@ def _grid_tables() -> Tables:
     return tables
 
 
-@laying_out("figures.toml, skills.csv or bars.csv")
-def figure_tables(characters: tuple[Character, ...], family: str, extra_health: int) -> Tables:
+def figure_tables(pack: Pack, characters: tuple[Character, ...], family: str, extra_health: int) -> Tables:
     """All of the tables but the stories and the plain parameters."""
-    tables = record_from(Tables, _grid_tables())
-    tables.outline_count = len(outlines(family))
-    fill(tables.outlines, [records.Outline(land=land, city=city) for land, city in outlines(family)])
-    fill_counts(tables.deck, Terrain, figures().deck)
-    _fill_heroes(tables, characters)
-    _fill_creatures(tables, extra_health)
+    tables, outlines = record_from(Tables, _grid_tables()), _outlines(pack, family)
+    tables.outline_count = len(outlines)
+    fill(tables.outlines, [records.Outline(land=land, city=city) for land, city in outlines])
+    fill_counts(tables.deck, Terrain, pack[content.DECK].model_dump())
+    _fill_heroes(tables, pack, characters)
+    _fill_creatures(tables, pack, extra_health)
     return tables
+
+
+def _fill_chapter(record: records.Chapter, pack: Pack, chapter: stories.Chapter) -> None:
+    record.explore, record.slay, record.lookout = chapter.explore, chapter.slay, chapter.lookout or 0
+    record.experience, record.hope, record.supplies = chapter.experience, chapter.hope, chapter.supplies
+    fill_counts(record.deliver, Resource, chapter.deliver)
+    if chapter.tower is not None:
+        record.tower, record.site = chapter.tower.start, chapter.tower.site
+    for card, quest in zip(record.quests, chapter.quests, strict=False):
+        card.distance, card.experience = quest.distance, quest.experience
+        fill_counts(card.wants, Resource, quest.wants)
+    for summons, creature in zip(record.creatures, chapter.creatures, strict=False):
+        boss = match_name(creature.boss or content.NO_BOSS, boss_names(pack), "boss")
+        template = pack[content.BOSSES].get(boss, BossRow())
+        summons.bar, summons.distance, summons.boss = creature.bar, creature.distance, boss_names(pack).index(boss)
+        summons.abilities = bits_of(member(Ability, word) for word in (*template.abilities, *creature.abilities))
+
+
+def plot_of(pack: Pack, story: stories.Story, hope: int | None, morale: int | None) -> records.Plot:
+    plot = records.Plot(
+        hope=hope or story.hope, morale=morale or story.morale, experience=story.experience, length=len(story.chapters)
+    )
+    for record, chapter in zip(plot.chapters, story.chapters, strict=False):
+        _fill_chapter(record, pack, chapter)
+    return plot

@@ -18,15 +18,17 @@ from meeplegym.envs.games.city_of_kings.tables.terms import (
 from meeplegym.envs.kit import Array, Float32, Int8, Int16, Int32, Record
 
 LONGEST_TRACK = 25
-MOST_OUTLINES = 64
-POSITION_CARDS = 12
-BOSSES = 2
+MOST_OUTLINES = 60
+MOST_POSITION_CARDS = 60
+MOST_BOSSES = 40
+_SYMMETRIES = 8
 Goods = Annotated[Array[Int8], Resource]
 
 
 class Skill(Record):
     effect: Effect
     amount: Int8
+    per_token: Int8  # added for each token of the absorbed element that is left in range
     spaces: Int16  # one bit for each space that takes an Action token
     absorbs: Int8  # an element, or NOBODY
     resource: Int8  # likewise
@@ -47,7 +49,7 @@ class Track(Record):
 class Item(Record):
     cost: Goods
     stat: Stat
-    steps: Int8
+    steps: Int8  # 0 where there is no such item
 
 
 class Bar(Record):
@@ -63,6 +65,7 @@ class Bar(Record):
     draws: Annotated[Array[Int8], Bag]
 
 
+Bars = Annotated[Array[Bar], terms.MOST_BAR + 1]  # by number; 0 is none
 BAR_FIGURES = ("attack", "attack_all", "range", "chase", "heal", "shield", "reflect", "experience")
 
 
@@ -104,6 +107,7 @@ class Chapter(Record):
     creatures: Annotated[Array[Summons], terms.STORY_CREATURES]
     experience: Int8
     hope: Int8
+    supplies: Int8
 
 
 class Plot(Record):
@@ -130,14 +134,14 @@ class Tables(Record):
     gives_skill: Annotated[Array[bool], terms.MOST_EXPERIENCE + 1]
     items: Annotated[Array[Item], terms.ITEMS]
     damage: Annotated[Array[Int8], Strength]
-    bars: Annotated[
-        Array[Annotated[Array[Bar], terms.BARS + 1]], BOSSES + 1
-    ]  # by boss, then number; 0 is none of either
+    pile: int  # one bit for the number of each stat bar
     bags: Annotated[Array[Annotated[Array[Int8], Ability]], Bag]
-    position_cards: Annotated[Array[PositionCard], POSITION_CARDS]
-    outlines: Annotated[Array[Outline], MOST_OUTLINES]
-    outline_count: Int8
+    position_cards: Annotated[Array[PositionCard], MOST_POSITION_CARDS]
+    position_card_count: Int8
+    outlines: Annotated[Array[Outline], MOST_OUTLINES * _SYMMETRIES]
+    outline_count: Int16
     pits: Int8
     deck: Annotated[Array[Int8], Terrain]
     plots: Annotated[Array[Plot], terms.MOST_STORIES]
     plot_count: Int8
+    bars: Annotated[Array[Bars], MOST_BOSSES + 1]  # by boss; 0 is none

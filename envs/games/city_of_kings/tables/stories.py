@@ -1,49 +1,19 @@
 """Story files, built in or a user's own. docs/games/city-of-kings.md describes the format."""
 
 from collections.abc import Mapping
-from functools import cache
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import Field, model_validator
 
-from meeplegym.envs.games.city_of_kings.tables import records, terms
-from meeplegym.envs.games.city_of_kings.tables.figures import (
-    DATA,
-    Entry,
-    bits_of,
-    boss_names,
-    figures,
-    fill_counts,
-    member,
-    words_of,
-)
+from meeplegym.envs.games.city_of_kings.tables import terms
 from meeplegym.envs.games.city_of_kings.tables.grid import FARTHEST
-from meeplegym.envs.games.city_of_kings.tables.terms import Ability, Resource
-from meeplegym.envs.kit import (
-    BadInput,
-    match_name,
-    name_or_document,
-    read_data,
-    validated,
-)
+from meeplegym.envs.games.city_of_kings.tables.words import Abilities, Entry, Goods
+from meeplegym.envs.kit import BadInput, validated
 
 STORY_VERSION = 1
-BUILT_IN_STORIES = ("watchtower", "two_crowns", "lost_kin", "embers", "beacon")
 Distance = Annotated[int, Field(ge=1, le=FARTHEST)]
 Experience = Annotated[int, Field(ge=0, le=terms.MOST_EXPERIENCE)]
 Title = Annotated[str, Field(min_length=1, max_length=80)]
-
-
-def _spell_goods(given: Any) -> Any:
-    if not isinstance(given, Mapping):
-        return given
-    spelled = {match_name(word, words_of(Resource), "resource"): count for word, count in given.items()}
-    if len(spelled) < len(given):
-        raise BadInput("a resource is given twice")
-    return spelled
-
-
-Goods = Annotated[dict[str, Annotated[int, Field(ge=1, le=12)]], BeforeValidator(_spell_goods)]
 
 
 def _entries(kind: type[Entry], given: Any, what: str) -> Any:
@@ -58,20 +28,10 @@ def _entries(kind: type[Entry], given: Any, what: str) -> Any:
 
 
 class StoryCreature(Entry):
-    bar: int = Field(ge=1, le=terms.BARS, description="Its stat bar's number.")
+    bar: int = Field(ge=1, le=terms.MOST_BAR, description="Its stat bar's number.")
     distance: Distance = Field(description="How far from the City it appears.")
     boss: str | None = Field(None, description="A boss's template, which replaces the bar's drawn abilities.")
-    abilities: tuple[str, ...] = Field((), description="Abilities besides those that it draws.")
-
-    @field_validator("boss")
-    @classmethod
-    def _spell_boss(cls, given: str | None) -> str | None:
-        return None if given is None else match_name(given, figures().bosses, "boss")
-
-    @field_validator("abilities")
-    @classmethod
-    def _spell_abilities(cls, given: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(match_name(word, words_of(Ability), "ability") for word in given)
+    abilities: Abilities = Field((), description="Abilities besides those that it draws.")
 
 
 class Quest(Entry):
@@ -81,8 +41,8 @@ class Quest(Entry):
 
 
 class Tower(Entry):
-    start: Distance
-    site: Distance
+    start: Distance = Field(description="How far from the City it stands at first.")
+    site: Distance = Field(description="How far from the City it is wanted.")
 
 
 class Chapter(Entry):
@@ -98,6 +58,9 @@ class Chapter(Entry):
     )
     experience: Experience = Field(0, description="Experience for finishing it.")
     hope: int = Field(0, ge=0, le=terms.MOST_HOPE, description="Hope for finishing it.")
+    supplies: int = Field(
+        0, ge=0, le=12, description="The Old Barn gains this many of one random resource as it begins."
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -130,37 +93,3 @@ class Story(Entry):
         if not isinstance(given, Mapping) or "chapters" not in given:
             return given
         return {**given, "chapters": _entries(Chapter, given["chapters"], "chapter")}
-
-
-@cache
-def built_in_story(name: str) -> Story:
-    return read_data(DATA / "stories" / f"{name}.toml", Story)
-
-
-def resolved_story(given: object) -> str | Story:
-    return name_or_document(given, BUILT_IN_STORIES, Story, STORY_VERSION)
-
-
-def _fill_chapter(record: records.Chapter, chapter: Chapter) -> None:
-    record.explore, record.slay, record.lookout = chapter.explore, chapter.slay, chapter.lookout or 0
-    record.experience, record.hope = chapter.experience, chapter.hope
-    fill_counts(record.deliver, Resource, chapter.deliver)
-    if chapter.tower is not None:
-        record.tower, record.site = chapter.tower.start, chapter.tower.site
-    for card, quest in zip(record.quests, chapter.quests, strict=False):
-        card.distance, card.experience = quest.distance, quest.experience
-        fill_counts(card.wants, Resource, quest.wants)
-    for summons, creature in zip(record.creatures, chapter.creatures, strict=False):
-        template = figures().bosses[creature.boss].abilities if creature.boss else ()
-        summons.bar, summons.distance = creature.bar, creature.distance
-        summons.boss = boss_names().index(creature.boss or "none")
-        summons.abilities = bits_of(member(Ability, word) for word in (*template, *creature.abilities))
-
-
-def plot_of(story: Story, hope: int | None, morale: int | None) -> records.Plot:
-    plot = records.Plot(
-        hope=hope or story.hope, morale=morale or story.morale, experience=story.experience, length=len(story.chapters)
-    )
-    for record, chapter in zip(plot.chapters, story.chapters, strict=False):
-        _fill_chapter(record, chapter)
-    return plot

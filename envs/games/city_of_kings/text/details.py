@@ -7,11 +7,12 @@ from meeplegym.envs.games.city_of_kings.estimates import blow_of, lair_odds, lan
 from meeplegym.envs.games.city_of_kings.rules.elements import fire_at, strength_at
 from meeplegym.envs.games.city_of_kings.rules.heroes import health_left, stat
 from meeplegym.envs.games.city_of_kings.rules.maps import terrain_at
-from meeplegym.envs.games.city_of_kings.rules.skills import pending_skill
+from meeplegym.envs.games.city_of_kings.rules.skills import pending_skill, power
 from meeplegym.envs.games.city_of_kings.rules.walking import MOVE_SPACES, MOVE_STATS
 from meeplegym.envs.games.city_of_kings.rules.workers import load_of
 from meeplegym.envs.games.city_of_kings.state import Aim, Decision, Piece, State, chapter_of
-from meeplegym.envs.games.city_of_kings.tables.figures import figures, skill_rows, words_of
+from meeplegym.envs.games.city_of_kings.tables.content import ITEMS
+from meeplegym.envs.games.city_of_kings.tables.figures import skills_of
 from meeplegym.envs.games.city_of_kings.tables.grid import TILE_NAMES
 from meeplegym.envs.games.city_of_kings.tables.records import Tables
 from meeplegym.envs.games.city_of_kings.tables.terms import (
@@ -27,8 +28,9 @@ from meeplegym.envs.games.city_of_kings.tables.terms import (
     Strength,
     Terrain,
 )
+from meeplegym.envs.games.city_of_kings.tables.words import words_of
 from meeplegym.envs.games.city_of_kings.text.rulebook import goods_text, item_text, skill_cost, skill_effect
-from meeplegym.envs.kit import Data, holds
+from meeplegym.envs.kit import Data, holds, pack_of
 
 
 def _cost(space: Space) -> str:
@@ -89,7 +91,7 @@ def _attack(state: State, tables: Tables, slot: int, facts: Data) -> str:
 
 def _heal(state: State, tables: Tables, offset: int, facts: Data) -> str:
     target, skill = facts.target, pending_skill(state, tables)
-    amount = stat(tables, state.heroes[state.mover], Stat.HEAL) + skill.amount + state.turn.boost
+    amount = stat(tables, state.heroes[state.mover], Stat.HEAL) + power(state, tables, skill) + state.turn.boost
     return _joined(
         _cost(Space.HEAL) * (state.turn.aim == Aim.NONE),
         f"heals {target.name} ({target.hp}/{target.stats.health}) by {amount}{_luck(state, tables)}",
@@ -108,8 +110,10 @@ def _absorb(state: State, tables: Tables, tile: int, facts: Data) -> str:
 
 
 def _skill(state: State, tables: Tables, index: int, facts: Data) -> str:
-    row = skill_rows(tables.sheets[state.mover].character)[index]
-    return f"{skill_cost(row)}: {skill_effect(row)}"
+    row = skills_of(tables, state.mover)[index]
+    now = power(state, tables, tables.sheets[state.mover].skills[index])
+    drawn = f"; now {now} in all" * (row.per_token > 0 and state.decision == Decision.ACT)
+    return f"{skill_cost(row)}: {skill_effect(row)}{drawn}"
 
 
 def _raise(state: State, tables: Tables, which: int, facts: Data) -> str:
@@ -118,7 +122,7 @@ def _raise(state: State, tables: Tables, which: int, facts: Data) -> str:
     if after > now:
         return f"from {now} to {after}"
     later = next((boxes for boxes, value in enumerate(list(track)[box + 1 :]) if value > now), 0)
-    return f"stays at {now}" + f", and rises with {later} more points spent on it" * bool(later)
+    return f"stays at {now}" + f", and rises with {later} more point{'s' * (later > 1)} spent on it" * bool(later)
 
 
 def _spend(state: State, tables: Tables, charge: int, facts: Data) -> str:
@@ -129,7 +133,7 @@ def _spend(state: State, tables: Tables, charge: int, facts: Data) -> str:
 
 
 def _buy(state: State, tables: Tables, index: int, facts: Data) -> str:
-    return f"{_cost(Space.INTERACT)}; {item_text(figures().items[facts.item])}"
+    return f"{_cost(Space.INTERACT)}; {item_text(pack_of(tables)[ITEMS][facts.item])}"
 
 
 def _meet(state: State, tables: Tables, letter: int, facts: Data) -> str:

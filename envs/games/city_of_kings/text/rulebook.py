@@ -2,27 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 
-from meeplegym.envs.games.city_of_kings.tables.figures import ItemEntry, SkillRow, figures, skill_rows, words_of
+from meeplegym.envs.games.city_of_kings.tables import content
+from meeplegym.envs.games.city_of_kings.tables.figures import skills_of
 from meeplegym.envs.games.city_of_kings.tables.records import BAR_FIGURES, Bar, Plot, Tables
+from meeplegym.envs.games.city_of_kings.tables.rows import EFFECTS, ItemRow, SkillRow
 from meeplegym.envs.games.city_of_kings.tables.stories import Chapter, Story, StoryCreature
-from meeplegym.envs.games.city_of_kings.tables.terms import ALL_BARS, MOST_EXPERIENCE, Bag, Character, Strength
-from meeplegym.envs.kit import members
-
-_EFFECTS = {
-    "strike": "attack with +{amount}",
-    "snare": "attack with +{amount}; unless it is a boss, the target sits out its next activation",
-    "bolt": "{amount} damage to a creature in range, ignoring shield and reflect",
-    "sweep": "attack every creature in range with +{amount}",
-    "mend": "heal with +{amount}, and cure poison",
-    "dash": "Move with +{amount}",
-    "ward": "take {amount} less from each source of damage until your next actions",
-    "charge_attack": "up to {amount} Attack tokens in free Charge slots",
-    "charge_heal": "up to {amount} Heal tokens in free Charge slots",
-    "charge_shield": "up to {amount} Shield tokens in free Charge slots",
-    "deep_learnins": "up to five weak tokens of the time of day, on different tiles in range",
-    "chelon": "Chelon appears on your tile",
-    "pierce": "your attacks ignore shields",
-}
+from meeplegym.envs.games.city_of_kings.tables.terms import MOST_EXPERIENCE, Bag, Character, Strength
+from meeplegym.envs.games.city_of_kings.tables.words import words_of
+from meeplegym.envs.kit import members, pack_of
 
 _RULES = """\
 Finish every chapter before Hope or Morale reaches 0. A chapter ends when all its objectives hold at the start of a \
@@ -38,14 +25,14 @@ south, and columns to the east. Steps and range go along rows and columns; range
 includes your own tile. Pieces share tiles freely. Nobody enters a Pit or a gap, and only a creature steps from one \
 unexplored tile to another. For heroes and Chelon all Stables are adjacent.
 
-Each action puts a token on its space, and a space takes one token a turn; Move and Worker Move take two. A Move is \
-up to your Move stat in steps, one at a time, and any other action ends it. A Worker Move is the same with the worker \
-move stat. Explore turns up your tile from the deck ({deck}, less those face up); a Lair holds a creature, and a Den \
-one with a further easy ability. Attack deals your Attack stat to a creature within your Range, less its shield; a \
-survivor deals its reflect back. Heal restores your Heal stat to a hero in range. You roll a Luck die for each point \
-of Luck, and each adds 1 to either, half of the time. Interact meets an NPC (a character with a quest) on your tile, \
-or buys an item in the City, paying from the party's store, the Old Barn: {items}. The Special space is only for \
-skills.
+Each action puts a token on its space, and a space takes one token a turn; Move takes {moves} and Worker Move \
+{worker_moves}. A Move is up to your Move stat in steps, one at a time, and any other action ends it. A Worker Move \
+is the same with the worker move stat. Explore turns up your tile from the deck ({deck}, less those face up); a Lair \
+holds a creature, and a Den one with a further easy ability. Attack deals your Attack stat to a creature within your \
+Range, less its shield; a survivor deals its reflect back. Heal restores your Heal stat to a hero in range. You roll \
+a Luck die for each point of Luck, and each adds 1 to either, half of the time. Interact meets an NPC (a character \
+with a quest) on your tile, or buys an item in the City, paying from the party's store, the Old Barn: {items}. The \
+Special space is only for skills.
 
 Work has your worker explore its tile, gather, or pick up or set down the tower. It rolls a Gather die for each point \
 of Gather, which gives, as often: 1 of the tile's resource and an Attention token on the tile, 1, or 2. A tile's \
@@ -61,13 +48,13 @@ A creature that is found takes the lowest stat bar in the pile, draws its abilit
 most four are in play besides a chapter's own, which are numbers 1 and 2 and sit out their first activation. When it \
 activates, a creature suffers its poison and fire. Unless it sits out, it then moves (Patrol, Poison Trail, then up \
 to its chase in steps until the Priority Target is in its range), regains its heal, deals its attack to the Priority \
-Target if in range, and its attack_all (a second damage figure) to every hero in range, \
-and uses its other abilities. The Priority Target is \
-the nearest hero, then the one with less health, then the owner's. Creatures never enter the City, but attack into \
-it. Patrol moves it one tile in the tracker's direction. Poison Trail moves it up to two tiles at random and leaves \
-strong poison all the way. A Fire, Frost or Poison Lance puts strong tokens on every tile from it to the map's edge \
-in the tracker's direction; the Elemental Lance all three kinds. Eerie Howl drives heroes in its range to a nearest \
-tile beyond it. A tile's threat estimates the damage that the creatures' next activations would do to a hero there.
+Target if in range, and its attack_all (a second damage figure) to every hero in range, and uses its other abilities. \
+The Priority Target is the nearest hero, then the one with less health, then the owner's. Creatures never enter the \
+City, but attack into it. Patrol moves it one tile in the tracker's direction. Poison Trail moves it up to {trail} \
+tiles at random and leaves strong poison all the way. A Fire, Frost or Poison Lance puts strong tokens on every tile \
+from it to the map's edge in the tracker's direction; the Elemental Lance all three kinds. Eerie Howl drives heroes \
+in its range to a nearest tile beyond it. A tile's threat estimates the damage that the creatures' next activations \
+would do to a hero there.
 
 Slain creatures, quests and chapters give the party experience, up to {most_experience}. Reaching {skill_levels} \
 gives each hero a Skill token, for a skill connected to one that they hold. Any other point is a stat point, which \
@@ -93,7 +80,7 @@ def goods_text(goods: Mapping[str, int]) -> str:
     return ", ".join(f"{count} {word}" for word, count in goods.items() if count) or "nothing"
 
 
-def item_text(item: ItemEntry) -> str:
+def item_text(item: ItemRow) -> str:
     return f"{goods_text(item.cost)}: {item.steps} boxes of {item.stat}"
 
 
@@ -104,7 +91,8 @@ def skill_cost(row: SkillRow) -> str:
 
 
 def skill_effect(row: SkillRow) -> str:
-    return _EFFECTS[row.effect].format(amount=row.amount)
+    drawn = f" (and {row.per_token} for each other {row.absorbs} token in range, counting four at most)"
+    return EFFECTS[row.effect].format(amount=f"{row.amount}{drawn * bool(row.per_token)}")
 
 
 def _story_creature(creature: StoryCreature) -> str:
@@ -124,7 +112,9 @@ def _chapter_text(chapter: Chapter) -> str:
         parts.append(f"meet NPC {letter} at {quest.distance}, {price}")
     parts += [f"slay {_story_creature(creature)}" for creature in chapter.creatures]
     reward = goods_text({"experience": chapter.experience, "Hope": chapter.hope})
-    return f"{chapter.name}: {'; '.join(parts)}." + f" It gives {reward}." * bool(chapter.experience or chapter.hope)
+    supplies = f" As it begins, the Old Barn gains {chapter.supplies} of one random resource." * bool(chapter.supplies)
+    gives = f" It gives {reward}." * bool(chapter.experience or chapter.hope)
+    return f"{chapter.name}: {'; '.join(parts)}.{supplies}{gives}"
 
 
 def _story_text(story: Story, plot: Plot) -> str:
@@ -140,27 +130,32 @@ def _bar_text(bar: Bar) -> str:
 
 
 def _creatures_text(tables: Tables) -> str:
+    pack = pack_of(tables)
+    bags = {row.bag: row.tokens for row in pack[content.BAGS].values()}
     lines = ["Stat bars, with the abilities that each draws from the bags. A figure that is left out is 0:"]
-    lines += [f"  {number}: {_bar_text(tables.bars[0][number])}" for number in members(ALL_BARS)]
-    lines += [f"The {name} bag: {goods_text(tokens)}." for name, tokens in figures().bags.items()]
-    for name, boss in figures().bosses.items():
+    lines += [f"  {number}: {_bar_text(tables.bars[0][number])}" for number in members(tables.pile)]
+    lines += [f"The {name} bag: {goods_text(tokens)}." for name, tokens in bags.items()]
+    for name, boss in pack[content.BOSSES].items():
         bonus = goods_text({"health": boss.health, "attack": boss.attack})
-        lines.append(
-            f"The boss {name} adds {bonus} to its bar, and has {' and '.join(boss.abilities)} in place of draws."
-        )
+        abilities = " and ".join(boss.abilities) or "no abilities"
+        lines.append(f"The boss {name} adds {bonus} to its bar, and has {abilities} in place of draws.")
     return "\n".join(lines)
 
 
 def rules_text(tables: Tables, stories: Sequence[Story]) -> str:
-    given = figures()
-    items = [f"{name} ({item_text(item)})" for name, item in given.items.items()]
+    pack = pack_of(tables)
+    given = pack[content.FIGURES]
+    items = [f"{name} ({item_text(item)})" for name, item in pack[content.ITEMS].items()]
     parts = [
         _RULES.format(
             tokens=tables.action_tokens,
             extra=given.extra_token_at,
-            deck=goods_text(given.deck),
+            deck=goods_text(pack[content.DECK].model_dump()),
+            moves=given.move_spaces,
+            worker_moves=given.worker_move_spaces,
+            trail=max(abs(south) + abs(east) for south, east in given.position_cards),
             most_experience=MOST_EXPERIENCE,
-            items=", ".join(items),
+            items=", ".join(items) or "none is for sale",
             weak=tables.damage[Strength.WEAK],
             strong=tables.damage[Strength.STRONG],
             skill_levels=", ".join(map(str, given.skill_tokens_at)),
@@ -168,7 +163,7 @@ def rules_text(tables: Tables, stories: Sequence[Story]) -> str:
         "\n".join(
             [
                 "Stat tracks, from box 0, where a hero starts:",
-                *(f"  {name}: {' '.join(map(str, row))}" for name, row in given.tracks.items()),
+                *(f"  {row.stat}: {' '.join(map(str, row.boxes))}" for row in pack[content.TRACKS].values()),
             ]
         ),
         _creatures_text(tables),
@@ -176,8 +171,9 @@ def rules_text(tables: Tables, stories: Sequence[Story]) -> str:
     for seat in range(tables.heroes):
         character = Character(tables.sheets[seat].character)
         lines = [f"Seat {seat} is {character.name.title()}. {_HEROES[character]} Skills:"]
-        for row in skill_rows(character):
-            when = f"connected to {' and '.join(row.follows)}" if row.follows else "first"
+        for row in skills_of(tables, seat).values():
+            links = " and ".join(content.followed(pack, row)) or "those that name it"
+            when = "first" if row.is_root else f"connected to {links}"
             lines.append(f"  {row.name} ({skill_cost(row)}; {when}): {skill_effect(row)}")
         parts.append("\n".join(lines))
     return "\n\n".join([*parts, *map(_story_text, stories, tables.plots)])

@@ -59,7 +59,7 @@ def game_text(data: Data) -> str:
         *_map_lines(data),
     ]
     lines += _hero_lines(data.hero, "you") + (_hero_lines(data.ally, "your ally") if data.ally else [])
-    if "deep_learnins" in data.hero.skills + (data.ally.skills if data.ally else []):
+    if any(hero and hero.name == "Neoba" and hero.skills and not hero.has_reset for hero in (data.hero, data.ally)):
         lines.append(f"At this time of day Neoba places {data.places}.")
     if data.chelon:
         lines.append(f"Chelon on {data.chelon.tile}, charged with {goods_text(data.chelon.charges)}")

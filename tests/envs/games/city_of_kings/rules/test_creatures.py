@@ -2,7 +2,7 @@
 
 import pytest
 
-from meeplegym.envs.games.city_of_kings.tables.figures import figures
+from meeplegym.envs.games.city_of_kings.tables.content import BAGS, CONTENT, FIGURES
 from meeplegym.envs.games.city_of_kings.tables.terms import Ability, Terrain
 from tests.envs.games.city_of_kings.scenes import (
     CHASING,
@@ -27,7 +27,7 @@ def strong(tiles):
 
 
 def card(south, east):
-    return figures().position_cards.index((south, east))
+    return CONTENT.built_in[FIGURES].position_cards.index((south, east))
 
 
 @pytest.mark.parametrize(
@@ -231,7 +231,7 @@ def test_a_storys_creature_first_acts_in_the_next_round():
 
 
 def test_the_bags_hold_the_packs_7_8_and_9_tokens_and_every_ability():
-    bags = figures().bags
+    bags = {row.bag: row.tokens for row in CONTENT.built_in[BAGS].values()}
     assert [sum(bags[bag].values()) for bag in ("easy", "medium", "hard")] == [7, 8, 9]
     assert {word for tokens in bags.values() for word in tokens} == {ability.name.lower() for ability in Ability}
 

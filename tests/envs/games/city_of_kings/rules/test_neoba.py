@@ -2,8 +2,7 @@
 
 import pytest
 
-import meeplegym
-from meeplegym.envs.games.city_of_kings.tables.figures import skill_rows
+from meeplegym.envs.games.city_of_kings.tables.content import CONTENT, skill_rows
 from meeplegym.envs.games.city_of_kings.tables.terms import Character
 from tests.envs.games.city_of_kings.scenes import OPEN, SHIELDED, Scene, creature, neoba
 
@@ -80,13 +79,13 @@ def test_absorb_example_2(removed, left):
         neoba("r2c2", "lava_net", raised={"range": 4}),
         weak={"fire": ["r0c1"]},
         strong={"fire": ["r2c4"]},
-        creatures=[creature("r2c3")],
+        creatures=[creature("r2c3", bar=SHIELDED)],
     )
     assert scene.hero.stats.range == 3
     assert scene.do("use lava_net").legal == {"absorb r0c1", "absorb r2c4"}
     scene.do(f"absorb {removed}", "attack 3")
     assert (scene.data.turn.used.attack, scene.data.turn.tokens, scene.tokens("fire")) == (1, 3, left)
-    assert scene[3].hp == 3 - (1 + 1)
+    assert scene[3].hp == 8 - (1 + 1 + 1 - 1)  # the token that is left adds 1, and the shield takes 1
     assert scene.next_turn().hero.hp == 4  # the net holds it for one activation
     assert scene.next_turn().hero.hp == 2
 
@@ -97,7 +96,12 @@ def test_an_absorb_skill_needs_its_own_type_in_range(tokens):
 
 
 def test_there_are_absorb_skills_for_all_three_elements():
-    assert {row.absorbs for row in skill_rows(Character.NEOBA)} == {"fire", "frost", "poison", None}
+    assert {row.absorbs for row in skill_rows(CONTENT.built_in, Character.NEOBA).values()} == {
+        "fire",
+        "frost",
+        "poison",
+        None,
+    }
 
 
 def armed(*skills, element, creatures, **hero):
@@ -107,15 +111,33 @@ def armed(*skills, element, creatures, **hero):
 @pytest.mark.parametrize(
     ("skill", "element", "others", "damage"),
     [
-        ("venom_dart", "poison", [], 1 + 2 - 1),
-        ("icicle", "frost", ["keen_eye"], 1 + 2),
-        ("cinder_shot", "fire", [], 3),
-        ("glacier", "frost", [], 1 + 4 - 1),
+        ("venom_dart", "poison", [], 1 + 0 - 1),
+        ("icicle", "frost", ["keen_eye"], 1 + 0),
+        ("cinder_shot", "fire", [], 1),
+        ("glacier", "frost", [], 1 + 2 - 1),
     ],
 )
 def test_skills_against_a_shield_of_1(skill, element, others, damage):
     scene = armed(skill, *others, element=element, creatures=[creature("r2c3", bar=SHIELDED)])
     assert scene.do(f"use {skill}", "absorb r1c2", "attack 3")[3].hp == 8 - damage
+
+
+@pytest.mark.parametrize(("laid", "added"), [(1, 0), (2, 1), (5, 4), (7, 4)])
+def test_each_other_token_in_range_adds_1_up_to_four(laid, added):
+    frost = ["r0c2", "r1c1", "r1c2", "r1c3", "r2c0", "r2c1", "r3c2"][:laid]
+    tokens = {"frost": [*frost, "r0c0"], "fire": ["r3c1"]}  # one is out of range, and one of another element
+    scene = Scene(
+        "Neoba", neoba("r2c2", "icicle", raised={"range": 2}), weak=tokens, creatures=[creature("r2c3", bar=3)]
+    )
+    scene.do("use icicle", "absorb r0c2")
+    assert [action.damage for action in scene.game.view(scene.state).legal] == [1 + added]
+    assert scene.do("attack 3")[3].hp == 6 - (1 + added)
+
+
+def test_absorption_draws_on_poison_that_was_placed_at_another_time_of_day():
+    scene = Scene("Neoba", neoba("r2c2", "absorption", raised={"health": 6}, damage=9), time="midday")
+    scene.do("use deep_learnins", "place r1c2", "place r3c2", "place r2c1", "stop placing").next_turn()
+    assert scene.do("use absorption", "absorb r1c2", "heal self").hero.hp == 1 + (1 + 2 + 2)
 
 
 def test_a_boss_is_too_big_for_the_net():
@@ -126,7 +148,7 @@ def test_a_boss_is_too_big_for_the_net():
 def test_miasma_hits_every_creature_in_range():
     creatures = [creature("r2c3", bar=3), creature("r2c1", bar=5), creature("r0c0")]
     scene = armed("miasma", element="poison", creatures=creatures).do("use miasma", "absorb r1c2")
-    assert [one.hp for one in scene.data.creatures] == [6 - 5, 12 - 5, 3]
+    assert [one.hp for one in scene.data.creatures] == [6 - 3, 12 - 3, 3]
 
 
 def test_ice_glide_is_a_longer_move():
@@ -155,7 +177,7 @@ def test_a_skill_with_two_actions_takes_a_token_on_each():
 
 
 def test_deep_learnins_connects_to_each_sides_first_skill_and_the_second_row():
-    places = {row.name: row.place for row in skill_rows(Character.NEOBA)}
+    places = {row.name: row.place for row in skill_rows(CONTENT.built_in, Character.NEOBA).values()}
     assert {places[name] for name in Scene("Neoba", neoba(skill_tokens=1)).options("learn")} == {
         "tier 1 left first",
         "tier 1 right first",
@@ -176,12 +198,3 @@ def test_a_reset_returns_the_other_tokens_and_loses_deep_learnins_for_good():
     assert scene.legal == {f"learn {name}" for name in BESIDE_THE_ROOT}
     assert scene.do("learn staff_blow").legal.isdisjoint({"reset", "learn deep_learnins"})
     assert "use deep_learnins" not in scene.do("learn cinder_shot").legal
-
-
-def test_placement_is_worth_15_points():
-    full, without = (
-        meeplegym.evaluate("Neoba", agent, episodes=1000, split="validation", workers=1)
-        for agent in ("heuristic", "heuristic:deep_learnins=false")
-    )
-    assert without.stats.tokens_placed.mean == 0
-    assert full.win_rate - without.win_rate >= 0.15

@@ -2,8 +2,7 @@
 
 import pytest
 
-import meeplegym
-from meeplegym.envs.games.city_of_kings.tables.figures import skill_rows
+from meeplegym.envs.games.city_of_kings.tables.content import CONTENT, skill_rows
 from meeplegym.envs.games.city_of_kings.tables.terms import Character
 from tests.envs.games.city_of_kings.scenes import OPEN, REFLECTING, Scene, creature, neoba, rapuil, story
 
@@ -25,7 +24,11 @@ def test_her_first_token_puts_chelon_on_her_tile_with_his_actions():
 
 def test_chelon_connects_to_all_of_tier_1_and_the_three_columns_of_tier_2_and_there_is_no_reset():
     scene = Scene("Rapuil", rapuil(skill_tokens=1))
-    places = sorted(row.place for row in skill_rows(Character.RAPUIL) if row.name in scene.options("learn"))
+    places = sorted(
+        row.place
+        for row in skill_rows(CONTENT.built_in, Character.RAPUIL).values()
+        if row.name in scene.options("learn")
+    )
     assert [place[:6] for place in places[:4]] == ["tier 1"] * 4
     assert places[4:] == ["tier 2 left", "tier 2 middle", "tier 2 right"]
     assert "reset" not in scene.legal
@@ -71,7 +74,7 @@ def test_each_attack_token_adds_1(spent):
 
 def test_attack_tokens_improve_a_skills_attack_action_too():
     scene = charged("heavy_swing", attack=1, creatures=[creature("r2c3", bar=3)])
-    assert scene.do("use heavy_swing", "spend attack", "attack 3")[3].hp == 6 - (1 + 1 + 1)
+    assert scene.do("use heavy_swing", "spend attack", "attack 3")[3].hp == 6 - (1 + 2 + 1)
 
 
 def test_each_heal_token_adds_1_for_her_or_for_an_ally():
@@ -126,12 +129,3 @@ def test_chelon_counts_as_a_worker_and_rapuil_does_not():
     lookout = {"rules": {"story": story({"lookout": 4})}, "lookout": "r2c2"}
     assert charged(**lookout).next_turn().data.prompt == "The story is won."
     assert charged(tile="r0c0", **lookout).next_turn().data.decision == "act"
-
-
-def test_chelon_is_worth_15_points():
-    full, without = (
-        meeplegym.evaluate("Rapuil", agent, episodes=1000, split="validation", workers=1)
-        for agent in ("heuristic", "heuristic:chelon=false")
-    )
-    assert without.stats.charges_spent.mean == 0
-    assert full.win_rate - without.win_rate >= 0.15

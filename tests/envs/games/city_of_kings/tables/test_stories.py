@@ -81,6 +81,13 @@ def test_a_chapter_ends_when_all_its_objectives_hold_and_pays_its_rewards():
     assert (data.chapter, data.barn.wood, data.hope, data.experience, data.objectives) == (2, 1, 3, 1, ["slay 1 more"])
 
 
+def test_a_chapters_supplies_are_of_one_random_resource():
+    scene = Scene("Rapuil", rules={"story": story({"slay": 1, "supplies": 3})}, stage="chapter", barn={"ore": 29})
+    assert scene.odds(None, lambda data: tuple(data.barn.values())) == pytest.approx(
+        {(3, 29, 0, 0): 0.25, (0, 30, 0, 0): 0.25, (0, 29, 3, 0): 0.25, (0, 29, 0, 3): 0.25}  # the Old Barn holds 30
+    )
+
+
 def test_a_boss_adds_its_template_to_the_bar_and_must_die():
     rules = {"story": story({"creatures": [{"bar": 1, "distance": 8, "boss": "hollow_king"}]})}
     scene = Scene("Neoba", rules=rules, stage="chapter").step(0).run().next_turn()
@@ -146,7 +153,8 @@ def test_a_story_saved_on_windows_and_spelled_loosely_reads_the_same(story_file,
         (story({"slay": 1}, {"name": "Idle"}), "chapter 2: it needs an objective"),
         (story({"slai": 1}), "chapter 1: unknown key 'slai'. Did you mean 'slay'"),
         (story({"deliver": {"wod": 1}}), "Did you mean 'wood'"),
-        (story({"creatures": [{"bar": 13, "distance": 1}]}), "chapter 1: creature 1: key bar=13"),
+        (story({"creatures": [{"bar": 13, "distance": 1}]}), "chapter 1: creature 1: .*no bar 13.* nearest is 12"),
+        (story({"creatures": [{"bar": 1, "distance": 1, "boss": "wyrm"}]}), "Did you mean 'ember_wyrm'"),
         (story({"creatures": [{"bar": 1, "distance": 1, "abilities": ["howl"]}]}), "unknown ability 'howl'"),
         (story({"quests": [{"distance": 1}] * 3}), "at most 2"),
         (story({"slay": 1}, version=2), "upgrade"),
@@ -174,6 +182,7 @@ def test_a_bad_story_names_its_fault(given, message):
         ({"creatures": [creature("r0c0"), creature("r0c1")]}, "same stat bar"),
         ({"creatures": [creature("r4c0")]}, "outside the City"),
         ({"creatures": [{"bar": 1}]}, 'needs a "tile"'),
+        ({"creatures": [creature("r0c0", bar=13)]}, "bar must be from 1 to 12"),
         ({"chapter": 4}, "no such chapter"),
         ({"chapter": 7}, "from 1 to 6"),
         ({"barn": {"wood": 31}}, "barn.wood must be from 0 to 30"),

@@ -13,8 +13,8 @@ def test_the_rules_give_the_stat_bars_and_the_boss_under_the_parameters_in_force
     assert "  1: health 5, attack 2, range 1, experience 1; draws 1 easy\n" in text  # bars.csv gives 3 health
     assert "  12: health 31, attack 4, attack_all 2," in text
     assert "The boss ember_wyrm adds 6 health to its bar, and has fire_lance and patrol" in text
-    assert "slay ember_wyrm (bar 7)" in text
-    assert "starts with Hope 5, Morale 2 and experience 1" in text
+    assert "slay ember_wyrm (bar 9)" in text
+    assert "starts with Hope 5, Morale 2 and experience 3" in text
     assert "  12: health 40," in meeplegym.load_game("AncientAllies").rules_text()
 
 
@@ -46,12 +46,26 @@ def test_an_attack_tells_its_damage_and_the_answer():
 
 def test_a_level_tells_what_it_gives():
     told = details(Scene("Neoba", neoba(stat_points=1)))
-    assert (told["raise attack"], told["raise range"]) == ("from 1 to 2", "stays at 1, and rises with 1 more")
-    assert details(Scene("Neoba", neoba(skill_tokens=1)))["learn icicle"] == "Attack + Absorb Frost: attack with +2"
+    assert (told["raise attack"], told["raise range"]) == (
+        "from 1 to 2",
+        "stays at 1, and rises with 1 more point spent on it",  # the track runs 1, 1, 2
+    )
+    told = details(Scene("Neoba", neoba(skill_tokens=1)))
+    assert told["learn staff_blow"] == "Attack + Special: attack with +1"
+
+
+def test_an_absorb_skill_tells_what_the_tokens_in_range_add():
+    scene = Scene(
+        "Neoba", neoba("r2c2", "icicle"), weak={"frost": ["r1c2", "r3c2", "r2c1"]}, creatures=[creature("r2c3")]
+    )
+    assert details(scene)["use icicle"] == (
+        "Attack + Absorb Frost: attack with +0 (and 1 for each other frost token in range, counting four at most); "
+        "now 2 in all"
+    )
 
 
 def test_work_and_shopping_tell_their_price_and_yield():
     hero = neoba("r4c0", raised={"gather": 1}, worker={"tile": "r0c0", "cargo": {"ore": 3}})
-    told = details(Scene("Neoba", hero, map=["W----", *OPEN[1:]], barn={"ore": 2}, attention={"r0c0": 3}))
-    assert told["buy sword"] == "1 token on Interact; 2 ore: 2 boxes of attack"
+    told = details(Scene("Neoba", hero, map=["W----", *OPEN[1:]], barn={"ore": 2, "wood": 1}, attention={"r0c0": 3}))
+    assert told["buy sword"] == "1 token on Interact; 2 ore, 1 wood: 2 boxes of attack"
     assert told["gather"] == "1 token on Work; 2 to 3 wood, and up to 2 Attention on top of 3"
