@@ -12,7 +12,6 @@ from meeplegym.evaluation.matches.match import make_match
 from meeplegym.evaluation.statistics.intervals import rate_interval
 
 SEARCH, SEARCHED, PLAYED = "mcts:sims=25", 100, 2000
-CHALLENGED = 60
 STARTER, CHALLENGE = {"preset": "starter"}, {"preset": "challenge"}
 
 
@@ -38,8 +37,8 @@ def difficulty(game: str) -> Iterator[Row]:
     yield Row(game, "The heuristic wins", (20, 80), win_rate("heuristic", PLAYED))
     yield Row(game, "Search wins more by", at_least(5), gap(SEARCH, "heuristic", SEARCHED))
     yield Row(game, "`starter`: random wins", (1, 40), win_rate("random", PLAYED, rules=STARTER))
-    yield Row(game, "`challenge`: search wins", (1, 50), win_rate("mcts:sims=100", CHALLENGED, rules=CHALLENGE))
-    more = gap("mcts:sims=100", "mcts:sims=10", CHALLENGED, rules=CHALLENGE)
+    yield Row(game, "`challenge`: search wins", (1, 50), win_rate("mcts:sims=100", SEARCHED, rules=CHALLENGE))
+    more = gap("mcts:sims=100", "mcts:sims=10", SEARCHED, rules=CHALLENGE)
     yield Row(game, "`challenge`: more search gains", at_least(1), more)
 
 

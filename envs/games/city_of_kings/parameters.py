@@ -46,7 +46,7 @@ class Parameters(PresetRules):
 
 
 class NeobaParameters(Parameters):
-    presets: ClassVar = {"starter": {"story": "first_steps"}, "challenge": {"extra_health": 5}}
+    presets: ClassVar = {"starter": {"story": "first_steps"}, "challenge": {"morale": 1, "extra_health": 3}}
 
 
 class RapuilParameters(Parameters):
