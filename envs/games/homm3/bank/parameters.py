@@ -7,15 +7,16 @@ from pydantic import Field, ValidationInfo, field_validator, model_validator
 from meeplegym.envs.games.homm3.bank.tables import CONTENT, DIFFICULTIES, ITEM_NAMES, bank_rows
 from meeplegym.envs.games.homm3.combat.parameters import FightParameters, read_amounts, spelled_amounts, spelled_army
 from meeplegym.envs.games.homm3.combat.tables import LEAST_BUDGET, MOST_BUDGET
-from meeplegym.envs.kit import BadInput, match_name
+from meeplegym.envs.kit import BadInput, PresetRules, match_name
 
 # The project's own, in gold. Materials and valuables are at the Trading Post's prices.
 LOOT_VALUES = dict(zip(ITEM_NAMES, (1, 2, 6, 2, 3, 0.5, 4, 0.5, 2, 3, 6, 4), strict=True))
 MOST_LOOT_VALUE = 1000
 
 
-class CreatureBankParameters(FightParameters):
+class CreatureBankParameters(PresetRules, FightParameters):
     data_files: ClassVar = CONTENT
+    presets: ClassVar = {"starter": {"difficulty": "easy"}, "challenge": {"difficulty": "impossible"}}
 
     bank: str | None = Field(None, description="Which bank; else one is drawn for each episode.")
     difficulty: Literal["easy", "normal", "hard", "impossible"] = Field("normal", description="1 to 4 Stack tokens.")

@@ -95,7 +95,7 @@ class CardRow(BaseModel):
         side = info.data.get("side")
         if side == "neutral" and group:
             raise BadInput("a neutral belongs to no faction or bank, so leave it empty")
-        return match_name(group, FACTIONS, "faction") if side in ("few", "pack") else group
+        return match_name(group, FACTIONS, "faction") if side in ("few", "pack") else as_word(group)
 
     @field_validator("tier")
     @classmethod

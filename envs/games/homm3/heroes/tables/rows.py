@@ -43,7 +43,7 @@ class HeroCardRow(BaseModel):
             way = read_way(text)
             if info.data.get("kind") == "spell" and info.field_name not in ("other_effect", "expert_effect"):
                 check_spell(read_way(info.data.get("effect", text)), way)
-        return text
+        return text.lower()
 
     @model_validator(mode="after")
     def _has_ways_of_its_kind(self) -> Self:
