@@ -111,14 +111,26 @@ def _danger_from(
 
 
 @rule
+def _in_the_open(combat: Combat, tables: CombatTables) -> bool:
+    """Whether the next stall would be settled by the two sides' worth."""
+    return stalls.goes_to_stronger(combat, tables) and not stalls.would_grapple(combat, tables)
+
+
+@rule
 def _haste(combat: Combat, tables: CombatTables, side: int) -> float:
     """What ending a run of quiet rounds is worth. The side that a stall favours waits, until there is no hiding."""
-    if combat.damage_this_round or combat.quiet_rounds == 0:
+    quiet = combat.quiet_rounds + (tables.stall_rounds // 2 if combat.board == Board.GRAPPLED else 0)
+    if combat.damage_this_round or quiet == 0:
         return 0.0
-    in_the_open = stalls.goes_to_stronger(combat, tables) and not stalls.would_grapple(combat, tables)
-    if side == stalls.stall_winner(combat, tables) and not in_the_open:
+    if side == stalls.stall_winner(combat, tables) and not _in_the_open(combat, tables):
         return 0.0
-    return HASTE * (combat.quiet_rounds / max(tables.stall_rounds - combat.quiet_rounds, 1)) ** 2
+    return HASTE * (quiet / max(tables.stall_rounds - quiet, 1)) ** 2
+
+
+@rule
+def _off_centre(space: int) -> int:
+    """Following a runner never catches it, but from the two middle spaces a unit can strike anywhere."""
+    return min(distance(space, SPACES // 2 - 1), distance(space, SPACES // 2))
 
 
 @rule
@@ -142,6 +154,8 @@ def _plan(combat: Combat, tables: CombatTables, slot: int, space: int, target: i
         if not is_ranged(tables, unit):
             steps = min(steps_to(space, around(enemies), passable(tables, unit, empty)), ROWS + COLUMNS)
             worth -= URGE * steps * (1 + 4 * haste)
+            if haste > 0 and _in_the_open(combat, tables):
+                worth -= haste * _off_centre(space)
     if is_ranged(tables, unit) and around(only(space)) & enemies != 0:
         worth -= 0.2
     return worth - CAUTION * danger
