@@ -303,7 +303,9 @@ class _Layers:
             _check_key(table, key)
         keys[fold(key)], self._places[table.name, key] = key, written.place
         # A row keeps the spelling of its key, since other rows and stored positions refer to it.
-        rows[key] = rows.get(key, {}) | cells | table.key_cells(key)
+        before = rows.get(key, {})
+        recased = {name: one for name, one in before.items() if _same_letters(one, cells.get(name))}
+        rows[key] = before | cells | recased | table.key_cells(key)
 
     def rows(self) -> dict[str, dict[str, Any]]:
         """Validated. One with mistakes is as it was in the base, so that the checks across rows can still run."""
@@ -364,6 +366,11 @@ class _Layers:
                     self.mistakes.append(f"{place}{f', column {column!r}' * bool(column)}: {message}")
         if self.mistakes:
             raise together(list(dict.fromkeys(self.mistakes)), MOST_MISTAKES)
+
+
+def _same_letters(first: object, second: object) -> bool:
+    """A cell that differs only in letter case is no change."""
+    return isinstance(first, str) and isinstance(second, str) and first.casefold() == second.casefold()
 
 
 def _check_key(table: Table[Any], key: str) -> None:

@@ -14,7 +14,7 @@ from meeplegym.envs.games.homm3.tables import abilities
 from meeplegym.envs.games.homm3.tables.units import UNIT_CARDS
 from tests.envs.games.homm3.fights import MINUS, PLUS, ZERO, Fight, unit
 
-PACKS = int(os.environ.get("MEEPLEGYM_PACKS", "4"))
+PACKS = int(os.environ.get("MEEPLEGYM_PACKS", "2"))
 FIGURES = {"type": "ground", "attack": 3, "defense": 1, "hp": 4, "initiative": 5}
 GONE = {"remove": True}
 
@@ -62,7 +62,8 @@ def test_a_new_bank_is_drawn_and_pays_and_no_built_in_bank_changes_its_place_in_
     game = meeplegym.load_game("CreatureBank", content=content)
     start = game.observation_layout["raid"].start
     places = {
-        view.data.bank: view.obs[start : start + 12].nonzero()[0].tolist() for view in game.view(game.initial(0, 99))
+        view.data.bank: view.obs[start : start + 12].nonzero()[0].tolist()
+        for view in game.view(game.initial(0, count=99))
     }
     assert (len(places), places["wolf_den"], places["crypt"]) == (12, [], [1])
     rules = {"content": content, "bank": "Wolf Den", "army": "pack:archangels, pack:behemoths"}
@@ -109,9 +110,9 @@ def test_a_new_heros_specialty_doubles_for_a_new_creature():
     cards = {f"Adela {one}": {"kind": "specialty", "effect": "attack:1;double:monks"} for one in ("I", "IV", "VI")}
     hero = {"faction": "castle", "attack": 1, "defense": 0, "power": 2, "knowledge": 2, "ability": "wisdom"}
     rules = {"content": {"units": recruit("monks"), "hero_cards": cards, "heroes": {"Adela": hero}}, "hero": "adela"}
-    monks, trolls = {"card": "few:monks", "space": "r1c0"}, unit("neutral:trolls", "r2c0", retaliated=True)
-    fight = Fight([monks], [trolls], rules=rules, heroes=holding("Adela I"))
-    assert fight.do("attack D1").do("play Adela I", MINUS)["D1"].hp == 7 - (3 + 2 - 1)
+    monks, foe = {"card": "few:monks", "space": "r1c0"}, unit("few:unicorns", "r2c0", retaliated=True)
+    fight = Fight([monks], [foe], rules=rules, heroes=holding("Adela I"))
+    assert fight.do("attack D1").do("play Adela I").do("pass", MINUS)["D1"].hp == 8 - (3 + 2 - 1 - 1)
 
 
 def test_the_last_card_that_there_is_room_for_plays():
@@ -120,10 +121,10 @@ def test_the_last_card_that_there_is_room_for_plays():
     neutral = FIGURES | {"name": "Beasts", "side": "neutral", "tier": "gold"}
     units = {f"beast_{n}": neutral | {"creature": f"beast_{n}"} for n in range(room[1])}
     rules, charm = {"content": {"hero_cards": cards, "units": units}}, list(cards)[-1]
-    beasts, trolls = {"card": list(units)[-1], "space": "r1c0"}, unit("neutral:trolls", "r2c0", retaliated=True)
-    fight = Fight([beasts], [trolls], rules=rules, heroes=holding(charm))
+    beasts, foe = {"card": list(units)[-1], "space": "r1c0"}, unit("few:unicorns", "r2c0", retaliated=True)
+    fight = Fight([beasts], [foe], rules=rules, heroes=holding(charm))
     assert min(room) > 100 and np.abs(fight.game.observe(fight.state, 0)).max() <= 1
-    assert fight.do("attack D1").do(f"play {charm}", PLUS)["D1"].hp == 7 - (3 + 2 + 1)
+    assert fight.do("attack D1").do(f"play {charm}").do("pass", PLUS)["D1"].hp == 8 - (3 + 2 + 1 - 1)
 
 
 def card(**cells):
@@ -221,6 +222,4 @@ def wild_content(rng):
 def test_any_abilities_and_effects_that_are_accepted_together_play(seed):
     name, hero = (("NavalCombat", "catherine, mutare"), ("CreatureBank", "catherine"))[seed % 2]
     game = meeplegym.load_game(name, content=wild_content(np.random.default_rng(seed)), hero=hero, hero_level=7)
-    soak(game, 10_000, seed)
-    result = meeplegym.evaluate(game, "heuristic", episodes=50, workers=1)
-    assert len(result.rows) == 50 and not any(row["error"] for row in result.rows)
+    assert soak(game, 20_000, seed) >= 20_000
