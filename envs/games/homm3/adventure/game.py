@@ -24,8 +24,7 @@ from meeplegym.envs.games.homm3.adventure.text.rulebook import map_rules
 from meeplegym.envs.games.homm3.combat import text as fight_text
 from meeplegym.envs.games.homm3.combat.parameters import entries
 from meeplegym.envs.games.homm3.heroes import text as hero_text
-from meeplegym.envs.games.homm3.tables.cells import DATA
-from meeplegym.envs.games.homm3.tables.units import FACTIONS
+from meeplegym.envs.games.homm3.tables.cells import DATA, FACTIONS
 from meeplegym.envs.kit import Action, Compiled, Data, Game, Hex, Map, Picture, Spaces, fill, record_from
 
 RULES_REVISION = 2

@@ -19,8 +19,7 @@ from meeplegym.envs.games.homm3.adventure.tables.maps import (
 )
 from meeplegym.envs.games.homm3.bank.tables import DIFFICULTIES
 from meeplegym.envs.games.homm3.combat.parameters import CombatParameters, RivalParameters, entries
-from meeplegym.envs.games.homm3.tables.cells import DATA
-from meeplegym.envs.games.homm3.tables.units import FACTIONS
+from meeplegym.envs.games.homm3.tables.cells import DATA, FACTIONS
 from meeplegym.envs.kit import BadInput, PresetRules, match_name
 
 REWARD_UNITS = 4  # two Dragon Fly Hives and two Griffin Conservatories
@@ -108,3 +107,7 @@ class TentacleSwamplandParameters(AdventureParameters, RivalParameters):
         True, description="Whether a Citadel gives Walls, a Gate and a Tower, and an attacked player may buy first."
     )
     flooded_capture_pays: bool = Field(False, description="Whether a flooded mine pays its first captor at once.")
+
+    def stall_text(self, naval: bool) -> str:
+        walled = self.town_defences and self.stall_winner == "stronger"
+        return super().stall_text(naval) + " While a Wall or the Gate stands, a stall goes to the defender." * walled

@@ -15,7 +15,7 @@ from meeplegym.envs.games.homm3.adventure.tables.scripts import MOST_SCRIPTS
 from meeplegym.envs.games.homm3.adventure.text import names as text_names
 from meeplegym.envs.games.homm3.heroes.rules import piles
 from meeplegym.envs.games.homm3.heroes.state import Hero
-from meeplegym.envs.games.homm3.tables.units import FACTIONS
+from meeplegym.envs.games.homm3.tables.cells import FACTIONS
 from meeplegym.envs.kit import Chance, Names, clear, find_name, pack_of, positions, record_from
 
 _OPERANDS = ("a", "b", "c")  # how the first release wrote a step's fields: in their order, and all as numbers

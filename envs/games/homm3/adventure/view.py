@@ -34,7 +34,8 @@ from meeplegym.envs.games.homm3.combat.state import NOBODY, SPACE_NAMES, Combat
 from meeplegym.envs.games.homm3.heroes import view as hero_view
 from meeplegym.envs.games.homm3.heroes.state import Hero
 from meeplegym.envs.games.homm3.heroes.tables.cards import card_names, card_text, hero_rows
-from meeplegym.envs.games.homm3.tables.units import FACTIONS, NO_CARD, UNITS_PER_FACTION
+from meeplegym.envs.games.homm3.tables.cells import FACTIONS
+from meeplegym.envs.games.homm3.tables.units import NO_CARD, UNITS_PER_FACTION
 from meeplegym.envs.kit import Action, Data, Hex, Map, Pack, Spaces, holds, members, pack_of, spoken
 
 

@@ -1,26 +1,23 @@
 """What a user may set in any game with fights, and armies as users write them."""
 
 from collections.abc import Mapping
-from typing import ClassVar, Literal
+from typing import Literal
 
 from pydantic import Field, ValidationInfo, field_validator
 
 from meeplegym.envs.games.homm3.combat.state import Stack, Standing, Unit
 from meeplegym.envs.games.homm3.combat.tables import (
-    FIGHT_TABLES,
     Army,
     CombatTables,
-    fight_mistakes,
     fresh_rows,
     lookups,
 )
 from meeplegym.envs.games.homm3.heroes.state import Hero, new_hero
 from meeplegym.envs.games.homm3.heroes.tables.cards import LEVELS, catalogue, hero_rows
-from meeplegym.envs.games.homm3.tables.cells import DATA, listed
+from meeplegym.envs.games.homm3.tables.cells import listed
 from meeplegym.envs.games.homm3.tables.units import SIDE_SIZE, card_numbers, card_rows, card_table, least_budget
 from meeplegym.envs.kit import (
     BadInput,
-    Content,
     ContentRules,
     Pack,
     bytes_of,
@@ -131,8 +128,6 @@ _POOL = {"attack": 2, "defense": 2, "hp": 2, "initiative": 2}
 
 class CombatParameters(ContentRules):
     """The parameters of every game that has fights in it."""
-
-    data_files: ClassVar = Content(DATA, FIGHT_TABLES, fight_mistakes)
 
     stall_rounds: int = Field(5, ge=1, le=50, description="Rounds in a row without damage that make a stall.")
     stack_pool: str = Field(spelled_amounts(_POOL), description="How many Stack tokens of each kind there are, 0 to 9.")

@@ -8,10 +8,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 
 from meeplegym.envs.games.homm3.tables.abilities import GLOSSARY, Ability, Printed, parse_abilities, spelled_abilities
-from meeplegym.envs.games.homm3.tables.cells import DATA as DATA
-from meeplegym.envs.games.homm3.tables.cells import FACTIONS as FACTIONS
-from meeplegym.envs.games.homm3.tables.cells import LONGEST_NAME, Name, as_word, listable
-from meeplegym.envs.games.homm3.tables.cells import FactionName as FactionName
+from meeplegym.envs.games.homm3.tables.cells import FACTIONS, LONGEST_NAME, Name, as_word, listable
 from meeplegym.envs.kit import (
     Array,
     BadInput,

@@ -39,7 +39,8 @@ from meeplegym.envs.games.homm3.combat.state import TOWER_HP
 from meeplegym.envs.games.homm3.heroes import observation as hero_observation
 from meeplegym.envs.games.homm3.heroes.rules import piles
 from meeplegym.envs.games.homm3.heroes.tables.cards import NO_HERO_CARD
-from meeplegym.envs.games.homm3.tables.units import FACTIONS, NO_CARD, UNITS_PER_FACTION
+from meeplegym.envs.games.homm3.tables.cells import FACTIONS
+from meeplegym.envs.games.homm3.tables.units import NO_CARD, UNITS_PER_FACTION
 from meeplegym.envs.kit import MOST_SEATS, Array, Float32, Record, holds, members, part, ratio, rule, scratch
 
 Amounts = Annotated[Array[Float32], Resource]

@@ -16,7 +16,7 @@ from meeplegym.envs.games.homm3.adventure.state.terms import (
 from meeplegym.envs.games.homm3.adventure.tables.figures import DRAWN, Tables
 from meeplegym.envs.games.homm3.adventure.tables.geography import TileKind
 from meeplegym.envs.games.homm3.heroes.rules import piles
-from meeplegym.envs.games.homm3.tables.units import FACTIONS
+from meeplegym.envs.games.homm3.tables.cells import FACTIONS
 from meeplegym.envs.kit import Array, Chance, Int8, Record, announce, copy_into, rule, scratch, weighted
 
 _FACTIONS = len(FACTIONS)

@@ -22,16 +22,10 @@ from meeplegym.envs.games.homm3.bank.tables import DIFFICULTIES, MOST_BANKS, Ban
 from meeplegym.envs.games.homm3.combat.rules.automatic.cards import card_worth
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.heroes.state import Hero, new_hero
-from meeplegym.envs.games.homm3.heroes.tables.cards import (
-    MOST_HERO_CARDS,
-    SPECIALTIES,
-    card_names,
-    card_number,
-    catalogue,
-    hero_rows,
-)
+from meeplegym.envs.games.homm3.heroes.tables.cards import card_names, card_number, catalogue, hero_rows
+from meeplegym.envs.games.homm3.heroes.tables.rows import MOST_HERO_CARDS, SPECIALTIES
+from meeplegym.envs.games.homm3.tables.cells import FACTIONS
 from meeplegym.envs.games.homm3.tables.units import (
-    FACTIONS,
     MOST_CARDS,
     SIDE_SIZE,
     UNITS_PER_FACTION,

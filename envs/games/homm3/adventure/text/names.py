@@ -6,7 +6,8 @@ from meeplegym.envs.games.homm3.adventure.tables.tiles import face_names
 from meeplegym.envs.games.homm3.adventure.text.questions import script_title, unit_title
 from meeplegym.envs.games.homm3.bank.tables import bank_rows
 from meeplegym.envs.games.homm3.combat.position import fight_names
-from meeplegym.envs.games.homm3.tables.units import FACTIONS, card_rows
+from meeplegym.envs.games.homm3.tables.cells import FACTIONS
+from meeplegym.envs.games.homm3.tables.units import card_rows
 from meeplegym.envs.kit import Pack, per_pack
 
 

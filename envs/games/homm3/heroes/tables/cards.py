@@ -4,9 +4,14 @@ from enum import IntEnum, auto
 from typing import Annotated
 
 from meeplegym.envs.games.homm3.heroes.tables.effects import Aim, Effect, names_a_tier
-from meeplegym.envs.games.homm3.heroes.tables.rows import HERO_CARDS, HEROES, HeroRow, favourites, is_favourite
-from meeplegym.envs.games.homm3.heroes.tables.rows import MOST_HERO_CARDS as MOST_HERO_CARDS
-from meeplegym.envs.games.homm3.heroes.tables.rows import SPECIALTIES as SPECIALTIES
+from meeplegym.envs.games.homm3.heroes.tables.rows import (
+    HERO_CARDS,
+    HEROES,
+    MOST_HERO_CARDS,
+    HeroRow,
+    favourites,
+    is_favourite,
+)
 from meeplegym.envs.games.homm3.heroes.tables.ways import WayRow
 from meeplegym.envs.games.homm3.tables.cells import as_word
 from meeplegym.envs.games.homm3.tables.units import MOST_CARDS, card_rows

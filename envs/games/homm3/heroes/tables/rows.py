@@ -27,7 +27,7 @@ class HeroCardRow(BaseModel):
         description="The first three have shared decks in the scenarios."
     )
     copies: int = Field(1, ge=1, le=6, description="How many lie in that deck.")
-    grade: Literal["", "minor", "major", "relic"] = Field("", description="An Artifact's rank.")
+    grade: Literal["minor", "major", "relic"] | None = Field(None, description="An Artifact's rank.")
     effect: str = Field(description="Its first way: keywords with ; between them, as in attack:1;draw:1.")
     other_effect: str = Field("", description="Its second way. That of a Spell is always +1 Power.")
     expert_effect: str = Field("", description="Its second way, if that takes an expert use.")

@@ -1,11 +1,13 @@
 """The project's own rule for a fight in which nobody is hurt."""
 
 import math
+from pathlib import Path
 
 import pytest
 
 import meeplegym
 from meeplegym.envs.games.homm3.combat.parameters import EARLIER_STALL_RULES
+from meeplegym.evaluation.replays.files import play_back, read_replay
 from tests.envs.games.homm3.fights import MINUS, PLUS, ZERO, Fight, guarded, unit
 from tests.support import position
 
@@ -59,6 +61,11 @@ def test_a_position_keeps_the_closed_gap():
 
 def test_under_the_rules_of_revision_1_the_attacker_loses_any_stall():
     assert idle(standing_off(GRIFFINS, ZOMBIES, board="naval", **EARLIER_STALL_RULES), 5).returns == [-1, 1]
+
+
+def test_a_stall_that_the_release_recorded_still_goes_to_the_weaker_defender():
+    playback = play_back(read_replay(Path(__file__).parent / "release_stall.json"))
+    assert playback.model.returns(playback.steps[-1].state).tolist() == [-1, 1]
 
 
 def test_a_bank_is_never_won_by_a_stall():
