@@ -232,4 +232,4 @@ def test_a_curriculum_is_stored_as_the_game_spells_it_and_names_no_file():
     (stage,) = config.curriculum
     assert stage.rules.keys() == {"scenario", "turn_limit"}
     assert (stage.rules["turn_limit"], stage.rules["scenario"]["banners"]) == (12, 2)
-    assert (config.game, config.rules["turn_limit"], config.rules["scenario"]) == ("LoreBattle", 40, "skirmish")
+    assert (config.game, config.rules["turn_limit"], config.rules["scenario"]) == ("LoreBattle", 40, "three_fronts")

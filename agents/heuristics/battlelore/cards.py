@@ -18,6 +18,7 @@ RALLY_ODDS = 0.7  # that the figures come to matter
 A_DELAY = 0.04
 AN_ENEMY_ORDER = 0.12
 NEAR = 3
+USELESS = -100.0
 
 
 @rule
@@ -49,10 +50,10 @@ def _before_the_command(state: State, tables: Tables, tactic: Tactic) -> float:
 
 
 @rule
-def _orders_value(state: State, tables: Tables) -> float:
+def _orders_value(state: State, tables: Tables, stake: float) -> float:
     """The worth of the command card's orders, and of those that a tactical card in force adds. It marks those units."""
     gains, extra = scratch(field.Gains), state.sides[state.active].in_force[Effect.ORDERS]
-    field.weigh_orders(state, tables, True, gains)
+    field.weigh_orders(state, tables, True, stake, gains)
     command, orders = tables.commands[state.command], state.turn.orders
     total = field.best_orders(state, tables, command, orders, gains)
     for _ in range(extra):
@@ -105,20 +106,20 @@ def _disruption(state: State, tables: Tables) -> float:
 
 
 @rule
-def _position_value(state: State, tables: Tables) -> float:
+def _position_value(state: State, tables: Tables, stake: float) -> float:
     """The mover's, as far as a card of this moment can change them."""
     slot = state.turn.unit
     if state.phase == Phase.ORDER:
-        return _orders_value(state, tables)
+        return _orders_value(state, tables, stake)
     if state.phase == Phase.MOVE:
-        return field.order_gain(state, tables, slot)
+        return field.order_gain(state, tables, slot, stake)
     if state.phase == Phase.ATTACK:
         return field.best_attack(state, tables, slot, state.units[slot].hex)
     return _disruption(state, tables) if state.phase == Phase.ANSWER_COMMAND else _defence_value(state, tables)
 
 
 @rule
-def card_value(state: State, tables: Tables, side: int, card: int, thrift: float) -> float:
+def card_value(state: State, tables: Tables, side: int, card: int, thrift: float, stake: float) -> float:
     """What playing a card now gains, less the lore and the card that it costs."""
     tactic = tables.tactics[card]
     cost = thrift * (price_of(tables, state.sides[side], tactic) * lore_worth(state, side) + CARD_WORTH)
@@ -130,14 +131,20 @@ def card_value(state: State, tables: Tables, side: int, card: int, thrift: float
     trial = scratch(State)
     copy_into(trial, state)
     put_in_force(trial, tables, side, tactic)
-    return _position_value(trial, tables) - _position_value(state, tables) - cost
+    return _position_value(trial, tables, stake) - _position_value(state, tables, stake) - cost
+
+
+@rule
+def users_of(state: State, tables: Tables, side: int, tactic: Tactic) -> int:
+    users = 0
+    for slot in members(state.sides[side].alive):
+        users += suits(state, tables, tactic, slot)
+    return users
 
 
 @rule
 def keeping_value(state: State, tables: Tables, side: int, card: int) -> float:
     """A card is worth holding for its level and the units that can use it, and less for a surcharge."""
-    tactic, users = tables.tactics[card], 0
-    for slot in members(state.sides[side].alive):
-        users += suits(state, tables, tactic, slot)
-    owner = state.sides[side]
-    return owner.council[tactic.leader] + min(users, NEAR) - price_of(tables, owner, tactic) / 2 if users else -10.0
+    tactic, owner = tables.tactics[card], state.sides[side]
+    users = users_of(state, tables, side, tactic)
+    return owner.council[tactic.leader] + min(users, NEAR) - price_of(tables, owner, tactic) / 2 if users else USELESS

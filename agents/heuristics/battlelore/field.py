@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from meeplegym.agents.heuristics.battlelore.sections import Pulls, pull_of, weigh_zones
 from meeplegym.envs.games.battlelore.estimates.danger import threat
 from meeplegym.envs.games.battlelore.estimates.harm import expected_harm
 from meeplegym.envs.games.battlelore.rules import areas, units
@@ -84,24 +85,26 @@ def place_value(state: State, tables: Tables, slot: int, fighting: Area, spot: i
 
 
 @rule
-def order_gain(state: State, tables: Tables, slot: int) -> float:
+def order_gain(state: State, tables: Tables, slot: int, stake: float) -> float:
     """What a unit gains by its best move and attack, over standing idle."""
     reached, fighting = explore(state, tables, slot)
-    best = idle = standing(state, tables, slot, state.units[slot].hex)
+    pulls, here = scratch(Pulls), state.units[slot].hex
+    weigh_zones(state, tables, slot, stake, pulls)
+    best = idle = standing(state, tables, slot, here) + pull_of(state, tables, pulls, here)
     for _ in range(areas.size(reached)):
         spot, reached = areas.take(reached)
-        best = max(best, place_value(state, tables, slot, fighting, spot))
+        best = max(best, place_value(state, tables, slot, fighting, spot) + pull_of(state, tables, pulls, spot))
     return best - idle + AN_ORDER
 
 
 @rule
-def weigh_orders(state: State, tables: Tables, commanded: bool, gains: Gains) -> None:
+def weigh_orders(state: State, tables: Tables, commanded: bool, stake: float, gains: Gains) -> None:
     """With `commanded`, each idle unit is weighed with the bonuses and limits of the command card in play."""
     for slot in members(state.sides[state.active].alive):
         unit = state.units[slot]
         duty = unit.duty
         unit.duty = Duty.TO_MOVE if commanded else duty
-        gains.of[slot] = order_gain(state, tables, slot)
+        gains.of[slot] = order_gain(state, tables, slot, stake)
         unit.duty = duty
 
 

@@ -1,67 +1,79 @@
-"""The heuristic for LoreBattle: order the units with the most to gain, and play a card when it repays its lore."""
+"""The heuristic for LoreBattle: order the units with most to gain, contest the sections, and save for good cards."""
 
 from pydantic import Field
 
 from meeplegym.agents.base import AgentOptions, RulesOfThumb
 from meeplegym.agents.heuristics.battlelore import field
-from meeplegym.agents.heuristics.battlelore.cards import card_value, keeping_value, pick_value
+from meeplegym.agents.heuristics.battlelore.cards import card_value, keeping_value, pick_value, users_of
+from meeplegym.agents.heuristics.battlelore.sections import Pulls, pull_of, weigh_zones
 from meeplegym.envs.games.battlelore import actions
+from meeplegym.envs.games.battlelore.estimates.score import A_SUPERIORITY, share_to_go
 from meeplegym.envs.games.battlelore.rules import areas
 from meeplegym.envs.games.battlelore.rules.combat import may_pursue
 from meeplegym.envs.games.battlelore.rules.flow import player
-from meeplegym.envs.games.battlelore.rules.lore import count_superiority, hand_limit
 from meeplegym.envs.games.battlelore.rules.movement import destinations, moving_unit, offers_hexes
 from meeplegym.envs.games.battlelore.rules.orders import carried_out, issue, orderable
+from meeplegym.envs.games.battlelore.rules.places import is_removable, place_in
+from meeplegym.envs.games.battlelore.rules.superiority import superiority_if
 from meeplegym.envs.games.battlelore.rules.units import has, seen_as, slot_of
 from meeplegym.envs.games.battlelore.rules.victory import banners_of
-from meeplegym.envs.games.battlelore.state import ARMY_SIZE, COMMANDS, TACTICS, Declared, Orders, Phase, State
+from meeplegym.envs.games.battlelore.state import ARMY_SIZE, Declared, Orders, Phase, State
 from meeplegym.envs.games.battlelore.tables.records import Style, Tables
-from meeplegym.envs.kit import Chance, Mask, Record, Values, copy_into, rule, scratch
+from meeplegym.envs.kit import Mask, Record, Values, copy_into, rule, scratch
 
 WINNING = 10.0
 FIRST = 100.0  # a card that is worth playing comes before the decision that it improves
 AN_ORDER_SAVED = 0.02  # a strong command card is better kept until it can be used in full
-LORE_IN_HAND = 2
+SAVED_SHARE, MOST_SAVED = 0.7, 7  # of the cost of the cards in hand; income pays the rest before their moments come
+EARLY_THRIFT = 1.6
 BATTLING_BACK = 0.15
 
 
 class Options(AgentOptions):
     tactics: bool = Field(True, description="Whether it plays tactical cards. It buys them in either case.")
     thrift: float = Field(1.0, ge=0, le=100, description="Scales what a card must gain before it is played.")
+    contest: float = Field(1.0, ge=0, le=100, description="Scales what superiority is worth in its moves.")
 
 
 class Settings(Record):
     tactics: bool
     thrift: float
+    contest: float
 
 
 @rule
-def _rate_commands(state: State, tables: Tables, mask: Mask, values: Values, first: int) -> None:
+def _rate_commands(state: State, tables: Tables, values: Values, stake: float) -> None:
+    keeping = state.phase == Phase.KEEP
+    hand = state.scouted if keeping else state.sides[state.active].commands
     plain, special, latest = scratch(field.Gains), scratch(field.Gains), state.command
-    field.weigh_orders(state, tables, False, plain)
-    for card in range(COMMANDS):
-        if not mask[first + card]:
+    field.weigh_orders(state, tables, False, stake, plain)
+    for index in range(hand.size):
+        card = hand.cards[index]
+        if index > 0 and card == hand.cards[index - 1]:
             continue
         state.command = carried_out(state, tables, card)
         command, orders, gains = tables.commands[state.command], scratch(Orders), plain
         reached = issue(state, tables, command, orders)
         if not orders.fallback and (command.dice > 0 or command.style in (Style.ONSLAUGHT, Style.VOLLEY)):
-            field.weigh_orders(state, tables, True, special)
+            field.weigh_orders(state, tables, True, stake, special)
             gains = special
         if command.style == Style.ROLLED:
             orders.free = state.sides[state.active].commands.size // 2
         saved = AN_ORDER_SAVED * (reached + 2 * command.dice)
         worth = field.best_orders(state, tables, command, orders, gains)
-        values[first + card] = worth + (saved if first == actions.KEEP else -saved / 2)
+        action = (actions.KEEP if keeping else actions.COMMAND) + place_in(hand, tables.command_places, card)
+        values[action] = worth + (saved if keeping else -saved / 2)
         state.command = latest
 
 
 @rule
-def _rate_hexes(state: State, tables: Tables, seat: int, values: Values) -> None:
+def _rate_hexes(state: State, tables: Tables, seat: int, values: Values, stake: float) -> None:
     slot, phase = moving_unit(state), state.phase
     unit, one_short = state.units[slot], banners_of(state, tables, seat) + 1 >= tables.banners
     pursues = phase == Phase.PURSUE or may_pursue(state, tables)
     reached, fighting = destinations(state, tables)
+    pulls = scratch(Pulls)
+    weigh_zones(state, tables, slot, stake, pulls)
     if phase == Phase.GAIN_GROUND and pursues:
         unit.attacks = 0
     for _ in range(areas.size(reached)):
@@ -70,6 +82,7 @@ def _rate_hexes(state: State, tables: Tables, seat: int, values: Values) -> None
             value = field.place_value(state, tables, slot, fighting, spot)
         else:
             value = field.standing(state, tables, slot, spot)
+        value += pull_of(state, tables, pulls, spot)
         if one_short and tables.ground[spot].objective and not tables.ground[unit.hex].objective:
             value += WINNING
         if phase == Phase.RETREAT and spot == state.strike.hex and state.strike.melee:
@@ -78,11 +91,11 @@ def _rate_hexes(state: State, tables: Tables, seat: int, values: Values) -> None
 
 
 @rule
-def _rate_units(state: State, tables: Tables, seat: int, mask: Mask, values: Values) -> None:
+def _rate_units(state: State, tables: Tables, seat: int, mask: Mask, values: Values, stake: float) -> None:
     phase, tactic, gains = state.phase, tables.tactics[state.turn.tactic], scratch(field.Gains)
     attacker, reached = state.turn.unit, 0
     if phase == Phase.ORDER or (phase == Phase.PICK_FRIEND and mask[actions.PASS]):
-        field.weigh_orders(state, tables, phase == Phase.ORDER, gains)
+        field.weigh_orders(state, tables, phase == Phase.ORDER, stake, gains)
         reached = orderable(state, tables)
     for place in range(ARMY_SIZE):
         own, enemy = slot_of(seat, place), slot_of(1 - seat, place)
@@ -93,7 +106,7 @@ def _rate_units(state: State, tables: Tables, seat: int, mask: Mask, values: Val
         if mask[actions.SELECT + place] and phase == Phase.PICK_FRIEND:
             values[actions.SELECT + place] = pick_value(state, tables, tactic, own)
         elif mask[actions.SELECT + place] and phase == Phase.PICK_MOVER:
-            values[actions.SELECT + place] = field.order_gain(state, tables, own)
+            values[actions.SELECT + place] = field.order_gain(state, tables, own, stake)
         elif mask[actions.SELECT + place]:
             values[actions.SELECT + place] = field.best_attack(state, tables, own, state.units[own].hex) - 1e-6
         if mask[actions.ATTACK + place] and phase == Phase.ATTACK:
@@ -106,45 +119,59 @@ def _rate_units(state: State, tables: Tables, seat: int, mask: Mask, values: Val
 
 @rule
 def _rate_declaration(state: State, tables: Tables, seat: int, values: Values) -> None:
-    silent = scratch(Chance)
     for choice in range(2):
-        state.units[state.turn.unit].declared = Declared(Declared.WING + choice)
-        count = count_superiority(state, tables, silent)
+        count = superiority_if(state, tables, state.turn.unit, Declared.WING + choice)
         values[actions.DECLARE + choice] = count if seat == state.active else -count
 
 
 @rule
 def _rate_purchase(state: State, tables: Tables, seat: int) -> float:
-    """Buy while there is room and lore left to play with; with a full hand, only when lore is going to waste."""
-    side = state.sides[seat]
-    spare = side.lore - tables.economy.draw_price
-    if side.tactics.size >= hand_limit(tables, side):
-        return 1.0 if spare >= 3 * LORE_IN_HAND else -1.0
-    return 1.0 if spare >= min(side.tactics.size, LORE_IN_HAND) else -1.0
+    """Buy only with lore that the cards in hand do not need."""
+    side, needed = state.sides[seat], 0
+    for index in range(side.tactics.size):
+        tactic = tables.tactics[side.tactics.cards[index]]
+        if side.council[tactic.leader] > 0 and users_of(state, tables, seat, tactic) > 0:
+            needed += tactic.cost
+    return 1.0 if side.lore - tables.economy.draw_price >= min(SAVED_SHARE * needed, MOST_SAVED) else -1.0
+
+
+@rule
+def _rate_removals(state: State, tables: Tables, seat: int, values: Values) -> None:
+    for card in range(tables.tactic_count):
+        if is_removable(state, tables, card):
+            own, enemy = keeping_value(state, tables, seat, card), keeping_value(state, tables, 1 - seat, card)
+            values[actions.DISCARD + tables.tactic_places[card].removal] = enemy - 2 * own
 
 
 @rule
 def rate(state: State, tables: Tables, mask: Mask, values: Values, options: Settings) -> None:
     phase, seat, trial = state.phase, player(state, tables), scratch(State)
     copy_into(trial, state)
+    # Lore is worth less, whether earned or saved, the nearer the end is.
+    to_go = share_to_go(state, tables)
+    stake, thrift = options.contest * A_SUPERIORITY * to_go, options.thrift * EARLY_THRIFT * to_go
     if phase == Phase.COMMAND or phase == Phase.KEEP:
-        _rate_commands(trial, tables, mask, values, actions.COMMAND if phase == Phase.COMMAND else actions.KEEP)
+        _rate_commands(trial, tables, values, stake)
     elif offers_hexes(phase):
-        _rate_hexes(trial, tables, seat, values)
+        _rate_hexes(trial, tables, seat, values, stake)
     elif phase == Phase.DECLARE:
         _rate_declaration(trial, tables, seat, values)
     elif phase == Phase.BUY:
         values[actions.BUY] = _rate_purchase(state, tables, seat)
     elif Phase.ORDER <= phase <= Phase.PICK_ENEMY:
-        _rate_units(trial, tables, seat, mask, values)
-    for card in range(TACTICS):
-        if mask[actions.DISCARD + card]:
-            own, enemy = keeping_value(state, tables, seat, card), keeping_value(state, tables, 1 - seat, card)
-            values[actions.DISCARD + card] = enemy - 2 * own if phase == Phase.REMOVE else -own
-        if mask[actions.PLAY + card]:
+        _rate_units(trial, tables, seat, mask, values, stake)
+    elif phase == Phase.REMOVE:
+        _rate_removals(state, tables, seat, values)
+    hand = state.sides[seat].tactics
+    for index in range(hand.size):
+        card = hand.cards[index]
+        place = place_in(hand, tables.tactic_places, card)
+        if phase == Phase.DISCARD:
+            values[actions.DISCARD + place] = -keeping_value(state, tables, seat, card)
+        elif mask[actions.PLAY + place]:
             copy_into(trial, state)
-            worth = card_value(trial, tables, seat, card, options.thrift) if options.tactics else -1.0
-            values[actions.PLAY + card] = worth + (FIRST if worth > 0 else -FIRST)
+            worth = card_value(trial, tables, seat, card, thrift, stake) if options.tactics else -1.0
+            values[actions.PLAY + place] = worth + (FIRST if worth > 0 else -FIRST)
 
 
-LORE_BATTLE = RulesOfThumb(rate, Options)
+LORE_BATTLE = RulesOfThumb(rate, Options, revision=2)

@@ -5,13 +5,26 @@ from collections import Counter
 from collections.abc import Sequence
 
 from meeplegym.envs.games.battlelore import actions
-from meeplegym.envs.games.battlelore.state import ARMY_SIZE, COLUMNS, HAND_SIZE, HEX_NAMES, ROWS, SIDE_NAMES, UNIT_NAMES
+from meeplegym.envs.games.battlelore.rules.piles import add_card
+from meeplegym.envs.games.battlelore.rules.places import place_in
+from meeplegym.envs.games.battlelore.state import (
+    ARMY_SIZE,
+    COLUMNS,
+    HAND_SIZE,
+    HEX_NAMES,
+    ROWS,
+    SIDE_NAMES,
+    UNIT_NAMES,
+    Hand,
+)
 from meeplegym.envs.games.battlelore.tables.board import ON_BOARD, hex_named, turned
 from meeplegym.envs.games.battlelore.tables.cards import lasting_effects
-from meeplegym.envs.games.battlelore.tables.figures import commands
+from meeplegym.envs.games.battlelore.tables.content import TERRAIN, commands
+from meeplegym.envs.games.battlelore.tables.figures import OPEN
 from meeplegym.envs.games.battlelore.tables.names import card_title, names
+from meeplegym.envs.games.battlelore.tables.records import Place, Tables
 from meeplegym.envs.games.battlelore.text.battle import prompt
-from meeplegym.envs.kit import Data, Picture, palette, pieces
+from meeplegym.envs.kit import Array, Data, Picture, pack_of, palette, pieces
 
 # In a window of 1366 by 768 the browser shows it at full size, where no text is under 10 px.
 WIDTH, HEIGHT = 1008, 694
@@ -25,13 +38,13 @@ LEAST_LOG = 80  # in height
 SMALL, BODY = 10, 11
 
 _GROUNDS = {
-    "open": (palette.GRASS, ""),
-    "woods": (palette.FOREST, "tree"),
-    "hill": (palette.HILL, "hill"),
-    "river": (palette.WATER, "waves"),
-    "ford": (palette.mix(palette.WATER, palette.SAND, 0.5), "boot"),
-    "bridge": (palette.WOOD, "waves"),
-    "rampart": (palette.ROCK, "tower"),
+    "grass": (palette.GRASS, ""),
+    "trees": (palette.FOREST, "tree"),
+    "slope": (palette.HILL, "hill"),
+    "water": (palette.WATER, "waves"),
+    "shallows": (palette.mix(palette.WATER, palette.SAND, 0.5), "boot"),
+    "planks": (palette.WOOD, "waves"),
+    "wall": (palette.ROCK, "tower"),
 }
 _WEIGHTS = {"light": palette.GREEN, "medium": palette.BLUE, "heavy": palette.RED}
 _LEADERS = {
@@ -53,18 +66,18 @@ def _centre(name: str, data: Data) -> tuple[float, float]:
     return LEFT + PITCH * (column + 0.5 + row % 2 / 2), TOP + RADIUS * (1 + 1.5 * (ROWS - 1 - row))
 
 
-def _draw_field(picture: Picture, data: Data) -> None:
+def _draw_field(picture: Picture, data: Data, tables: Tables) -> None:
     occupied = {unit.hex for unit in (*data.own.units, *data.enemy.units)}
     for spot in ON_BOARD:
-        name, terrain = HEX_NAMES[spot], data.terrain.get(HEX_NAMES[spot], "open")
-        (x, y), (colour, sign) = _centre(name, data), _GROUNDS[terrain]
+        name, terrain = HEX_NAMES[spot], data.terrain.get(HEX_NAMES[spot], OPEN)
+        (x, y), (colour, sign) = _centre(name, data), _GROUNDS[pack_of(tables)[TERRAIN][terrain].look]
         dark, action = palette.mix(colour, palette.INK, 0.65), actions.MOVE + _seen(spot, data)
         pieces.hexagon(picture, x, y, RADIUS, colour, dark, 0.6, actions=action, tip=f"{name}: {terrain}")
         if sign:
             pieces.icon(picture, *((x, y - 24, sign, 11) if name in occupied else (x, y - 12, sign, 18)), dark)
         if name not in occupied:
             on_the_line = spot // COLUMNS % 2 == 1 and spot % COLUMNS in (3, 8)
-            picture.text(x, y + 4, terrain * bool(sign), SMALL, palette.INK, align="center")
+            picture.text(x, y + 4, terrain * (terrain != OPEN), SMALL, palette.INK, align="center", fit=PITCH - 4)
             picture.text(x + 11 * on_the_line, y + 16, name, SMALL, dark, align="center")
     for name in data.objectives:
         x, y = _centre(name, data)
@@ -121,12 +134,21 @@ def _draw_side(picture: Picture, data: Data, side: Data, y: float, whose: str) -
         x = pieces.stat(picture, x, y, _LEADERS[leader][0], level, 12, _LEADERS[leader][1])
 
 
-def _draw_commands(picture: Picture, data: Data) -> float:
+def _places(held: Sequence[str], known: Sequence[str], places: Array[Place]) -> dict[str, int]:
+    """Among the actions, for each card of a hand."""
+    hand = Hand()
+    for name in held:
+        add_card(hand, known.index(name))
+    return {name: place_in(hand, places, known.index(name)) for name in held}
+
+
+def _draw_commands(picture: Picture, data: Data, tables: Tables) -> float:
     """Down the sidebar, each as tall as its text. Gives the y below them."""
     y, held = float(SIDEBAR_TOP), Counter(data.scouted or [card.name for card in data.commands])
+    places = _places(list(held), names(tables, "command"), tables.command_places)
     for name, copies in held.items():
-        click = (actions.KEEP if data.scouted else actions.COMMAND) + names("command").index(name)
-        text = commands()[name].text
+        click = (actions.KEEP if data.scouted else actions.COMMAND) + places[name]
+        text = commands(pack_of(tables))[name].text
         body = f"{text[0].upper()}{text[1:]}." + " N is your hand's size." * (" N " in text)
         height = Picture(WIDTH, HEIGHT).paragraph(0, 28, SIDEBAR_WIDTH - 10, body, BODY)
         corner = "scouted" if data.scouted else f"{copies} copies" * (copies > 1)
@@ -135,15 +157,16 @@ def _draw_commands(picture: Picture, data: Data) -> float:
     return y
 
 
-def _draw_tactics(picture: Picture, data: Data) -> None:
+def _draw_tactics(picture: Picture, data: Data, tables: Tables) -> None:
     """Under the board. A hand that needs a second row has its moments only in the tips."""
     rows = max(math.ceil(len(data.tactics) / CARDS_IN_A_ROW), 1)
     columns = CARDS_IN_A_ROW if rows == 1 else HAND_SIZE // 2
     width, height = (WIDTH - 2 * LEFT + GAP) / columns, (HEIGHT - TACTICS_TOP) / rows
     if not data.tactics:
         picture.text(LEFT, TACTICS_TOP + 12, "You hold no tactical card.", 12, palette.FADED)
+    places = _places([card.name for card in data.tactics], names(tables, "tactic"), tables.tactic_places)
     for place, card in enumerate(data.tactics):
-        index, full = names("tactic").index(card.name), f"{card.when.capitalize()}: {card.text}."
+        index, full = places[card.name], f"{card.when.capitalize()}: {card.text}."
         pieces.card(
             picture,
             LEFT + place % columns * width,
@@ -160,8 +183,8 @@ def _draw_tactics(picture: Picture, data: Data) -> None:
         )
 
 
-def _draw_sidebar(picture: Picture, data: Data, events: Sequence[Data]) -> None:
-    y = _draw_commands(picture, data)
+def _draw_sidebar(picture: Picture, data: Data, tables: Tables, events: Sequence[Data]) -> None:
+    y = _draw_commands(picture, data, tables)
     for side in (data.enemy, data.own):
         if effects := lasting_effects(side.in_force):
             y = picture.paragraph(SIDEBAR, y, SIDEBAR_WIDTH, f"For the {side.side}: {effects}.", BODY) + GAP
@@ -177,16 +200,16 @@ def _with_faces(event: Data) -> Data:
     return Data(event, dice=faces + [""] * (event.dice - len(faces)))
 
 
-def draw_battle(data: Data, title: str, events: Sequence[Data]) -> Picture:
+def draw_battle(data: Data, tables: Tables, title: str, events: Sequence[Data]) -> Picture:
     picture = Picture(WIDTH, HEIGHT)
     pieces.heading(picture, f"{title}, turn {data.turn}", prompt(data))
-    _draw_field(picture, data)
+    _draw_field(picture, data, tables)
     _draw_arrows(picture, data, events)
     for unit in (*data.own.units, *data.enemy.units):
         _draw_unit(picture, data, unit)
     _draw_strike(picture, data)
     _draw_side(picture, data, data.enemy, TOP - 16, "The enemy")
     _draw_side(picture, data, data.own, BOTTOM + 16, "You")
-    _draw_sidebar(picture, data, events)
-    _draw_tactics(picture, data)
+    _draw_sidebar(picture, data, tables, events)
+    _draw_tactics(picture, data, tables)
     return picture

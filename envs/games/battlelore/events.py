@@ -1,6 +1,7 @@
 """What a battle announces."""
 
 from functools import partial
+from typing import Any
 
 from meeplegym.envs.games.battlelore.state import (
     ARMY_SIZE,
@@ -15,8 +16,8 @@ from meeplegym.envs.games.battlelore.state import (
     Statistic,
 )
 from meeplegym.envs.games.battlelore.tables.board import Section
-from meeplegym.envs.games.battlelore.tables.names import card_title, names
-from meeplegym.envs.kit import Data, Events, Named, event, members
+from meeplegym.envs.games.battlelore.tables.names import card_title
+from meeplegym.envs.kit import Data, Events, Game, Named, event, members
 
 MOVE_VERBS = {Phase.MOVE: "move", Phase.RETREAT: "retreat", Phase.GAIN_GROUND: "advance", Phase.PURSUE: "pursue"}
 _BLOWS = {
@@ -51,8 +52,8 @@ def _tactic(side: str, card_name: str, cost: int) -> str:
     return f"The {side} pays {cost} lore for {card_title(card_name)}."
 
 
-def _from_either_deck(verb: str, side: str, deck: str, card: int) -> Data:
-    name = names(deck)[card]
+def _from_either_deck(verb: str, game: Game[Any, Any, Any], side: str, deck: str, card: int) -> Data:
+    name = game.names(deck)[card]
     return Data(side=side, deck=deck, card_name=name, text=f"The {side} {verb} {card_title(name)}.")
 
 

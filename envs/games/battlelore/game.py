@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, lru_cache, partial
-from typing import Any
+from typing import Any, ClassVar
 
 from meeplegym.envs.games.battlelore import position
 from meeplegym.envs.games.battlelore.actions import ACTIONS, MOVE
@@ -10,6 +10,7 @@ from meeplegym.envs.games.battlelore.drawing import draw_battle
 from meeplegym.envs.games.battlelore.estimates.score import score
 from meeplegym.envs.games.battlelore.events import Event
 from meeplegym.envs.games.battlelore.invariants import invariants
+from meeplegym.envs.games.battlelore.mechanics import Mechanic, withhold
 from meeplegym.envs.games.battlelore.observation.features import observe
 from meeplegym.envs.games.battlelore.parameters import Parameters
 from meeplegym.envs.games.battlelore.rules import flow
@@ -18,6 +19,7 @@ from meeplegym.envs.games.battlelore.rules.piles import resample
 from meeplegym.envs.games.battlelore.rules.victory import outcome
 from meeplegym.envs.games.battlelore.state import HEXES, SIDES, State, Statistic
 from meeplegym.envs.games.battlelore.tables.build import build_tables
+from meeplegym.envs.games.battlelore.tables.content import DATA
 from meeplegym.envs.games.battlelore.tables.names import names
 from meeplegym.envs.games.battlelore.tables.records import Tables
 from meeplegym.envs.games.battlelore.text.battle import battle_text
@@ -30,6 +32,8 @@ from meeplegym.envs.kit import Action, Compiled, Data, Game, Map, Picture, bytes
 class LoreBattle(Game[Parameters, State, Tables]):
     """BattleLore with tactical cards: earn lore by dice and manoeuvre, and spend it on hidden cards."""
 
+    revision = 2
+    earlier_rules: ClassVar = {1: {"declare_all": True, "content": DATA / "packs/revision_1"}}
     compiled = Compiled(
         flow.player,
         flow.legal,
@@ -40,10 +44,12 @@ class LoreBattle(Game[Parameters, State, Tables]):
         invariants,
         resample,
         flow.choices_are_public,
+        withhold=withhold,
     )
     actions = ACTIONS
     events = Event
     statistics = Statistic
+    mechanics = Mechanic
     max_steps = 10_000
 
     @property
@@ -53,7 +59,7 @@ class LoreBattle(Game[Parameters, State, Tables]):
     def build_tables(self) -> Tables:
         rules = self.rules
         councils = [rules.councils(side) for side in range(SIDES)]
-        return build_tables(rules.battlefield, rules.economy(), councils, rules.turn_limit)
+        return build_tables(rules.content, rules.battlefield, rules.economy(), councils, rules.turn_limit)
 
     def rules_text(self) -> str:
         return rules_text(self.rules)
@@ -62,10 +68,10 @@ class LoreBattle(Game[Parameters, State, Tables]):
         return battle_data(state, self.tables, seat)
 
     def text(self, state: State, seat: int) -> str:
-        return battle_text(self.data(state, seat))
+        return battle_text(self.data(state, seat), self.rules.content)
 
     def draw(self, state: State, seat: int, events: Sequence[Data]) -> Picture:
-        return draw_battle(self.data(state, seat), self.rules.battlefield.name, events)
+        return draw_battle(self.data(state, seat), self.tables, self.rules.battlefield.name, events)
 
     def map(self, state: State, seat: int) -> Map:
         return battle_map(state, self.tables)
@@ -81,10 +87,10 @@ class LoreBattle(Game[Parameters, State, Tables]):
         return lru_cache(1)(partial(choices.reach_in, self.tables))
 
     def names(self, kind: str) -> Sequence[str]:
-        return names(kind)
+        return names(self.tables, kind)
 
     def write_position(self, state: State) -> dict[str, Any]:
-        return position.write_position(state)
+        return position.write_position(state, self.tables)
 
     def read_position(self, written: Mapping[str, Any]) -> State:
         return position.read_position(written, self.tables)

@@ -2,14 +2,17 @@
 
 from meeplegym.envs.games.battlelore.rules import areas
 from meeplegym.envs.games.battlelore.rules.combat import has_attacker
-from meeplegym.envs.games.battlelore.rules.lore import hand_limit, is_shared
-from meeplegym.envs.games.battlelore.rules.set_up import NO_BRANCH, branch_to_thin, command_of
+from meeplegym.envs.games.battlelore.rules.lore import hand_limit
+from meeplegym.envs.games.battlelore.rules.piles import can_draw
+from meeplegym.envs.games.battlelore.rules.set_up import NO_BRANCH, branch_to_thin, cards_left, command_of
+from meeplegym.envs.games.battlelore.rules.superiority import is_shared
 from meeplegym.envs.games.battlelore.rules.timing import candidates, holds_a_tactic, needs_a_choice
 from meeplegym.envs.games.battlelore.rules.units import distance, has, held_by, is_free, side_of, slot_of, zone_of
 from meeplegym.envs.games.battlelore.rules.victory import has_won
 from meeplegym.envs.games.battlelore.state import (
     ARMY_SIZE,
     CARDS_REMOVED,
+    SCOUTED,
     SIDES,
     Blow,
     Declared,
@@ -38,7 +41,7 @@ def _check_units(state: State, tables: Tables, side: int) -> None:
         require(tables.ground[unit.hex].entering != Entering.IMPASSABLE, "a unit stands in a river or off the board")
         require(state.occupants[unit.hex] == slot + 1, "two units stand on one hex")
         require(areas.holds(held_by(state, side), unit.hex), "a unit's hex is missing from its side's")
-        require(unit.setting_up == 0 or kind.sets_up, "only a heavy gun sets up")
+        require(unit.setting_up == 0 or kind.sets_up, "this kind of unit does not set up")
         ordered = side == state.active and in_turn
         require(unit.duty == Duty.IDLE or ordered, "only the active side has orders, between its command and its draw")
         declaring = state.phase == Phase.DECLARE and is_shared(zone_of(tables, side, unit.hex))
@@ -80,13 +83,15 @@ def _check_cards(state: State, tables: Tables) -> None:
     for copies in state.removed:
         removed += copies
     for branch in range(len(state.sides[0].to_remove)):
-        wanted, left = state.sides[0].to_remove[branch] + state.sides[1].to_remove[branch], 0
-        for card, tactic in enumerate(tables.tactics):
-            left += state.tactics.deck[card] * int(tactic.leader == branch)
-        require(wanted <= left, "the pile has too few cards to remove")
+        wanted = state.sides[0].to_remove[branch] + state.sides[1].to_remove[branch]
+        require(wanted == 0 or wanted <= cards_left(state, tables, branch), "the pile has too few cards to remove")
         removed += wanted
     require(removed <= 3 * SIDES * CARDS_REMOVED, "at most 30 cards are removed")
-    require(state.scouted.size == (2 if state.phase == Phase.KEEP else 0), 'two cards are scouted in "keep", else none')
+    require(
+        state.scouted.size == (SCOUTED if state.phase == Phase.KEEP else 0),
+        'two cards are scouted in "keep", else none',
+    )
+    require(state.phase != Phase.BUY or can_draw(state.tactics), "there is no tactical card to buy")
     if state.phase == Phase.REMOVE:
         branch = branch_to_thin(state)
         require(branch != NO_BRANCH and state.sides[state.active].to_remove[branch] > 0, "no card is to be removed")
@@ -111,6 +116,7 @@ def _check_turn(state: State, tables: Tables) -> None:
         require(unit.duty != Duty.IDLE, "turn.unit must be an ordered unit")
     if phase == Phase.DECLARE:
         require(unit.figures > 0 and is_shared(zone_of(tables, 0, unit.hex)), "turn.unit must be on a shared hex")
+        require(unit.declared == Declared.NOT_YET, "turn.unit is declared already")
 
 
 @rule

@@ -2,20 +2,23 @@
 
 import math
 from fractions import Fraction
+from typing import ClassVar
 
-from pydantic import Field, field_validator
+from pydantic import Field, ValidationInfo, field_validator
 
 from meeplegym.envs.games.battlelore.state import ARMY_SIZE, HAND_SIZE, MOST_LEVEL
+from meeplegym.envs.games.battlelore.tables.content import CONTENT, SCENARIOS, TERRAIN, UNITS
 from meeplegym.envs.games.battlelore.tables.councils import Levels, councils_of, read_council, spelled_council
 from meeplegym.envs.games.battlelore.tables.records import Economy
-from meeplegym.envs.games.battlelore.tables.scenarios import BUILT_IN, Scenario, built_in, chosen_scenario
-from meeplegym.envs.kit import Rules, fill
+from meeplegym.envs.games.battlelore.tables.scenarios import SCENARIO_VERSION, Scenario
+from meeplegym.envs.kit import BadInput, ContentRules, fill, name_or_document
 
 
-class Parameters(Rules):
+class Parameters(ContentRules):
+    data_files: ClassVar = CONTENT
     scenario: str | Scenario = Field(
-        "skirmish",
-        description=f"One of {', '.join(BUILT_IN)}, or a file of your own, whose contents are then kept here.",
+        "three_fronts",
+        description="A built-in scenario's name or a pack's, or a file, whose contents are then kept here.",
     )
     starting_lore: int = Field(2, ge=0, le=100, description="The lore that each side starts with.")
     draw_price: int = Field(3, ge=0, le=100, description="The lore that a new tactical card costs.")
@@ -34,14 +37,28 @@ class Parameters(Rules):
         None, description="Seat 0's leaders, as in \"commander:2, infantry:3\"; else the scenario's, or else drawn."
     )
     north_council: str | None = Field(None, description="Seat 1's leaders, likewise.")
+    declare_all: bool = Field(
+        False, description="Ask about each shared hex whose branch is being counted, even where no lore turns on it."
+    )
     turn_limit: int = Field(40, ge=1, le=100, description="After this many turns each, the most banners win.")
 
-    _read_scenario = field_validator("scenario", mode="before")(chosen_scenario)
     _spell_councils = field_validator("south_council", "north_council", mode="before")(spelled_council)
+
+    @field_validator("scenario", mode="before")
+    @classmethod
+    def _read_scenario(cls, given: object, info: ValidationInfo) -> str | Scenario:
+        pack = info.data["content"]
+        chosen = name_or_document(given, pack[SCENARIOS], Scenario, SCENARIO_VERSION)
+        if isinstance(chosen, str):
+            return chosen
+        if mistakes := [f"{key}: {message}" for key, message in chosen.mistakes(pack[UNITS], pack[TERRAIN])]:
+            raise BadInput("\n".join(mistakes))
+        return chosen.spelled(pack[UNITS], pack[TERRAIN])
 
     @property
     def battlefield(self) -> Scenario:
-        return built_in(self.scenario) if isinstance(self.scenario, str) else self.scenario
+        scenario = self.content[SCENARIOS][self.scenario] if isinstance(self.scenario, str) else self.scenario
+        return scenario.spelled(self.content[UNITS], self.content[TERRAIN])
 
     def economy(self) -> Economy:
         economy = Economy(**self.model_dump(include=set(Economy._shapes_)))

@@ -11,11 +11,14 @@ HEXES_PER_WORD = 60  # of a `HexSet`
 SOUTH, NORTH, SIDES = 0, 1, 2
 ARMY_SIZE = 16
 SLOTS = SIDES * ARMY_SIZE
-COMMANDS, TACTICS = 24, 44  # different cards
+COMMANDS, TACTICS = 24, 44  # places among the actions: one for each built-in card
+MOST_CARDS = 96  # different ones in a deck
+LEADERLESS_COMMAND = 3
+SCOUTED = 2
 HAND_SIZE = 10
 MOST_LEVEL = 3
 MOST_LORE = 30_000  # the field's room; no battle earns as much
-MOST_FIGURES = 4
+MOST_FIGURES = 8
 MOST_DICE = 10
 MOST_AMOUNT = 6  # of a tactical card's effect
 MOST_COPIES = 9  # of a card
@@ -33,7 +36,7 @@ Seat = Annotated[Int8, Named("side")]
 HexSet = Annotated[Array[int], 2, Range(0, 2**HEXES_PER_WORD - 1)]
 Units = Annotated[Int8, Range(0, ARMY_SIZE)]
 Faces = Annotated[Int8, Range(0, MOST_DICE)]
-Copies = Annotated[Array[Int8], TACTICS, Range(0, MOST_COPIES)]
+Copies = Annotated[Array[Int8], MOST_CARDS, Range(0, MOST_COPIES)]
 
 
 class Phase(IntEnum):
@@ -148,11 +151,11 @@ class Unit(Record):
 
 class Hand(Record):
     size: Annotated[Int8, Range(0, HAND_SIZE)]
-    cards: Annotated[Array[Int8], HAND_SIZE, Range(0, TACTICS - 1)]  # sorted, so that equal hands have equal bytes
+    cards: Annotated[Array[Int8], HAND_SIZE, Range(0, MOST_CARDS - 1)]  # sorted, so that equal hands have equal bytes
 
 
 class Pile(Record):
-    """Copies of each card. The command cards fill only the start of these arrays."""
+    """Copies of each card."""
 
     deck: Copies
     discards: Copies

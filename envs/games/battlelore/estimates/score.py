@@ -2,14 +2,16 @@
 
 from meeplegym.envs.games.battlelore.estimates.harm import best_harm, pending_harm
 from meeplegym.envs.games.battlelore.rules import targeting
+from meeplegym.envs.games.battlelore.rules.superiority import Census, sections_won, take_census
 from meeplegym.envs.games.battlelore.rules.units import side_of
 from meeplegym.envs.games.battlelore.rules.victory import banners_of
-from meeplegym.envs.games.battlelore.state import Duty, State
+from meeplegym.envs.games.battlelore.state import NORTH, SOUTH, Duty, State
 from meeplegym.envs.games.battlelore.tables.records import KILL_WORTH, Tables
-from meeplegym.envs.kit import members, rule
+from meeplegym.envs.kit import members, rule, scratch
 
-LORE_WORTH, CARD_WORTH = 0.025, 0.1  # in banners
-USEFUL_LORE = 12
+LORE_WORTH, CARD_WORTH = 0.04, 0.12  # in banners
+USEFUL_LORE = 15
+A_SUPERIORITY = 0.13  # in banners, for the lore that it will earn, at the start of a battle
 
 
 @rule
@@ -30,6 +32,21 @@ def _progress(state: State, tables: Tables, side: int) -> float:
 
 
 @rule
+def share_to_go(state: State, tables: Tables) -> float:
+    """How much of the battle is left, by the leader's banners."""
+    return 1 - max(banners_of(state, tables, SOUTH), banners_of(state, tables, NORTH)) / tables.banners
+
+
+@rule
+def _lead_in_income(state: State, tables: Tables, seat: int) -> float:
+    census, lead = scratch(Census), 0
+    take_census(state, tables, census)
+    for lines in census.lines:
+        lead += sections_won(tables, lines[seat], lines[1 - seat]) - sections_won(tables, lines[1 - seat], lines[seat])
+    return lead * tables.economy.superiority_lore * A_SUPERIORITY * share_to_go(state, tables)
+
+
+@rule
 def score(state: State, tables: Tables, seat: int) -> float:
-    lead = (_progress(state, tables, seat) - _progress(state, tables, 1 - seat)) / tables.banners
-    return lead / (0.6 + abs(lead))
+    lead = _progress(state, tables, seat) - _progress(state, tables, 1 - seat) + _lead_in_income(state, tables, seat)
+    return lead / (0.6 * tables.banners + abs(lead))

@@ -10,19 +10,17 @@ from meeplegym.envs.games.battlelore.rules import areas, units
 from meeplegym.envs.games.battlelore.rules.areas import Area
 from meeplegym.envs.games.battlelore.rules.movement import destinations, moving_unit, offers_hexes
 from meeplegym.envs.games.battlelore.rules.orders import carried_out, issue, orderable
+from meeplegym.envs.games.battlelore.rules.places import place_in
 from meeplegym.envs.games.battlelore.rules.targeting import can_attack, range_of, targets_of
 from meeplegym.envs.games.battlelore.rules.timing import effects_of
 from meeplegym.envs.games.battlelore.rules.victory import banners_of
 from meeplegym.envs.games.battlelore.state import (
     ARMY_SIZE,
-    COMMANDS,
     HAND_SIZE,
     MOST_AMOUNT,
-    MOST_FIGURES,
     MOST_LEVEL,
     SETTING_UP,
     SIDES,
-    TACTICS,
     Blow,
     Branch,
     Declared,
@@ -37,7 +35,7 @@ from meeplegym.envs.games.battlelore.tables.records import Plane, Tables
 from meeplegym.envs.kit import Array, Int8, Record, copy_into, members, ratio, rule, scratch
 
 MUCH_LORE = 30
-MANY = 4  # copies of a card, or faces of one kind
+MANY = 4  # figures, copies of a card, or faces of one kind
 MOST_ORDERS = 6
 HALF = 0.5
 CHOOSING_UNITS = (Phase.COMMAND, Phase.ORDER, Phase.PICK_MOVER, Phase.PICK_FIGHTER, Phase.PICK_FRIEND)
@@ -65,8 +63,8 @@ def _describe_army(state: State, tables: Tables, seat: int, side: int, seen: Obs
         unit, row = state.units[slot], rows[slot % ARMY_SIZE]
         kind, outlook = tables.kinds[unit.kind], tables.geometry.outlooks[seat][unit.hex]
         copy_into(row.kind, kind.features)
-        row.figures, row.row, row.column = unit.figures / MOST_FIGURES, outlook.row, outlook.column
-        seen.board.figures[outlook.seen_as] = unit.figures / MOST_FIGURES * (1 if side == seat else -1)
+        row.figures, row.row, row.column = min(unit.figures, MANY) / MANY, outlook.row, outlook.column
+        seen.board.figures[outlook.seen_as] = row.figures * (1 if side == seat else -1)
         halves.units[outlook.zone // 2][kind.branch] += 1
         halves.units[(outlook.zone + 1) // 2][kind.branch] += 1
         busy |= int(unit.duty | unit.setting_up | unit.inspired | unit.declared != 0) << slot
@@ -196,23 +194,33 @@ def _describe_decision(state: State, tables: Tables, seat: int, seen: Observatio
 
 @rule
 def _describe_cards(state: State, tables: Tables, seat: int, seen: Observation, ranking: Ranking) -> None:
-    side, orders = state.sides[seat], scratch(Orders)
-    for card in range(COMMANDS):
-        seen.commands[card].discarded = state.commands.discards[card] / MANY
-    for card in range(TACTICS):
-        seen.tactics.gone[card] = (2 * state.tactics.discards[card] - 3 * state.removed[card]) / 8
-    seen.commands[state.command].latest = 1
-    for place in range(side.commands.size):
-        card = side.commands.cards[place]
-        seen.commands[card].held += 1 / MANY
+    side, orders, places = state.sides[seat], scratch(Orders), tables.command_places
+    seen.commands[places[state.command].choices[0]].latest = 1
+    for index in range(side.commands.size):
+        card = side.commands.cards[index]
+        row = seen.commands[place_in(side.commands, places, card)]
+        row.held = min(row.held + 1 / MANY, 1.0)
         if state.phase == Phase.COMMAND and seat == state.active:
             command = tables.commands[carried_out(state, tables, card)]
-            seen.commands[card].orders = ratio(issue(state, tables, command, orders), MOST_ORDERS)
-            seen.commands[card].openings = min(best_openings(state, tables, command, orders, ranking), 1.0)
-    for place in range(state.scouted.size if seat == state.active else 0):
-        seen.commands[state.scouted.cards[place]].held = -1
-    for place in range(side.tactics.size):
-        seen.tactics.held[side.tactics.cards[place]] += HALF
+            row.orders = ratio(issue(state, tables, command, orders), MOST_ORDERS)
+            row.openings = min(best_openings(state, tables, command, orders, ranking), 1.0)
+    for index in range(state.scouted.size if seat == state.active else 0):
+        seen.commands[place_in(state.scouted, places, state.scouted.cards[index])].held = -1
+    for index in range(side.tactics.size):
+        place = place_in(side.tactics, tables.tactic_places, side.tactics.cards[index])
+        seen.tactics.held[place] = min(seen.tactics.held[place] + HALF, 1.0)
+
+
+@rule
+def _describe_piles(state: State, tables: Tables, seen: Observation) -> None:
+    """A card that has no place of its own shows only in a hand."""
+    for card in range(tables.command_count):
+        if state.commands.discards[card] > 0 and tables.command_places[card].owned:
+            seen.commands[tables.command_places[card].choices[0]].discarded = ratio(state.commands.discards[card], MANY)
+    for card in range(tables.tactic_count):
+        gone = 2 * state.tactics.discards[card] - 3 * state.removed[card]
+        if gone != 0 and tables.tactic_places[card].owned:
+            seen.tactics.gone[tables.tactic_places[card].choices[0]] = ratio(gone, 8)
 
 
 @rule
@@ -249,4 +257,5 @@ def observe(state: State, tables: Tables, seat: int, seen: Observation) -> None:
     if seat == state.active and state.phase in CHOOSING_UNITS:
         _describe_choice(state, tables, nearest, seen, ranking)
     _describe_cards(state, tables, seat, seen, ranking)
+    _describe_piles(state, tables, seen)
     _describe_battle(state, tables, seat, seen.battle)

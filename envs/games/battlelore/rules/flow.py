@@ -4,13 +4,14 @@ from meeplegym.envs.games.battlelore import actions
 from meeplegym.envs.games.battlelore.events import Event
 from meeplegym.envs.games.battlelore.rules import areas, combat, movement, set_up, tactics, turns
 from meeplegym.envs.games.battlelore.rules.orders import orderable
+from meeplegym.envs.games.battlelore.rules.places import card_of, is_removable, place_in
 from meeplegym.envs.games.battlelore.rules.targeting import targets_of
 from meeplegym.envs.games.battlelore.rules.timing import candidates, is_playable, might_play
 from meeplegym.envs.games.battlelore.rules.units import seen_as, side_of, slot_of
 from meeplegym.envs.games.battlelore.rules.victory import banners_of, has_won
 from meeplegym.envs.games.battlelore.state import NORTH, SOUTH, Declared, Duty, Effect, Hand, Phase, State
-from meeplegym.envs.games.battlelore.tables.records import Tables
-from meeplegym.envs.kit import CHANCE, OVER, SET_UP, Chance, Mask, announce, mark, rule
+from meeplegym.envs.games.battlelore.tables.records import Place, Tables
+from meeplegym.envs.kit import CHANCE, OVER, SET_UP, Array, Chance, Mask, announce, mark, rule
 
 
 @rule
@@ -41,9 +42,9 @@ def _mark_hexes(state: State, tables: Tables, seat: int, mask: Mask) -> None:
 
 
 @rule
-def _mark_cards(mask: Mask, first: int, hand: Hand) -> None:
-    for place in range(hand.size):
-        mask[first + hand.cards[place]] = True
+def _mark_cards(mask: Mask, first: int, hand: Hand, places: Array[Place]) -> None:
+    for index in range(hand.size):
+        mask[first + place_in(hand, places, hand.cards[index])] = True
 
 
 @rule
@@ -51,15 +52,15 @@ def _mark_card_choices(state: State, tables: Tables, mask: Mask) -> None:
     """The decisions that cannot be passed."""
     phase, side = state.phase, state.sides[state.active]
     if phase == Phase.COMMAND:
-        _mark_cards(mask, actions.COMMAND, side.commands)
+        _mark_cards(mask, actions.COMMAND, side.commands, tables.command_places)
     elif phase == Phase.DISCARD:
-        _mark_cards(mask, actions.DISCARD, side.tactics)
+        _mark_cards(mask, actions.DISCARD, side.tactics, tables.tactic_places)
     elif phase == Phase.KEEP:
-        _mark_cards(mask, actions.KEEP, state.scouted)
+        _mark_cards(mask, actions.KEEP, state.scouted, tables.command_places)
     else:
-        branch = set_up.branch_to_thin(state)
-        for card, tactic in enumerate(tables.tactics):
-            mask[actions.DISCARD + card] = tactic.leader == branch and state.tactics.deck[card] > 0
+        for card in range(tables.tactic_count):
+            if is_removable(state, tables, card):
+                mask[actions.DISCARD + tables.tactic_places[card].removal] = True
 
 
 @rule
@@ -99,9 +100,9 @@ def legal(state: State, tables: Tables, mask: Mask) -> None:
         mask[actions.PASS] = False
         _mark_card_choices(state, tables, mask)
     hand = state.sides[seat].tactics
-    for place in range(0 if state.sides[seat].played else hand.size):
-        if is_playable(state, tables, seat, hand.cards[place]):
-            mask[actions.PLAY + hand.cards[place]] = True
+    for index in range(0 if state.sides[seat].played else hand.size):
+        if is_playable(state, tables, seat, hand.cards[index]):
+            mask[actions.PLAY + place_in(hand, tables.tactic_places, hand.cards[index])] = True
 
 
 @rule
@@ -188,7 +189,7 @@ def _decide(state: State, tables: Tables, action: int, chance: Chance) -> None:
         _tell_who_is_left_out(state, tables, chance)
         _decline(state, tables, chance)
     elif action < actions.ORDER:
-        turns.play_command(state, tables, action - actions.COMMAND, chance)
+        turns.play_command(state, tables, card_of(state, tables, seat, action), chance)
     elif action < actions.MOVE:
         _choose_friend(state, tables, action, chance)
     elif action < actions.ATTACK:
@@ -198,15 +199,15 @@ def _decide(state: State, tables: Tables, action: int, chance: Chance) -> None:
     elif action < actions.PLAY:
         tactics.bombard(state, tables, slot_of(1 - seat, action - actions.ATTACK), chance)
     elif action < actions.BUY:
-        tactics.play(state, tables, seat, action - actions.PLAY, chance)
+        tactics.play(state, tables, seat, card_of(state, tables, seat, action), chance)
     elif action == actions.BUY:
         turns.buy(state, tables, chance)
     elif state.phase == Phase.REMOVE:
-        set_up.remove_card(state, tables, action - actions.DISCARD, chance)
+        set_up.remove_card(state, tables, card_of(state, tables, seat, action), chance)
     elif action < actions.KEEP:
-        turns.discard_tactic(state, tables, action - actions.DISCARD, chance)
+        turns.discard_tactic(state, tables, card_of(state, tables, seat, action), chance)
     elif action < actions.DECLARE:
-        turns.keep(state, tables, action - actions.KEEP, chance)
+        turns.keep(state, tables, card_of(state, tables, seat, action), chance)
     else:
         turns.declare(state, tables, Declared.WING + action - actions.DECLARE, chance)
 

@@ -3,7 +3,7 @@
 from meeplegym.envs.games.battlelore.events import Event
 from meeplegym.envs.games.battlelore.state import Hand, Pile, State
 from meeplegym.envs.games.battlelore.tables.records import Tables
-from meeplegym.envs.kit import Chance, announce, clear, confide, rule, weighted
+from meeplegym.envs.kit import Array, Chance, announce, clear, confide, rule, weighted
 
 
 @rule
@@ -51,11 +51,22 @@ def _deal(hand: Hand, pile: Pile, chance: Chance) -> int:
 
 
 @rule
+def _size(copies: Array[int]) -> int:
+    size = 0
+    for count in copies:
+        size += count
+    return size
+
+
+@rule
+def can_draw(pile: Pile) -> bool:
+    """A pack's few tactical cards can all be in hands or removed."""
+    return _size(pile.deck) > 0 or _size(pile.discards) > 0
+
+
+@rule
 def draw(hand: Hand, pile: Pile, deck: int, side: int, chance: Chance) -> None:
-    left = 0
-    for copies in pile.deck:
-        left += copies
-    if left == 0:
+    if _size(pile.deck) == 0:
         reshuffle(pile, deck, chance)
     confide(chance, side, Event.DRAW, side, deck, _deal(hand, pile, chance))
     confide(chance, 1 - side, Event.UNSEEN_DRAW, side, deck)

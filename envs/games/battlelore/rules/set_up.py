@@ -1,14 +1,24 @@
 """Before the first turn: the armies, their councils, the optional removal of cards, and the hands."""
 
 from meeplegym.envs.games.battlelore.events import Event
-from meeplegym.envs.games.battlelore.rules.piles import draw, fill_decks
+from meeplegym.envs.games.battlelore.rules.piles import can_draw, draw, fill_decks
 from meeplegym.envs.games.battlelore.rules.turns import begin_turn
 from meeplegym.envs.games.battlelore.rules.units import deploy
-from meeplegym.envs.games.battlelore.state import CARDS_REMOVED, NORTH, SIDES, SOUTH, Deck, Leader, Phase, Side, State
+from meeplegym.envs.games.battlelore.state import (
+    CARDS_REMOVED,
+    LEADERLESS_COMMAND,
+    NORTH,
+    SIDES,
+    SOUTH,
+    Deck,
+    Leader,
+    Phase,
+    Side,
+    State,
+)
 from meeplegym.envs.games.battlelore.tables.records import DRAWN_SIDE, Tables
 from meeplegym.envs.kit import Chance, announce, copy_into, pick, rule
 
-LEADERLESS_COMMAND = 3
 NO_BRANCH = -1
 
 
@@ -30,17 +40,27 @@ def muster(state: State, tables: Tables) -> None:
 
 
 @rule
+def cards_left(state: State, tables: Tables, leader: int) -> int:
+    left = 0
+    for card in range(tables.tactic_count):
+        left += state.tactics.deck[card] * int(tables.tactics[card].leader == leader)
+    return left
+
+
+@rule
 def appoint_councils(state: State, tables: Tables, chance: Chance) -> None:
     """With the optional rule, a side removes cards of each general that its opponent lacks."""
     for side in range(SIDES):
         levels = tables.councils[side].choices[pick(chance, tables.councils[side].count)]
         copy_into(state.sides[side].council, levels)
         announce(chance, Event.COUNCIL, side, levels[0], levels[1], levels[2], levels[Leader.COMMANDER])
-    for side in range(SIDES):
-        to_remove = state.sides[side].to_remove
-        for branch in range(len(to_remove)):
-            lacking = state.sides[1 - side].council[branch] == 0
-            to_remove[branch] = CARDS_REMOVED if lacking and tables.economy.card_removal else 0
+    for branch in range(len(state.sides[SOUTH].to_remove) if tables.economy.card_removal else 0):
+        left = cards_left(state, tables, branch)
+        for _ in range(CARDS_REMOVED):
+            for side in range(SIDES):
+                if left > 0 and state.sides[1 - side].council[branch] == 0:
+                    state.sides[side].to_remove[branch] += 1
+                    left -= 1
     _next_removal(state)
 
 
@@ -79,7 +99,7 @@ def deal(state: State, tables: Tables, chance: Chance) -> None:
         if side.commands.size < command_of(side):
             draw(side.commands, state.commands, Deck.COMMAND, seat, chance)
             return
-        if side.tactics.size < side.council[Leader.COMMANDER]:
+        if side.tactics.size < side.council[Leader.COMMANDER] and can_draw(state.tactics):
             draw(side.tactics, state.tactics, Deck.TACTIC, seat, chance)
             return
     begin_turn(state, pick(chance, SIDES) if tables.first == DRAWN_SIDE else tables.first, chance)

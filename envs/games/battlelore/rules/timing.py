@@ -98,8 +98,9 @@ def might_play(state: State, tables: Tables, side: int) -> bool:
     owner = state.sides[side]
     if owner.played or owner.tactics.size == 0:
         return False
-    for card in members(tables.moments[state.phase]):
-        if is_playable(state, tables, side, card):
+    moment = tables.moments[state.phase]
+    for index in range(moment.count):
+        if is_playable(state, tables, side, moment.cards[index]):
             return True
     return False
 

@@ -1,13 +1,13 @@
 """A turn from its command card to its count of superiority. Each rule leaves the state at the next decision."""
 
 from meeplegym.envs.games.battlelore.events import Event
-from meeplegym.envs.games.battlelore.rules import lore
+from meeplegym.envs.games.battlelore.rules import lore, superiority
 from meeplegym.envs.games.battlelore.rules.orders import carried_out, issue, orderable, unused_lore_faces
-from meeplegym.envs.games.battlelore.rules.piles import add_card, discard, draw, reshuffle
+from meeplegym.envs.games.battlelore.rules.piles import add_card, can_draw, discard, draw, reshuffle
 from meeplegym.envs.games.battlelore.rules.targeting import targets_of
 from meeplegym.envs.games.battlelore.rules.timing import invites_reaction
 from meeplegym.envs.games.battlelore.rules.units import style_of
-from meeplegym.envs.games.battlelore.state import SIDES, Deck, Declared, Duty, Phase, State, Statistic
+from meeplegym.envs.games.battlelore.state import SCOUTED, SIDES, Deck, Declared, Duty, Phase, State, Statistic
 from meeplegym.envs.games.battlelore.tables.records import Style, Tables
 from meeplegym.envs.kit import Chance, announce, clear, count_bits, hits, lowest_bit, members, rule, tally
 
@@ -130,7 +130,8 @@ def end_fighting(state: State, tables: Tables) -> None:
             unit.attacks = 0
             if side == state.active and unit.setting_up > 0:
                 unit.setting_up -= 1
-    state.phase = Phase.BUY if state.sides[state.active].lore >= tables.economy.draw_price else Phase.DRAW
+    affordable = state.sides[state.active].lore >= tables.economy.draw_price
+    state.phase = Phase.BUY if affordable and can_draw(state.tactics) else Phase.DRAW
 
 
 @rule
@@ -159,7 +160,7 @@ def draw_command(state: State, tables: Tables, chance: Chance) -> None:
     if style == Style.ROLLED:
         reshuffle(state.commands, Deck.COMMAND, chance)
     if style == Style.SCOUT:
-        for _ in range(2):
+        for _ in range(SCOUTED):
             draw(state.scouted, state.commands, Deck.COMMAND, state.active, chance)
         state.phase = Phase.KEEP
     else:
@@ -186,16 +187,16 @@ def declare(state: State, tables: Tables, choice: int, chance: Chance) -> None:
 
 @rule
 def next_declaration(state: State, tables: Tables, chance: Chance) -> None:
-    slot = lore.next_to_declare(state, tables)
+    slot = superiority.next_to_declare(state, tables)
     state.turn.unit = max(slot, 0)
     state.phase = Phase.DECLARE
-    if slot == lore.NOBODY:
+    if slot == superiority.NOBODY:
         _end_turn(state, tables, chance)
 
 
 @rule
 def _end_turn(state: State, tables: Tables, chance: Chance) -> None:
-    income = lore.count_superiority(state, tables, chance) * tables.economy.superiority_lore
+    income = superiority.count_superiority(state, tables, chance) * tables.economy.superiority_lore
     lore.earn(state, state.active, income, Statistic.LORE_FROM_SUPERIORITY, chance)
     for unit in state.units:
         unit.declared = Declared.NOT_YET

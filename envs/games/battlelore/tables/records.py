@@ -5,14 +5,14 @@ from typing import Annotated
 
 from meeplegym.envs.games.battlelore.state import (
     ARMY_SIZE,
-    COMMANDS,
+    HAND_SIZE,
     HEXES,
+    MOST_CARDS,
     MOST_DICE,
     MOST_FIGURES,
     MOST_LEVEL,
     SIDES,
     SLOTS,
-    TACTICS,
     Branch,
     Council,
     Effects,
@@ -24,10 +24,10 @@ from meeplegym.envs.games.battlelore.state import (
 from meeplegym.envs.games.battlelore.tables.board import Geometry
 from meeplegym.envs.kit import Array, Float32, Int8, Int16, Record
 
-KINDS, TERRAINS = 11, 7
+MOST_KINDS, MOST_TERRAINS = 96, 48
 MOST_OBJECTIVES = 6
 MOST_COUNCILS = 64
-MOST_BANNER_DICE = 4  # before cards
+MOST_BANNER_DICE = 6  # before cards
 EQUAL_TO_COMMAND = -1
 DRAWN_SIDE = -1
 KILL_WORTH = 2  # in estimates, finishing a unit counts as this many more figures
@@ -103,7 +103,7 @@ class Ground(Record):
 class Cover(Record):
     """How a terrain caps the dice of an attack on it."""
 
-    caps: Annotated[Array[Int8], TERRAINS]  # by the attacker's terrain
+    caps: Annotated[Array[Int8], MOST_TERRAINS]  # by the attacker's terrain
     allowing: Annotated[Array[HexSet], MOST_BANNER_DICE + 1]  # the hexes whose cap is at least so many dice
 
 
@@ -141,6 +141,21 @@ class Tactic(Record):
     levels: Annotated[Array[Effects], MOST_LEVEL]
 
 
+class Place(Record):
+    """A card's among the actions and in an observation. One that owns none borrows the first that is free."""
+
+    owned: bool
+    removal: Int8  # among all its general's cards
+    choices: Annotated[Array[Int8], HAND_SIZE]
+
+
+class Moment(Record):
+    """The tactical cards that name it."""
+
+    count: Int8
+    cards: Annotated[Array[Int8], MOST_CARDS]
+
+
 class Councils(Record):
     """Those from which a side's is drawn."""
 
@@ -170,6 +185,7 @@ class Economy(Record):
     superiority_lore: Int8
     surcharge: Int16
     card_removal: bool
+    declare_all: bool
     superior: Annotated[Array[Int16], ARMY_SIZE + 1]  # the units needed for superiority over so many
 
 
@@ -180,15 +196,19 @@ class Tables(Record):
     first: Int8
     objective_count: Int8
     objectives: Annotated[Array[Int8], MOST_OBJECTIVES]
-    kinds: Annotated[Array[Kind], KINDS]
-    commands: Annotated[Array[Command], COMMANDS]
-    tactics: Annotated[Array[Tactic], TACTICS]
-    moments: Annotated[Array[int], Phase]  # the cards, as bits, that name each
+    kinds: Annotated[Array[Kind], MOST_KINDS]
+    commands: Annotated[Array[Command], MOST_CARDS]
+    tactics: Annotated[Array[Tactic], MOST_CARDS]
+    command_count: Int8
+    tactic_count: Int8
+    command_places: Annotated[Array[Place], MOST_CARDS]
+    tactic_places: Annotated[Array[Place], MOST_CARDS]
+    moments: Annotated[Array[Moment], Phase]
     ground: Annotated[Array[Ground], HEXES]
     passable: HexSet
     stops: HexSet
     ramparts: HexSet
-    covers: Annotated[Array[Cover], TERRAINS]
+    covers: Annotated[Array[Cover], MOST_TERRAINS]
     armies: Annotated[Array[Unit], SLOTS]
     councils: Annotated[Array[Councils], SIDES]
     odds: Annotated[Array[Annotated[Array[Odds], 6]], MOST_DICE + 1]  # by dice, then by the faces that hit

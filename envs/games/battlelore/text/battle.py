@@ -3,10 +3,11 @@
 from meeplegym.envs.games.battlelore.state import ARMY_SIZE, COLUMNS, HEX_NAMES, ROWS
 from meeplegym.envs.games.battlelore.tables.board import row_length
 from meeplegym.envs.games.battlelore.tables.cards import lasting_effects
-from meeplegym.envs.games.battlelore.tables.figures import terrains
+from meeplegym.envs.games.battlelore.tables.content import TERRAIN
+from meeplegym.envs.games.battlelore.tables.figures import OBJECTIVE_SYMBOL, OPEN
 from meeplegym.envs.games.battlelore.tables.names import card_title
 from meeplegym.envs.games.battlelore.text.details import of_tactic
-from meeplegym.envs.kit import Data
+from meeplegym.envs.kit import Data, Pack
 
 _PROMPTS = {
     "remove": "remove a tactical card from the pile",
@@ -39,22 +40,23 @@ def prompt(data: Data) -> str:
     return f"The {data.to_move} is to {_PROMPTS[data.phase].format(**data, card=card)}."
 
 
-def _map(data: Data) -> list[str]:
+def _map(data: Data, pack: Pack) -> list[str]:
     units = {unit.hex: unit.name for unit in (*data.own.units, *data.enemy.units)}
     lines = ["    " + "".join(f"{letter:<6}" for letter in "abcdefghijklm").rstrip()]
     for row in reversed(range(ROWS)):
         cells = []
         for name in HEX_NAMES[row * COLUMNS : row * COLUMNS + row_length(row)]:
-            ground = terrains()[data.terrain.get(name, "open")].symbol + "!" * (name in data.objectives)
-            cells.append(f"{units[name] + ground.lstrip('.') if name in units else ground:<6}")
+            covered = name in units and name not in data.terrain
+            ground = "" if covered else pack[TERRAIN][data.terrain.get(name, OPEN)].symbol
+            cells.append(f"{units.get(name, '') + ground + OBJECTIVE_SYMBOL * (name in data.objectives):<6}")
         lines.append(f"{row + 1}   {'   ' * (row % 2)}{''.join(cells).rstrip()}")
-    key = [f"{row.symbol} {name}" for name, row in terrains().items() if name in ("open", *data.terrain.values())]
-    return [*lines, ", ".join([*key, *["! objective"] * bool(data.objectives)])]
+    key = [f"{row.symbol} {name}" for name, row in pack[TERRAIN].items() if name in (OPEN, *data.terrain.values())]
+    return [*lines, ", ".join([*key, *[f"{OBJECTIVE_SYMBOL} objective"] * bool(data.objectives)])]
 
 
 def _unit_line(unit: Data) -> str:
     notes = {
-        f"on {unit.terrain}": unit.terrain != "open",
+        f"on {unit.terrain}": unit.terrain != OPEN,
         f"bold {unit.bold}": unit.bold,
         "cannot retreat": unit.cornered,
         unit.duty.replace("_", " "): unit.duty != "idle",
@@ -101,9 +103,9 @@ def _turn_lines(data: Data) -> list[str]:
     return [*lines, _strike_line(data.strike, data.phase)] if data.strike else lines
 
 
-def battle_text(data: Data) -> str:
+def battle_text(data: Data, pack: Pack) -> str:
     heading = f"Turn {data.turn} of {data.turn_limit}, the {data.active}'s. {data.banners_to_win} banners win."
-    lines = [heading, *_map(data), "Sections are named from your side of the table."]
+    lines = [heading, *_map(data, pack), "Sections are named from your side of the table."]
     lines += [*_side_lines(data.own, "You"), *_side_lines(data.enemy, "The enemy")]
     lines += ["Your command cards:", *(f"  {card.name}: {card.text}" for card in data.commands)]
     lines += ["Your tactical cards:" if data.tactics else "You hold no tactical card."]

@@ -2,7 +2,7 @@
 
 from meeplegym.envs.games.battlelore.rules.targeting import Shield
 from meeplegym.envs.games.battlelore.state import Phase
-from meeplegym.envs.games.battlelore.tables.figures import commands
+from meeplegym.envs.games.battlelore.tables.commands import CommandRow
 from meeplegym.envs.kit import Data, counted
 
 _SHIELDS: dict[int, str] = {
@@ -57,11 +57,11 @@ def of_rally(unit: Data, most: int) -> str:
     return f"{_summary(unit)}; regains {min(most, unit.full_figures - unit.figures)}"
 
 
-def of_command(card: str, carried_out: str, held: int, reached: int, fallback: bool) -> str:
-    row = commands()[carried_out]
+def of_command(card: str, row: CommandRow, held: int, reached: int, fallback: bool) -> str:
+    """`row` is the card that it would carry out."""
     if row.style == "counter":
-        return "order any 1, as there is no card to repeat"
-    text = f"as {carried_out}: " * (card != carried_out) + row.text.replace(" N ", f" {held} ")
+        return f"{row.orders or 'order no unit'}, as there is no card to repeat"
+    text = f"as {row.name}: " * (card != row.name) + row.text.replace(" N ", f" {held} ")
     if fallback:
         return f"{text}; but none of your units matches, so it only orders any 1"
     return text if row.style in ("rolled", "onslaught") else f"{text}; reaches {reached} of your units"

@@ -37,12 +37,13 @@ the units that it orders.
 6. Draw a command card. After a scout card, draw (scout) two and keep one.
 7. Gain {superiority_lore} lore for each superiority: each pair of a section and a branch in which \
 you have at least one unit, and at least {superiority_ratio:g} times as many as the enemy. The owner of a unit on a \
-shared hex declares which section it counts for, the waiting side first.
+shared hex declares which section it counts for, the waiting side first. Where no lore turns on it, a unit \
+may be counted for its wing unasked.
 
 MOVING
 A unit passes through no other. It may attack after going as far as its "move and fight", or go as far as its "move \
-only" and not attack. It must stop on entering terrain marked "stop". Going from rampart to rampart neither stops it \
-nor keeps it from fighting. A heavy gun that moves is setting up: it cannot attack in its next turn either.
+only" and not attack. It must stop on entering terrain marked "stop". Going between two hexes marked "stop, and no \
+fighting" does neither. A unit that "sets up" is setting up after a move: it cannot attack in that turn or its next.
 
 ATTACKING
 A unit next to an enemy can attack only an adjacent one, which is a melee. Otherwise it can make a ranged attack \
@@ -56,7 +57,7 @@ An attack has 1 to 10 dice. A die has six faces: a helmet of each weight, a shie
 - A shield hits for swords, though cavalry cancels one from a short sword. It hits for crossbows except in melee, and \
 misses for bows. For a gun it is a flag, but misses if the gun has moved or is battling back.
 - After the hits, each flag makes the target retreat a hex, to one of the two that touch it towards its baseline. Its \
-owner chooses. Only units, rivers and the board's edge block a retreat, and then each flag left costs a figure.
+owner chooses. Only units, impassable terrain and the edge block a retreat, and then each flag left costs a figure.
 - A lore face pays its roller {lore_per_face} lore.
 A unit may ignore one flag for having two adjacent friends, and one for bold terrain. "Bold 2" means that it may \
 ignore 2, and to "stand firm" ignores those that are left. A bold unit that holds its hex in a melee battles back: it \
@@ -84,15 +85,15 @@ _REMOVAL = "Before the deal, each side removes from the pile 5 cards of each gen
 
 
 def rules_text(parameters: Parameters) -> str:
-    scenario = parameters.battlefield
+    scenario, pack = parameters.battlefield, parameters.content
     parts = [f"{scenario.name}. {scenario.description}", _RULES.format(**dict(parameters), banners=scenario.banners)]
     parts += [_REMOVAL] if parameters.card_removal else []
     tables = {
-        "UNITS": unit_table(),
-        "TERRAIN": terrain_table(),
-        "COMMAND CARDS": command_table(),
-        "TACTICAL CARDS, IN ONE SHARED DECK": tactic_table(),
+        "UNITS": unit_table(pack),
+        "TERRAIN": terrain_table(pack, quote=""),
+        "COMMAND CARDS": command_table(pack),
+        "TACTICAL CARDS, IN ONE SHARED DECK": tactic_table(pack),
     }
     for title, (header, rows) in tables.items():
-        parts.append("\n".join([title, *(" | ".join(map(str, row)).replace("`", "") for row in (header, *rows))]))
+        parts.append("\n".join([title, *(" | ".join(map(str, row)) for row in (header, *rows))]))
     return "\n\n".join(parts)

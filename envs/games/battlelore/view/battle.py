@@ -21,12 +21,11 @@ from meeplegym.envs.games.battlelore.state import (
     State,
 )
 from meeplegym.envs.games.battlelore.tables.board import ON_BOARD, SPACES, Zone
-from meeplegym.envs.games.battlelore.tables.cards import tactics
+from meeplegym.envs.games.battlelore.tables.content import TACTICAL_CARDS, UNITS, commands
 from meeplegym.envs.games.battlelore.tables.councils import LEADERS
-from meeplegym.envs.games.battlelore.tables.figures import commands, kinds, terrains
 from meeplegym.envs.games.battlelore.tables.names import face_up, hand_names, names
 from meeplegym.envs.games.battlelore.tables.records import Entering, Tables
-from meeplegym.envs.kit import Data, Map, members
+from meeplegym.envs.kit import Data, Map, members, pack_of
 
 _WITH_A_UNIT = (Phase.MOVE, Phase.ATTACK, Phase.GAIN_GROUND, Phase.PURSUE, Phase.DECLARE)
 
@@ -36,14 +35,14 @@ def hex_data(tables: Tables, spot: int, seat: int) -> Data:
         hex=HEX_NAMES[spot],
         row=spot // COLUMNS,
         column=spot % COLUMNS,
-        terrain=list(terrains())[tables.ground[spot].terrain],
+        terrain=names(tables, "terrain")[tables.ground[spot].terrain],
         sections=Zone(zone_of(tables, seat, spot)).name.lower().split("_and_"),
     )
 
 
 def unit_data(state: State, tables: Tables, slot: int, seat: int) -> Data:
     unit = state.units[slot]
-    kind = kinds()[names("kind")[unit.kind]]
+    kind = pack_of(tables)[UNITS][names(tables, "kind")[unit.kind]]
     return Data(
         name=UNIT_NAMES[slot],
         side=SIDE_NAMES[side_of(slot)],
@@ -66,10 +65,11 @@ def unit_data(state: State, tables: Tables, slot: int, seat: int) -> Data:
 
 
 def tactic_data(state: State, tables: Tables, number: int, seat: int) -> Data:
-    card, side = tactics()[names("tactic")[number]], state.sides[seat]
+    name, side = names(tables, "tactic")[number], state.sides[seat]
+    card = pack_of(tables)[TACTICAL_CARDS][name]
     level = max(side.council[Leader[card.leader.upper()]], 1)
     return Data(
-        name=card.name,
+        name=name,
         leader=card.leader,
         level=level,
         cost=price_of(tables, side, tables.tactics[number]),
@@ -117,9 +117,9 @@ def _strike_data(state: State, tables: Tables, seat: int) -> Data | None:
     )
 
 
-def _allowed_orders(state: State) -> Data | None:
+def _allowed_orders(state: State, tables: Tables) -> Data | None:
     """What the command card in play allows in all, by group."""
-    orders, card = state.turn.orders, commands()[names("command")[state.command]]
+    orders, card = state.turn.orders, commands(pack_of(tables))[names(tables, "command")[state.command]]
     if orders.fallback:
         return Data(any=orders.free)
     allowed = {**dict(zip(card.groups, orders.quotas, strict=True)), "any": orders.free + orders.lore_faces}
@@ -135,7 +135,7 @@ def battle_data(state: State, tables: Tables, seat: int) -> Data:
     own, mover, phase = state.sides[seat], player(state, tables), Phase(state.phase)
     commanded = state.turns > 0 or state.command > 0 or any(state.commands.discards)
     moment = tables.tactics[state.turn.tactic].moment if holds_a_tactic(state) else phase
-    terrain = list(terrains())
+    terrain, rows = names(tables, "terrain"), commands(pack_of(tables))
     return Data(
         phase=phase.name.lower(),
         to_move=SIDE_NAMES[mover] if mover >= 0 else None,
@@ -146,11 +146,11 @@ def battle_data(state: State, tables: Tables, seat: int) -> Data:
         draw_price=tables.economy.draw_price,
         own=_side_data(state, tables, seat, seat),
         enemy=_side_data(state, tables, 1 - seat, seat),
-        commands=[Data(name=name, text=commands()[name].text) for name in hand_names(own.commands, "command")],
+        commands=[Data(name=name, text=rows[name].text) for name in hand_names(tables, own.commands, "command")],
         tactics=[tactic_data(state, tables, own.tactics.cards[place], seat) for place in range(own.tactics.size)],
-        scouted=hand_names(state.scouted, "command") if seat == state.active else [],
-        latest_command=names("command")[state.command] if commanded else None,
-        allowed_orders=_allowed_orders(state),
+        scouted=hand_names(tables, state.scouted, "command") if seat == state.active else [],
+        latest_command=names(tables, "command")[state.command] if commanded else None,
+        allowed_orders=_allowed_orders(state, tables),
         pursued=state.turn.pursued,
         unit=unit_data(state, tables, state.turn.unit, seat) if moment in _WITH_A_UNIT else None,
         tactic=tactic_data(state, tables, state.turn.tactic, state.active) if holds_a_tactic(state) else None,
@@ -159,5 +159,5 @@ def battle_data(state: State, tables: Tables, seat: int) -> Data:
             {HEX_NAMES[spot]: terrain[tables.ground[spot].terrain] for spot in ON_BOARD if tables.ground[spot].terrain}
         ),
         objectives=[HEX_NAMES[tables.objectives[index]] for index in range(tables.objective_count)],
-        **face_up(state),
+        **face_up(state, tables),
     )

@@ -9,9 +9,11 @@ from meeplegym.envs.games.battlelore.events import MOVE_VERBS
 from meeplegym.envs.games.battlelore.rules import areas
 from meeplegym.envs.games.battlelore.rules.combat import may_pursue
 from meeplegym.envs.games.battlelore.rules.flow import player
-from meeplegym.envs.games.battlelore.rules.lore import count_superiority, hand_limit
+from meeplegym.envs.games.battlelore.rules.lore import hand_limit
 from meeplegym.envs.games.battlelore.rules.movement import Reach, destinations, moving_unit, offers_hexes
 from meeplegym.envs.games.battlelore.rules.orders import carried_out, issue
+from meeplegym.envs.games.battlelore.rules.places import card_of
+from meeplegym.envs.games.battlelore.rules.superiority import superiority_if
 from meeplegym.envs.games.battlelore.rules.targeting import (
     Shield,
     attacks_left,
@@ -29,12 +31,12 @@ from meeplegym.envs.games.battlelore.rules.units import (
     slot_of,
 )
 from meeplegym.envs.games.battlelore.state import SIDE_NAMES, UNIT_NAMES, Declared, Effect, Orders, Phase, State
-from meeplegym.envs.games.battlelore.tables.figures import commands
+from meeplegym.envs.games.battlelore.tables.content import commands
 from meeplegym.envs.games.battlelore.tables.names import names
 from meeplegym.envs.games.battlelore.tables.records import Tables
 from meeplegym.envs.games.battlelore.text import details
 from meeplegym.envs.games.battlelore.view.battle import hex_data, tactic_data, unit_data
-from meeplegym.envs.kit import Action, Chance, Data, bytes_of, members, record_from
+from meeplegym.envs.kit import Action, Data, members, pack_of, record_from
 
 _PASS_NAMES = {
     Phase.ORDER: "end orders",
@@ -128,23 +130,22 @@ def _unit_action(state: State, tables: Tables, action: int, kind: str, slot: int
 
 
 def _command_action(state: State, tables: Tables, action: int, kind: str, card: int) -> Action:
-    name = names("command")[card]
-    arguments: dict[str, Any] = {"card": Data(name=name, text=commands()[name].text), "detail": commands()[name].text}
+    name, rows = names(tables, "command")[card], commands(pack_of(tables))
+    arguments: dict[str, Any] = {"card": Data(name=name, text=rows[name].text), "detail": rows[name].text}
     if kind == "command":
         repeated, orders = carried_out(state, tables, card), Orders()
         reached = issue(state, tables, tables.commands[repeated], orders)
         held = state.sides[state.active].commands.size
-        detail = details.of_command(name, names("command")[repeated], held, reached, orders.fallback)
+        detail = details.of_command(name, rows[names(tables, "command")[repeated]], held, reached, orders.fallback)
         arguments |= {"orders": reached, "detail": detail}
     return Action(action, kind, f"{kind} {name}", **arguments)
 
 
 def _declaration(state: State, tables: Tables, action: int, choice: int) -> Action:
-    unit, trial = unit_data(state, tables, state.turn.unit, player(state, tables)), record_from(State, bytes_of(state))
+    unit = unit_data(state, tables, state.turn.unit, player(state, tables))
     section = "centre" if choice == Declared.CENTRE else next(name for name in unit.sections if name != "centre")
-    trial.units[state.turn.unit].declared = Declared(choice)
-    lore = count_superiority(trial, tables, Chance()) * tables.economy.superiority_lore
-    detail = f"the {SIDE_NAMES[state.active]} gains {lore} lore, if any units yet to be declared count for their wings"
+    lore = superiority_if(state, tables, state.turn.unit, choice) * tables.economy.superiority_lore
+    detail = f"the {SIDE_NAMES[state.active]} gains {lore} lore, if any other units are declared as well as they can be"
     name = f"count {unit.name} for the {section}"
     return Action(action, "declare", name, unit=unit, section=section, lore=lore, detail=detail)
 
@@ -161,9 +162,10 @@ def describe_action(state: State, tables: Tables, action: int) -> Action:
         case "order" | "select":
             return _unit_action(state, tables, action, kind, slot_of(seat, index))
         case "command" | "keep":
-            return _command_action(state, tables, action, kind, index)
+            return _command_action(state, tables, action, kind, card_of(state, tables, seat, action))
         case "play" | "discard":
-            card, verb = tactic_data(state, tables, index, seat), "remove" if state.phase == Phase.REMOVE else kind
+            card = tactic_data(state, tables, card_of(state, tables, seat, action), seat)
+            verb = "remove" if state.phase == Phase.REMOVE else kind
             detail = f"{card.cost} lore: {card.text}" if kind == "play" else details.of_tactic(card)
             return Action(action, kind, f"{verb} {card.name}", card=card, detail=detail)
         case "buy":

@@ -4,9 +4,11 @@ import json
 from functools import cache
 
 import meeplegym
+from meeplegym.envs.games.battlelore.tables.content import CONTENT, TACTICAL_CARDS
 from meeplegym.factories import Env
 from tests.support import Situation, position
 
+TACTICS = CONTENT.built_in[TACTICAL_CARDS]
 FULL_COUNCIL = {"commander": 1, "infantry": 1, "cavalry": 1, "artillery": 1}
 SPARE = {"south": "heavy_infantry a1", "north": "heavy_infantry a9"}
 
@@ -17,10 +19,10 @@ def _game(rules):
 
 
 def field(terrain=None, objectives=(), banners=4, **rules):
-    """A game on an empty plain, or on this terrain."""
+    """A game on an empty plain, or on this terrain. Its cards are the release's, whose figures no tuning changes."""
     armies = {side: {"units": {"heavy_infantry": [unit.split()[1]]}} for side, unit in SPARE.items()}
     scenario = {"banners": banners, "terrain": terrain or {}, "objectives": list(objectives), **armies}
-    return _game(json.dumps({"scenario": scenario, **rules}))
+    return _game(json.dumps({"scenario": scenario, "content": "revision_1", **rules}))
 
 
 def _army(units, extra):
@@ -70,8 +72,8 @@ class Battle(Situation):
 
     def card(self, name):
         """What a script gives to draw this card."""
-        layout = self.game.action_layout
-        return (layout["command"].labels if name in layout["command"].labels else layout["play"].labels).index(name)
+        commands, tactics = map(self.game.loaded.game.names, ("command", "tactic"))
+        return (commands if name in commands else tactics).index(name)
 
     def data(self, seat=0):
         return self.game.view(self.state, seat).data

@@ -2,9 +2,8 @@
 
 import pytest
 
-from meeplegym.envs.games.battlelore.tables.cards import tactics
 from meeplegym.envs.render.shapes import Text
-from tests.envs.games.battlelore.battles import Battle, field, views_of_a_battle
+from tests.envs.games.battlelore.battles import TACTICS, Battle, field, views_of_a_battle
 
 ROOM = (1010, 696)  # for the picture, in a window of 1366 by 768
 LONGEST_COMMANDS = ("battlelore", "counter_attack", "foot_onslaught", "darken_the_sky", "mounted_charge", "forward")
@@ -27,8 +26,8 @@ def test_no_text_in_a_battle_is_small_or_cut():
 @pytest.mark.parametrize("held", [6, 9])
 def test_nor_in_the_fullest_hands(held):
     council = {"commander": 3, "infantry": 3, "cavalry": 3, "artillery": 3}
-    for first in range(0, len(tactics()), held):
-        ours = {"council": council, "lore": 30_000, "tactics": (list(tactics()) * 2)[first : first + held]}
-        game = field(hand_limit_base=6)
+    for first in range(0, len(TACTICS), held):
+        ours = {"council": council, "lore": 30_000, "tactics": (list(TACTICS) * 2)[first : first + held]}
+        game = field(hand_limit_base=6, content=None)
         battle = Battle("light_cavalry g4", "medium_infantry g5", game=game, commands=LONGEST_COMMANDS, ours=ours)
         assert_legible(game.view(battle.state).picture)

@@ -68,7 +68,7 @@ def test_a_roll_is_shown_to_the_side_that_may_react():
     theirs = {"lore": 5, "tactics": ["close_ranks"]}
     battle = Battle("heavy_infantry g4", "medium_infantry g5", theirs=theirs)
     battle.do("command forward", "pass", "order S1", "stay", "attack N1")
-    assert "Under way: attack (melee) on g5; dice to roll 4" in text(battle)
+    assert "Under way: attack (melee) on the unit at g5; dice to roll 4" in text(battle)
     assert "hits 2, flags 1, lore faces 1" in text(battle.do("pass", roll=dice(1, 1, 1, 1)))
 
 

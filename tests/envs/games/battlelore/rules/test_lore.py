@@ -2,13 +2,14 @@
 
 from collections import Counter
 
+import numpy as np
 import pytest
 
 import meeplegym
-from meeplegym.envs.games.battlelore.tables.cards import tactics
-from tests.envs.games.battlelore.battles import Battle, dice, field
+from tests.envs.games.battlelore.battles import TACTICS, Battle, dice, field
 
 OURS, THEIRS = "heavy_infantry a1", "heavy_infantry a9"
+HOME, AWAY = "a1 d2 d4 g1 i2 i4 m1", "a9 d6 d8 g9 i6 i8 m9"
 HAND = ["cold_steel", "close_ranks", "spur_on", "gabions", "countermand"]
 
 
@@ -73,10 +74,48 @@ def test_so_does_the_waiting_side(section, lore):
     assert battle.do(f"count N1 for the {section}").lore == (lore, 0)
 
 
-def test_the_waiting_side_declares_first_and_only_where_it_can_matter():
-    battle = Battle(infantry("d2"), f"light_cavalry i8, {infantry('d8')}").order().finish_turn()
-    assert battle.data().unit.name == "N2"
-    assert battle.do("count N2 for the centre").data().unit.name == "S1"
+def test_the_waiting_side_declares_first():
+    """S1 can make it 2 against 1 in the centre, unless N1 counts there too."""
+    battle = Battle(infantry("d2", "g1"), infantry("d8", "g9", "a9")).order().finish_turn()
+    assert (battle.mover, battle.data().unit.name) == (1, "N1")
+    assert battle.do("count N1 for the right").data().unit.name == "S1"
+    assert battle.do("count S1 for the centre").lore == (1, 0)
+
+
+@pytest.mark.parametrize(
+    ("south", "north", "rules", "lore"),
+    [
+        (infantry("d2"), "light_cavalry a9", {}, 1),  # alone in either section
+        (infantry("d2"), infantry("a9", "g9"), {}, 0),  # matched in either
+        (infantry("a1", "g1"), infantry("d8"), {}, 1),  # the enemy can deny only one
+        (infantry("a1", "d2"), "light_cavalry a9", {"superiority_lore": 0}, 0),
+    ],
+)
+def test_a_section_that_no_lore_turns_on_is_asked_about_only_on_request(south, north, rules, lore):
+    battle = Battle(south, north, game=field(**rules)).order().finish_turn()
+    assert (battle.phase, battle.lore) == ("command", (lore, 0))
+    assert Battle(south, north, game=field(declare_all=True, **rules)).order().finish_turn().phase == "declare"
+
+
+def _best_income(battle, state, asked):
+    """Over every way to answer, with each side doing its best. `asked` gathers what each question's answers lead to."""
+    view = battle.game.view(state)
+    if view.data.phase != "declare":
+        return battle.game.view(state, 0).data.own.lore
+    incomes = [_best_income(battle, battle.game.step(state, action.id), asked) for action in view.legal]
+    assert incomes == [action.lore for action in view.legal]
+    asked.append(incomes)
+    return min(incomes) if view.seat else max(incomes)
+
+
+def test_every_question_matters_and_those_left_out_cost_nobody_anything():
+    rng, asked = np.random.default_rng(0), []
+    for _ in range(25):
+        armies = [infantry(*rng.choice(spots.split(), rng.integers(1, 5), replace=False)) for spots in (HOME, AWAY)]
+        brief, full = (Battle(*armies, game=field(declare_all=every)).order().finish_turn() for every in (False, True))
+        assert _best_income(brief, brief.state, asked) == _best_income(full, full.state, [])
+    assert len(asked) > 10
+    assert all(wing != centre for wing, centre in asked)
 
 
 def test_each_lore_face_pays_one_unless_it_is_spent_on_something_else():
@@ -119,7 +158,7 @@ def test_a_hand_over_the_limit_discards_at_once(council, held, over):
 
 
 def test_the_one_shared_pile_is_reshuffled_from_the_discards():
-    spent = [name for name, card in tactics().items() for _ in range(card.copies) if name != "canister"]
+    spent = [name for name, card in TACTICS.items() for _ in range(card.copies) if name != "canister"]
     battle = Battle(OURS, THEIRS, ours={"lore": 3}, theirs={"tactics": ["canister"]}, tactic_discards=spent).order()
     views = [
         (odds, battle.game.view(state, 0).data) for odds, state in battle.game.outcomes(battle.state, "buy a card")
@@ -141,7 +180,7 @@ def test_the_optional_removal_is_chosen_by_the_players():
         state = game.advance(game.step(state, view.legal[0].id), 0)
     assert Counter(one[:2] for one in removed) == {(1, "cavalry"): 5, (0, "artillery"): 5, (1, "artillery"): 5}
     assert sorted(view.data.removed) == sorted(name for *_, name in removed)
-    gone = {name for name, count in Counter(view.data.removed).items() if count == tactics()[name].copies}
+    gone = {name for name, count in Counter(view.data.removed).items() if count == TACTICS[name].copies}
     dealt = {card.name for seed in range(60) for card in game.view(game.resample(state, 0, seed), 1).data.tactics}
     assert gone and not gone & dealt
     plain = meeplegym.load_game("LoreBattle", **councils)

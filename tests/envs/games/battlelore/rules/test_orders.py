@@ -6,7 +6,7 @@ import pytest
 
 from meeplegym.envs.games.battlelore.state import HEX_NAMES, SOUTH
 from meeplegym.envs.games.battlelore.tables.board import ON_BOARD, Zone, geometry
-from meeplegym.envs.games.battlelore.tables.figures import commands
+from meeplegym.envs.games.battlelore.tables.content import COMMAND_CARDS, CONTENT
 from tests.envs.games.battlelore.battles import Battle, dice
 
 FAR = "heavy_infantry a9"
@@ -24,7 +24,7 @@ def test_the_board_has_113_hexes_in_three_sections():
 
 
 def test_the_command_deck_has_60_cards():
-    assert sum(card.copies for card in commands().values()) == 60
+    assert sum(card.copies for card in CONTENT.built_in[COMMAND_CARDS].values()) == 60
 
 
 @pytest.mark.parametrize(
@@ -124,7 +124,7 @@ def test_the_battlelore_card_pays_only_for_lore_faces_that_order_nobody(ordered,
 
 
 def test_an_empty_command_deck_is_rebuilt_from_the_discards():
-    everything = [name for name, card in commands().items() for _ in range(card.copies)]
+    everything = [name for name, card in CONTENT.built_in[COMMAND_CARDS].items() for _ in range(card.copies)]
     everything.remove("forward"), everything.remove("patrol_left")
     data = Battle("heavy_infantry a1", FAR, command_discards=everything).order().finish_turn().data()
     assert ([card.name for card in data.commands], data.command_discards) == (["patrol_right"], [])

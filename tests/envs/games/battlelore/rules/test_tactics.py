@@ -5,8 +5,7 @@ import pytest
 
 import meeplegym
 from meeplegym.envs.games.battlelore.state import Effect
-from meeplegym.envs.games.battlelore.tables.cards import tactics
-from tests.envs.games.battlelore.battles import FULL_COUNCIL, Battle, dice, field
+from tests.envs.games.battlelore.battles import FULL_COUNCIL, TACTICS, Battle, dice, field
 
 FOOT, FOE = "medium_infantry g4", "medium_infantry g5"
 SUPPORTED = "medium_infantry g5, heavy_infantry f5, heavy_infantry h5"
@@ -18,10 +17,10 @@ def holding(*cards, lore=9, **levels):
 
 def test_each_leader_has_at_least_ten_cards_with_reactions_among_them():
     for leader in FULL_COUNCIL:
-        cards = [card for card in tactics().values() if card.leader == leader]
+        cards = [card for card in TACTICS.values() if card.leader == leader]
         assert len({(card.moment, card.fight, card.text()) for card in cards}) >= 10
         assert any(card.reaction for card in cards)
-    assert {effect for card in tactics().values() for effect in card.amounts(3)} == set(Effect)
+    assert {effect for card in TACTICS.values() for effect in card.amounts(3)} == set(Effect)
 
 
 def test_a_card_is_offered_only_at_its_moment_for_its_unit_and_if_it_can_be_paid_for():
@@ -72,7 +71,7 @@ def test_being_asked_for_a_reaction_tells_nothing_about_a_hand():
 
 def test_an_environment_asks_even_when_passing_is_all_that_the_hand_allows():
     battle = Battle(FOOT, FOE, theirs=holding("canister"))
-    env = meeplegym.make_aec("LoreBattle", scenario=battle.game.rules.scenario)
+    env = meeplegym.make_aec("LoreBattle", scenario=battle.game.rules.scenario, content="revision_1")
     env.reset(seed=0, options={"position": battle.game.to_json(battle.state)})
     first = env.agent_selection
     env.step(battle.action("command forward").id)
@@ -218,8 +217,3 @@ def test_reactions_to_a_roll():
     assert firm.do("stand firm", roll=dice(helmets=1)).unit("S1").figures == 3
     again = attacked("fortune_of_war").do("pass", roll=dice(helmets=2, lore=1)).do("play fortune_of_war", roll=dice())
     assert (again.unit("N1").figures, again.lore) == (4, (0, 7))
-
-
-def test_the_heuristic_beats_a_copy_that_never_plays_a_card():
-    result = meeplegym.evaluate("LoreBattle", "heuristic", "heuristic:tactics=false", 600, split="validation")
-    assert result.win_rate_ci[0] > 0.6

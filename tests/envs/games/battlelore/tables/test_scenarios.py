@@ -7,8 +7,9 @@ import pytest
 
 import meeplegym
 from meeplegym.envs.games.battlelore.tables.board import hex_named, turned
-from meeplegym.envs.games.battlelore.tables.scenarios import BUILT_IN, built_in
+from meeplegym.envs.games.battlelore.tables.content import CONTENT, SCENARIOS
 
+BUILT_IN = CONTENT.built_in[SCENARIOS]
 AMBUSH = """\
 name = "Ambush"
 banners = 1
@@ -38,9 +39,9 @@ def test_every_scenario_is_fought_to_its_end(name):
     assert result.win_rate == 1
 
 
-@pytest.mark.parametrize("name", ["skirmish", "river_crossing", "grand_battle"])
+@pytest.mark.parametrize("name", ["three_fronts", "skirmish", "river_crossing", "grand_battle"])
 def test_the_even_scenarios_look_the_same_from_both_sides(name):
-    scenario = built_in(name)
+    scenario = BUILT_IN[name]
     pairs = [(spots, scenario.north.units[kind]) for kind, spots in scenario.south.units.items()]
     for ours, theirs in (*pairs, *((spots, spots) for spots in scenario.terrain.values())):
         assert {turned(hex_named(spot)) for spot in ours} == set(map(hex_named, theirs))
