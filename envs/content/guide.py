@@ -12,7 +12,7 @@ _HOW = """Play with this folder by giving `--set content=FOLDER`, or `content="F
 - The game starts from its own files, and lays these over them. Keep only the files, rows and columns that you change.
 - A row with a new key is added. A row that you delete stays in play: to take it out, set its `remove` to true.
 - An empty cell has its column's default. A list or a table is replaced whole.
-- Save a sheet as CSV. Files whose names end in .md, or begin with _, are never read."""
+- Save a sheet as CSV. A column headed `notes` is yours, as is any column or file whose name begins with _."""
 
 
 def _markdown(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -4,6 +4,7 @@ import copy
 import json
 import os
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
@@ -279,7 +280,7 @@ class _Layers:
             if count > MOST_ROWS:
                 raise BadInput(f"{table.file} has more than {MOST_ROWS:,} rows, and the limit is {table.most:,}")
             with self._noting(written.place):
-                if seen.setdefault(fold(written.key), written.place) != written.place:
+                if written.key.strip("/") and seen.setdefault(fold(written.key), written.place) != written.place:
                     raise BadInput(f"{written.key!r} is given twice, first in {seen[fold(written.key)]}")
                 self._add_row(table, written)
 
@@ -376,7 +377,7 @@ def _same_letters(first: object, second: object) -> bool:
 def _check_key(table: Table[Any], key: str) -> None:
     if not fold(key).strip("/"):
         raise BadInput(f"it needs its {' and '.join(table.key_cells(key)) or 'name'}")
-    if len(key) > MOST_KEY_LENGTH or not key.isprintable():
+    if len(key) > MOST_KEY_LENGTH or any(unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") for letter in key):
         raise BadInput(f"a row's name is one line of at most {MOST_KEY_LENGTH} characters, not {quoted(key)}")
     if isinstance(table, Folder) and not re.fullmatch(r"[^\W_][\w -]*", key):
         raise BadInput(f"{key!r} names a file, so it may hold only letters, digits, spaces, - and _")

@@ -16,6 +16,7 @@ from meeplegym.envs.io.files import check_version, read_rows, read_toml, spreads
 
 MOST_FILE_BYTES = 2**20
 REMOVE = "remove"
+_NOTES = re.compile(r"_.*|(note|comment|remark)s?", re.IGNORECASE)  # headings of a designer's own columns
 Cells = dict[str, Any]
 """A row as it is written. None stands for the column's default."""
 
@@ -74,7 +75,8 @@ class Sheet(Table[ModelT]):
         header, rows = read_rows(path, columns, MOST_FILE_BYTES)
         if not any(find_name(cell, columns) for cell in header):
             raise BadInput(f"{path} has no header row. Its columns are {', '.join(columns)}")
-        mistakes += (f"{path}: {one}" for one in key_mistakes(filter(None, header), columns, "column"))
+        meant = [cell for cell in header if cell and (find_name(cell, columns) or not _NOTES.fullmatch(cell))]
+        mistakes += (f"{path}: {one}" for one in key_mistakes(meant, columns, "column"))
         names = [find_name(cell, columns) for cell in header]
         if missing := [name for name in self.key if name not in names]:
             raise BadInput(f"{path} needs the column {missing[0]!r}, which says what row each is")

@@ -59,6 +59,7 @@ def test_an_empty_cell_has_the_default_and_a_missing_column_stays(tmp_path):
     [
         "\ufeffName;SIDES;Colour\r\n\r\n;;\r\nBig;9;RED\r\n",
         "My dice,,\nname,sides,,\n big , 9.0 ,,\n",
+        "name,Remarks,sides,_todo\nbig,too weak,9,ask",
         'sep=;\n"sides";"name"\n"9";"big"',
     ],
 )
