@@ -33,16 +33,16 @@ def games_using(skill: int) -> Measure:
     return measure
 
 
-def difficulty(game: str) -> Iterator[Row]:
+def difficulty(game: str, challenges: int = SEARCHED) -> Iterator[Row]:
     yield Row(game, "The heuristic wins", (20, 80), win_rate("heuristic", PLAYED))
     yield Row(game, "Search wins more by", at_least(5), gap(SEARCH, "heuristic", SEARCHED))
     yield Row(game, "`starter`: random wins", (1, 40), win_rate("random", PLAYED, rules=STARTER))
-    yield Row(game, "`challenge`: search wins", (1, 50), win_rate("mcts:sims=100", SEARCHED, rules=CHALLENGE))
-    more = gap("mcts:sims=100", "mcts:sims=10", SEARCHED, rules=CHALLENGE)
+    yield Row(game, "`challenge`: search wins", (1, 50), win_rate("mcts:sims=100", challenges, rules=CHALLENGE))
+    more = gap("mcts:sims=100", "mcts:sims=10", challenges, rules=CHALLENGE)
     yield Row(game, "`challenge`: more search gains", at_least(1), more)
 
 
-_FULL = ratio(SEARCH, SEARCHED, lambda rows: rows["full_placements"], lambda rows: rows["placements"])
+_FULL = ratio(SEARCH, SEARCHED, lambda rows: rows["stats.full_placements"], lambda rows: rows["stats.placements"])
 ROWS = [
     Row("Neoba", "Tokens on empty tiles are worth", at_least(15), worth(SEARCH, "empty_tiles", SEARCHED)),
     Row("Neoba", "Tokens from another time of day are worth", at_least(5), worth(SEARCH, "placing_ahead", SEARCHED)),
@@ -59,5 +59,5 @@ ROWS = [
         if row.resource
     ),
     *difficulty("Rapuil"),
-    *difficulty("AncientAllies"),
+    *difficulty("AncientAllies", 60),
 ]
