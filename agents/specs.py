@@ -26,6 +26,7 @@ BUILT_IN_AGENTS = {
     "greedy": "baselines:Greedy",
     "heuristic": "heuristic:Heuristic",
     "mcts": "search.agent:Mcts",
+    "expert": "search.expert:Expert",
     "optimal": "solver.agent:Optimal",
     "ppo": "learned.agent:Shipped",
     "llm": "language_model:LanguageModel",
@@ -116,6 +117,14 @@ def policy_path(spec: object) -> Path | None:
     return user_path(name) if os.path.exists(os.path.expanduser(name)) else None
 
 
+def policy_behind(spec: object) -> Path | None:
+    """The run folder or policy file that a spec names, or that guides the search which it names."""
+    name, options = split_spec(spec) if isinstance(spec, str) else ("", {})
+    if find_name(name, ["mcts"]):
+        return policy_path(options.get(find_name("policy", options) or ""))
+    return policy_path(spec)
+
+
 def is_harmless(spec: str) -> bool:
     """Whether a stored file or a page may name this agent: it neither runs users' code nor spends money."""
     name, options = split_spec(spec)
@@ -136,7 +145,9 @@ def resolve_agent(spec: Any, game: Model) -> Agent:
     if known is not None:
         kind, without = built_in_agent(known), options.pop(find_name("without", options) or "", None)
         label = known + (":" + ",".join(f"{key}={value}" for key, value in options.items()) if options else "")
-        agent = kind(label, validated(kind.options_for(game), options, f"{known} option"), game)
+        agent: Agent = getattr(kind, "make", kind)(
+            label, validated(kind.options_for(game), options, f"{known} option"), game
+        )
         if without and not isinstance(agent, CompiledAgent):
             raise BadInput(f"{known} cannot play without a mechanic")
         return Without(agent, without, game) if without else agent

@@ -6,7 +6,7 @@ This is `make demo`. Its table and curve use private helpers, so start your own 
 import meeplegym
 from meeplegym.cli.common import mean_text, percent_text, print_table
 from meeplegym.training.curve import draw_curve
-from meeplegym.training.trainer import VALIDATION_SEED
+from meeplegym.training.loop import VALIDATION_SEED
 
 GAME, IMITATED = "CreatureBank", 0.15
 BASELINES = ("random", "greedy", "heuristic")

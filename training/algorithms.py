@@ -112,21 +112,19 @@ def section(tensors: Tensors, prefix: str) -> Tensors:
     return {name.removeprefix(prefix): values for name, values in tensors.items() if name.startswith(prefix)}
 
 
-def state_of(algorithm: Algorithm) -> Tensors:
+def state_of(model: nn.Module, optimiser: torch.optim.Optimizer) -> Tensors:
     """All weights and the optimiser's moments, by name."""
-    policy = algorithm.policy
-    state = {f"model/{name}": values for name, values in policy.state_dict().items()}
-    for name, weights in policy.named_parameters():
-        state |= {f"optimiser/{name}/{key}": kept for key, kept in policy.optimizer.state.get(weights, {}).items()}
+    state = {f"model/{name}": values for name, values in model.state_dict().items()}
+    for name, weights in model.named_parameters():
+        state |= {f"optimiser/{name}/{key}": kept for key, kept in optimiser.state.get(weights, {}).items()}
     return {name: values.cpu().numpy() for name, values in state.items()}
 
 
-def restore(algorithm: Algorithm, tensors: Tensors) -> None:
-    policy, optimizer = algorithm.policy, algorithm.policy.optimizer
-    policy.load_state_dict({name: torch.tensor(values) for name, values in section(tensors, "model/").items()})
-    places = {id(weights): index for index, weights in enumerate(optimizer.param_groups[0]["params"])}
+def restore(model: nn.Module, optimiser: torch.optim.Optimizer, tensors: Tensors) -> None:
+    model.load_state_dict({name: torch.tensor(values) for name, values in section(tensors, "model/").items()})
+    places = {id(weights): index for index, weights in enumerate(optimiser.param_groups[0]["params"])}
     moments: dict[int, dict[str, torch.Tensor]] = defaultdict(dict)
-    for name, weights in policy.named_parameters():
+    for name, weights in model.named_parameters():
         for key, values in section(tensors, f"optimiser/{name}/").items():
             moments[places[id(weights)]][key] = torch.tensor(values)
-    optimizer.load_state_dict(optimizer.state_dict() | {"state": dict(moments)})
+    optimiser.load_state_dict(optimiser.state_dict() | {"state": dict(moments)})

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from meeplegym.agents.learned.files import Policy
-from meeplegym.agents.specs import BUILT_IN_AGENTS, SENT_AGENTS, split_spec
+from meeplegym.agents.specs import BUILT_IN_AGENTS, SENT_AGENTS, policy_behind, split_spec
 from meeplegym.envs.io.errors import BadInput, find_name
 from meeplegym.envs.io.files import read_text, write_atomically
 from meeplegym.envs.runtime.registry import GameSpec, game_class, load_model
@@ -105,7 +105,8 @@ def _train_elsewhere(work: _Work, config: Config, home: Path, files: Files, mail
 
 def _open(settings: WorkerSettings, game: GameSpec, configs: Sequence[Config]) -> Backend:
     model = load_model(game)
-    specs = {spec for one in configs for spec in one.agent_specs if not find_name(split_spec(spec)[0], BUILT_IN_AGENTS)}
+    named = {spec for one in configs for spec in one.agent_specs}
+    specs = {spec for spec in named if policy_behind(spec) or not find_name(split_spec(spec)[0], BUILT_IN_AGENTS)}
     agents = {spec: Player(spec, model) for spec in specs}
     networks = {one.network.kind: import_object(one.network.kind) for one in configs if one.network.is_own}
     starts = {init: starting_policy(one, model) for init, one in {one.init: one for one in configs}.items()}

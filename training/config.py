@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
 from meeplegym.agents.learned.shape import Architecture
+from meeplegym.agents.search.options import Guidance
 from meeplegym.envs.io.errors import BadInput, find_name, fold, snake_case, validated
 from meeplegym.envs.io.files import check_version, read_toml
 from meeplegym.envs.io.settings import overlaid
@@ -50,10 +51,14 @@ class Learning(Section):
 
 
 class Replay(Section):
-    size: int = Field(100_000, ge=1, le=10**8, description="Steps that DQN's replay buffer holds.")
+    size: int = Field(100_000, ge=1, le=10**8, description="Steps in the replay buffer of DQN or expert iteration.")
     exploration_share: float = Field(0.3, gt=0, le=1, description="The share of the run in which epsilon falls from 1.")
     final_epsilon: Share = Field(0.05, description="The share of random actions after that.")
     target_every: int = Field(10_000, ge=1, description="Steps between copies to the target network.")
+
+
+class Search(Guidance):
+    sims: int = Field(16, ge=2, le=100_000, description="Expert iteration's simulations for each decision.")
 
 
 class Imitation(Section):
@@ -86,7 +91,7 @@ class Opponents(Section):
 class Validation(Section):
     times: int = Field(20, ge=1, le=10_000, description="How often to validate, after the untrained policy.")
     episodes: int = Field(1000, ge=1, le=10**6, description="Episodes in each validation.")
-    opponent: str = Field("heuristic", description="Who plays the other seats.")
+    opponent: str = Field("heuristic", description="Who plays the other seats; `self` is the policy itself.")
 
 
 class Stage(Section):
@@ -101,9 +106,11 @@ class Config(Section):
     vary: dict[str, Any] = Field({}, description="Rules to draw for each episode, each with a list of values.")
     steps: int = Field(2_000_000, ge=1, le=10**12, description="The learner's decisions, rounded up to a whole update.")
     seed: int = Field(0, ge=0, le=MOST_SEED, description="Fixes the games, the first weights and every draw.")
-    algorithm: Literal["maskable_ppo", "ppo", "dqn"] = Field("maskable_ppo", description="The learner.")
+    algorithm: Literal["maskable_ppo", "expert_iteration", "ppo", "dqn"] = Field(
+        "maskable_ppo", description="The learner."
+    )
     init: str | None = Field(None, description="The policy to start from: `ppo`, a run folder or a policy file.")
-    envs: int = Field(256, ge=1, le=2**16, description="Games played at once.")
+    envs: int = Field(256, ge=1, le=2**16, description="Games played at once, or in one update of expert iteration.")
     reward: str = Field("shaped", description="`outcome`, `shaped`, or one of the game's own.")
     seat: int | None = Field(None, ge=0, description="The learner's seat; by default drawn for each episode.")
     max_steps: int | None = Field(None, ge=1, le=10**9, description="The cap on decisions; by default the game's.")
@@ -113,6 +120,7 @@ class Config(Section):
     network: Architecture = Architecture()
     learning: Learning = Learning()
     replay: Replay = Replay()
+    search: Search = Search()
     imitation: Imitation = Imitation()
     opponents: Opponents = Opponents()
     validation: Validation = Validation()
@@ -134,25 +142,41 @@ class Config(Section):
     def _consistent(self) -> Self:
         if any(earlier.until >= later.until for earlier, later in pairwise(self.curriculum)):
             raise BadInput("each stage of the curriculum must end later than the one before")
-        if self.algorithm != "maskable_ppo" and self.network.kind != "flat":
+        if not self.is_masked and self.network.kind != "flat":
             raise BadInput(f'{self.algorithm} uses a plain MLP, so set kind = "flat" under [network]')
         if self.network.kind != "structured" and self.network.targets_only:
             raise BadInput("targets_only needs a structured network")
         if self.network.options and not self.network.is_own:
             raise BadInput("network.options are for a class of your own, named as kind = file.py:Class")
-        if self.algorithm != "maskable_ppo" and (self.imitation.share > 0 or self.init):
-            raise BadInput(f"{'init' if self.init else 'imitation'} needs the algorithm maskable_ppo")
-        if self.steps_per_update < 2:
+        if self.algorithm != "maskable_ppo" and self.imitation.share > 0:
+            raise BadInput("imitation needs the algorithm maskable_ppo: set imitation.share = 0")
+        if not self.is_masked and self.init:
+            raise BadInput("init needs the algorithm maskable_ppo or expert_iteration")
+        if self.searches and not find_name(self.reward, ["outcome", "shaped"]):
+            raise BadInput('search seeks the outcome, so expert_iteration needs the reward "outcome" or "shaped"')
+        if not self.searches and self.search != Search():
+            raise BadInput("the settings under [search] need the algorithm expert_iteration")
+        if not self.searches and self.steps_per_update < 2:
             raise BadInput("an update needs at least 2 steps: raise envs or rollout")
         return self
 
     @property
+    def searches(self) -> bool:
+        return self.algorithm == "expert_iteration"
+
+    @property
+    def is_masked(self) -> bool:
+        return self.algorithm not in ("ppo", "dqn")
+
+    @property
     def agent_specs(self) -> list[str]:
-        return [*self.opponents.agents, self.validation.opponent, self.imitation.agent]
+        examiner = [] if find_name(self.validation.opponent, ["self"]) else [self.validation.opponent]
+        return [*self.opponents.agents, *examiner, self.imitation.agent]
 
     @property
     def steps_per_update(self) -> int:
-        return self.envs * self.learning.rollout
+        """Expert iteration plays whole games, and learns from exactly `steps` of their decisions."""
+        return 1 if self.searches else self.envs * self.learning.rollout
 
 
 def network_settings(given: Any) -> Any:

@@ -20,9 +20,8 @@ from meeplegym.training.acting import MOST_COMPILED_WEIGHTS, OWN_CHOICE, Choices
 from meeplegym.training.network import Network, NetworkPolicy
 from meeplegym.training.priorities import chosen_steps
 
-_ILLEGAL_PENALTY = 1e8
+ILLEGAL_PENALTY = 1e8
 _LEAST_ODDS = 1e-30
-_RIDGE = 0.01
 _LOSSES = ("policy_gradient_loss", "value_loss", "entropy_loss", "approx_kl", "clip_fraction")
 
 
@@ -69,7 +68,7 @@ class Learner(MaskablePPO):
     def _masked(self, observations: Tensor, masks: Tensor) -> tuple[Tensor, Tensor]:
         """Logits and values. Take their softmax, not the `exp` of their logarithms, which is slow to underflow."""
         logits, values = self.policy.mlp_extractor.forward(observations, masks)
-        return logits.add((masks - 1).float(), alpha=_ILLEGAL_PENALTY), values[:, 0]
+        return logits.add((masks - 1).float(), alpha=ILLEGAL_PENALTY), values[:, 0]
 
     def _choose_in_torch(self, observations: NDArray[np.float32], masks: NDArray[np.int8], choices: Choices) -> None:
         logits, values = self._masked(self._tensor(observations), self._tensor(masks))
@@ -208,22 +207,11 @@ class Learner(MaskablePPO):
             history.append(losses.detach())
         return torch.stack(history).mean(0)
 
-    @torch.no_grad()
-    def _fit_value(self, network: Network) -> None:
-        """By ridge regression on the last hidden layer, which leaves the policy as it is."""
-        buffer = self.rollout_buffer
-        hidden = network.features(self._tensor(buffer.observations).flatten(0, 1)).cpu().numpy().astype(np.float64)
-        inputs = np.column_stack([hidden, np.ones(len(hidden))])
-        ridge = _RIDGE * np.square(inputs).mean() * len(inputs) * np.eye(inputs.shape[1])
-        change = np.linalg.solve(inputs.T @ inputs + ridge, inputs.T @ buffer.advantages.ravel()).astype(np.float32)
-        network.get_parameter("value.weight").add_(self._tensor(change[:-1]))
-        network.get_parameter("value.bias").add_(self._tensor(change[-1:]))
-
     def train(self) -> None:
         buffer, network = self.rollout_buffer, self.policy.mlp_extractor
         self._update_learning_rate(self.policy.optimizer)
         if self.fitting_value and isinstance(network, Network):
-            self._fit_value(network)
+            network.fit_value(self._tensor(buffer.observations).flatten(0, 1), buffer.advantages.ravel())
         else:
             names = _LOSSES if self.teacher is None else ("imitation_loss", "value_loss")
             for name, mean in zip(names, self.descend().tolist(), strict=False):

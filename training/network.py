@@ -12,10 +12,10 @@ from torch import Tensor, nn
 from meeplegym.agents.learned.files import Tensors
 from meeplegym.agents.learned.own import OwnNetwork
 from meeplegym.agents.learned.shape import OFF_BOARD, Shape
-from meeplegym.training.optimiser import Muon
+from meeplegym.training.optimiser import Muon, inner_matrices
 
 _OUTPUT_GAIN = 0.01  # so that the first policy is nearly uniform
-_LEAST_INNER = 16  # outputs; a narrower layer is taken for a head
+_RIDGE = 0.01
 Indexes = NDArray[np.int64]
 
 
@@ -133,6 +133,16 @@ class Network(nn.Module):
     def forward_critic(self, observations: Tensor) -> Tensor:
         return self._layer("value", self.features(observations))
 
+    @torch.no_grad()
+    def fit_value(self, observations: Tensor, errors: NDArray[np.float32]) -> None:
+        """Correct the value head by ridge regression on the last hidden layer, which leaves the policy as it is."""
+        hidden = self.features(observations).cpu().numpy().astype(np.float64)
+        inputs = np.column_stack([hidden, np.ones(len(hidden))])
+        ridge = _RIDGE * np.square(inputs).mean() * len(inputs) * np.eye(inputs.shape[1])
+        change = np.linalg.solve(inputs.T @ inputs + ridge, inputs.T @ errors).astype(np.float32)
+        self.get_parameter("value.weight").add_(torch.as_tensor(change[:-1], device=observations.device))
+        self.get_parameter("value.bias").add_(torch.as_tensor(change[-1:], device=observations.device))
+
     def exported(self) -> Tensors:
         return {name: values.cpu().numpy().copy() for name, values in self.state_dict().items()}
 
@@ -155,17 +165,8 @@ class NetworkPolicy(MaskableActorCriticPolicy):
     def _build(self, lr_schedule: Schedule) -> None:
         self.mlp_extractor = Network(self.shape) if self.own is None else OwnNetwork(self.own, self.shape)
         self.action_net = self.value_net = nn.Identity()  # type: ignore[assignment]
-        self.optimizer = Muon(self.parameters(), self._inner_matrices(), lr_schedule(1), self.muon)
-
-    def _inner_matrices(self) -> list[Tensor]:
-        """The weights that Muon steps: those of linear layers, apart from the ones that give logits or the value."""
-        if not self.muon:
-            return []
-        layers = (layer for layer in self.modules() if isinstance(layer, nn.Linear))
-        inner = (
-            one for one in layers if one.out_features >= _LEAST_INNER and one.out_features != self.shape.actions.size
-        )
-        return [layer.weight for layer in inner]
+        matrices = inner_matrices(self, self.shape.actions.size) if self.muon else []
+        self.optimizer = Muon(self.parameters(), matrices, lr_schedule(1), self.muon)
 
     def _get_constructor_parameters(self) -> dict[str, Any]:
         named = {"shape": self.shape, "own": self.own, "muon": self.muon}

@@ -9,9 +9,10 @@ from collections.abc import Iterable
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 _MOMENTUM = 0.9
+_LEAST_INNER = 16  # outputs; a narrower layer is taken for a head
 _QUINTIC, _ITERATIONS = (3.4445, -4.775, 2.0315), 5
 
 
@@ -23,6 +24,12 @@ def orthogonalised(matrices: Tensor) -> Tensor:
         gram = matrices @ matrices.mT
         matrices = matrices.baddbmm(gram.baddbmm(gram, gram, beta=cubic, alpha=quintic), matrices, beta=linear)
     return matrices
+
+
+def inner_matrices(network: nn.Module, actions: int) -> list[Tensor]:
+    """The weights that Muon steps: those of linear layers, apart from the ones that give logits or the value."""
+    layers = (layer for layer in network.modules() if isinstance(layer, nn.Linear))
+    return [one.weight for one in layers if one.out_features >= _LEAST_INNER and one.out_features != actions]
 
 
 class Muon(torch.optim.Adam):

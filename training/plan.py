@@ -12,7 +12,7 @@ from meeplegym.envs.runtime.batch import MOST_BYTES
 from meeplegym.envs.runtime.options import Options
 from meeplegym.envs.runtime.registry import GameSpec, game_class, load_model
 from meeplegym.envs.runtime.sources import import_object
-from meeplegym.envs.runtime.threads import core_count
+from meeplegym.envs.runtime.threads import MOST_THREADS, core_count
 from meeplegym.envs.runtime.variants import Variants
 from meeplegym.training.config import Config
 from meeplegym.training.teacher import check_teacher
@@ -51,13 +51,14 @@ class Plan:
         self.game = load_model(kind, self._rules)
         self.planned_steps = planned_steps or config.steps
         self.threads = config.threads or min(core_count(), _MOST_USEFUL_THREADS)
+        self.game_threads = config.threads or min(core_count(), MOST_THREADS)
         self.options = validated(
             Options,
             {
                 "seat": config.seat,
                 "reward": match_name(config.reward, ["outcome", "shaped", *kind.rewards], "reward"),
                 "gamma": config.learning.gamma,
-                "illegal": "forfeit" if config.algorithm == "maskable_ppo" else "fallback",
+                "illegal": "forfeit" if config.is_masked else "fallback",
                 "max_steps": config.max_steps,
                 "vary": config.vary,
             },
@@ -66,8 +67,8 @@ class Plan:
         self._stages = [(stage.until, self._variants(kind, stage.rules)) for stage in config.curriculum]
         self._last_stage = Variants(self.game, self.options.vary)
         self.config = self.config.model_copy(update={"vary": self._last_stage.spelled()})
-        played = (self._last_stage, *(variants for _, variants in self._stages))
-        seats = {self.game.num_players}.union(*(variants.seat_counts for variants in played))
+        self.stages = [*(variants for _, variants in self._stages), self._last_stage]
+        seats = {self.game.num_players}.union(*(variants.seat_counts for variants in self.stages))
         if 1 in seats and len(seats) > 1:
             raise BadInput("neither a curriculum nor vary can mix solo games with games for several players")
         if config.seat is not None:
@@ -81,7 +82,8 @@ class Plan:
             if any(is_secret(*option) for option in split_spec(spec)[1].items()):
                 raise BadInput(f"a run stores its config, so have {redacted(spec)} read its key from the environment")
         self.opponents = [resolve_agent(name, self.game) for name in config.opponents.agents]
-        self.examiner = resolve_agent(config.validation.opponent, self.game)
+        examiner = config.validation.opponent
+        self.examiner = None if find_name(examiner, ["self"]) else resolve_agent(examiner, self.game)
         self.imitated_steps = round(config.imitation.share * self.planned_steps)
         self.teacher = check_teacher(resolve_agent(config.imitation.agent, self.game)) if self.imitated_steps else None
 
@@ -105,6 +107,9 @@ class Plan:
             raise BadInput(f"this network has {weights:,} weights, and the limit is {MOST_WEIGHTS:,}")
         if config.algorithm == "dqn":
             needed, setting = 2 * observed * max(config.replay.size, config.envs), "the replay size"
+        elif config.searches:
+            needed = (observed + 5 * self.shape.actions.size) * min(config.replay.size, config.steps)
+            setting = "the replay size"
         else:
             needed, setting = (observed + self.shape.actions.size) * config.steps_per_update, "envs or rollout"
         if needed > MOST_BYTES:

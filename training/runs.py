@@ -51,6 +51,8 @@ class Progress(BaseModel):
     seconds: float = 0.0
     validations: list[Measurement] = []
     pool: list[int] = []
+    started_from: int | None = Field(None, description="The checksum of the policy that `init` named.")
+    games: int = Field(0, description="That expert iteration has played.")
     value_fitted_at: int = Field(0, description="Up to this step only the value head learns.")
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from meeplegym.agents.learned.agent import NAMED_NETWORKS
 from meeplegym.agents.learned.files import Policy
 from meeplegym.agents.specs import REMOTE_AGENTS, split_spec
-from meeplegym.envs.io.errors import BadInput, find_name, fold, match_name
+from meeplegym.envs.io.errors import BadInput, find_name, fold, match_name, validated
 from meeplegym.envs.io.files import PathLike, check_folder_is_free, new_folder, user_path
 from meeplegym.envs.io.settings import first_difference
 from meeplegym.envs.io.stopping import claimed
@@ -16,6 +16,7 @@ from meeplegym.envs.runtime.model import Model
 from meeplegym.envs.runtime.registry import BUILT_IN, GameSpec, game_class
 from meeplegym.evaluation.matches.fingerprints import game_change, game_fingerprint
 from meeplegym.evaluation.matches.games import changed_rules
+from meeplegym.evaluation.workers.settings import WorkerSettings
 from meeplegym.training import runs
 from meeplegym.training.config import Config, changed, kind_in, load_config, names_a_file, stated_in
 from meeplegym.training.plan import Plan, spelled_out
@@ -140,6 +141,9 @@ def train(
     resume: bool = False,
     progress: bool = True,
     callback: "MaybeCallback" = None,
+    backend: str = "local",
+    address: str | None = None,
+    workers: int | None = None,
     **settings: Any,
 ) -> Run:
     """Train a policy, and give the run, whose folder is an agent.
@@ -148,6 +152,7 @@ def train(
     `steps=100_000, rules={"bank": "crypt"}, learning={"epochs": 4}`. `out` is a new or empty folder, by default
     under runs/. With `resume`, the run in `out` (or the folder given first, or the game's latest) carries on.
     `network` may be a torch module's class, `init` a policy to start from, and `callback` what SB3's `learn` takes.
+    `backend`, `address` and `workers` say where expert iteration plays its games, as they do for `evaluate`.
     """
     if find_name("game", settings):
         raise BadInput("give the game first, not as a setting")
@@ -162,10 +167,15 @@ def train(
                     f"{folder} holds a run, and nothing is overwritten: add --resume, or choose another folder"
                 )
             check_folder_is_free(folder)
+    where = validated(WorkerSettings, {"backend": backend, "address": address, "workers": workers}, "setting")
+    if where != WorkerSettings() and not plan.config.searches:
+        raise BadInput("only expert_iteration plays its games on workers: for the others, give threads")
+    if callback is not None and plan.config.searches:
+        raise BadInput("a callback is for Stable-Baselines3's algorithms, and expert_iteration is not one")
     overridden += [match_name(name, Config.model_fields, "setting") for name, value in settings.items() if value != {}]
     begun = resume and folder is not None and (folder / runs.CHECKPOINT_FILE).exists()
     start = None if begun else starting_policy(plan.config, plan.game)
-    return _run(plan, folder, overridden, start, resume=resume, progress=progress, callback=callback)
+    return _run(plan, folder, overridden, start, resume=resume, progress=progress, callback=callback, where=where)
 
 
 def train_as(plan: Plan, folder: Path, start: Policy | None) -> Run:
@@ -182,11 +192,14 @@ def _run(
     resume: bool = False,
     progress: bool = False,
     callback: "MaybeCallback" = None,
+    where: WorkerSettings | None = None,
 ) -> Run:
     from meeplegym.agents.learned.own import unloaded
     from meeplegym.training.algorithms import checked_device
     from meeplegym.training.callbacks import as_callback
-    from meeplegym.training.trainer import Trainer, borrowed_globals
+    from meeplegym.training.expert_iteration import ExpertIteration
+    from meeplegym.training.loop import borrowed_globals
+    from meeplegym.training.trainer import Trainer
 
     checked_device(plan.config.device)
     watcher = as_callback(callback)
@@ -205,7 +218,8 @@ def _run(
     with claimed(folder), borrowed_globals(plan.threads):
         if not resume:
             runs.write_settings(folder, stored)
-        trainer = Trainer(plan, folder, start)
+        searches = plan.config.searches
+        trainer = ExpertIteration(plan, folder, start, where) if searches else Trainer(plan, folder, start, watcher)
         if plan.own is not None:
             NAMED_NETWORKS[folder.resolve()] = plan.own
         reached = trainer.progress
@@ -215,5 +229,5 @@ def _run(
             runs.write_settings(folder, stored)
         flags = ["--network", plan.config.network.kind] if plan.own else []
         with reporter(plan.game.name, folder, reached, plan.config.steps, progress, flags) as report:
-            trainer.run(report, watcher)
+            trainer.run(report)
     return Run(folder, reached.steps, reached.seconds, reached.validations)

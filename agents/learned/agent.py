@@ -13,7 +13,8 @@ from meeplegym.agents.learned.forward import add_logits, compiled_net, network_r
 from meeplegym.agents.learned.value import expected_outcome
 from meeplegym.envs.compiler import library
 from meeplegym.envs.core.data import Action
-from meeplegym.envs.io.errors import BadInput, snake_case, validated
+from meeplegym.envs.io.errors import BadInput, find_name, snake_case, validated
+from meeplegym.envs.io.files import user_path
 from meeplegym.envs.runtime.model import Model
 from meeplegym.envs.runtime.policy import Agent, CompiledAgent
 from meeplegym.envs.runtime.ratings import LoadedRating
@@ -75,7 +76,7 @@ def agent_of(name: str, policy: Policy, game: Model, sample: bool = False) -> Ag
     return OwnLearned(name, policy, game, sample)
 
 
-def _own_class(path: Path, stored: str, named: str | None) -> type:
+def _own_class(path: Path, stored: str, named: str | None, spec: str) -> type:
     place, _, member = stored.rpartition(":")
     if named is not None:
         found: type = import_object(named if re.search(r":\w+$", named) else f"{named}:{member}")
@@ -84,22 +85,46 @@ def _own_class(path: Path, stored: str, named: str | None) -> type:
         return NAMED_NETWORKS[folder]
     raise BadInput(
         f"the policy {path} needs the class {member} of {place}, and opening a policy runs no code that you did not "
-        f"name. If you trust that code, give the agent as {path}:network={place}"
+        f"name. If you trust that code, give the agent as {spec}network={place}"
     )
+
+
+def _playable_policy(path: Path, network: str | None, game: Model, spec: str) -> Policy:
+    """`spec` is how the agent was given, up to the place for one more option."""
+    policy = read_policy(path, game)
+    if (architecture := policy.shape.architecture).is_own:
+        return replace(policy, own=_own_class(path, architecture.kind, network, spec))
+    if network is not None:
+        raise BadInput(f"the policy {path} has the built-in {architecture.kind} network, so leave out network=")
+    return policy
 
 
 def load_policy(path: Path, options: dict[str, str], game: Model) -> Agent:
     """The agent in a run folder or a policy file."""
-    given, policy = validated(StoredPolicyOptions, options, "policy option"), read_policy(path, game)
-    if (architecture := policy.shape.architecture).is_own:
-        policy = replace(policy, own=_own_class(path, architecture.kind, given.network))
-    elif given.network is not None:
-        raise BadInput(f"the policy {path} has the built-in {architecture.kind} network, so leave out network=")
+    given = validated(StoredPolicyOptions, options, "policy option")
+    policy = _playable_policy(path, given.network, game, f"{path}:")
     return agent_of(f"{path}{':sample=true' * given.sample}", policy, game, given.sample)
 
 
 def shipped_file(game: str) -> Path:
     return SHIPPED / f"{snake_case(game)}.safetensors"
+
+
+def shipped_policy(game: Model) -> Policy:
+    if not shipped_file(game.name).exists():
+        raise BadInput(
+            f"no ppo policy ships for {game.name}: make one with `meeplegym train`, and give its run folder instead"
+        )
+    return read_policy(shipped_file(game.name), game)
+
+
+def named_policy(name: str, network: str | None, game: Model) -> Policy:
+    """What `mcts:policy=` names."""
+    if find_name(name, ["ppo"]):
+        return shipped_policy(game)
+    if not name or not user_path(name).exists():
+        raise BadInput(f"policy is ppo, a run folder or a policy file, and there is no {name!r}")
+    return _playable_policy(user_path(name), network, game, f"mcts:policy={name},")
 
 
 class Shipped(Learned, BuiltInAgent[PolicyOptions]):
@@ -108,10 +133,5 @@ class Shipped(Learned, BuiltInAgent[PolicyOptions]):
     options_type = PolicyOptions
 
     def __init__(self, name: str, options: PolicyOptions, game: Model) -> None:
-        if not shipped_file(game.name).exists():
-            raise BadInput(
-                f"no ppo policy ships for {game.name}: make one with `meeplegym train`, and give its run folder as "
-                "the agent"
-            )
-        super().__init__(name, read_policy(shipped_file(game.name), game), game, options.sample)
+        super().__init__(name, shipped_policy(game), game, options.sample)
         self.options = options

@@ -4,7 +4,7 @@ import json
 import zipfile
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.metadata import version
 from itertools import zip_longest
@@ -93,6 +93,7 @@ class _Description(BaseModel):
     value_of: str | None = None
     observation_layout: list[_StoredBlock]
     action_layout: list[_StoredBlock]
+    search: dict[str, Any] = {}
     training: dict[str, Any]
 
 
@@ -123,6 +124,8 @@ class Policy:
     """The reward that its value head estimates, if it has one."""
     own: type | None = None
     """The class of a user's own network. No file supplies it: the user names it."""
+    search: Mapping[str, Any] = field(default_factory=dict)
+    """The settings of the search that taught it, if one did."""
 
     @cached_property
     def checksum(self) -> int:
@@ -141,6 +144,7 @@ def write_policy(path: Path, policy: Policy, game: Model, training: Mapping[str,
         value_of=policy.value_of,
         observation_layout=_stored(policy.shape.observation),
         action_layout=_stored(policy.shape.actions),
+        search=dict(policy.search),
         training=dict(training),
     )
     write_tensors(path, policy.tensors)
@@ -202,4 +206,4 @@ def read_policy(path: Path, game: Model) -> Policy:
         if len(found) < len(tensors) or found != shape.tensors | head:
             raise BadInput(f"the arrays in {weights} do not have the shapes that {source.name} describes")
         tensors = {name: values.astype(np.float32) for name, values in tensors.items()}
-    return Policy(shape, tensors, stored.rules, stored.revision, stored.value_of)
+    return Policy(shape, tensors, stored.rules, stored.revision, stored.value_of, search=stored.search)

@@ -71,7 +71,7 @@ def unloaded(kind: Any, shape: Shape) -> OwnNetwork:
         return OwnNetwork(kind, shape)
 
 
-class _Rater:
+class Rater:
     def __init__(self, policy: Policy) -> None:
         checked = unloaded(policy.own, policy.shape)
         checked.load(policy.tensors)
@@ -88,12 +88,12 @@ class _Rater:
         return best
 
 
-class _Likeliest(_Rater):
+class _Likeliest(Rater):
     def act_arrays(self, observations: NDArray[np.float32], masks: NDArray[np.bool_]) -> NDArray[np.intp]:
         return self._best(observations, masks)
 
 
-class _Sampler(_Rater):
+class _Sampler(Rater):
     """The highest logit after Gumbel noise is a draw from the softmax. Only a view has its episode's generator."""
 
     def act_batch(self, views: Sequence[View]) -> list[int]:
@@ -101,7 +101,7 @@ class _Sampler(_Rater):
         return list(self._best(np.array([view.obs for view in views]), [view.mask for view in views], noise).tolist())
 
 
-class PastSelf(_Rater):
+class PastSelf(Rater):
     """An opponent in self-play. It samples from the run's generator, and so needs no views."""
 
     def __init__(self, policy: Policy, rng: np.random.Generator) -> None:

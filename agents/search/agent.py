@@ -1,37 +1,23 @@
 """`mcts`."""
 
-from typing import Literal
-
 from pydantic import Field
 
-from meeplegym.agents.base import AgentOptions, BuiltInAgent
+from meeplegym.agents.base import BuiltInAgent
 from meeplegym.agents.heuristic import Heuristic
-from meeplegym.agents.search.simulation import Settings, rate_by_search, room_needed
-from meeplegym.agents.search.tree import size_for
-from meeplegym.envs.compiler.clock import clock_address
+from meeplegym.agents.search.options import Budget, Guidance
+from meeplegym.agents.search.settings import search_settings
+from meeplegym.agents.search.simulation import rate_by_search, room_needed
+from meeplegym.envs.io.errors import BadInput
 from meeplegym.envs.runtime.model import Model
-from meeplegym.envs.runtime.ratings import UNIFORM, LoadedRating, Rating
+from meeplegym.envs.runtime.policy import Agent
+from meeplegym.envs.runtime.ratings import LoadedRating
 
-DEFAULT_SIMULATIONS, MOST_SIMULATIONS = 400, 10**9
-MOST_NODES = 2**19  # past this, simulations go on without adding to the tree
-_MOST_NODES_PER_SECOND = 500_000
+_PLAIN = {"sims", "seconds", "playout", "depth", "exploration"}
 
 
-class MctsOptions(AgentOptions):
-    sims: int | None = Field(
-        None, ge=1, le=MOST_SIMULATIONS, description="Simulations per move; 400 without `seconds`."
-    )
-    seconds: float | None = Field(None, gt=0, le=3600, description="Time per move. Results then vary from run to run.")
-    playout: Literal["heuristic", "random"] = Field(
-        "heuristic", description="Who plays on beyond the tree. The heuristic also orders the moves within it."
-    )
-    depth: int | None = Field(
-        None,
-        ge=0,
-        le=100_000,
-        description="Decisions after which a playout stops at the score estimate; else the game's.",
-    )
-    exploration: float = Field(2.0, ge=0, le=100, description="The constant of the PUCT rule.")
+class MctsOptions(Guidance, Budget):
+    policy: str | None = Field(None, description="`ppo`, a run folder or a policy file, to guide the search.")
+    network: str | None = Field(None, description="The file or module that has the class of a network of your own.")
 
 
 class Mcts(BuiltInAgent[MctsOptions]):
@@ -39,22 +25,22 @@ class Mcts(BuiltInAgent[MctsOptions]):
 
     options_type = MctsOptions
 
+    @classmethod
+    def make(cls, name: str, options: MctsOptions, game: Model) -> Agent:
+        if options.policy is not None:
+            from meeplegym.agents.learned.agent import named_policy
+            from meeplegym.agents.search.guided_agents import guided_agent
+
+            policy = named_policy(options.policy, options.network, game)
+            return guided_agent(name, policy, options.laid_over(policy.search), options, game)
+        needy = sorted(options.model_fields_set - _PLAIN) + ["playout=policy"] * (options.playout == "policy")
+        if needy:
+            raise BadInput(f"the mcts option {needy[0]} needs a policy, as in mcts:policy=ppo")
+        return cls(name, options, game)
+
     def load(self, model: Model) -> LoadedRating:
         options = self.options
-        heuristic = Heuristic("heuristic", Heuristic.options_for(model)(), model)
-        playout = heuristic.load(model) if options.playout == "heuristic" else LoadedRating(Rating(address=UNIFORM))
-        simulations = options.sims or (MOST_SIMULATIONS if options.seconds else DEFAULT_SIMULATIONS)
-        nodes = min(simulations, MOST_NODES, int((options.seconds or MOST_NODES) * _MOST_NODES_PER_SECOND)) + 1
-        settings = Settings(
-            simulations=simulations,
-            seconds=options.seconds or 0.0,
-            clock=clock_address() if options.seconds else 0,
-            depth=heuristic.playout_depth if options.depth is None else options.depth,
-            exploration=options.exploration,
-            playout=playout.rating,
-            playout_room=playout.workspace_bytes,
-            size=size_for(nodes, model.num_actions),
-        )
-        vars(settings)["owner"] = playout  # the copy of its rating points into memory that it owns
+        depth = Heuristic.playout_depth if options.depth is None else options.depth
+        settings = search_settings(model, options, options.playout == "heuristic", depth, options.exploration)
         room = room_needed(model.loaded.engine, settings)
         return LoadedRating.of("the search", rate_by_search, settings, room, thinks_long=True)

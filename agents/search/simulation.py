@@ -15,8 +15,8 @@ from meeplegym.envs.runtime import calls
 from meeplegym.envs.runtime.engine import Engine
 from meeplegym.envs.runtime.ratings import UNIFORM, Rating, best_rated, rate
 
-_DEEPEST = 256  # decisions in the tree, which may have cycles
-_MOST_APPLIES = 200_000  # in one simulation
+DEEPEST = 256  # decisions in the tree, which may have cycles
+MOST_APPLIES = 200_000  # in one simulation
 
 
 class Settings(Record):
@@ -45,7 +45,7 @@ class Search(Record):
     playout_room: Bytes
     dice: Chance
     whim: Chance  # breaks ties, apart from the dice
-    path: Annotated[Array[Visit], _DEEPEST]
+    path: Annotated[Array[Visit], DEEPEST]
     visited: int
     results: Annotated[Array[float], MOST_SEATS]
 
@@ -55,7 +55,7 @@ def room_needed(engine: Engine, settings: Settings) -> int:
 
 
 @rule
-def _information_key(engine: Engine, search: Search, seat: int) -> int:
+def information_key(engine: Engine, search: Search, seat: int) -> int:
     """Resampling from a fixed stream gives the same bytes for all states that a seat cannot tell apart."""
     if engine.resample == 0:
         return calls.state_hash(search.state)
@@ -65,14 +65,14 @@ def _information_key(engine: Engine, search: Search, seat: int) -> int:
 
 
 @rule
-def _rate_playout(engine: Engine, settings: Settings, search: Search) -> None:
+def rate_playout(engine: Engine, settings: Settings, search: Search) -> None:
     rate(engine, settings.playout, search.state, search.mask, search.whim, search.values, search.playout_room)
 
 
 @rule
 def _tree_action(engine: Engine, settings: Settings, search: Search, seat: int, choices: int) -> int:
     """The action to try from the current position, which joins the tree if it is new and there is room."""
-    tree, key = search.tree, _information_key(engine, search, seat)
+    tree, key = search.tree, information_key(engine, search, seat)
     bucket = bucket_of(tree, key)
     index = bucket.node - 1
     if index == ABSENT:
@@ -80,7 +80,7 @@ def _tree_action(engine: Engine, settings: Settings, search: Search, seat: int, 
         if index == ABSENT:
             return NO_ACTION
         if settings.playout.address != UNIFORM:
-            _rate_playout(engine, settings, search)
+            rate_playout(engine, settings, search)
             favour(edges_of(tree, tree.nodes[index]), search.values)
     node, visit = tree.nodes[index], search.path[search.visited]
     chosen = select(tree, node, settings.exploration, random_below(search.whim, node.edges))
@@ -92,17 +92,17 @@ def _tree_action(engine: Engine, settings: Settings, search: Search, seat: int, 
 
 
 @rule
-def _playout_action(engine: Engine, settings: Settings, search: Search, choices: int) -> int:
+def playout_action(engine: Engine, settings: Settings, search: Search, choices: int) -> int:
     if choices == 1 or settings.playout.address == UNIFORM:
         return calls.nth_legal(search.mask, random_below(search.whim, choices))
-    _rate_playout(engine, settings, search)
+    rate_playout(engine, settings, search)
     return best_rated(search.mask, search.values, search.whim)
 
 
 @rule
 def _play_on(engine: Engine, settings: Settings, search: Search) -> None:
     in_tree, left = True, settings.depth
-    for _ in range(_MOST_APPLIES):
+    for _ in range(MOST_APPLIES):
         seat, action = calls.player(engine, search.state), NO_ACTION
         if seat == OVER or (seat >= 0 and not in_tree and left <= 0):
             return
@@ -112,9 +112,9 @@ def _play_on(engine: Engine, settings: Settings, search: Search) -> None:
             if in_tree and choices > 1:
                 grown = search.tree.node_count
                 action = _tree_action(engine, settings, search, seat, choices)
-                in_tree = action != NO_ACTION and search.tree.node_count == grown and search.visited < _DEEPEST
+                in_tree = action != NO_ACTION and search.tree.node_count == grown and search.visited < DEEPEST
             if action == NO_ACTION:
-                action = _playout_action(engine, settings, search, choices)
+                action = playout_action(engine, settings, search, choices)
                 left -= choices > 1
         calls.apply(engine, search.state, action, search.dice)
 
@@ -141,7 +141,7 @@ def _simulate(engine: Engine, settings: Settings, search: Search, root: Bytes, s
 
 
 @rule
-def _lay_out(engine: Engine, settings: Settings, search: Search, room: Bytes) -> None:
+def lay_out(engine: Engine, settings: Settings, search: Search, room: Bytes) -> None:
     plant(search.tree, settings.size, room)
     used = bytes_for(settings.size)
     search.state = part(room, used, engine.state_size)
@@ -164,7 +164,7 @@ def rate_by_search(
     seat, choices, search = calls.player(engine, state), calls.count_legal(mask), scratch(Search)
     if choices == 1:
         return
-    _lay_out(engine, settings, search, room)
+    lay_out(engine, settings, search, room)
     search.mask, search.values = mask, values  # borrowed, and put right below
     luck = random_below(chance, 1 << 30)
     search.whim.stream = substream(chance.stream, luck)

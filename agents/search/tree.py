@@ -21,6 +21,7 @@ class Node(Record):
     first_edge: Int32
     edges: Int32
     visits: Int32
+    judged: bool  # a guided search has given it priors
     total: float
 
 

@@ -41,6 +41,9 @@ def train_command(
     network: Annotated[str | None, typer.Option(help="`structured`, `flat`, or file.py:Class for your own.")] = None,
     device: Annotated[str | None, typer.Option(help="Where torch works: cpu (the default), cuda or mps.")] = None,
     threads: Annotated[int | None, typer.Option(help="By default one per core, up to 8.")] = None,
+    backend: Annotated[str | None, typer.Option(help="Where expert iteration plays: local or ray.")] = None,
+    address: Annotated[str | None, typer.Option(help="The Ray cluster to join; else Ray starts here.")] = None,
+    workers: Annotated[int | None, typer.Option(help="Cores for expert iteration's games; by default all.")] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Train a policy. The run's folder is then an agent."""
@@ -53,6 +56,9 @@ def train_command(
         "network": network,
         "device": device,
         "threads": threads,
+        "backend": backend,
+        "address": address,
+        "workers": workers,
         "rules": parse_settings(settings),
     }
     given: dict[str, Any] = {name: value for name, value in flags.items() if value is not None}

@@ -6,7 +6,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from meeplegym.agents.specs import policy_path
+from meeplegym.agents.specs import policy_behind
 from meeplegym.envs.core.game import AnyGame
 from meeplegym.envs.io.errors import find_name, match_name, snake_case
 from meeplegym.envs.io.settings import overlaid
@@ -28,8 +28,8 @@ def _shipped_or_given(game: GameSpec, position: Position) -> Position:
 
 
 def _trained_rules(agents: Sequence[Any], kind: type[AnyGame]) -> Mapping[str, Any]:
-    """Those of the first agent that is a run folder or a policy file."""
-    for path in filter(None, map(policy_path, agents)):
+    """Those of the first agent that plays or searches with a run folder or a policy file."""
+    for path in filter(None, map(policy_behind, agents)):
         from meeplegym.agents.learned.files import training_rules
 
         return kind.rules_type().departures(training_rules(path, kind))

@@ -14,7 +14,7 @@ import numpy as np
 import pyarrow as pa
 
 from meeplegym.agents.specs import BUILT_IN_AGENTS, REMOTE_AGENTS, resolve_agent, split_spec
-from meeplegym.envs.io.errors import BadInput
+from meeplegym.envs.io.errors import BadInput, find_name
 from meeplegym.envs.io.secrets import redacted
 from meeplegym.envs.runtime.batch import Batch
 from meeplegym.envs.runtime.policy import Unavailable
@@ -65,10 +65,9 @@ def _check_node(match: Match, release: str) -> None:
         (part := game_change(record.game_fingerprint, now)) and f"another {game.name}, which differs in {part}",
     ]
     for agent in record.agents:
-        if agent.fingerprint is None and split_spec(agent.spec or "")[0] in BUILT_IN_AGENTS.keys() - {
-            "ppo",
-            *REMOTE_AGENTS,
-        }:
+        name, options = split_spec(agent.spec or "")
+        travels = name in ("ppo", "expert", *REMOTE_AGENTS) or find_name("policy", options)  # with its weights
+        if agent.fingerprint is None and name in BUILT_IN_AGENTS and not travels:
             here = resolve_agent(agent.spec, game).revision
             differences.append(here != agent.revision and f"revision {here} of {agent.spec}, not {agent.revision}")
     for difference in filter(None, differences):

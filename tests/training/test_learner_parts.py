@@ -9,10 +9,9 @@ import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 
 from meeplegym.training.acting import OWN_CHOICE, Choices, CompiledChooser
-from meeplegym.training.algorithms import state_of
-from meeplegym.training.optimiser import Muon
+from meeplegym.training.loop import borrowed_globals
+from meeplegym.training.optimiser import Muon, inner_matrices
 from meeplegym.training.priorities import chosen_steps
-from meeplegym.training.trainer import borrowed_globals
 from tests.training.networks import random_network
 from tests.training.small import TAKE_AWAY, trainer
 
@@ -69,9 +68,9 @@ def test_a_checkpoint_restores_muons_momentum(tmp_path):
     settings = {"steps": 256}
     first = trainer(tmp_path, TAKE_AWAY, **settings)
     first.run(lambda _: None)
-    saved = state_of(first.algorithm)
+    saved = first.state()
     assert saved["optimiser/mlp_extractor.trunk_0.weight/momentum"].any()
-    np.testing.assert_equal(state_of(trainer(tmp_path, TAKE_AWAY, **settings).algorithm), saved)
+    np.testing.assert_equal(trainer(tmp_path, TAKE_AWAY, **settings).state(), saved)
 
 
 class Operations(TorchDispatchMode):
@@ -106,7 +105,8 @@ def test_off_the_cpu_an_update_reads_no_value_and_needs_only_what_mps_has(tmp_pa
     learner = one.algorithm
     learner.device, learner.teacher = torch.device("meta"), None
     learner.policy.to("meta")
-    learner.policy.optimizer = Muon(learner.policy.parameters(), learner.policy._inner_matrices(), 0.1, 0.6)
+    matrices = inner_matrices(learner.policy, learner.action_space.n)
+    learner.policy.optimizer = Muon(learner.policy.parameters(), matrices, 0.1, 0.6)
     monkeypatch.setitem(torch.optim.Adam._init_group.__globals__, "_device_dtype_check_for_fused", lambda _: None)
     with Operations() as used:
         assert learner.descend().is_meta

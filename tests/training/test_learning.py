@@ -10,8 +10,8 @@ import meeplegym
 from meeplegym.envs.io.errors import BadInput
 from meeplegym.envs.runtime.batch import Batch
 from meeplegym.training.learner import Learner
+from meeplegym.training.loop import borrowed_globals
 from meeplegym.training.network import NetworkPolicy
-from meeplegym.training.trainer import borrowed_globals
 from tests.training.small import FILE, NETWORKS, SMALL, TAKE_AWAY, trainer
 
 

@@ -13,10 +13,10 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 import meeplegym
 from meeplegym.envs.io.errors import BadInput
 from meeplegym.training import runs
-from meeplegym.training.algorithms import state_of
 from meeplegym.training.config import Config, changed
+from meeplegym.training.loop import borrowed_globals
 from meeplegym.training.plan import Plan
-from meeplegym.training.trainer import Trainer, borrowed_globals
+from meeplegym.training.trainer import Trainer
 
 UPDATE = 64
 TINY = {
@@ -103,7 +103,7 @@ def test_a_checkpoint_restores_every_array_and_the_policy_is_the_models(algorith
     settings = {"algorithm": algorithm, "network": {"kind": "flat", "hidden": [16, 8]}, "replay": {"size": 500}}
     first = trainer(tmp_path, **settings)
     first.run(lambda _: None)
-    saved, restored = state_of(first.algorithm), state_of(trainer(tmp_path, **settings).algorithm)
+    saved, restored = first.state(), trainer(tmp_path, **settings).state()
     assert any(name.endswith("/exp_avg_sq") and values.any() for name, values in saved.items())
     np.testing.assert_equal(restored, saved)
     game, model = first.plan.game, first.algorithm

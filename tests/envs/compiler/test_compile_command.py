@@ -14,6 +14,7 @@ library._compile = None
 for agent in ("random", "greedy", "heuristic", "mcts:sims=5", "mcts:seconds=0.001", "optimal"):
     meeplegym.evaluate("Pig", agent, episodes=1, workers=1, rules={"goal": 10})
 meeplegym.evaluate("NerathBattle", "ppo", episodes=1, workers=1)
+meeplegym.evaluate("NerathBattle", "expert:sims=2", episodes=1, workers=1)
 gymnasium.make("meeplegym/Pig-v0").reset(seed=0)
 meeplegym.make_aec("Pig").reset(seed=0)
 game = meeplegym.load_game("Pig")

@@ -1,0 +1,24 @@
+"""The newest decisions of expert iteration's games."""
+
+import numpy as np
+
+from meeplegym.training.selfplay import Samples
+
+
+class ReplayBuffer:
+    def __init__(self, size: int) -> None:
+        self._size, self._added = size, 0
+        self._stored: Samples | None = None
+
+    def add(self, samples: Samples) -> None:
+        if self._stored is None:
+            self._stored = Samples(*(np.zeros((self._size, *one.shape[1:]), one.dtype) for one in samples))
+        samples = samples.rows(slice(-self._size, None))
+        places = (self._added + np.arange(len(samples.values))) % self._size
+        for column, new in zip(self._stored, samples, strict=True):
+            column[places] = new
+        self._added += len(places)
+
+    def draw(self, count: int, rng: np.random.Generator) -> Samples:
+        assert self._stored is not None
+        return self._stored.rows(rng.integers(min(self._added, self._size), size=count))
