@@ -15,7 +15,7 @@ from meeplegym.envs.io.errors import BadInput, find_name
 from meeplegym.envs.io.files import read_text, write_atomically
 from meeplegym.envs.runtime.registry import GameSpec, game_class, load_model
 from meeplegym.envs.runtime.sources import import_object
-from meeplegym.evaluation.matches.fingerprints import Contents, game_change, game_fingerprint
+from meeplegym.evaluation.matches.fingerprints import Contents, game_fingerprint
 from meeplegym.evaluation.matches.players import Player
 from meeplegym.evaluation.workers.backends import Backend, WorkerDied
 from meeplegym.evaluation.workers.choice import open_backend
@@ -24,6 +24,7 @@ from meeplegym.evaluation.workers.runner import Progress
 from meeplegym.evaluation.workers.settings import WorkerSettings
 from meeplegym.training import runs
 from meeplegym.training.config import Config
+from meeplegym.training.nodes import check_node
 from meeplegym.training.plan import Plan
 from meeplegym.training.start import starting_policy
 from meeplegym.training.train import train, train_as
@@ -87,9 +88,7 @@ def _send_checkpoints(folder: Path, home: Path, mailbox: Any, over: threading.Ev
 
 def _train_elsewhere(work: _Work, config: Config, home: Path, files: Files, mailbox: Any) -> None:
     """The run travels to the node, and each checkpoint travels back, so a node that dies takes little with it."""
-    now = {part: one for part, one in game_fingerprint(load_model(work.game)).items() if part != "code"}
-    if part := game_change(work.fingerprint, now):
-        raise BadInput(f"a node's game differs in {part}: install the same meeplegym on every node")
+    check_node(work.fingerprint, load_model(work.game))
     with tempfile.TemporaryDirectory() as name:
         folder, over = Path(name), threading.Event()
         _write_files(folder, files)

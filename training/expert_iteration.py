@@ -16,7 +16,7 @@ from meeplegym.agents.learned.files import Policy, Tensors
 from meeplegym.agents.learned.own import OwnNetwork
 from meeplegym.agents.search.options import Guidance
 from meeplegym.envs.io.errors import BadInput
-from meeplegym.evaluation.matches.fingerprints import Contents
+from meeplegym.evaluation.matches.fingerprints import Contents, game_fingerprint
 from meeplegym.evaluation.matches.players import Player
 from meeplegym.evaluation.workers.backends import Backend, WorkerDied
 from meeplegym.evaluation.workers.choice import open_backend
@@ -82,7 +82,8 @@ class ExpertIteration(Loop):
             count = workers.workers or plan.game_threads
             workers = WorkerSettings(workers=count) if count > 1 else WorkerSettings(threads=1)
         self._task = _play_elsewhere if plan.own is not None and workers.threads is None else play
-        return open_backend(workers, Work(self.config, stages, opponents, plan.own), sources, runs_user_code=in_python)
+        work = Work(self.config, stages, opponents, plan.own, game_fingerprint(plan.game))
+        return open_backend(workers, work, sources, runs_user_code=in_python)
 
     def _shares(self, tasks: int) -> list[tuple[range, bool]]:
         """The next games, cut up. Those of self-play come first."""

@@ -16,6 +16,7 @@ from meeplegym.envs.runtime.options import Options
 from meeplegym.envs.runtime.slots import Ending, Wait
 from meeplegym.evaluation.matches.players import Player
 from meeplegym.training.config import Config
+from meeplegym.training.nodes import check_node
 
 _STRIDE = 0x9E3779B97F4A7C15 - 2**64  # between the streams of an episode's searches
 
@@ -44,6 +45,8 @@ class Work:
     stages: list[tuple[Model, Options]]
     opponents: list[Player]
     own: type | None
+    fingerprint: dict[str, str]
+    """Of the last stage's game."""
     idle: dict[Any, list[Batch]] = field(default_factory=dict)
     """Batches to use again, since one with varied rules is slow to build."""
 
@@ -89,6 +92,7 @@ def play(work: Work, stage: int, policy: Policy, episodes: range, alone: bool) -
     try:
         batch = idle.pop()
     except IndexError:
+        check_node(work.fingerprint, work.stages[-1][0])
         opponents = [] if alone else [player.unguarded() for player in work.opponents]
         weights = None if alone else list(config.opponents.agents.values())
         batch = Batch(model, len(episodes), options, opponents, weights=weights, threads=1)

@@ -121,6 +121,8 @@ def shipped_policy(game: Model) -> Policy:
 def named_policy(name: str, network: str | None, game: Model) -> Policy:
     """What `mcts:policy=` names."""
     if find_name(name, ["ppo"]):
+        if network is not None:
+            raise BadInput("ppo has a built-in network, so leave out network=")
         return shipped_policy(game)
     if not name or not user_path(name).exists():
         raise BadInput(f"policy is ppo, a run folder or a policy file, and there is no {name!r}")
