@@ -11,22 +11,27 @@ if TYPE_CHECKING:
     from meeplegym.content import write_content
     from meeplegym.envs.runtime.replies import read_move
     from meeplegym.evaluation.coaching.analysis import analyse, solve
+    from meeplegym.evaluation.experiments.balance.balance import balance
     from meeplegym.evaluation.experiments.collect import collect
     from meeplegym.evaluation.experiments.compare import compare
     from meeplegym.evaluation.experiments.evaluate import evaluate
     from meeplegym.evaluation.experiments.suite import suite
     from meeplegym.evaluation.experiments.tournament import tournament
+    from meeplegym.evaluation.experiments.worth import worth
     from meeplegym.evaluation.results import load_results
     from meeplegym.lab import report, sweep
+    from meeplegym.training.exploit import exploit
     from meeplegym.training.train import train
 
 __all__ = [
     "Unavailable",
     "analyse",
+    "balance",
     "check_game",
     "collect",
     "compare",
     "evaluate",
+    "exploit",
     "load_game",
     "load_results",
     "make_aec",
@@ -40,6 +45,7 @@ __all__ = [
     "sweep",
     "tournament",
     "train",
+    "worth",
     "write_content",
 ]
 
@@ -49,6 +55,9 @@ _LAZY = {
     "analyse": "meeplegym.evaluation.coaching.analysis",
     "solve": "meeplegym.evaluation.coaching.analysis",
     "evaluate": "meeplegym.evaluation.experiments.evaluate",
+    "balance": "meeplegym.evaluation.experiments.balance.balance",
+    "worth": "meeplegym.evaluation.experiments.worth",
+    "exploit": "meeplegym.training.exploit",
     "collect": "meeplegym.evaluation.experiments.collect",
     "compare": "meeplegym.evaluation.experiments.compare",
     "load_results": "meeplegym.evaluation.results",

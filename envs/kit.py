@@ -27,7 +27,7 @@ from meeplegym.envs.compiler.records import (
 )
 from meeplegym.envs.content.packs import Content, Mistake, Pack, pack_of, per_pack
 from meeplegym.envs.content.parameters import ContentRules, PresetRules
-from meeplegym.envs.content.tables import Document, Entries, Folder, Sheet
+from meeplegym.envs.content.tables import Document, Entries, Folder, Pieces, Sheet
 from meeplegym.envs.core import hexes, positions
 from meeplegym.envs.core.bits import holds, only
 from meeplegym.envs.core.chance import Chance, announce, confide, happens, hits, pick, tally, weighted
@@ -40,6 +40,7 @@ from meeplegym.envs.core.game import (
     SET_UP,
     Compiled,
     Game,
+    Holding,
     Mask,
     Rules,
     StateT,
@@ -101,6 +102,7 @@ __all__ = [
     "Game",
     "Grid",
     "Hex",
+    "Holding",
     "Int8",
     "Int16",
     "Int32",
@@ -112,6 +114,7 @@ __all__ = [
     "Names",
     "Pack",
     "Picture",
+    "Pieces",
     "PresetRules",
     "Range",
     "Record",

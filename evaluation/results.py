@@ -30,7 +30,7 @@ from meeplegym.evaluation.matches.steps import step_arrays
 from meeplegym.evaluation.storage import store as stored
 from meeplegym.evaluation.storage.export import export_rows
 from meeplegym.evaluation.storage.minari import export_minari
-from meeplegym.evaluation.storage.plan import UNRATED, AgentRecord, SweepPlan, parsed
+from meeplegym.evaluation.storage.plan import UNRATED, AgentRecord, ExploitPlan, SweepPlan, parsed
 from meeplegym.evaluation.storage.store import Store
 from meeplegym.evaluation.storage.summaries import SUMMARIES, SUMMARY_VERSION, Summary
 
@@ -54,7 +54,7 @@ def _unpacked(files: Mapping[str, bytes]) -> "Results":
 
 def _is_outdated(summary: Summary) -> bool:
     """A summary without `notes` was made when failed episodes counted in no figure, and capped ones as draws."""
-    sides = [getattr(summary, name) for name in ("agent", "baseline") if hasattr(summary, "verdict")]
+    sides = [getattr(summary, name) for name in ("agent", "baseline") if hasattr(summary, "difference")]
     rated = [*sides, *(agent for game in getattr(summary, "games", ()) for agent in game.agents)]
     return "notes" not in summary.model_fields_set and bool(summary.errors or any(one.truncated for one in rated))
 
@@ -64,14 +64,14 @@ class Results:
 
     def __init__(self, folder: PathLike, *, temporary: bool = False) -> None:
         """A `temporary` folder lasts as long as this object, and travels inside its pickle."""
-        self.folder, self._temporary = user_path(folder), temporary
+        self.folder, self.temporary = user_path(folder), temporary
         self._store = Store(self.folder, stored.read_plan(self.folder))
         self.kind, self.matches = self._store.plan.kind, self._store.plan.matches
         if temporary:
             weakref.finalize(self, _remove, self.folder, os.getpid())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        if not self._temporary:
+        if not self.temporary:
             return Results, (self.folder.absolute(),)
         paths = (path for path in self.folder.rglob("[!.]*") if path.is_file())
         return _unpacked, ({path.relative_to(self.folder).as_posix(): path.read_bytes() for path in paths},)
@@ -167,9 +167,9 @@ class Results:
         if len(record.agents) != model.num_players:
             raise BadInput(f"match {match} has {len(record.agents)} agents, and its rules {model.num_players} seats")
         plan = self._store.plan
-        own_runs = (
-            {run.run: str(self.folder / run.run) for run in plan.design.runs} if isinstance(plan, SweepPlan) else {}
-        )
+        trained = plan.design.runs if isinstance(plan, SweepPlan) else []
+        trained = [plan.design.response] if isinstance(plan, ExploitPlan) else trained
+        own_runs = {run.run: str(self.folder / run.run) for run in trained}
         players = [
             _player_again(one, own_runs.get(one.spec or "", one.spec), model, agents or {}) for one in record.agents
         ]
@@ -201,5 +201,5 @@ def _player_again(record: AgentRecord, spec: str | None, model: Model, given: Ma
 
 
 def load_results(folder: PathLike) -> Results:
-    """Open what `eval`, `tournament`, `compare`, `sweep` or `collect` stored, finished or not."""
+    """Open what `eval` or any other command of the lab stored, finished or not."""
     return Results(folder)

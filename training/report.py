@@ -5,20 +5,23 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
+from typing import Any
 
 from rich import progress as bars
 from rich.console import Console
 
 from meeplegym.training.runs import Progress
 
+Shown = bool | Callable[[int, int], object]  # a function is told the steps taken, and the steps in all, instead
+
 
 @contextmanager
 def reporter(
-    game: str, folder: Path, start: Progress, total: int, shown: bool, flags: Sequence[str]
-) -> Iterator[Callable[[Progress], None]]:
+    game: str, folder: Path, start: Progress, total: int, shown: Shown, flags: Sequence[str]
+) -> Iterator[Callable[[Progress], Any]]:
     """`flags` are those that resuming needs."""
-    if not shown:
-        yield lambda _: None
+    if not shown or callable(shown):
+        yield lambda progress: callable(shown) and shown(min(progress.steps, total), total)
         return
     console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
     columns = (*bars.Progress.get_default_columns(), bars.MofNCompleteColumn())

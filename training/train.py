@@ -20,7 +20,7 @@ from meeplegym.evaluation.workers.settings import WorkerSettings
 from meeplegym.training import runs
 from meeplegym.training.config import Config, changed, kind_in, load_config, names_a_file, stated_in
 from meeplegym.training.plan import Plan, spelled_out
-from meeplegym.training.report import reporter
+from meeplegym.training.report import Shown, reporter
 from meeplegym.training.runs import Run
 from meeplegym.training.start import starting_policy, suited_to_start
 
@@ -139,7 +139,7 @@ def train(
     *,
     out: PathLike | None = None,
     resume: bool = False,
-    progress: bool = True,
+    progress: Shown = True,
     callback: "MaybeCallback" = None,
     backend: str = "local",
     address: str | None = None,
@@ -178,9 +178,9 @@ def train(
     return _run(plan, folder, overridden, start, resume=resume, progress=progress, callback=callback, where=where)
 
 
-def train_as(plan: Plan, folder: Path, start: Policy | None) -> Run:
+def train_as(plan: Plan, folder: Path, start: Policy | None, progress: Shown = False) -> Run:
     """A new run of exactly this plan. It stores the config's own word for the game, wherever the game came from."""
-    return _run(plan, folder, list(Config.model_fields.keys() - {"version", "game"}), start)
+    return _run(plan, folder, list(Config.model_fields.keys() - {"version", "game"}), start, progress=progress)
 
 
 def _run(
@@ -190,7 +190,7 @@ def _run(
     start: Policy | None,
     *,
     resume: bool = False,
-    progress: bool = False,
+    progress: Shown = False,
     callback: "MaybeCallback" = None,
     where: WorkerSettings | None = None,
 ) -> Run:

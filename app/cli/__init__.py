@@ -11,7 +11,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from meeplegym.cli import analysis, bench, catalogue, common, compile, content, flags, lab, play, train
+from meeplegym.cli import analysis, balance, bench, catalogue, common, compile, content, flags, lab, play, train
 from meeplegym.envs.io.errors import BadInput, find_name
 from meeplegym.envs.io.secrets import redacted
 from meeplegym.envs.io.stopping import on_stop
@@ -31,6 +31,9 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "tournament": lab.tournament_command,
     "compare": lab.compare_command,
     "sweep": lab.sweep_command,
+    "balance": balance.balance_command,
+    "worth": balance.worth_command,
+    "exploit": lab.exploit_command,
     "collect": lab.collect_command,
     "suite": lab.suite_command,
     "report": lab.report_command,

@@ -1,4 +1,4 @@
-"""`meeplegym eval`, `tournament`, `compare`, `sweep`, `collect`, `suite`, `report` and `export`."""
+"""`meeplegym eval`, `tournament`, `compare`, `sweep`, `exploit`, `collect`, `suite`, `report` and `export`."""
 
 import json
 import sys
@@ -10,7 +10,15 @@ import typer
 import meeplegym
 from meeplegym.cli import common
 from meeplegym.cli.common import JsonOption
-from meeplegym.cli.lab_common import AgentOption, OpponentOption, SeatOption, SourceArgument, axes, experiment_command
+from meeplegym.cli.lab_common import (
+    AgentOption,
+    OpponentOption,
+    SeatOption,
+    SourceArgument,
+    axes,
+    experiment_command,
+    is_config,
+)
 from meeplegym.envs.core.data import Data
 from meeplegym.envs.io.errors import BadInput
 from meeplegym.envs.io.settings import parse_settings
@@ -23,14 +31,8 @@ _VARY_HELP = "An axis: a rule, agent, opponent or agent.OPTION. Values with comm
 _BASELINE_HELP = "Compare each cell with the one that has this value instead; by default, with the first cell."
 
 
-def _is_config(source: str) -> bool:
-    from meeplegym.evaluation.experiments.settings import config_file
-
-    return config_file(source) is not None
-
-
 def _require_agent(game: str, agent: str | None) -> None:
-    if agent is None and not _is_config(game):
+    if agent is None and not is_config(game):
         raise BadInput("the setting 'agent' is missing: name the one to measure with --agent")
 
 
@@ -107,12 +109,28 @@ def sweep_command(
     **settings: Any,
 ) -> "Results":
     """Try a grid of rules, agent options or training settings."""
-    if not grid and not _is_config(game):
+    if not grid and not is_config(game):
         raise BadInput("the setting 'grid' is missing: say what to try with --vary NAME=A,B, or name a config or study")
     seated: dict[str, Any] = {"agent": agent, "opponent": opponent, "seat": seat}
     return meeplegym.sweep(
         game, axes(grid, "--vary") or None, baseline=_baseline(baseline) or None, train=train, **seated, **settings
     )
+
+
+def _exploit_command(
+    game: SourceArgument,
+    agent: Annotated[str | None, typer.Option(help=f"The agent that is held fixed. {common.AGENT_HELP}")] = None,
+    steps: Annotated[int | None, typer.Option(help="The response's training; by default the game's config's.")] = None,
+    init: Annotated[str | None, typer.Option(help="Start from `ppo`, a run folder or a policy file.")] = None,
+    seat: Annotated[int | None, typer.Option(help="The response's seat; by default it changes.")] = None,
+    **settings: Any,
+) -> "Results":
+    """Train a best response to an agent, and measure its gain."""
+    _require_agent(game, agent)
+    return meeplegym.exploit(game, agent, steps=steps, init=init, seat=seat, **settings)
+
+
+exploit_command = experiment_command(_exploit_command, ("position", "split", "reward"))
 
 
 @experiment_command

@@ -1,4 +1,4 @@
-"""The flags, the progress and the printing that `eval`, `tournament`, `compare`, `sweep` and `collect` share."""
+"""The flags, the progress and the printing that the lab's commands share."""
 
 import inspect
 import json
@@ -31,7 +31,7 @@ SeatOption = Annotated[int | None, typer.Option(help="The agent's seat; by defau
 
 def _shared_flags(
     episodes: Annotated[
-        int | None, typer.Option(help="Set-ups for each match; by default 1000, or 4 in the suite.")
+        int | None, typer.Option(help="Set-ups for each match; by default 1000, 10000 in exploit and 4 in the suite.")
     ] = None,
     seed: Annotated[int | None, typer.Option(help="Fixes the set-ups, the dice and the agents' own choices.")] = None,
     rules: SetOption = None,
@@ -61,6 +61,12 @@ def _shared_flags(
     """A flag that is left out is None, so that a config's own value stands."""
 
 
+def is_config(source: str) -> bool:
+    from meeplegym.evaluation.experiments.settings import config_file
+
+    return config_file(source) is not None
+
+
 def axes(flags: list[str] | None, option: str) -> dict[str, list[Any]]:
     found: dict[str, list[Any]] = {}
     for flag in flags or ():
@@ -75,14 +81,27 @@ def axes(flags: list[str] | None, option: str) -> dict[str, list[Any]]:
     return found
 
 
-def _print(results: "Results") -> None:
-    from meeplegym.evaluation.reports import tables
+def _rule_flags(results: "Results") -> str:
+    """A pack is named by its folder where that will last."""
+    from meeplegym.evaluation.storage.store import PACK
 
-    print(f"{tables.heading(results.kind, results.summary)}\n{tables.subheading(results.summary)}\n")
-    for table in tables.tables(results.kind, results.summary):
+    rules = dict(results.summary.changed_rules)
+    if "content" in rules and not results.temporary:
+        rules["content"] = str(results.folder / PACK)
+    texts = (f"{name}={one if isinstance(one, str) else json.dumps(one)}" for name, one in rules.items())
+    return shlex.join(word for text in texts for word in ("--set", text)) or "the default rules"
+
+
+def _print(results: "Results") -> None:
+    from meeplegym.evaluation.reports import kinds
+
+    print(f"{kinds.heading(results.kind, results.summary)}\n{kinds.subheading(results.summary)}\n")
+    for table in kinds.tables(results.kind, results.summary):
         if table.brief:
             common.print_table(table.title, table.header, table.printed_rows())
             print(f"{table.note}\n\n" if table.note else "", end="")
+    if results.kind == "balance":
+        print(f"To play it: {_rule_flags(results)}")
 
 
 def _resuming_command(folder: Path) -> str:

@@ -27,6 +27,21 @@ class Written(NamedTuple):
     cells: Any
 
 
+@dataclass(frozen=True, kw_only=True)
+class Pieces:
+    """Says that a table's rows are units, cards or the like, whose worth can be measured. Each field names columns.
+
+    One row dominates another if it is better in some cost or benefit, worse in none, and the same in all else.
+    """
+
+    together: Sequence[str] = ()
+    """Rows that agree in these are one piece, as the two sides of a card are."""
+    costs: Sequence[str] = ()
+    benefits: Sequence[str] = ()
+    cosmetic: Sequence[str] = ()
+    """Those that make a piece no better and no worse, such as its title. The key is taken to be among them."""
+
+
 @dataclass(frozen=True, eq=False)
 class Table(ABC, Generic[ModelT]):
     name: str
@@ -39,6 +54,7 @@ class Table(ABC, Generic[ModelT]):
     """How many rows the game has room for."""
     glossary: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """For the guide: under each heading, the words that cells may hold, and what each means."""
+    pieces: Pieces | None = None
 
     suffix: ClassVar[str] = ".toml"
 

@@ -2,11 +2,11 @@
 
 import typing
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
@@ -92,6 +92,17 @@ class Compiled:
     """(seat, index in `Game.rewards`): the final value of a reward of the game's own."""
     withhold: Callable[[Any, Any, int, Mask], None] | None = None
     """(member of `Game.mechanics`, mask): clears the legal actions that use that mechanic."""
+
+
+class Holding(NamedTuple):
+    """A row of content that came into a game."""
+
+    table: str
+    key: str
+    seat: int | None = None
+    """Who had it; None if it was nobody's, as a guardian is."""
+    used: bool = True
+    """False for a card that was only drawn."""
 
 
 RulesT = TypeVar("RulesT", bound=Rules)
@@ -188,6 +199,10 @@ class Game(ABC, Generic[RulesT, StateT, TablesT]):
     def names(self, kind: str) -> Sequence[str]:
         """The words for a state or event field that is marked `Named(kind)`, by value."""
         raise NotImplementedError(f"{self.name()} has no names for {kind!r}")
+
+    def holdings(self, state: StateT, events: Sequence[tuple[int, Sequence[int]]]) -> Iterable[Holding]:
+        """For `worth`: the rows that were in a finished game, from its last state and each event's kind and numbers."""
+        return ()
 
     def worst_payoff(self, reward: str) -> float:
         """What a forfeit pays under one of the game's own rewards: no more than any real ending."""

@@ -14,6 +14,7 @@ class Journal:
     def __init__(self, key: int, players: int) -> None:
         self.key = key
         self.unread: list[list[RawEvent]] = [[] for _ in range(players)]
+        self.events: list[RawEvent] = []  # all of them, whoever was told
         self.moves: list[tuple[int, int, list[int]]] = []  # each apply's mover, action and draws
         self.notes: list[tuple[int, int, dict[str, str | float]]] = []  # each with its move's number and its seat
         self.greeted: set[int] = set()  # the seats whose agents have been reset for this episode
@@ -30,6 +31,7 @@ class Journal:
             elif kind == Note.DRAW:
                 self.moves[-1][2].append(values[0])
             else:
+                self.events.append((kind, values))
                 for seat, unread in enumerate(self.unread):
                     if audience in (EVERYONE, seat):
                         unread.append((kind, values))

@@ -2,7 +2,8 @@
 
 import shutil
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -98,6 +99,26 @@ def run_in(
         warnings.warn(f"{text}\n{cause.traceback}".rstrip(), AgentFailedWarning, stacklevel=4)
 
 
+@contextmanager
+def working_folder(settings: Settings, marker: str = PLAN_FILE) -> Iterator[Path]:
+    """The locked folder in `out`, or else a temporary one. If the run stops, its error's `kept_in` names it."""
+    if settings.record is not None and not settings.resume:
+        check_folder_is_free(user_path(settings.record))
+    folder = temporary_folder() if settings.out is None else prepare_folder(settings, marker)
+    try:
+        with claimed(folder), on_stop():
+            yield folder
+    except BaseException as error:
+        begun = any(path.suffix in (".parquet", ".safetensors") for path in folder.rglob("*"))
+        worth_keeping = (begun and not isinstance(error, Warning)) or isinstance(error, Incomplete)
+        if worth_keeping and not (settings.out and isinstance(error, BadInput)):
+            vars(error)["kept_in"] = folder
+            error.add_note(f"The finished episodes are kept. To carry on, add out={str(folder)!r}, resume=True.")
+        elif settings.out is None:
+            shutil.rmtree(folder, ignore_errors=True)
+        raise
+
+
 def run_experiment(
     kind: str,
     design: Stored,
@@ -106,20 +127,7 @@ def run_experiment(
     progress: Progress | None,
     schedule: Schedule | None = None,
 ) -> Results:
-    """Without `out`, the folder lasts as long as the results. If the run stops, its error's `kept_in` names it."""
-    if settings.record is not None and not settings.resume:
-        check_folder_is_free(user_path(settings.record))
-    folder = temporary_folder() if settings.out is None else prepare_folder(settings, PLAN_FILE)
-    try:
-        with claimed(folder):
-            run_in(folder, kind, design, matches, settings, progress, schedule)
-    except BaseException as error:
-        worth_keeping = any(folder.glob("episodes/*/*.parquet")) and not isinstance(error, Warning)
-        worth_keeping |= isinstance(error, Incomplete)
-        if worth_keeping and not (settings.out and isinstance(error, BadInput)):
-            vars(error)["kept_in"] = folder
-            error.add_note(f"The finished episodes are kept. To carry on, add out={str(folder)!r}, resume=True.")
-        elif settings.out is None:
-            shutil.rmtree(folder, ignore_errors=True)
-        raise
+    """Without `out`, the folder lasts as long as the results."""
+    with working_folder(settings) as folder:
+        run_in(folder, kind, design, matches, settings, progress, schedule)
     return Results(folder, temporary=settings.out is None)

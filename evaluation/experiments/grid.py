@@ -18,11 +18,11 @@ from meeplegym.evaluation.storage.plan import SweepDesign
 Cell = dict[str, Any]
 
 
-def _flattened(given: Mapping[str, Any], start: str = "") -> dict[str, Any]:
+def flattened(given: Mapping[str, Any], start: str = "") -> dict[str, Any]:
     """TOML reads `agent.sims = [...]` as a table inside the table."""
     flat: dict[str, Any] = {}
     for name, value in given.items():
-        inner = _flattened(value, f"{start}{name}.") if isinstance(value, Mapping) else {f"{start}{name}": value}
+        inner = flattened(value, f"{start}{name}.") if isinstance(value, Mapping) else {f"{start}{name}": value}
         for key in inner:
             if find_name(key, flat):
                 raise BadInput(f"{key!r} is given twice")
@@ -42,12 +42,12 @@ class Sweep(OneGame):
     def _axes(cls, given: object) -> object:
         if not isinstance(given, Mapping):
             return given
-        return {name: [one] if isinstance(one, str | int | float) else one for name, one in _flattened(given).items()}
+        return {name: [one] if isinstance(one, str | int | float) else one for name, one in flattened(given).items()}
 
     @field_validator("baseline", mode="before")
     @classmethod
     def _values(cls, given: object) -> object:
-        return _flattened(given) if isinstance(given, Mapping) else given
+        return flattened(given) if isinstance(given, Mapping) else given
 
 
 def as_text(value: Any) -> str:
@@ -58,7 +58,7 @@ def as_text(value: Any) -> str:
     return str(getattr(value, "name", None) or getattr(value, "__name__", None) or getattr(value, "folder", value))
 
 
-def _label(axis: str, value: Any) -> str:
+def label_of(axis: str, value: Any) -> str:
     return HIDDEN if is_secret(axis, value) else redacted(as_text(value))
 
 
@@ -81,7 +81,7 @@ class Grid:
         for name, values in axes.items():
             if not values or len(set(map(_key, values))) < len(values):
                 raise BadInput(f"the axis {name!r} needs some values, each once")
-            if len({_label(name, value) for value in values}) < len(values):
+            if len({label_of(name, value) for value in values}) < len(values):
                 raise BadInput(f"the values of the axis {name!r} differ only in a secret, which results cannot show")
         for given, value in settings.baseline.items():
             name = match_name(given, axes, "axis in the baseline")
@@ -95,19 +95,19 @@ class Grid:
         return [dict(zip(self.axes, values, strict=True)) for values in product(*self.axes.values())]
 
     def labels(self, cell: Cell) -> dict[str, str]:
-        return {f"grid.{name}": _label(name, value) for name, value in cell.items()}
+        return {f"grid.{name}": label_of(name, value) for name, value in cell.items()}
 
     def design(self) -> SweepDesign:
         places = {at: number for number, at in enumerate(product(*(range(len(one)) for one in self.axes.values())))}
         baselines = [places[tuple(self.fixed.get(name, at[i]) for i, name in enumerate(self.axes))] for at in places]
         return SweepDesign(
-            axes={name: [_label(name, one) for one in values] for name, values in self.axes.items()},
-            baseline={name: _label(name, self.axes[name][at]) for name, at in self.fixed.items()},
+            axes={name: [label_of(name, one) for one in values] for name, values in self.axes.items()},
+            baseline={name: label_of(name, self.axes[name][at]) for name, at in self.fixed.items()},
             baselines=baselines,
         )
 
 
 def in_cell(cell: Cell, error: BadInput) -> BadInput:
     return BadInput(
-        f"in the cell {', '.join(f'{name}={_label(name, value)}' for name, value in cell.items())}: {error}"
+        f"in the cell {', '.join(f'{name}={label_of(name, value)}' for name, value in cell.items())}: {error}"
     )

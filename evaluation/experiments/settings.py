@@ -97,6 +97,12 @@ class OneGame(Settings):
     seat: int | None = Field(None, ge=0, description="The agent's seat; by default it changes with the episode.")
 
 
+class SelfPlay(OneGame):
+    """For questions about the game, and not about an agent."""
+
+    opponent: Any = Field("self", description="Who plays every other seat; by default the agent itself.")
+
+
 SettingsT = TypeVar("SettingsT", bound=Settings)
 
 

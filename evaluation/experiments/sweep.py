@@ -10,6 +10,7 @@ from meeplegym.envs.runtime.model import Model, State
 from meeplegym.envs.runtime.registry import game_class
 from meeplegym.evaluation.experiments.experiment import run_experiment
 from meeplegym.evaluation.experiments.grid import Cell, Grid, Sweep, as_text, in_cell
+from meeplegym.evaluation.experiments.settings import OneGame
 from meeplegym.evaluation.matches.games import load_with_position
 from meeplegym.evaluation.matches.match import Match
 from meeplegym.evaluation.matches.players import Player, against, is_self
@@ -28,10 +29,10 @@ def _with_options(spec: Any, options: dict[str, Any]) -> Any:
     return f"{name}:" + ",".join(f"{key}={as_text(value)}" for key, value in overlaid(stated, options).items())
 
 
-class _Planner:
+class Planner:
     """Cells with the same rules share a game, and its agents."""
 
-    def __init__(self, settings: Sweep) -> None:
+    def __init__(self, settings: OneGame) -> None:
         self._settings, self._rules = settings, game_class(settings.game).rules_type()
         self._games: dict[str, tuple[Model, State | None]] = {}
         self._players: dict[tuple[int, object], Player] = {}
@@ -42,18 +43,26 @@ class _Planner:
             self._players[key] = Player(spec, game)
         return self._players[key]
 
+    def axis(self, name: str) -> str:
+        """In its one spelling: a rule, a cell of content, a role, or a role's option."""
+        head, dot, tail = name.partition(".")
+        if role := find_name(head, _ROLES):
+            return role + dot + tail
+        rule = tail if dot and find_name(head, ["rules"]) else name
+        return self._rules.spelled(rule) or match_name(
+            rule, [*self._rules.model_fields, *_ROLES], "rule or agent to vary"
+        )
+
     def match(self, cell: Cell, labels: dict[str, str]) -> Match:
         settings, rules = self._settings, {}
         specs = {role: getattr(settings, role) for role in _ROLES}
         options: dict[str, dict[str, Any]] = {role: {} for role in _ROLES}
-        for axis, value in cell.items():
-            head, dot, tail = axis.partition(".")
-            if role := find_name(head, _ROLES):
-                (options[role] if dot else specs)[tail or role] = value
+        for axis, value in zip(map(self.axis, cell), cell.values(), strict=True):
+            role, dot, option = axis.partition(".")
+            if role in _ROLES:
+                (options[role] if dot else specs)[option or role] = value
             else:
-                rule = tail if dot and find_name(head, ["rules"]) else axis
-                known = [*self._rules.model_fields, *_ROLES]
-                rules[self._rules.spelled(rule) or match_name(rule, known, "rule or agent to vary")] = value
+                rules[axis] = value
         if repr(rules) not in self._games:
             self._games[repr(rules)] = load_with_position(
                 settings.game, overlaid(settings.rules, rules), settings.position
@@ -65,7 +74,7 @@ class _Planner:
 
 
 def sweep_grid(settings: Sweep, progress: Progress | None) -> Results:
-    grid, planner, matches = Grid.of(settings), _Planner(settings), []
+    grid, planner, matches = Grid.of(settings), Planner(settings), []
     for cell in grid.cells():
         try:
             matches.append(planner.match(cell, grid.labels(cell)))

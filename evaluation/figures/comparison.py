@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from meeplegym.envs.core.data import Data
-from meeplegym.evaluation.columns import Columns
+from meeplegym.evaluation.columns import Columns, unsettled
 from meeplegym.evaluation.figures.setting import setting_of
 from meeplegym.evaluation.statistics import sequential
 from meeplegym.evaluation.statistics.intervals import Interval, could_be_luck
@@ -16,10 +16,6 @@ from meeplegym.evaluation.storage.store import Store
 NOT_WORSE_WITHIN = 0.2  # of mean return, which is 10 points of win rate
 _FEWEST_PAIRS = 30  # for Student's interval on a reward that is not the outcome
 _WORST, _AS_PLAYED, _BEST = _WAYS = -1, 0, 1
-
-
-def _unsettled(columns: Columns) -> np.ndarray:
-    return np.isin(columns["ending"], ("cap", "failure"))
 
 
 class Evidence:
@@ -33,7 +29,7 @@ class Evidence:
         for block in store.blocks(stop):
             for match, columns in block.items():
                 self.totals[match].add(columns)
-                self.unsettled += int(_unsettled(columns).sum())
+                self.unsettled += int(unsettled(columns).sum())
                 self._returns = {
                     way: way * max(way * self._returns[way], (way * columns["return"]).max()) for way in (-1, 1)
                 }
@@ -49,11 +45,8 @@ class Evidence:
                 self.differences[way].add(self._gone(block[0], way), self._gone(block[1], -way))
 
     def _gone(self, columns: Columns, way: int) -> Columns:
-        unsettled = _unsettled(columns)
-        outcomes, returns = (
-            np.where(unsettled, way, columns["outcome"]),
-            np.where(unsettled, self._returns[way], columns["return"]),
-        )
+        outcomes = np.where(unsettled(columns), way, columns["outcome"])
+        returns = np.where(unsettled(columns), self._returns[way], columns["return"])
         return {"episode_index": columns["episode_index"], "outcome": outcomes, "return": returns}
 
     def interval(self, way: int = _AS_PLAYED) -> Interval | None:
@@ -106,6 +99,12 @@ class Evidence:
         if self._shortfall(_WORST) or self._shortfall(_BEST):
             return f"it rests on {self.unsettled:,} episodes that reached the cap"
         return None
+
+
+def least_difference(evidence: Evidence) -> float | None:
+    """The low end of the return's interval, with every capped or failed episode going against the agent."""
+    interval = evidence.interval(_WORST)
+    return interval[0] if interval else None
 
 
 def is_decided(store: Store[ComparisonPlan], look: int) -> bool:

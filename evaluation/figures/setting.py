@@ -28,6 +28,8 @@ def notes_on(matches: Sequence[MatchRecord]) -> list[str]:
     notes = []
     for match in matches:
         varied = {name.rpartition(".")[2] for name in match.labels if name.startswith("grid.")}
+        if match.labels.get("without") or match.labels.get("version") == "answer":  # the tables say what differs
+            continue
         if "part" in match.labels:  # the suite's own positions bring their rules
             varied = set(match.changed_rules)
         if changed := {name: value for name, value in match.changed_rules.items() if not find_name(name, varied)}:

@@ -22,6 +22,10 @@ def read_notes(store: Store[Any], *, with_text: bool = True) -> Iterator[Data]:
             yield Data(row, counts=counts, text=parse_json(row.get("text", "{}"), source, Data))
 
 
+def tokens_used(store: Store[Any]) -> float:
+    return float(sum(note.counts.get("tokens", 0) for note in read_notes(store, with_text=False)))
+
+
 def _per_game(attempts: dict[Attempt, Counter[str]]) -> tuple[int, Counter[str]]:
     """The games, and their counts, without failed episodes that have been played again."""
     kept = [counts for (*game, failed), counts in attempts.items() if not (failed and (*game, False) in attempts)]

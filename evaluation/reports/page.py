@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from meeplegym.envs.core.data import Data
 from meeplegym.envs.io.secrets import redacted
-from meeplegym.evaluation.reports import plots, tables
+from meeplegym.evaluation.reports import kinds, plots, tables
 from meeplegym.evaluation.reports.blunders import picture_of
 from meeplegym.evaluation.reports.tables import Table
 from meeplegym.evaluation.results import Results
@@ -97,6 +97,19 @@ def _sweep_curves(summary: Data) -> Curves:
     return curves
 
 
+def _plots(kind: str, summary: Data) -> Iterator[str]:
+    if kind == "balance":
+        for target in summary.targets:
+            yield _picture(plots.trial_plot(summary, target), f"Each trial's {target.measure} against its values")
+    elif kind == "worth":
+        for table in dict.fromkeys(piece.table for piece in summary.pieces):
+            if shown := [one for one in summary.pieces if one.table == table and "effect" in one]:
+                drawn = plots.interval_plot(shown, "effect", f"{table}: effect on the win rate", percent=True)
+                yield _picture(drawn, f"The effect of each of the {table}")
+    elif kind == "exploit":
+        yield from _curves({summary.response.name: [summary.response.curve]} if summary.response.curve else {})
+
+
 def _blunders(regret: Data | None) -> Iterator[str]:
     for number, blunder in enumerate(regret.blunders if regret else (), 1):
         moves = f"It played {blunder.played}, which lost {blunder.loss:.3f} against {blunder.best}."
@@ -126,10 +139,11 @@ def _provenance(results: Results) -> str:
 
 def _section(results: Results) -> Iterator[str]:
     kind, summary = results.kind, results.summary
-    yield f"<h2>{escape(tables.heading(kind, summary))}</h2><p>{escape(tables.subheading(summary))}</p>"
+    yield f"<h2>{escape(kinds.heading(kind, summary))}</h2><p>{escape(kinds.subheading(summary))}</p>"
     if kind == "sweep":
         yield from _curves(_sweep_curves(summary))
-    yield from _tournament(summary) if kind == "tournament" else map(_table, tables.tables(kind, summary))
+    yield from _tournament(summary) if kind == "tournament" else map(_table, kinds.tables(kind, summary))
+    yield from _plots(kind, summary)
     yield from _blunders(summary.get("regret"))
     yield _provenance(results)
 

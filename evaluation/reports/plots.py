@@ -1,17 +1,20 @@
 """The report's plots, as SVG."""
 
 import io
+import math
 import textwrap
 import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import matplotlib
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import EngFormatter, PercentFormatter
+from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
 
 from meeplegym.envs.core.data import Data
 from meeplegym.envs.io.secrets import redacted
+from meeplegym.evaluation.figures.measures import is_rate
 
 # Names stay text, which the browser draws in any script, and a $ in one is not mathematics.
 _STYLE: Any = {"svg.fonttype": "none", "text.parse_math": False, "svg.hashsalt": "meeplegym", "font.size": 10}
@@ -46,6 +49,45 @@ def interval_plot(entries: Sequence[Data], figure_name: str, axis: str, *, perce
         axes.grid(axis="x", color="0.9")
         if percent:
             axes.xaxis.set_major_formatter(PercentFormatter(1))
+        return _svg(figure)
+
+
+def _trials_on(axes: Axes, summary: Data, target: Data, name: str) -> None:
+    searched = summary.ranges[name]
+    choices = [*map(str, searched["values"])]
+
+    def draw(values: Sequence[Any], figures: Sequence[Data | None], label: str, **style: Any) -> None:
+        for value, one in ((value, one) for value, one in zip(values, figures, strict=True) if one):
+            place = value if searched.ordered else choices.index(str(value)) if str(value) in choices else math.nan
+            axes.plot([place] * 2, one.ci or [one.mean] * 2, "-", color=style["color"], lw=1)
+            axes.plot(place, one.mean, label=label, ls="", **style)
+            label = ""
+
+    tried = [one["values"][name] for one in summary.trials], [one.figures.get(target.measure) for one in summary.trials]
+    draw(*tried, "a trial", color="C0", marker="o", ms=4)
+    draw([summary.answer[name]], [target.answer], "the answer, on fresh set-ups", color="C1", marker="D")
+    low, high = axes.get_ylim()
+    band = low if target.low is None else target.low, high if target.high is None else target.high
+    axes.axhspan(*band, color="0.9", zorder=0, label="the target")
+    axes.set_xlabel(_printable(name))
+    if not searched.ordered:
+        axes.set_xticks(range(len(choices)), [*map(_printable, choices)], rotation=30, ha="right")
+    elif all(isinstance(one, int) for one in tried[0]):
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+
+
+def trial_plot(summary: Data, target: Data) -> bytes:
+    """A search's trials: one measure against each thing that was varied."""
+    across = min(len(summary.ranges), 2)
+    down = math.ceil(len(summary.ranges) / across)
+    with matplotlib.rc_context(_STYLE):
+        figure = Figure(figsize=(7.5, 0.6 + 3 * down), layout="constrained")
+        for number, name in enumerate(summary.ranges, 1):
+            _trials_on(axes := figure.add_subplot(down, across, number), summary, target, name)
+            if is_rate(target.measure):
+                axes.yaxis.set_major_formatter(PercentFormatter(1))
+        figure.supylabel(_printable(target.measure), size=10)
+        figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False)
         return _svg(figure)
 
 

@@ -1,4 +1,4 @@
-"""Any summary as tables of text, which the command line prints and the report lays out."""
+"""Summaries as tables of text, which the command line prints and the report lays out."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -27,7 +27,7 @@ class Table:
         return [[re.sub(r" \([-\d.]+ to [-\d.]+\)$", "", cell) for cell in row] for row in self.rows]
 
 
-def _figure(source: Data | None, name: str, form: str, scale: float = 1.0) -> str:
+def figure_text(source: Data | None, name: str, form: str, scale: float = 1.0) -> str:
     """A value and its interval; blank where no episode finished."""
     if not source or name not in source:
         return ""
@@ -45,14 +45,14 @@ def _duration(seconds: float | None) -> str:
 
 
 _FIGURES: dict[str, Callable[[Data], str]] = {
-    "win rate": lambda one: _figure(one, "win_rate", ".1%"),
-    "mean return": lambda one: _figure(one, "mean_return", "z.3f"),
+    "win rate": lambda one: figure_text(one, "win_rate", ".1%"),
+    "mean return": lambda one: figure_text(one, "mean_return", "z.3f"),
     "per decision": lambda one: _duration(one.get("seconds_per_decision")),
 }
 _MISHAPS = {"truncated": "truncated", "illegal_actions": "illegal actions", "errors": "failures"}
 
 
-def _figures(entries: Sequence[Data]) -> tuple[list[str], list[list[str]]]:
+def usual_figures(entries: Sequence[Data]) -> tuple[list[str], list[list[str]]]:
     """The usual columns, and those for mishaps that happened."""
     shown = {name: cell for name, cell in _FIGURES.items() if any(map(cell, entries))}
     mishaps = [key for key in _MISHAPS if any(one.get(key) for one in entries)]
@@ -63,7 +63,9 @@ def _figures(entries: Sequence[Data]) -> tuple[list[str], list[list[str]]]:
 def _statistics(title: str, names: Sequence[str], entries: Sequence[Data], brief: bool = True) -> Iterator[Table]:
     stats = [one.get("stats", {}) for one in entries]
     counted = dict.fromkeys(name for one in stats for name, stat in one.items() if stat.mean)
-    rows = [[name.replace("_", " "), *(_figure(one.get(name), "mean", "z.2f") for one in stats)] for name in counted]
+    rows = [
+        [name.replace("_", " "), *(figure_text(one.get(name), "mean", "z.2f") for one in stats)] for name in counted
+    ]
     if rows:
         yield Table(title, ["per episode", *names], rows, brief=brief)
 
@@ -72,7 +74,7 @@ def _win_matrix(game: Data) -> Table:
     names, rows, shades = [one.name for one in game.agents], [], Shades()
     for row, name in enumerate(names):
         cells = [game.win_matrix[name].get(other) for other in names]
-        rows.append([name, *(_figure(cell, "win_rate", ".1%") for cell in cells)])
+        rows.append([name, *(figure_text(cell, "win_rate", ".1%") for cell in cells)])
         shades |= {
             (row, at): 2 * cell.win_rate + cell.draw_rate + cell.get("capped_rate", 0) - 1
             for at, cell in enumerate(cells, 1)
@@ -84,9 +86,9 @@ def _win_matrix(game: Data) -> Table:
 
 
 def game_tables(game: Data) -> Iterator[Table]:
-    header, rows = _figures(game.agents)
+    header, rows = usual_figures(game.agents)
     rated = any("elo" in one for one in game.agents)
-    leading = [[one.name, *[_figure(one, "elo", "+z.0f")] * rated, f"{one.games:,}"] for one in game.agents]
+    leading = [[one.name, *[figure_text(one, "elo", "+z.0f")] * rated, f"{one.games:,}"] for one in game.agents]
     rows = [first + rest for first, rest in zip(leading, rows, strict=True)]
     capped = rated and any(one.get("truncated") for one in game.agents)
     note = "Ratings leave out capped games, and their intervals allow for any result of them." * capped
@@ -98,24 +100,24 @@ def game_tables(game: Data) -> Iterator[Table]:
 
 def overall_tables(summary: Data) -> Iterator[Table]:
     if summary.overall:
-        rows = [[one.name, _figure(one, "iqm", ".1%"), str(one.scores)] for one in summary.overall]
+        rows = [[one.name, figure_text(one, "iqm", ".1%"), str(one.scores)] for one in summary.overall]
         note = "A score is one run's wins, and half its draws, in one game."
         yield Table("Across games and runs", ["agent", "interquartile mean", "scores"], rows, note)
 
 
-def _tournament(summary: Data) -> Iterator[Table]:
+def tournament_tables(summary: Data) -> Iterator[Table]:
     for game in summary.games:
         yield from game_tables(game)
     yield from overall_tables(summary)
 
 
-def _comparison(summary: Data) -> Iterator[Table]:
+def comparison_tables(summary: Data) -> Iterator[Table]:
     sides, difference = [summary.agent, summary.baseline], summary.difference
-    header, rows = _figures(sides)
+    header, rows = usual_figures(sides)
     named = [[one.name, f"{one.episodes:,}", *row] for one, row in zip(sides, rows, strict=True)]
     yield Table("Agents", ["agent", "games", *header], named)
     yield from _statistics("Statistics", [*(one.name for one in sides), "difference"], [*sides, difference])
-    wins, returns = _figure(difference, "win_rate", "+z.1f", 100), _figure(difference, "mean_return", "+z.3f")
+    wins, returns = figure_text(difference, "win_rate", "+z.1f", 100), figure_text(difference, "mean_return", "+z.3f")
     note = f"The verdict rests on the return's {100 - 100 * summary.alpha:g}% interval"
     note += ", the only one that allows for stopping early." if summary.sequential else "."
     if unsettled := summary.get("unsettled"):
@@ -123,6 +125,19 @@ def _comparison(summary: Data) -> Iterator[Table]:
     row = [f"{difference.pairs:,}", wins, returns, summary.verdict]
     title = f"{summary.agent.name} less {summary.baseline.name}"
     yield Table(title, ["pairs", "win rate, points", "mean return", "verdict"], [row], note)
+
+
+def exploit_tables(summary: Data) -> Iterator[Table]:
+    sides = [summary.response, summary.itself]
+    header, rows = usual_figures(sides)
+    named = [[one.name, f"{one.episodes:,}", *row] for one, row in zip(sides, rows, strict=True)]
+    yield Table(f"In one seat, with {summary.agent} in any others", ["agent", "games", *header], named)
+    gains = [figure_text(summary.gain, "win_rate", "+z.1f", 100), figure_text(summary.gain, "mean_return", "+z.3f")]
+    note = f"In mean return, its exploitability is at least {summary.at_least:.3f}. A better response may exist."
+    if summary.unsettled:
+        note += f" That holds however the {summary.unsettled:,} capped or failed episodes had ended."
+    row = [f"{summary.gain.pairs:,}", *gains]
+    yield Table("The response's gain", ["pairs", "win rate, points", "mean return"], [row], note)
 
 
 def _heat_maps(
@@ -151,16 +166,16 @@ def _heat_maps(
             yield Table(title + where, header, rows, shades=shades, brief=False)
 
 
-def _sweep(summary: Data) -> Iterator[Table]:
+def sweep_tables(summary: Data) -> Iterator[Table]:
     def change(name: str, form: str, scale: float = 1.0) -> Callable[[Data], str]:
-        return lambda cell: "baseline" if cell.difference is None else _figure(cell.difference, name, form, scale)
+        return lambda cell: "baseline" if cell.difference is None else figure_text(cell.difference, name, form, scale)
 
     wins, returns = change("win_rate", "+z.1f", 100), change("mean_return", "+z.3f")
     yield from _heat_maps(summary, "Win rate", lambda cell: cell.get("win_rate"), _FIGURES["win rate"])
     yield from _heat_maps(
         summary, "Change in win rate, points", lambda cell: (cell.difference or {}).get("win_rate"), wins
     )
-    header, rows = _figures(summary.cells)
+    header, rows = usual_figures(summary.cells)
     rows = [
         [*cell.settings.values(), *row, wins(cell), returns(cell)]
         for cell, row in zip(summary.cells, rows, strict=True)
@@ -175,20 +190,23 @@ def _sweep(summary: Data) -> Iterator[Table]:
     )
     if counted:
         rows = [
-            [*cell.settings.values(), *(_figure(cell.get("stats", {}).get(name), "mean", "z.2f") for name in counted)]
+            [
+                *cell.settings.values(),
+                *(figure_text(cell.get("stats", {}).get(name), "mean", "z.2f") for name in counted),
+            ]
             for cell in summary.cells
         ]
         header = [*summary.axes, *(name.replace("_", " ") for name in counted)]
         yield Table("Statistics", header, rows, brief=len(header) <= _MOST_PRINTED_COLUMNS, wide=True)
     if groups := summary.across_seeds:
-        rows = [[*one.settings.values(), str(one.seeds), _figure(one, "iqm", ".1%")] for one in groups]
+        rows = [[*one.settings.values(), str(one.seeds), figure_text(one, "iqm", ".1%")] for one in groups]
         yield Table("Across training seeds", [*groups[0].settings, "seeds", "win rate, interquartile mean"], rows)
 
 
-def _single(summary: Data) -> Iterator[Table]:
+def single_tables(summary: Data) -> Iterator[Table]:
     rows = [[name, f"{summary.steps:,}"] for name in ["steps"] if name in summary]
-    rows += [[f"{name} rate", _figure(summary, f"{name}_rate", ".1%")] for name in ("win", "draw", "loss")]
-    rows += [[f"mean {name}", _figure(summary, f"mean_{name}", "z.3f")] for name in ("return", "decisions")]
+    rows += [[f"{name} rate", figure_text(summary, f"{name}_rate", ".1%")] for name in ("win", "draw", "loss")]
+    rows += [[f"mean {name}", figure_text(summary, f"mean_{name}", "z.3f")] for name in ("return", "decisions")]
     mishaps = _MISHAPS | {"opponent_illegal_actions": "opponent's illegal actions"}
     rows += [[words, f"{summary[name]:,}"] for name, words in mishaps.items() if summary.get(name)]
     yield Table("Results", ["", summary.agent], rows)
@@ -199,11 +217,11 @@ def _single(summary: Data) -> Iterator[Table]:
 
 def _regret(regret: Data) -> Iterator[Table]:
     rows = [
-        [one.kind, _figure(one, "per_episode", "z.3f"), f"{one.decisions:.1f}"] for one in regret.get("by_kind", ())
+        [one.kind, figure_text(one, "per_episode", "z.3f"), f"{one.decisions:.1f}"] for one in regret.get("by_kind", ())
     ]
-    rows += [["all", _figure(regret, "per_episode", "z.3f"), ""]]
+    rows += [["all", figure_text(regret, "per_episode", "z.3f"), ""]]
     exact = regret.get("exact", True)
-    note = f"Per decision it is {_figure(regret, 'per_decision', 'z.4f')}. "
+    note = f"Per decision it is {figure_text(regret, 'per_decision', 'z.4f')}. "
     note += (
         "It is exact, against best play."
         if exact
@@ -222,19 +240,19 @@ def _regret(regret: Data) -> Iterator[Table]:
         )
 
 
-def _suite(summary: Data) -> Iterator[Table]:
+def suite_tables(summary: Data) -> Iterator[Table]:
     rows = [
         [
             one.name,
             f"{one.episodes:,}",
-            f"{one.measure} {_figure(one, 'value', 'z.2f')}",
+            f"{one.measure} {figure_text(one, 'value', 'z.2f')}",
             f"{one.random:.2f}",
             f"{one.strongest:.2f}, {one.strongest_agent}",
-            _figure(one, "score", "z.0f"),
+            figure_text(one, "score", "z.0f"),
         ]
         for one in summary.parts
     ]
-    rows.append(["Overall", f"{summary.episodes:,}", "", "", "", _figure(summary, "score", "z.0f")])
+    rows.append(["Overall", f"{summary.episodes:,}", "", "", "", figure_text(summary, "score", "z.0f")])
     note = "`random` scores 0, and the strongest built-in agent 100."
     yield Table("Scores", ["part", "games", "mean", "random", "strongest", "score"], rows, note)
 
@@ -251,24 +269,3 @@ def closing_tables(summary: Data) -> Iterator[Table]:
         rows = [[one.agent or "", f"{one.episodes:,}", one.error] for one in summary.error_causes]
         note = "Each is its agent's loss in the figures above. Resuming the run plays them again."
         yield Table(f"Failed episodes: {summary.errors:,}", ["agent", "episodes", "cause"], rows, note)
-
-
-def tables(kind: str, summary: Data) -> Iterator[Table]:
-    own = {"tournament": _tournament, "comparison": _comparison, "sweep": _sweep, "suite": _suite}
-    yield from own.get(kind, _single)(summary)
-    yield from closing_tables(summary)
-
-
-def heading(kind: str, summary: Data) -> str:
-    if kind == "suite":
-        return str(summary.get("title") or f"The standard suite, played by {summary.agent}")
-    games = ", ".join(game.name for game in summary.games) if kind == "tournament" else summary.game
-    against = f" against {summary.opponent}" if summary.get("opponent") else ""
-    agent = f", {summary.agent}" if kind == "sweep" and summary.agent else ""
-    return str(summary.get("title") or f"{kind.capitalize()} on {games}{agent}{against}")
-
-
-def subheading(summary: Data) -> str:
-    unfinished = "" if summary.get("finished", True) else " so far (the run is unfinished)"
-    counts = f"{summary.episodes:,} episodes{unfinished}, seed {summary.seed}. Intervals are at 95%."
-    return " ".join([counts, *summary.get("notes", ())])

@@ -6,7 +6,7 @@ from typing import Any
 import pyarrow as pa
 
 from meeplegym.evaluation.columns import prefix
-from meeplegym.evaluation.storage.plan import UNRATED, FailedEpisode, MatchRecord, Plan
+from meeplegym.evaluation.storage.plan import EVERY_SEAT, UNRATED, FailedEpisode, MatchRecord, Plan
 
 _UNKNOWN = {"regret": 2.0, "regret_decisions": 1, "regret_method": "exact"}  # the most that an episode can give away
 
@@ -30,7 +30,7 @@ def _row(plan: Plan, failure: FailedEpisode) -> dict[str, Any]:
     results = forfeited(match, [one.name for one in match.agents if failure.agent in (None, one.name)]) | failure.row
     for start in map(prefix, rated):
         row |= {start + name: 0 for name in ("decisions", "illegal_actions")}
-        row |= {start + "seconds": 0.0} if plan.kind == "tournament" else {}
+        row |= {start + "seconds": 0.0} if plan.kind in EVERY_SEAT else {}
     unrated = tuple(prefix(place) for place in range(len(rated), seats))
     row |= {name: value for name, value in results.items() if not name.startswith(unrated)}
     return row | {"match": failure.match, "episode_index": failure.episode_index, "ending": "failure"}

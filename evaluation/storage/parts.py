@@ -12,7 +12,7 @@ from pyarrow import types
 from meeplegym.envs.io.errors import BadInput
 from meeplegym.envs.io.files import write_atomically
 from meeplegym.evaluation.columns import STATS, prefix
-from meeplegym.evaluation.storage.plan import Plan
+from meeplegym.evaluation.storage.plan import EVERY_SEAT, Plan
 
 Wanted = Mapping[str, Callable[[pa.DataType], bool]]
 
@@ -50,7 +50,12 @@ _NOTES: Wanted = {
     **dict.fromkeys(("agent", "text", "counts"), _is_text),
     "failed": types.is_boolean,
 }
-DETAILS = {"steps": _STEPS, "blunders": _BLUNDERS, "notes": _NOTES, "regrets": _REGRETS}
+_HOLDINGS: Wanted = {
+    **dict.fromkeys(("match", "episode_index", "seats"), _WHOLE),
+    "piece": _is_text,
+    "used": types.is_boolean,
+}
+DETAILS = {"steps": _STEPS, "blunders": _BLUNDERS, "notes": _NOTES, "regrets": _REGRETS, "holdings": _HOLDINGS}
 
 
 def block_of(path: Path) -> int:
@@ -86,7 +91,7 @@ def check_episodes(table: pa.Table, plan: Plan, block: int) -> None:
     _require_within(table, "match", 0, len(plan.matches) - 1)
     _require_within(table, "episode_index", first, min(first + plan.block, plan.episodes) - 1)
     _require_within(table, "outcome", -1, 1)
-    if plan.kind == "tournament":  # which rates every seat
+    if plan.kind in EVERY_SEAT:
         seats = max((len(plan.matches[match].agents) for match in np.unique(table["match"])), default=0)
         own = {**_EACH_SEAT, **counted, "seconds": _is_number}
         _require(table, {prefix(place) + name: fits for place in range(seats) for name, fits in own.items()})

@@ -18,6 +18,7 @@ Count = Annotated[int, Field(ge=0, lt=2**63)]
 Number = Annotated[float, Field(gt=-1e100, lt=1e100)]
 Interval = Annotated[list[Number], Field(min_length=2, max_length=2)]
 UNRATED = ("evaluation", "dataset", "suite")  # the kinds whose rows have only the first agent's results
+EVERY_SEAT = ("tournament", "balance", "worth")  # the kinds whose figures need every seat's results
 Gate = Literal["better", "as_good", "not_worse"]
 
 
@@ -218,6 +219,108 @@ class SuitePlan(Plan):
     design: SuiteDesign
 
 
+class Target(Stored):
+    """It is met from `low` to `high`. The search aims at `goal` if there is one. A miss is measured in `scale`s."""
+
+    measure: str
+    goal: Number | None
+    low: Number | None
+    high: Number | None
+    scale: float = Field(gt=0, lt=1e100)
+
+
+class Measured(Stored):
+    mean: Number
+    ci: Interval | None
+    games: int = Field(ge=1)
+    unsettled: Count
+
+
+Value = bool | int | Number | str | None
+
+
+class Searched(Stored):
+    """An ordered range lists only its two ends."""
+
+    start: Value
+    ordered: bool
+    count: Count
+    values: list[Value] = Field(min_length=1)
+
+
+class Trial(Stored):
+    values: dict[str, Value]
+    figures: dict[str, Measured] = {}
+    miss: Number | None = None
+    refused: str | None = None
+    """Why the game cannot be played with these values."""
+
+
+class SearchRecord(Stored):
+    ranges: dict[str, Searched] = Field(min_length=1)
+    trial_episodes: Count
+    trials: list[Trial]
+    finalists: list[Trial]
+    answer: dict[str, Value]
+
+    @model_validator(mode="after")
+    def _sets_every_range(self) -> Self:
+        for values in (self.answer, *(one.values for one in (*self.trials, *self.finalists))):
+            require(values.keys() == self.ranges.keys(), "a trial lacks a value")
+            numbers = (isinstance(values[name], int | float) for name, one in self.ranges.items() if one.ordered)
+            require(all(numbers), "a trial's value is no number")
+        return self
+
+
+class BalanceDesign(SearchRecord):
+    targets: list[Target] = Field(min_length=1)
+
+
+class BalancePlan(Plan):
+    """The rules as they were given, and then the answer."""
+
+    design: BalanceDesign
+    matches: list[MatchRecord] = Field(min_length=2, max_length=2)
+
+
+class Piece(Stored):
+    """Some rows of content that go together. `match` is played without them, unless they are `needed`, and why."""
+
+    table: str
+    name: str
+    rows: list[str] = Field(min_length=1)
+    match: Count | None
+    needed: str | None
+    dominated_by: list[str]
+
+
+class WorthDesign(Stored):
+    pieces: list[Piece] = Field(min_length=1)
+    alpha: float = Field(ge=1e-9, le=0.5)
+
+
+class WorthPlan(Plan):
+    """The first match has all the content."""
+
+    design: WorthDesign
+
+    @model_validator(mode="after")
+    def _lists_every_match(self) -> Self:
+        numbers = [piece.match for piece in self.design.pieces if piece.match is not None]
+        require(numbers == list(range(1, len(self.matches))), "the pieces do not list each match once")
+        return self
+
+
+class ExploitDesign(ComparisonDesign):
+    response: TrainedRun
+
+
+class ExploitPlan(ComparisonPlan):
+    """The best response against the agent, and then the agent against itself."""
+
+    design: ExploitDesign
+
+
 PLANS: dict[str, type[Plan]] = {
     "evaluation": EvaluationPlan,
     "dataset": DatasetPlan,
@@ -225,6 +328,9 @@ PLANS: dict[str, type[Plan]] = {
     "comparison": ComparisonPlan,
     "sweep": SweepPlan,
     "suite": SuitePlan,
+    "balance": BalancePlan,
+    "worth": WorthPlan,
+    "exploit": ExploitPlan,
 }
 
 

@@ -42,6 +42,7 @@ from meeplegym.evaluation.storage.plan import (
 )
 
 PLAN_FILE, SUMMARY_FILE, ERRORS_FILE, CSV_FILE = "results.json", "summary.json", "errors.jsonl", "episodes.csv"
+PACK = "pack"  # the folder of an answer's content
 _LEAST_BLOCK = 64
 _MOST_JSON_BYTES = 512 * 2**20
 _PART_NAME = re.compile(r"[0-9]{6,12}-.*")

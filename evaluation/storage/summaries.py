@@ -2,14 +2,16 @@
 
 from typing import Any, Self
 
-from pydantic import ConfigDict, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from meeplegym.evaluation.storage.plan import (
     ComparisonDesign,
     Count,
     CurvePoint,
     Interval,
+    Measured,
     Number,
+    SearchRecord,
     Stored,
     require,
     require_whole_grid,
@@ -218,6 +220,62 @@ class _SuiteSummary(Summary, _Score):
     parts: list[_SuitePart]
 
 
+class _Target(_Part):
+    measure: str
+    goal: Number | None
+    low: Number | None
+    high: Number | None
+    start: Measured | None
+    answer: Measured | None
+    verdict: str
+
+
+class _BalanceSummary(Summary, SearchRecord):
+    game: str
+    changed_rules: dict[str, Any]
+    targets: list[_Target] = Field(min_length=1)
+    verdict: str
+
+
+class _Piece(_Part):
+    table: str
+    name: str
+    needed: str | None
+    dominated_by: list[str]
+    flags: list[str]
+    in_play: Number | None = None
+    used: Number | None = None
+    holder_win_rate: Number = 0
+    holder_win_rate_ci: Interval | None = None
+    effect: Number = 0
+    effect_ci: Interval | None = None
+    length: Number = 0
+    length_ci: Interval | None = None
+
+
+class _WorthSummary(Summary):
+    game: str
+    cooperative: bool
+    alpha: Number
+    tested: Count
+    pieces: list[_Piece]
+
+
+class _Response(_Side):
+    run: str
+    curve: list[CurvePoint]
+
+
+class _ExploitSummary(Summary):
+    game: str
+    agent: str
+    response: _Response
+    itself: _Side
+    gain: _Difference
+    at_least: Number
+    unsettled: Count
+
+
 SUMMARIES: dict[str, type[Summary]] = {
     "evaluation": _SingleSummary,
     "dataset": _SingleSummary,
@@ -225,4 +283,7 @@ SUMMARIES: dict[str, type[Summary]] = {
     "comparison": _ComparisonSummary,
     "sweep": _SweepSummary,
     "suite": _SuiteSummary,
+    "balance": _BalanceSummary,
+    "worth": _WorthSummary,
+    "exploit": _ExploitSummary,
 }

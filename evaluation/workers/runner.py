@@ -17,7 +17,7 @@ from meeplegym.envs.io.errors import BadInput, find_name
 from meeplegym.envs.io.files import write_atomically
 from meeplegym.envs.runtime.sources import Sources
 from meeplegym.evaluation.columns import Episodes
-from meeplegym.evaluation.figures.usage import read_notes
+from meeplegym.evaluation.figures.usage import tokens_used
 from meeplegym.evaluation.matches.fingerprints import Contents
 from meeplegym.evaluation.matches.guard import Patience
 from meeplegym.evaluation.matches.match import Match, Played
@@ -72,7 +72,7 @@ class Runner:
         self._sizes = [*map(_first_size, matches)]
         self._again: deque[_Task] = deque()
         self._running: dict[Future[Any], _Task] = {}
-        self._tokens = sum(note.counts.get("tokens", 0) for note in read_notes(store, with_text=False))
+        self._tokens = tokens_used(store)
         self._outage, self._outages_in_a_row = "", 0
         self._count, self._flushed = 0, time.monotonic()
 

@@ -116,7 +116,7 @@ def _set_aside(match: Match, number: int, batch: Batch, played: Played) -> list[
         )
     if failures:
         played.columns = {name: values[~failed] for name, values in columns.items()}
-        for kind in played.details.keys() & {"regrets", "blunders"}:  # or they would count twice after a resume
+        for kind in played.details.keys() & {"regrets", "blunders", "holdings"}:  # or a resume would count them twice
             table = played.details[kind]
             played.details[kind] = table.filter(np.isin(table["episode_index"], played.columns["episode_index"]))
     return failures

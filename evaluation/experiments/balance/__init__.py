@@ -1,0 +1,1 @@
+"""`meeplegym.balance`: a search of rules and cells for a stated target."""

@@ -1,0 +1,74 @@
+"""Which trials to play next. Only this file knows Optuna."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import islice, product
+
+import numpy as np
+import optuna
+from optuna.distributions import BaseDistribution, CategoricalDistribution, IntDistribution
+
+from meeplegym.evaluation.experiments.balance.ranges import Range
+
+Point = tuple[int, ...]  # a place in each range
+_TRIES = 8  # for each new point, since Optuna often proposes a good one again
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    level = optuna.logging.get_verbosity()
+    optuna.logging.set_verbosity(optuna.logging.WARNING)
+    try:
+        yield
+    finally:
+        optuna.logging.set_verbosity(level)
+
+
+def _distribution(one: Range) -> BaseDistribution:
+    return IntDistribution(0, len(one.values) - 1) if one.ordered else CategoricalDistribution(range(len(one.values)))
+
+
+def _suggested(ranges: Sequence[Range], losses: Mapping[Point, float], count: int, seed: int) -> Iterator[Point]:
+    space = {one.name: _distribution(one) for one in ranges}
+    sampler = optuna.samplers.TPESampler(seed=seed, n_startup_trials=count, multivariate=True, constant_liar=True)
+    study = optuna.create_study(sampler=sampler)
+    for point, loss in losses.items():
+        params = dict(zip(space, point, strict=True))
+        study.add_trial(optuna.trial.create_trial(params=params, distributions=space, value=loss))
+    for _ in range(_TRIES * count):
+        trial = study.ask(space)
+        yield (point := tuple(trial.params[name] for name in space))
+        if point in losses:
+            study.tell(trial, losses[point])
+
+
+def _neighbours(ranges: Sequence[Range], point: Point) -> Iterator[Point]:
+    for at, one in enumerate(ranges):
+        places = (point[at] - 1, point[at] + 1) if one.ordered else ()
+        yield from ((*point[:at], place, *point[at + 1 :]) for place in places if 0 <= place < len(one.values))
+
+
+def propose(ranges: Sequence[Range], losses: Mapping[Point, float], count: int, seed: int, left: int) -> list[Point]:
+    """Up to `count` new points, which depend on nothing but the arguments. `left` is how many trials remain."""
+    sizes, rng = [len(one.values) for one in ranges], np.random.default_rng([seed, len(losses)])
+
+    def candidates() -> Iterator[Point]:
+        if math.prod(sizes) <= len(losses) + left:  # there is time to try them all
+            yield from product(*map(range, sizes))
+            return
+        if losses:  # the sampler's kernels are too wide to take the last step
+            yield from islice(unseen(_neighbours(ranges, min(losses, key=losses.__getitem__))), count // 2)
+        yield from _suggested(ranges, losses, count, int(rng.integers(2**32)))
+        while True:
+            yield tuple(rng.integers(sizes).tolist())
+
+    def unseen(points: Iterator[Point]) -> Iterator[Point]:
+        seen = set(losses)
+        for point in points:
+            if point not in seen:
+                seen.add(point)
+                yield point
+
+    with _quietly():
+        return list(islice(unseen(candidates()), min(count, left)))
