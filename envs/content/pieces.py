@@ -9,16 +9,18 @@ from meeplegym.envs.content.tables import Pieces, Sheet, Table
 
 
 def pieces_of(pack: Pack, table: Table[Any]) -> dict[str, list[str]]:
-    """Each piece's rows, by its name: its one row's key, or else what its rows have in common."""
-    together, groups = (table.pieces or Pieces()).together, defaultdict[tuple[str, ...], list[str]](list)
+    """Each piece's rows, by its name, which is its row's key unless several go together."""
+    together, groups = (table.pieces or Pieces()).together, defaultdict[str, list[str]](list)
     for key, row in pack.rows[table.name].items():
-        groups[tuple(str(getattr(row, column)) for column in together) or (key,)].append(key)
-    return {"/".join(shared) if len(keys) > 1 else keys[0]: keys for shared, keys in groups.items()}
+        groups[(together and together(row)) or key].append(key)
+    return dict(groups)
 
 
 def _lead(table: Table[Any], better: Any, worse: Any) -> int | None:
     """In how many costs and benefits a row leads another; None if it trails in one, or is another kind of thing."""
     declared, lead = table.pieces or Pieces(), 0
+    if declared.chosen and not (declared.chosen(better) and declared.chosen(worse)):
+        return None
     ignored = {*declared.cosmetic, *(table.key if isinstance(table, Sheet) and len(table.key) == 1 else ())}
     for column in table.row.model_fields.keys() - ignored:
         ours, theirs = getattr(better, column), getattr(worse, column)

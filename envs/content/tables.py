@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar, Generic, NamedTuple
@@ -29,17 +29,19 @@ class Written(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Pieces:
-    """Says that a table's rows are units, cards or the like, whose worth can be measured. Each field names columns.
+    """Says that a table's rows are units, cards or the like, whose worth can be measured.
 
-    One row dominates another if it is better in some cost or benefit, worse in none, and the same in all else.
+    One row dominates another if it is better in some of these columns, worse in none, and the same in all others.
     """
 
-    together: Sequence[str] = ()
-    """Rows that agree in these are one piece, as the two sides of a card are."""
     costs: Sequence[str] = ()
     benefits: Sequence[str] = ()
     cosmetic: Sequence[str] = ()
-    """Those that make a piece no better and no worse, such as its title. The key is taken to be among them."""
+    """Columns that make a piece no better and no worse, such as its title. A key of one column is among them."""
+    together: Callable[[Any], str | None] | None = None
+    """Rows to which it gives one name are one piece, as the two sides of a card are."""
+    chosen: Callable[[Any], bool] | None = None
+    """Whether a row is one that players choose among, and so can be dominated; by default all are."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -32,6 +32,7 @@ NO_ACTION = -1  # what `apply` is given for chance
 MOST_SEATS = 4
 Mask = Array[bool]
 Values = Array[float]  # what a heuristic thinks of each action
+Announced = Callable[..., Iterable[Sequence[int]]]  # given some kinds of event, each such one's kind and numbers
 
 
 class Rules(BaseModel):
@@ -200,8 +201,8 @@ class Game(ABC, Generic[RulesT, StateT, TablesT]):
         """The words for a state or event field that is marked `Named(kind)`, by value."""
         raise NotImplementedError(f"{self.name()} has no names for {kind!r}")
 
-    def holdings(self, state: StateT, events: Sequence[tuple[int, Sequence[int]]]) -> Iterable[Holding]:
-        """For `worth`: the rows that were in a finished game, from its last state and each event's kind and numbers."""
+    def holdings(self, state: StateT, events: Announced) -> Iterable[Holding]:
+        """For `worth`: the rows that were in a finished game, from its last state and all its events."""
         return ()
 
     def worst_payoff(self, reward: str) -> float:

@@ -90,6 +90,12 @@ class SlotArrays:
             episode["journalled"] = 0
         return journal
 
+    def entries(self, index: int) -> NDArray[np.void]:
+        """All that the slot's episode has journalled, without the cost of reading it."""
+        episode, journal = self.slots["episode"][index], self._journals.get(index)
+        unread = self.journals[index, : episode["journalled"]]
+        return np.concatenate([*journal.entries, unread]) if journal and journal.key == episode["key"] else unread
+
     def state(self, index: int) -> State:
         state: State = self.states[index].copy().view(self.model.loaded.dtype)[0]
         return state

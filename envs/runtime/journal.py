@@ -14,13 +14,14 @@ class Journal:
     def __init__(self, key: int, players: int) -> None:
         self.key = key
         self.unread: list[list[RawEvent]] = [[] for _ in range(players)]
-        self.events: list[RawEvent] = []  # all of them, whoever was told
+        self.entries: list[NDArray[np.void]] = []  # as they were written
         self.moves: list[tuple[int, int, list[int]]] = []  # each apply's mover, action and draws
         self.notes: list[tuple[int, int, dict[str, str | float]]] = []  # each with its move's number and its seat
         self.greeted: set[int] = set()  # the seats whose agents have been reset for this episode
         self._generators: dict[int, np.random.Generator] = {}
 
     def read(self, entries: NDArray[np.void]) -> None:
+        self.entries.append(entries.copy())
         columns = (entries[name].tolist() for name in ("kind", "audience", "values"))
         for kind, audience, values in zip(*columns, strict=True):
             if kind == Note.ACTION:
@@ -31,7 +32,6 @@ class Journal:
             elif kind == Note.DRAW:
                 self.moves[-1][2].append(values[0])
             else:
-                self.events.append((kind, values))
                 for seat, unread in enumerate(self.unread):
                     if audience in (EVERYONE, seat):
                         unread.append((kind, values))

@@ -13,10 +13,12 @@ from meeplegym.envs.runtime.model import Model
 from meeplegym.evaluation.experiments.experiment import check_match_count, run_experiment
 from meeplegym.evaluation.experiments.settings import SelfPlay, load_settings
 from meeplegym.evaluation.experiments.sweep import Planner
-from meeplegym.evaluation.matches.holdings import HoldingsMeter, content_of, pieces_named
+from meeplegym.evaluation.figures.holdings import Holders
+from meeplegym.evaluation.matches.holdings import HoldingsMeter, content_of, is_tracked, pieces_named
 from meeplegym.evaluation.results import Results
-from meeplegym.evaluation.storage.plan import Piece, WorthDesign
-from meeplegym.evaluation.workers.runner import Progress
+from meeplegym.evaluation.storage.plan import Piece, WorthDesign, WorthPlan
+from meeplegym.evaluation.storage.store import Store
+from meeplegym.evaluation.workers.runner import Progress, Runner
 
 
 class Worth(SelfPlay):
@@ -41,7 +43,16 @@ def _wanted(game: Model, names: Sequence[str]) -> list[tuple[Table[Any], str]]:
 def _cause(error: BadInput) -> str:
     """The first of the pack's mistakes."""
     lines = str(error).splitlines()
-    return lines[len(lines) > 1].removeprefix("- ")
+    return lines[len(lines) > 1].removeprefix("- ").partition(" Did you mean")[0]
+
+
+def _only_those_in_play(runner: Runner, store: Store[WorthPlan]) -> None:
+    """Most of a rule set's pieces may have no part in one of its games."""
+    runner.play(0, store.plan.episodes, [0])
+    seen, removable = Holders(store).in_play, [one for one in store.plan.design.pieces if one.match]
+    wanted = [one.match or 0 for one in removable if not one.tracked or seen[0, f"{one.table}.{one.name}"]]
+    runner.skip(len(removable) - len(wanted))
+    runner.play(0, store.plan.episodes, wanted)
 
 
 def worth(
@@ -75,7 +86,9 @@ def worth(
                 rows=rivals[name],
                 match=None if needed else len(matches) - 1,
                 needed=needed,
+                tracked=is_tracked(matches[0].game, table),
                 dominated_by=[one for one in rivals if dominates(pack, table, rivals[one], rivals[name])],
             )
         )
-    return run_experiment("worth", WorthDesign(pieces=pieces, alpha=checked.alpha), matches, checked, progress)
+    design = WorthDesign(pieces=pieces, alpha=checked.alpha)
+    return run_experiment("worth", design, matches, checked, progress, _only_those_in_play)

@@ -44,8 +44,9 @@ class _Evidence:
             self.differs |= not all(np.array_equal(full[name][here], without[name][there]) for name in played)
 
     def _paired_effect(self) -> Data:
-        if not (pairs := self._length.count):
+        if not self.differs:  # which is no test, and would only raise the bar for the others
             return Data()
+        pairs = self._length.count
         return Data(
             effect=(self._gained - self._lost) / pairs,
             effect_ci=intervals.outcome_interval(self._gained, self._lost, pairs),
@@ -97,7 +98,7 @@ def surviving(p_values: Sequence[float], alpha: float) -> set[int]:
 def _entry(piece: Piece, evidence: _Evidence, holders: Holders, games: int) -> Data:
     key = 0, f"{piece.table}.{piece.name}"
     entry = Data(piece.model_dump(), **evidence.figures())
-    if games and any(name.startswith(f"{piece.table}.") for _, name in holders.in_play):
+    if games and piece.tracked:
         entry.update(in_play=holders.in_play[key] / games, used=holders.used[key] / games)
         unused = not entry.used
     else:  # the game does not say who has these, so all that shows is whether taking one out changes anything

@@ -1,16 +1,21 @@
 """Noting which rows of content came into each episode, and who had them."""
 
+import operator
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial, reduce
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from meeplegym.envs.content.packs import Pack
 from meeplegym.envs.content.parameters import ContentRules
 from meeplegym.envs.content.pieces import pieces_of
 from meeplegym.envs.content.tables import Document, Table, table_named
+from meeplegym.envs.core.game import Game
 from meeplegym.envs.io.errors import BadInput, match_name
 from meeplegym.envs.runtime.batch import Batch
 from meeplegym.envs.runtime.model import Model
@@ -28,6 +33,11 @@ def content_of(game: Model) -> Pack:
     return game.rules.content
 
 
+def is_tracked(game: Model, table: Table[Any]) -> bool:
+    """Whether the game says who has this table's pieces."""
+    return table.pieces is not None and type(game.loaded.game).holdings is not Game.holdings
+
+
 def pieces_named(game: Model, name: str) -> tuple[Table[Any], list[str]]:
     """The table and the pieces that "units", "units.PIECE" or "units.ROW" stands for."""
     pack = content_of(game)
@@ -36,6 +46,11 @@ def pieces_named(game: Model, name: str) -> tuple[Table[Any], list[str]]:
     pieces = pieces_of(pack, table)
     by_name = {key: piece for piece, keys in pieces.items() for key in keys} | {piece: piece for piece in pieces}
     return table, [by_name[match_name(row, by_name, f"row of {table.file}")]] if row else list(pieces)
+
+
+def _events(entries: NDArray[np.void], *kinds: int) -> Iterator[Sequence[int]]:
+    wanted = entries[reduce(operator.or_, (entries["kind"] == int(kind) for kind in kinds))]
+    return ((kind, *numbers) for kind, numbers in zip(wanted["kind"].tolist(), wanted["values"].tolist(), strict=True))
 
 
 @dataclass(frozen=True)
@@ -58,7 +73,7 @@ class HoldingsMeter:
         names, rows = self._names(content_of(match.game)), []
         for slot, episode in enumerate(played.columns["episode_index"].tolist()):
             loaded, seats, used = batch.model_at(slot).loaded, defaultdict[str, int](int), set()
-            for held in loaded.game.holdings(loaded.record(batch.state(slot)), batch.journal(slot).events):
+            for held in loaded.game.holdings(loaded.record(batch.state(slot)), partial(_events, batch.entries(slot))):
                 if piece := names.get((held.table, held.key)):
                     seats[piece] |= 1 << (_NOBODY if held.seat is None else held.seat)
                     used.add(piece if held.used else "")

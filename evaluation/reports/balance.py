@@ -1,5 +1,6 @@
 """The tables of `balance` and `worth`."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from meeplegym.envs.core.data import Data
@@ -83,13 +84,24 @@ def _piece_row(piece: Data) -> list[str]:
     ]
 
 
+def _is_absent(piece: Data) -> bool:
+    return "never_used" in piece.flags and not piece.get("in_play")
+
+
 def worth_tables(summary: Data) -> Iterator[Table]:
     holder = "won, when in play" if summary.cooperative else "its holder wins"
     header = ["in play", "used", holder, "effect, points", "change in length", "flags"]
     for table in dict.fromkeys(piece.table for piece in summary.pieces):
-        yield Table(table, ["", *header], [_piece_row(one) for one in summary.pieces if one.table == table])
-    if needed := [[one.table, one.name, one.needed] for one in summary.pieces if one.needed]:
-        yield Table("What cannot be removed", ["table", "piece", "because"], needed)
+        if rows := [_piece_row(one) for one in summary.pieces if one.table == table and not _is_absent(one)]:
+            yield Table(table, ["", *header], rows)
+    absent = defaultdict(list)
+    for piece in filter(_is_absent, summary.pieces):
+        absent[piece.table].append(piece.name + " (dominated)" * bool(piece.dominated_by))
+    if absent:
+        rows = [[table, ", ".join(names)] for table, names in absent.items()]
+        yield Table("Never in play under these rules", ["table", "pieces"], rows)
+    if needed := [[one.name, one.needed] for one in summary.pieces if one.needed and not _is_absent(one)]:
+        yield Table("What cannot be removed", ["piece", "without it"], needed)
     effect = (
         "The effect is the win rate with the piece, less that without it on the same set-ups."
         if summary.cooperative
@@ -99,10 +111,6 @@ def worth_tables(summary: Data) -> Iterator[Table]:
         f"Each interval stands alone, so by luck about {summary.tested / 20:.1f} of the {summary.tested:,} would "
         f"exclude 0. `helps` and `hurts` allow for that: the chance that any is false is at most {summary.alpha:g}."
     )
-    rows = [[_flags(Data(flags=[flag], dominated_by=["another"])), f"{count:,}"] for flag, count in _counts(summary)]
-    yield Table("In all", ["", "pieces"], [["measured", f"{len(summary.pieces):,}"], *rows], f"{effect} {luck}")
-
-
-def _counts(summary: Data) -> Iterator[tuple[str, int]]:
-    flags = [flag for piece in summary.pieces for flag in piece.flags]
-    return ((flag, flags.count(flag)) for flag in sorted(set(flags)))
+    counts = Counter(flag.replace("_", " ") for piece in summary.pieces for flag in piece.flags)
+    rows = [[name, f"{count:,}"] for name, count in [("measured", len(summary.pieces)), *sorted(counts.items())]]
+    yield Table("In all", ["", "pieces"], rows, f"{effect} {luck}")

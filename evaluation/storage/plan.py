@@ -292,6 +292,8 @@ class Piece(Stored):
     match: Count | None
     needed: str | None
     dominated_by: list[str]
+    tracked: bool
+    """Whether the game says who has it."""
 
 
 class WorthDesign(Stored):

@@ -3,7 +3,7 @@
 import math
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -74,24 +74,25 @@ class Runner:
         self._running: dict[Future[Any], _Task] = {}
         self._tokens = tokens_used(store)
         self._outage, self._outages_in_a_row = "", 0
-        self._count, self._flushed = 0, time.monotonic()
+        self._count, self._planned, self._flushed = 0, store.plan.episodes * len(matches), time.monotonic()
 
     def _tell(self, count: int) -> None:
         self._count += count
         if self._progress is not None and count:
-            self._progress(self._count, self._store.plan.episodes * len(self._matches))
+            self._progress(self._count, self._planned)
 
-    def _missing(self, start: int, stop: int) -> Iterator[_Task]:
+    def _missing(self, start: int, stop: int, only: Collection[int] | None) -> Iterator[_Task]:
         """The matches take turns, so that a run which is cut short still has episodes to pair."""
         size = self._store.plan.block
         for block in range(start // size, (stop - 1) // size + 1):
             indexes = np.arange(max(start, block * size), min(stop, (block + 1) * size))
             done = self._store.done(block)[:, indexes % size]
-            self._tell(int(done.sum()))
+            wanted = list(range(len(done)) if only is None else only)
+            self._tell(int(done[wanted].sum()))
             for match in np.flatnonzero(done.any(1)).tolist():
                 self._openings.clear(match)
-            turns = deque((match, indexes[~row]) for match, row in enumerate(done) if not row.all())
-            share = max(int((~done).sum()) // self._settings.at_once, 1)  # something for every worker
+            turns = deque((match, indexes[~done[match]]) for match in wanted if not done[match].all())
+            share = max(int((~done[wanted]).sum()) // self._settings.at_once, 1)  # something for every worker
             while turns:
                 match, left = turns.popleft()
                 count = min(self._sizes[match], share)
@@ -181,7 +182,7 @@ class Runner:
         return task
 
     def _check_complete(self) -> None:
-        played = f"{self._count:,} of {self._store.plan.episodes * len(self._matches):,} episodes are played"
+        played = f"{self._count:,} of {self._planned:,} episodes are played"
         if self._outage:
             raise Incomplete(f"the run is incomplete, because {self._outage}. {played}, and the rest are no losses")
         if self._again:
@@ -189,9 +190,13 @@ class Runner:
                 f"the run is incomplete: it has used {self._tokens:,.0f} tokens, so raise its token budget. {played}"
             )
 
-    def play(self, start: int, stop: int) -> None:
-        """Play and store those of these episodes that are not stored yet, for every match."""
-        missing, running = self._missing(start, stop), self._running
+    def skip(self, matches: int) -> None:
+        """This many matches will not be played."""
+        self._planned -= matches * self._store.plan.episodes
+
+    def play(self, start: int, stop: int, only: Collection[int] | None = None) -> None:
+        """Play and store those of these episodes that are not stored yet, for every match or `only` some."""
+        missing, running = self._missing(start, stop, only), self._running
         while True:
             capacity = self._started().capacity if running else 1
             while len(running) < capacity and (task := self._next_task(missing)):

@@ -1,4 +1,4 @@
-"""What a best response to "hold at N" gains at Pig, worked out from the rules alone, with none of the package's code."""
+"""What a best response to "hold at N" gains at Pig, worked out from the rules alone."""
 
 import numpy as np
 

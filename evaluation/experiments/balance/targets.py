@@ -7,7 +7,7 @@ from meeplegym.envs.io.errors import BadInput, find_name, match_name, quoted
 from meeplegym.evaluation.columns import STATS
 from meeplegym.evaluation.experiments.balance.ranges import number_in
 from meeplegym.evaluation.figures.measures import HOLDER, MEANS, RATES, SEAT, is_rate
-from meeplegym.evaluation.matches.holdings import pieces_named
+from meeplegym.evaluation.matches.holdings import is_tracked, pieces_named
 from meeplegym.evaluation.matches.match import Match
 from meeplegym.evaluation.storage.plan import Target
 
@@ -18,6 +18,8 @@ def _measure(name: str, match: Match) -> str:
     game, (head, _, row) = match.game, name.partition(".")
     if row and find_name(f"{head}.", [HOLDER]):
         table, pieces = pieces_named(game, row)
+        if not is_tracked(game, table):
+            raise BadInput(f"{game.name} does not say who has the rows of {table.file}, so aim at another measure")
         if len(pieces) != 1:
             raise BadInput(f"name one piece, as in {HOLDER}{table.name}.ROW")
         return f"{HOLDER}{table.name}.{pieces[0]}"

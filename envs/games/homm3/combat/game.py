@@ -1,9 +1,10 @@
 """What the two games of a single fight share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar, cast
 
 from meeplegym.envs.games.homm3.combat.drawing import draw_fight
+from meeplegym.envs.games.homm3.combat.holdings import fight_holdings
 from meeplegym.envs.games.homm3.combat.parameters import FightParameters
 from meeplegym.envs.games.homm3.combat.position import fight_names, nested, write_fight
 from meeplegym.envs.games.homm3.combat.state import Board, Combat
@@ -12,7 +13,7 @@ from meeplegym.envs.games.homm3.combat.text import SIDE_NAMES, fight_text, rules
 from meeplegym.envs.games.homm3.combat.view import describe_action, fight_data, fight_map
 from meeplegym.envs.games.homm3.heroes.state import Hero
 from meeplegym.envs.games.homm3.heroes.text import RULES_TEXT
-from meeplegym.envs.kit import Action, Array, Data, Game, Map, Picture, StateT, TablesT
+from meeplegym.envs.kit import Action, Announced, Array, Data, Game, Holding, Map, Picture, StateT, TablesT
 
 ParametersT = TypeVar("ParametersT", bound=FightParameters)
 
@@ -52,6 +53,9 @@ class FightGame(Game[ParametersT, StateT, TablesT]):
         """The picture's title, and what is at stake."""
         limit = self.rules.stall_text(fight.board == "naval")
         return f"You are the {SIDE_NAMES[fight.side]}", f"The last side on the board wins. {limit}"
+
+    def holdings(self, state: StateT, events: Announced) -> Iterable[Holding]:
+        return fight_holdings(events, self.rules.content)
 
     def names(self, kind: str) -> Sequence[str]:
         return fight_names(kind, self.rules.content)

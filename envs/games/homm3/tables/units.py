@@ -16,6 +16,7 @@ from meeplegym.envs.kit import (
     Int16,
     Mistake,
     Pack,
+    Pieces,
     Record,
     Sheet,
     fill,
@@ -117,6 +118,14 @@ class CardRow(BaseModel):
         return self.gold + GOLD_PER_VALUABLE * self.valuables
 
 
+def _card_of(row: CardRow) -> str | None:
+    return f"{row.group}_{row.creature}" if _is_recruited(row) else None
+
+
+def _is_recruited(row: CardRow) -> bool:
+    return row.side in ("few", "pack")
+
+
 UNIT_CARDS = Sheet(
     "units",
     CardRow,
@@ -126,6 +135,13 @@ UNIT_CARDS = Sheet(
     f"Drawn armies buy from one faction, which has room for {MOST_RECRUITS} units. "
     "An ability's FACES are -1, 0 or 1, with | between them.",
     glossary={"Abilities": GLOSSARY},
+    pieces=Pieces(
+        costs=("gold", "valuables"),
+        benefits=("attack", "defense", "hp", "initiative"),
+        cosmetic=("creature", "name"),
+        together=_card_of,
+        chosen=_is_recruited,
+    ),
 )
 
 

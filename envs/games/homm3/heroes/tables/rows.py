@@ -10,7 +10,7 @@ from meeplegym.envs.games.homm3.heroes.tables.effects import GLOSSARY, Effect
 from meeplegym.envs.games.homm3.heroes.tables.ways import WayRow, check_spell, read_way
 from meeplegym.envs.games.homm3.tables.cells import FACTIONS, FactionName, Name, listed
 from meeplegym.envs.games.homm3.tables.units import UNIT_CARDS, CardRow
-from meeplegym.envs.kit import BadInput, Mistake, Pack, Sheet, find_name, fold, unknown_name
+from meeplegym.envs.kit import BadInput, Mistake, Pack, Pieces, Sheet, find_name, fold, unknown_name
 
 MOST_HERO_CARDS = 256  # with NO_HERO_CARD, so that a card's number fits in a byte
 MOST_FAVOURITES = 60  # a bit for each
@@ -103,6 +103,10 @@ class HeroRow(BaseModel):
         return [*names, "Magic Arrow", self.ability, *specialties, *listed(self.cards)]
 
 
+def _ability_of(row: HeroCardRow) -> str | None:
+    return row.card.partition(" ")[2] if row.kind == "empowered" else None
+
+
 HERO_CARDS = Sheet(
     "hero_cards",
     HeroCardRow,
@@ -112,6 +116,7 @@ HERO_CARDS = Sheet(
     'An Ability needs a second row, "Empowered" and its name. A single fight has only starting decks, so to play a '
     "new card there, add it to a hero's `cards` in heroes.csv.",
     glossary={"Card effects": GLOSSARY},
+    pieces=Pieces(costs=("stronger_power", "strongest_power"), cosmetic=("copies",), together=_ability_of),
 )
 HEROES = Sheet(
     "heroes",
