@@ -1,6 +1,6 @@
 """HeroCaptains: the game that ties the rules together."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, cast
 
 from meeplegym.envs.games.mage_knight import position, view
@@ -8,6 +8,7 @@ from meeplegym.envs.games.mage_knight.actions import ACTIONS
 from meeplegym.envs.games.mage_knight.drawing import draw_game
 from meeplegym.envs.games.mage_knight.estimates import score
 from meeplegym.envs.games.mage_knight.events import Event, Statistic
+from meeplegym.envs.games.mage_knight.holdings import holdings
 from meeplegym.envs.games.mage_knight.invariants import invariants
 from meeplegym.envs.games.mage_knight.mechanics import Mechanic, withhold
 from meeplegym.envs.games.mage_knight.observation import observe
@@ -22,7 +23,7 @@ from meeplegym.envs.games.mage_knight.tables.content import DATA
 from meeplegym.envs.games.mage_knight.text.details import detail
 from meeplegym.envs.games.mage_knight.text.position import position_text
 from meeplegym.envs.games.mage_knight.text.rules import rules_text
-from meeplegym.envs.kit import Action, Compiled, Data, Game, Map, Mask, Picture
+from meeplegym.envs.kit import Action, Announced, Compiled, Data, Game, Holding, Map, Mask, Picture
 
 
 class HeroCaptains(Game[Parameters, State, Tables]):
@@ -68,6 +69,9 @@ class HeroCaptains(Game[Parameters, State, Tables]):
         if line := detail(state, self.tables, described):
             described.arguments["detail"] = line
         return described
+
+    def holdings(self, state: State, events: Announced) -> Iterable[Holding]:
+        return holdings(events, self.rules.content)
 
     def names(self, kind: str) -> Sequence[str]:
         return position.all_names(self.rules.content)[kind]

@@ -14,7 +14,7 @@ from meeplegym.envs.games.mage_knight.tables.figures import (
     title,
 )
 from meeplegym.envs.games.mage_knight.tables.rows import CardRow, FigureRow, TerrainRow, TreasureRow
-from meeplegym.envs.kit import Content, Mistake, Pack, Sheet
+from meeplegym.envs.kit import Content, Mistake, Pack, Pieces, Sheet
 
 DATA = Path(__file__).parents[1] / "data"
 MOST_HEROES, MOST_TROOPS = RECRUITS, RECRUITS // 2  # an alliance puts two factions on offer at once
@@ -27,6 +27,7 @@ FIGURES = Sheet(
     about=f"The heroes and troops, with their dials. There are 1 to {MOST_HEROES} heroes, and each other faction has 1 "
     f"to {MOST_TROOPS} troops. Every hero at level 1, and one troop of each faction, costs {DEAREST_CAPTAIN} or less.",
     most=MOST_FIGURES,
+    pieces=Pieces(costs=("points",), benefits=("range", "targets", "arc")),
     glossary={"Abilities": {title(ability.name): effect for ability, effect in ABILITIES.items()}},
 )
 CARDS = Sheet(
@@ -36,6 +37,7 @@ CARDS = Sheet(
     about="The Conquest deck. The cards with the effect `level_up` are in it only with hero captains, and those with "
     "`baton_pass` only without. Likewise `lost_treasure` is in it only with chests, and `nightfall` only without.",
     most=MOST_CARDS,
+    pieces=Pieces(),
     glossary={"Effects": {effect.name.lower(): text.format(amount="N") for effect, text in EFFECTS.items()}},
 )
 TREASURES = Sheet(
@@ -44,6 +46,7 @@ TREASURES = Sheet(
     key=("name",),
     about="What a chest can hold. Each chest's contents are drawn afresh when it is opened.",
     most=MOST_TREASURES,
+    pieces=Pieces(),
 )
 TERRAIN = Sheet("terrain", TerrainRow, key=("kind",), about="The terrain that is scattered over the map in set-up.")
 

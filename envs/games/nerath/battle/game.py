@@ -1,6 +1,6 @@
 """Two armies fight for one space, on land or at sea."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
 from typing import Any, ClassVar, cast
 
@@ -17,8 +17,9 @@ from meeplegym.envs.games.nerath.battle.state import State
 from meeplegym.envs.games.nerath.battle.tables import Tables, battle_tables
 from meeplegym.envs.games.nerath.combat.events import Statistic
 from meeplegym.envs.games.nerath.combat.mechanics import Mechanic
-from meeplegym.envs.games.nerath.tables.pieces import troop_names
-from meeplegym.envs.kit import Action, Compiled, Data, Game, Picture
+from meeplegym.envs.games.nerath.tables.pieces import PIECES, piece_rows, troop_names
+from meeplegym.envs.games.nerath.tables.troops import ALL_TROOPS, listed
+from meeplegym.envs.kit import Action, Announced, Compiled, Data, Game, Holding, Picture
 
 
 class NerathBattle(Game[Parameters, State, Tables]):
@@ -44,6 +45,12 @@ class NerathBattle(Game[Parameters, State, Tables]):
 
     def build_tables(self) -> Tables:
         return battle_tables(self.rules)
+
+    def holdings(self, state: State, events: Announced) -> Iterable[Holding]:
+        rows = piece_rows(self.rules.content)
+        troops = [(side, ALL_TROOPS[troop]) for _, side, troop, *_ in events(BattleEvent.LEVY, BattleEvent.BUY)]
+        troops += [(side, troop) for side in (0, 1) for troop in listed(self.rules.given(side))]
+        return (Holding(PIECES.name, rows[troop.piece].piece, side) for side, troop in troops)
 
     def names(self, kind: str) -> Sequence[str]:
         return {"side": SIDE_TITLES, "guardian": ["none"], "troop": troop_names(self.rules.content)}[kind]

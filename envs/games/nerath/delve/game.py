@@ -1,6 +1,6 @@
 """A company of heroes raids dungeons for treasure, and gains levels."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
 from functools import cached_property
 from typing import Any, ClassVar, cast
@@ -11,6 +11,7 @@ from meeplegym.envs.games.nerath.delve import drawing, position, text, view
 from meeplegym.envs.games.nerath.delve.actions import ACTIONS
 from meeplegym.envs.games.nerath.delve.estimates import score
 from meeplegym.envs.games.nerath.delve.events import DelveEvent, DelveStatistic
+from meeplegym.envs.games.nerath.delve.holdings import holdings
 from meeplegym.envs.games.nerath.delve.invariants import invariants
 from meeplegym.envs.games.nerath.delve.mechanics import withhold
 from meeplegym.envs.games.nerath.delve.observation import observe
@@ -20,7 +21,7 @@ from meeplegym.envs.games.nerath.delve.state import State
 from meeplegym.envs.games.nerath.delve.tables import Tables, campaign_tables
 from meeplegym.envs.games.nerath.tables.content import FACE_DOWN_NAME, FIRST_GUARDIANS, NO_GUARDIAN_NAME, TREASURES
 from meeplegym.envs.games.nerath.tables.pieces import troop_names
-from meeplegym.envs.kit import Action, Compiled, Data, Game, Picture
+from meeplegym.envs.kit import Action, Announced, Compiled, Data, Game, Holding, Picture
 
 
 class NerathDelve(Game[Parameters, State, Tables]):
@@ -49,6 +50,9 @@ class NerathDelve(Game[Parameters, State, Tables]):
     @cached_property
     def _guardian_names(self) -> list[str]:
         return [NO_GUARDIAN_NAME, FACE_DOWN_NAME, *(row.name for row in self.rules.guardian_kinds())]
+
+    def holdings(self, state: State, events: Announced) -> Iterable[Holding]:
+        return holdings(events, self.rules, self.names("guardian"))
 
     def names(self, kind: str) -> Sequence[str]:
         return {

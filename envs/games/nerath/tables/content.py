@@ -13,7 +13,7 @@ from meeplegym.envs.games.nerath.tables.figures import (
     TreasureRow,
 )
 from meeplegym.envs.games.nerath.tables.pieces import PIECES, check_pieces
-from meeplegym.envs.kit import Content, Mistake, Pack, Sheet, find_name
+from meeplegym.envs.kit import Content, Mistake, Pack, Pieces, Sheet, find_name
 
 DATA = Path(__file__).parents[1] / "data"
 FIRST_GUARDIANS = DATA / "packs" / "revision_1"  # weaker ones, against which no party needs a priest
@@ -28,6 +28,7 @@ GUARDIANS = Sheet(
     GuardianRow,
     key=("name",),
     most=GUARDIAN_KINDS,
+    pieces=Pieces(),
     about=f"A face-down guardian is any token that is not face up elsewhere. There must be {_LEAST_TOKENS} or more.",
 )
 TREASURES = Sheet(
@@ -35,6 +36,7 @@ TREASURES = Sheet(
     TreasureRow,
     key=("name",),
     most=TREASURE_KINDS,
+    pieces=Pieces(),
     about="The deck from which each win draws. Over all its cards, the amounts may come to "
     + ", ".join(f"{most} for `{effect}`" for effect, most in _MOST_IN_ALL.items())
     + ". The observation has a number for each built-in treasure; a new one takes that of one that you remove, and "

@@ -5,18 +5,30 @@ from collections.abc import Iterator
 
 from meeplegym.envs.games.nerath.tables.figures import DIE_SIDES, HERO_TYPES, Piece, PieceRow
 from meeplegym.envs.games.nerath.tables.troops import ALL_TROOPS, HERO_LIMIT, Troop
-from meeplegym.envs.kit import Mistake, Pack, Sheet, per_pack, spoken
+from meeplegym.envs.kit import Mistake, Pack, Pieces, Sheet, per_pack, spoken
 
 NAME_PATTERN = r"(?:[^\W\d]|[ '\u2019-])+"  # a digit or a comma would read as part of the army around it
 _PLACES = {piece.name.lower(): piece for piece in Piece}
 _REPLACEABLE = (Piece.FOOTSOLDIER, Piece.SIEGE_ENGINE, Piece.MONSTER, Piece.STORM_ELEMENTAL, Piece.DRAGON)
 _REPLACEABLE_NAMES = ", ".join(piece.name.lower() for piece in _REPLACEABLE)
 
+
+def _is_plain(row: PieceRow) -> bool:
+    """The others have rules of their own, which no column shows."""
+    return row.piece not in _PLACES or _PLACES[row.piece] in _REPLACEABLE
+
+
 PIECES = Sheet(
     "pieces",
     PieceRow,
     key=("piece",),
     most=len(Piece),
+    pieces=Pieces(
+        costs=("cost",),
+        benefits=("die", "first_strike", "durable", "attacking_dice", "sea_dice"),
+        cosmetic=("land_bag", "sea_bag", "always_on_sale"),
+        chosen=_is_plain,
+    ),
     about=f"The actions have a place for each piece, so a new one takes the place of one that you remove: "
     f"{_REPLACEABLE_NAMES}. Only the dragon's place has two hit points. The four heroes and the warship must stay. A "
     "hero rolls one die, a d8 or larger, and only heroes enter dungeons.",
