@@ -138,9 +138,9 @@ def load_settings(kind: type[SettingsT], source: Any, key: str, changes: Mapping
         raise BadInput(f"{path}: {error}") from None
 
 
-def settings_table() -> tuple[list[str], list[list[str]]]:
-    """For docs/lab.md."""
-    fields = {name: field for name, field in Settings.model_fields.items() if name != "version"}
+def settings_table(kind: type[Settings] = Settings, names: Sequence[str] = ()) -> tuple[list[str], list[list[str]]]:
+    """For the docs."""
+    fields = {name: kind.model_fields[name] for name in names or kind.model_fields if name != "version"}
     fields = dict(sorted(fields.items(), key=lambda pair: pair[0] in WorkerSettings.model_fields))
     defaults = {
         name: "" if field.default in (None, {}) else str(field.default).lower() for name, field in fields.items()

@@ -34,8 +34,8 @@ class Holders:
         for table in store.details("holdings"):
             grouped = table.group_by(["match", "piece"], use_threads=False)
             for one in grouped.aggregate([("episode_index", "list"), ("seats", "list"), ("used", "list")]).to_pylist():
-                held = [one["episode_index_list"], one["seats_list"], one["used_list"]]
-                parts[one["match"], one["piece"]].append(np.array(held))
+                lists = [one["episode_index_list"], one["seats_list"], one["used_list"]]
+                parts[one["match"], one["piece"]].append(np.array(lists))
         self._held = {}
         for key, some in parts.items():
             held = np.hstack(some)

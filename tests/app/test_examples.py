@@ -62,7 +62,13 @@ def cheaply(words):
     if "--train" in words:  # each worker imports torch
         extra += ["--workers", "1"]
     if "--episodes" in FLAGS[command] and "--losses-only" not in words:
-        extra += ["--episodes", "2"]
+        extra += (
+            ["--episodes", "20", "--confirm", "20", "--trials", "2"] if command == "balance" else ["--episodes", "2"]
+        )
+    if command == "exploit":
+        extra += ["--steps", "1", "--workers", "1"]
+    if command == "worth" and "--of" not in words:  # test_worth.py takes every piece of a game
+        extra += ["--of", "treasures"]
     return [*words, *extra]
 
 
@@ -88,6 +94,14 @@ def test_the_example_tournament_config_runs(away, cli):
         assert cli(*cheaply(["train", game])).status == 0
     summary = cli(*cheaply(["tournament", "cup.toml", "--json"])).json()
     assert (len(summary["games"]), summary["errors"]) == (2, 0)
+
+
+def test_the_example_pack_and_balance_config_are_as_the_page_has_them(away, cli):
+    page = ROOT / "docs" / "balance.md"
+    assert blocks(page, "csv") == [Path("examples/lions/units.csv").read_text()]
+    Path("fair.toml").write_text(*blocks(page, "toml"))
+    summary = cli(*cheaply(["balance", "fair.toml", "--json"])).json()
+    assert [target["measure"] for target in summary["targets"]] == ["seat.0", "length"]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)

@@ -23,7 +23,7 @@ from meeplegym.evaluation.experiments.balance.search import (
 from meeplegym.evaluation.experiments.balance.targets import read_targets
 from meeplegym.evaluation.experiments.experiment import run_in, working_folder
 from meeplegym.evaluation.experiments.grid import flattened, in_cell
-from meeplegym.evaluation.experiments.settings import SelfPlay, load_settings
+from meeplegym.evaluation.experiments.settings import SelfPlay, load_settings, settings_table
 from meeplegym.evaluation.experiments.sweep import Planner
 from meeplegym.evaluation.matches.games import changed_rules
 from meeplegym.evaluation.results import Results
@@ -41,7 +41,10 @@ class Balance(SelfPlay):
     )
     targets: dict[str, Any] = Field(min_length=1, description="Each measure's value or band; as a flag, `--target`.")
     tolerance: float = Field(
-        0.05, gt=0, le=1, description="How near a value is near enough. For a mean, it is a share of the value."
+        0.05,
+        gt=0,
+        le=1,
+        description="How near is near enough: an amount for a rate or the return, else a share of the value.",
     )
     trials: int = Field(48, ge=1, le=MOST_MATCHES, description="The most combinations to try.")
     episodes: int = Field(1000, ge=2, le=MOST_EPISODES // 10, description="The set-ups that each trial plays.")
@@ -144,3 +147,8 @@ def balance(
         )
         _write_pack(folder, answer.game)
     return Results(folder, temporary=checked.out is None)
+
+
+def own_settings() -> tuple[list[str], list[list[str]]]:
+    """For docs/balance.md."""
+    return settings_table(Balance, ("tolerance", "trials", "episodes", "confirm"))

@@ -12,6 +12,7 @@ from optuna.distributions import BaseDistribution, CategoricalDistribution, IntD
 from meeplegym.evaluation.experiments.balance.ranges import Range
 
 Point = tuple[int, ...]  # a place in each range
+_LAST_ROUNDS, _NEIGHBOURS = 2, 4  # rounds shrink, so that the last trials can walk on from each other's results
 _TRIES = 8  # for each new point, since Optuna often proposes a good one again
 
 
@@ -52,13 +53,15 @@ def _neighbours(ranges: Sequence[Range], point: Point) -> Iterator[Point]:
 def propose(ranges: Sequence[Range], losses: Mapping[Point, float], count: int, seed: int, left: int) -> list[Point]:
     """Up to `count` new points, which depend on nothing but the arguments. `left` is how many trials remain."""
     sizes, rng = [len(one.values) for one in ranges], np.random.default_rng([seed, len(losses)])
+    if not (exhaustive := math.prod(sizes) <= len(losses) + left):
+        count = min(count, max(left // 2, _LAST_ROUNDS))
 
     def candidates() -> Iterator[Point]:
-        if math.prod(sizes) <= len(losses) + left:  # there is time to try them all
+        if exhaustive:
             yield from product(*map(range, sizes))
             return
         if losses:  # the sampler's kernels are too wide to take the last step
-            yield from islice(unseen(_neighbours(ranges, min(losses, key=losses.__getitem__))), count // 2)
+            yield from islice(unseen(_neighbours(ranges, min(losses, key=losses.__getitem__))), _NEIGHBOURS)
         yield from _suggested(ranges, losses, count, int(rng.integers(2**32)))
         while True:
             yield tuple(rng.integers(sizes).tolist())

@@ -1,13 +1,14 @@
 """What the three scenarios share as games: one set of compiled rules, and the Python that explains them."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, TypeVar
 
 from meeplegym.envs.games.homm3.adventure import actions, estimates, position, view
 from meeplegym.envs.games.homm3.adventure.drawing import draw_adventure
 from meeplegym.envs.games.homm3.adventure.events import AdventureEvent, adventure_statistics
+from meeplegym.envs.games.homm3.adventure.holdings import holdings
 from meeplegym.envs.games.homm3.adventure.invariants import invariants
 from meeplegym.envs.games.homm3.adventure.mechanics import Mechanic, withhold
 from meeplegym.envs.games.homm3.adventure.observation import features
@@ -25,7 +26,20 @@ from meeplegym.envs.games.homm3.combat import text as fight_text
 from meeplegym.envs.games.homm3.combat.parameters import entries
 from meeplegym.envs.games.homm3.heroes import text as hero_text
 from meeplegym.envs.games.homm3.tables.cells import DATA, FACTIONS
-from meeplegym.envs.kit import Action, Compiled, Data, Game, Hex, Map, Picture, Spaces, fill, record_from
+from meeplegym.envs.kit import (
+    Action,
+    Announced,
+    Compiled,
+    Data,
+    Game,
+    Hex,
+    Holding,
+    Map,
+    Picture,
+    Spaces,
+    fill,
+    record_from,
+)
 
 RULES_REVISION = 2
 REVISION_1 = {"minor_choices": False, "restack": False, "content": DATA / "packs/revision_1"}
@@ -115,6 +129,9 @@ class Adventure(Game[ParametersT, State, Tables]):
 
     def describe_action(self, state: State, action: int) -> Action:
         return view.describe_action(state, self.tables, action)
+
+    def holdings(self, state: State, events: Announced) -> Iterable[Holding]:
+        return holdings(events, self.rules.content)
 
     def names(self, kind: str) -> Sequence[str]:
         return names(kind, self.rules.content)
