@@ -1,6 +1,6 @@
 """The game that the other files of this folder make up."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache, partial
 from typing import Any, ClassVar
 
@@ -9,6 +9,7 @@ from meeplegym.envs.games.battlelore.actions import ACTIONS, MOVE
 from meeplegym.envs.games.battlelore.drawing import draw_battle
 from meeplegym.envs.games.battlelore.estimates.score import score
 from meeplegym.envs.games.battlelore.events import Event
+from meeplegym.envs.games.battlelore.holdings import holdings
 from meeplegym.envs.games.battlelore.invariants import invariants
 from meeplegym.envs.games.battlelore.mechanics import Mechanic, withhold
 from meeplegym.envs.games.battlelore.observation.features import observe
@@ -26,7 +27,7 @@ from meeplegym.envs.games.battlelore.text.battle import battle_text
 from meeplegym.envs.games.battlelore.text.rulebook import rules_text
 from meeplegym.envs.games.battlelore.view import choices
 from meeplegym.envs.games.battlelore.view.battle import battle_data, battle_map
-from meeplegym.envs.kit import Action, Compiled, Data, Game, Map, Picture, bytes_of
+from meeplegym.envs.kit import Action, Announced, Compiled, Data, Game, Holding, Map, Picture, bytes_of
 
 
 class LoreBattle(Game[Parameters, State, Tables]):
@@ -85,6 +86,9 @@ class LoreBattle(Game[Parameters, State, Tables]):
     def _reach_in(self) -> Callable[[bytes], Reach]:
         """A view describes dozens of moves from one state, and one search serves them all."""
         return lru_cache(1)(partial(choices.reach_in, self.tables))
+
+    def holdings(self, state: State, events: Announced) -> Iterable[Holding]:
+        return holdings(events, self.tables)
 
     def names(self, kind: str) -> Sequence[str]:
         return names(self.tables, kind)

@@ -1,6 +1,6 @@
 """The three games, which differ only in their heroes and their stories."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, TypeVar
 
@@ -8,6 +8,7 @@ from meeplegym.envs.games.city_of_kings import drawing, position, view
 from meeplegym.envs.games.city_of_kings.actions import ACTIONS
 from meeplegym.envs.games.city_of_kings.estimates import score
 from meeplegym.envs.games.city_of_kings.events import Event, Statistic
+from meeplegym.envs.games.city_of_kings.holdings import holdings
 from meeplegym.envs.games.city_of_kings.invariants import invariants
 from meeplegym.envs.games.city_of_kings.mechanics import Mechanic, withhold
 from meeplegym.envs.games.city_of_kings.observation import observe
@@ -32,7 +33,7 @@ from meeplegym.envs.games.city_of_kings.tables.records import Tables
 from meeplegym.envs.games.city_of_kings.tables.stories import Story
 from meeplegym.envs.games.city_of_kings.tables.terms import Character
 from meeplegym.envs.games.city_of_kings.text import rulebook, situation
-from meeplegym.envs.kit import Action, Compiled, Data, Game, Map, Picture, fill
+from meeplegym.envs.kit import Action, Announced, Compiled, Data, Game, Holding, Map, Picture, fill
 
 ParametersT = TypeVar("ParametersT", bound=Parameters)
 
@@ -86,6 +87,9 @@ class KingsGame(Game[ParametersT, State, Tables]):
             "hero": [character.name.title() for character in self.characters],
             "skill": [name for seat in range(self.players) for name in skill_names(self.tables, seat)],
         }
+
+    def holdings(self, state: State, events: Announced) -> Iterable[Holding]:
+        return holdings(events, self.tables)
 
     def names(self, kind: str) -> Sequence[str]:
         return self._names[kind]

@@ -9,7 +9,7 @@ from meeplegym.envs.games.battlelore.tables.commands import GROUPS, STYLES, Comm
 from meeplegym.envs.games.battlelore.tables.figures import ENTERING, OPEN, WEAPONS, TerrainRow, UnitRow
 from meeplegym.envs.games.battlelore.tables.records import MOST_KINDS, MOST_TERRAINS
 from meeplegym.envs.games.battlelore.tables.scenarios import SCENARIO_VERSION, Scenario
-from meeplegym.envs.kit import Content, Entries, Folder, Mistake, Pack, Sheet, per_pack
+from meeplegym.envs.kit import Content, Entries, Folder, Mistake, Pack, Pieces, Sheet, per_pack
 
 DATA = Path(__file__).parents[1] / "data"
 FEWEST_COMMANDS = SIDES * (LEADERLESS_COMMAND + MOST_LEVEL) + SCOUTED - 1  # two full hands, one of them scouting
@@ -20,6 +20,7 @@ UNITS = Sheet(
     key=("name",),
     about="A kind of unit. It takes the field when a scenario places it.",
     most=MOST_KINDS,
+    pieces=Pieces(),
     glossary={"Weapons": WEAPONS},
 )
 TERRAIN = Sheet(
@@ -36,6 +37,7 @@ COMMAND_CARDS = Sheet(
     key=("name",),
     about=f"A command card. The deck needs {FEWEST_COMMANDS} cards or more, counting copies.",
     most=MOST_CARDS // 2,  # each may need its mirror image
+    pieces=Pieces(),
     glossary={"Sortings": {name: ", ".join(groups) for name, groups in GROUPS.items()}, "Styles": STYLES},
 )
 TACTICAL_CARDS = Entries(
@@ -43,6 +45,7 @@ TACTICAL_CARDS = Entries(
     Card,
     about=f"A tactical card. Each general can have up to {TACTICS} different ones.",
     most=MOST_CARDS,
+    pieces=Pieces(costs=("cost",), cosmetic=("copies",)),
     glossary={"Moments": MOMENT_GLOSSARY, "Effects": EFFECT_GLOSSARY},
 )
 SCENARIOS = Folder(

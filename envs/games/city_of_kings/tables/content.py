@@ -15,6 +15,7 @@ from meeplegym.envs.kit import (
     Folder,
     Mistake,
     Pack,
+    Pieces,
     Sheet,
     find_name,
     per_pack,
@@ -49,6 +50,7 @@ SKILLS = Sheet(
     "skills",
     SkillRow,
     key=("hero", "name"),
+    pieces=Pieces(benefits=("amount", "per_token"), cosmetic=("name", "number", "place")),
     about=f"The skill trees. The actions have room for {terms.SKILLS} skills a hero, and both trees are full, so "
     "remove a skill for each that you add. Each skill connects to its tree's root, directly or through others.",
     glossary={
@@ -72,7 +74,11 @@ BOSSES = Entries(
 )
 BAGS = Sheet("bags", rows.BagRow, key=("bag",), most=terms.BAGS, about="The bags of ability tokens.")
 ITEMS = Entries(
-    "items", rows.ItemRow, most=terms.ITEMS, about="What the City sells. The actions have room for no more than these."
+    "items",
+    rows.ItemRow,
+    most=terms.ITEMS,
+    about="What the City sells. The actions have room for no more than these.",
+    pieces=Pieces(benefits=("steps",)),
 )
 TRACKS = Sheet(
     "tracks",
