@@ -113,6 +113,9 @@ def _check_turn(state: State, tables: Tables) -> None:
     aim = Aim.HERO if skill.effect == Effect.MEND else Aim.CREATURE
     aimed = turn.aim == aim and (skill.effect <= Effect.BOLT or skill.effect == Effect.MEND)
     require(turn.skill == 0 or turn.absorbing or aimed, "a pending skill is absorbing, or aimed at its kind of target")
+    # The decision that follows the present one must have a choice too.
+    aims_next = turn.absorbing and Effect.STRIKE <= skill.effect <= Effect.BOLT
+    require(not aims_next or skills.has_creature_in_range(state, tables), "an attack needs a creature in range")
     require(turn.boost == 0 or turn.aim != Aim.NONE, "a boost belongs to an action")
     require(turn.boost <= skills.free_slots(state), "a boost has left a Charge slot free")
     require(not turn.placing or skills.can_reset(state, tables, turn.seat), "placing needs Deep Learnin's")

@@ -82,6 +82,11 @@ def absorbable(state: State, tables: Tables, skill: Skill) -> int:
 
 
 @rule
+def has_creature_in_range(state: State, tables: Tables) -> bool:
+    return in_range(tables, state.heroes[state.turn.seat]) & creature_tiles(state) != 0
+
+
+@rule
 def can_use(state: State, tables: Tables, skill: Skill, spaces: int) -> bool:
     if skill.spaces == 0 or skill.spaces & ~spaces != 0 or count_bits(skill.spaces) > state.turn.tokens:
         return False
@@ -90,7 +95,7 @@ def can_use(state: State, tables: Tables, skill: Skill, spaces: int) -> bool:
     if skill.absorbs != NOBODY and absorbable(state, tables, skill) == 0:
         return False
     if Effect.STRIKE <= skill.effect <= Effect.SWEEP:
-        return in_range(tables, state.heroes[state.turn.seat]) & creature_tiles(state) != 0
+        return has_creature_in_range(state, tables)
     if Effect.CHARGE_ATTACK <= skill.effect <= Effect.CHARGE_SHIELD:
         return free_slots(state) > 0
     return skill.effect != Effect.DEEP_LEARNINS or placeable(state, tables) != 0

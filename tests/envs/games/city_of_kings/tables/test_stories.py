@@ -188,6 +188,10 @@ def test_a_bad_story_names_its_fault(given, message):
         ({"barn": {"wood": 31}}, "barn.wood must be from 0 to 30"),
         ({"tower": "r0c0"}, "one tower and one site"),
         ({"turn": {"absorbing": True}}, "only an Absorb skill"),
+        (
+            {"heroes": [{"skills": ["deep_learnins", "lava_net"]}], "turn": {"absorbing": True, "skill": "lava_net"}},
+            "needs a creature in range",
+        ),
         ({"weak": {"fire": ["r0c0"]}, "strong": {"fire": ["r0c0"]}}, "one token of each"),
     ],
 )
