@@ -23,7 +23,6 @@ from meeplegym.envs.games.homm3.tables.cells import DATA, FACTIONS
 from meeplegym.envs.kit import BadInput, PresetRules, match_name
 
 REWARD_UNITS = 4  # two Dragon Fly Hives and two Griffin Conservatories
-_STARTER = DATA / "packs/scenario_starters"
 
 
 class AdventureParameters(CombatParameters):
@@ -80,7 +79,7 @@ class AdventureParameters(CombatParameters):
 
 
 class IslandOfFireParameters(AdventureParameters, PresetRules):
-    presets: ClassVar = {"starter": {"content": _STARTER}, "challenge": {"difficulty": "normal"}}
+    presets: ClassVar = {"starter": {"content": DATA / "packs/island_starter"}, "challenge": {"difficulty": "hard"}}
     scenario: ClassVar = Scenario.ISLAND
 
     @property
@@ -89,7 +88,7 @@ class IslandOfFireParameters(AdventureParameters, PresetRules):
 
 
 class BarbarianBreakoutParameters(AdventureParameters, PresetRules):
-    presets: ClassVar = {"starter": {"content": _STARTER}, "challenge": {"difficulty": "normal"}}
+    presets: ClassVar = {"starter": {"content": DATA / "packs/breakout_starter"}, "challenge": {"difficulty": "hard"}}
     scenario: ClassVar = Scenario.BREAKOUT
     enemy: ClassVar[str | None] = "stronghold"
 

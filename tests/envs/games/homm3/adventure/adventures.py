@@ -9,6 +9,8 @@ import meeplegym
 from tests.support import Situation, position
 
 ISLAND, BREAKOUT, SWAMPLAND = "IslandOfFire", "BarbarianBreakout", "TentacleSwampland"
+# A Swampland on which seat 0's tile touches both C and D, so that A.nw is not on the edge.
+COMPACT = {"layout": "start 1 4 nw, start -1 -4 se, far 2 1, far -1 3, far -2 -1, far 1 -3, near 0 0"}
 
 
 @cache

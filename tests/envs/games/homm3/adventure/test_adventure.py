@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.envs.games.homm3.adventure.adventures import BREAKOUT, SWAMPLAND, Adventure, army, before, means
+from tests.envs.games.homm3.adventure.adventures import BREAKOUT, COMPACT, SWAMPLAND, Adventure, army, before, means
 
 PLAY, VISIT = {"combat": "play"}, "step A.ne"
 RICH = {"resources": means(99, 40, 20)}
@@ -17,7 +17,7 @@ def test_a_blocked_field_and_a_sealed_edge_stop_a_hero():
 
 
 def test_discovery_costs_a_move_and_the_player_turns_the_tile_and_may_add_a_bank():
-    game = Adventure(SWAMPLAND, you={"field": "A.ne"})
+    game = Adventure(SWAMPLAND, rules=COMPACT, you={"field": "A.ne"})
     game.act(min(name for name in game.legal if name.startswith("discover C"))).act(None, 10)
     assert (game.data.tiles[2].face, game.you.moves) == ("F5", 2)
     game.do("turn 2")  # F5's blocked field is in the east, and its mine in the north-west

@@ -7,7 +7,16 @@ import pytest
 import meeplegym
 from meeplegym.envs.games.homm3.adventure.tables.content import CONTENT
 from meeplegym.envs.games.homm3.adventure.tables.tiles import TILES
-from tests.envs.games.homm3.adventure.adventures import BREAKOUT, ISLAND, SWAMPLAND, Adventure, army, before, means
+from tests.envs.games.homm3.adventure.adventures import (
+    BREAKOUT,
+    COMPACT,
+    ISLAND,
+    SWAMPLAND,
+    Adventure,
+    army,
+    before,
+    means,
+)
 
 PLAY, VISIT = {"combat": "play"}, "step A.ne"
 OBELISKS = {name: {"face": face} for name, face in zip("HIJ", ("N3", "N4", "N5"), strict=True)}
@@ -166,14 +175,16 @@ def test_after_the_final_round_most_mines_wins(held, returns):
 @pytest.mark.parametrize(("start", "paid"), [(2, 25), (4, 20), (6, 25), (10, 20), (12, 25)])
 def test_a_mine_on_the_edge_pays_nothing_in_a_flood(start, paid):
     held = {name: {"location": "gold_mine", "owner": "seat_0"} for name in ("A.se", "A.nw")}
-    game = Adventure(SWAMPLAND, round=start, fields=held, you={"income": {"gold": 3}})
+    game = Adventure(SWAMPLAND, rules=COMPACT, round=start, fields=held, you={"income": {"gold": 3}})
     assert (game["A.se"].edge, game["A.nw"].edge) == (True, False)
     assert game.end_round().you.resources.gold == 16 + paid
 
 
 @pytest.mark.parametrize(("number", "field", "gold"), [(4, "se", 16), (4, "nw", 21), (7, "se", 21)])
 def test_a_flooded_mine_pays_its_first_captor_nothing(number, field, gold):
-    game = Adventure(SWAMPLAND, round=number, fields={f"A.{field}": {"location": "gold_mine"}}).do(f"step A.{field}")
+    game = Adventure(SWAMPLAND, rules=COMPACT, round=number, fields={f"A.{field}": {"location": "gold_mine"}}).do(
+        f"step A.{field}"
+    )
     assert (game.you.resources.gold, game.you.income.gold) == (gold, 20)
 
 
@@ -183,7 +194,8 @@ def test_a_flooded_mine_pays_its_first_captor_nothing(number, field, gold):
 def test_a_fight_on_the_edge_is_naval_in_a_flood(number, field, board):
     guarded = {f"A.{field}": {"location": "windmill", "guard": 2}}
     assert (
-        Adventure(SWAMPLAND, round=number, fields=guarded, rules=PLAY).do(f"step A.{field}").data.fight.board == board
+        Adventure(SWAMPLAND, round=number, fields=guarded, rules=PLAY | COMPACT).do(f"step A.{field}").data.fight.board
+        == board
     )
 
 
