@@ -40,7 +40,7 @@ class _Evidence:
             change = (full["outcome"][here] > 0).astype(int) - (without["outcome"][there] > 0)
             self._gained, self._lost = self._gained + int((change > 0).sum()), self._lost + int((change < 0).sum())
             self._length.add(game_lengths(full, self._match)[here] - game_lengths(without, self._match)[there])
-            played = (name for name in full if not name.endswith("seconds"))
+            played = (name for name in full if not name.endswith(("seconds", "replay")))
             self.differs |= not all(np.array_equal(full[name][here], without[name][there]) for name in played)
 
     def _paired_effect(self) -> Data:

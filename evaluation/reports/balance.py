@@ -37,7 +37,7 @@ def _advice(summary: Data) -> str:
     at_ends = [name for name, one in summary.ranges.items() if one.ordered and summary.answer[name] in one["values"]]
     if summary.verdict == "undecided":
         return "An interval reaches outside its target, or over 5% of games were capped: confirm on more set-ups."
-    widen = f" The answer is at the end of the range of {', '.join(at_ends)}." if at_ends else ""
+    widen = f" The answer is at the end of the range of {', '.join(at_ends)}." if at_ends else " More trials may help."
     return f"Nothing that was tried meets the targets, and this came nearest.{widen}"
 
 

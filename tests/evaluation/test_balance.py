@@ -151,6 +151,7 @@ def test_ranges_hold_round_values(given, start, values):
         ("Pig", {"goal": "2..9"}, "length", "a value"),
         ("Pig", {"goal": "2..9"}, {"win_rate": 0.6}, "plays itself"),
         ("CreatureBank", {"budget": "20..30"}, "fair_seats", "win or lose together"),
+        ("HeroCaptains", {"players": "2..4"}, "fair_seats", "changes the seats"),
         (Fair, {"content.dice.plane.sides": "2..9"}, "fair_seats", "Did you mean 'plain'"),
     ],
 )

@@ -46,6 +46,22 @@ def test_two_nodes_with_a_worker_killed_give_the_local_results(tmp_path, monkeyp
     same_results(meeplegym.load_results(tmp_path / "comparison"), local)
 
 
+BALANCE = """
+import json, sys
+import meeplegym
+
+meeplegym.balance(**json.loads(sys.argv[1]), out=sys.argv[2], backend="ray")
+"""
+
+
+def test_a_search_for_balance_sends_its_packs_and_gives_the_local_results(tmp_path):
+    search = {"game": "NerathBattle", "ranges": {"content.pieces.dragon.cost": "3..6"}, "episodes": 40, "workers": 1}
+    search["targets"] = {"holder.pieces.dragon": 0.5}
+    done = python(BALANCE, json.dumps(search), tmp_path, timeout=600)
+    assert done.returncode == 0, done.stderr
+    same_results(meeplegym.load_results(tmp_path), meeplegym.balance(**search))
+
+
 OWN_CODE = """
 import os, sys, pathlib, json, ray
 import meeplegym

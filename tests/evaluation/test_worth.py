@@ -68,6 +68,12 @@ def test_a_game_that_names_no_holders_shows_what_changes_nothing_and_what_is_nee
     same_results(longer, meeplegym.worth(Fair, episodes=60, workers=2))
 
 
+def test_an_item_that_is_seldom_bought_is_worth_little():
+    """The heuristic must not go shopping for the place that a removed item leaves."""
+    [salve] = meeplegym.worth("Neoba", "items.salve", episodes=200, workers=1).pieces
+    assert 0 < salve.in_play < 0.2 and abs(salve.effect) < 0.2
+
+
 def test_holms_method_steps_down_and_stops_at_the_first_failure():
     assert surviving([0.012, 0.9, 0.016, 0.03], 0.05) == {0, 2}  # the bars are 0.0125, 0.0167 and 0.025
     assert surviving([0.02, 0.02, 0.02], 0.05) == set()

@@ -198,7 +198,7 @@ def shopping(state: State, tables: Tables) -> int:
 @rule
 def can_shop(state: State, tables: Tables) -> bool:
     for index, item in enumerate(tables.items):
-        if not state.heroes[state.mover].items[index] and is_spare(state, tables, item.cost):
+        if item.steps > 0 and not state.heroes[state.mover].items[index] and is_spare(state, tables, item.cost):
             return True
     return False
 

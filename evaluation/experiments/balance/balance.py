@@ -25,9 +25,10 @@ from meeplegym.evaluation.experiments.experiment import run_in, working_folder
 from meeplegym.evaluation.experiments.grid import flattened, in_cell
 from meeplegym.evaluation.experiments.settings import SelfPlay, load_settings, settings_table
 from meeplegym.evaluation.experiments.sweep import Planner
+from meeplegym.evaluation.figures.measures import SEAT
 from meeplegym.evaluation.matches.games import changed_rules
 from meeplegym.evaluation.results import Results
-from meeplegym.evaluation.storage.plan import MOST_EPISODES, MOST_MATCHES
+from meeplegym.evaluation.storage.plan import MOST_EPISODES, MOST_MATCHES, Target
 from meeplegym.evaluation.storage.store import PACK, PLAN_FILE, read_plan
 from meeplegym.evaluation.workers.backends import Parcel
 from meeplegym.evaluation.workers.runner import Progress
@@ -63,7 +64,7 @@ class Balance(SelfPlay):
         return flattened(given) if isinstance(given, Mapping) else given
 
 
-def _ranges(settings: Balance, planner: Planner, game: Model) -> list[Range]:
+def _ranges(settings: Balance, planner: Planner, game: Model, targets: list[Target]) -> list[Range]:
     names = {planner.axis(name): given for name, given in settings.ranges.items()}
     if len(names) < len(settings.ranges):
         raise BadInput("two ranges are for the same thing")
@@ -71,7 +72,9 @@ def _ranges(settings: Balance, planner: Planner, game: Model) -> list[Range]:
     corners = [{}, *({one.name: one.values[end] for one in ranges} for end in (0, -1))]
     for one in ranges:
         for value in (one.values[0], one.values[-1]) if one.ordered else one.values:
-            _check_playable(planner, [corner | {one.name: value} for corner in corners])
+            seats = _playable(planner, [corner | {one.name: value} for corner in corners]).num_players
+            if seats != game.num_players and any(target.measure.startswith(SEAT) for target in targets):
+                raise BadInput(f"{one.name} changes the seats, and so their fair share: balance each number apart")
     return ranges
 
 
@@ -82,13 +85,12 @@ def _start(name: str, game: Model) -> Any:
     return game.rules.model_dump(mode="json").get(name)
 
 
-def _check_playable(planner: Planner, cells: list[dict[str, Any]]) -> None:
+def _playable(planner: Planner, cells: list[dict[str, Any]]) -> Model:
     """A value may be valid only along with others, so it is refused only if it is in each of these cells."""
     errors = []
     for cell in cells:
         try:
-            planner.match(cell, {})
-            return
+            return planner.match(cell, {}).game
         except BadInput as error:
             errors.append(in_cell(cell, error))
     raise errors[0]
@@ -130,7 +132,8 @@ def balance(
     checked = load_settings(Balance, game, "game", {"ranges": ranges, "targets": targets, **settings})
     planner = Planner(checked)
     start = planner.match({}, {"version": "start"})
-    searched, aims = _ranges(checked, planner, start.game), read_targets(checked.targets, start, checked.tolerance)
+    aims = read_targets(checked.targets, start, checked.tolerance)
+    searched = _ranges(checked, planner, start.game, aims)
     with working_folder(checked, SEARCH_FILE) as folder, _connected(checked) as connected:
         confirmation = connected.model_copy(update={"episodes": checked.confirm or FINAL_LENGTH * checked.episodes})
         search = Search(folder, connected, searched, aims, checked.trials)

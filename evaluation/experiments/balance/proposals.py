@@ -8,6 +8,7 @@ from itertools import islice, product
 import numpy as np
 import optuna
 from optuna.distributions import BaseDistribution, CategoricalDistribution, IntDistribution
+from scipy.stats.qmc import LatinHypercube
 
 from meeplegym.evaluation.experiments.balance.ranges import Range
 
@@ -32,7 +33,7 @@ def _distribution(one: Range) -> BaseDistribution:
 
 def _suggested(ranges: Sequence[Range], losses: Mapping[Point, float], count: int, seed: int) -> Iterator[Point]:
     space = {one.name: _distribution(one) for one in ranges}
-    sampler = optuna.samplers.TPESampler(seed=seed, n_startup_trials=count, multivariate=True, constant_liar=True)
+    sampler = optuna.samplers.TPESampler(seed=seed, n_startup_trials=1, multivariate=True, constant_liar=True)
     study = optuna.create_study(sampler=sampler)
     for point, loss in losses.items():
         params = dict(zip(space, point, strict=True))
@@ -44,10 +45,16 @@ def _suggested(ranges: Sequence[Range], losses: Mapping[Point, float], count: in
             study.tell(trial, losses[point])
 
 
-def _neighbours(ranges: Sequence[Range], point: Point) -> Iterator[Point]:
+def _around_the_best(ranges: Sequence[Range], losses: Mapping[Point, float]) -> Iterator[Point]:
+    """Along each ordered range, halfway to the next value that was tried: the widest gap first."""
+    best, steps = min(losses, key=losses.__getitem__), []
     for at, one in enumerate(ranges):
-        places = (point[at] - 1, point[at] + 1) if one.ordered else ()
-        yield from ((*point[:at], place, *point[at + 1 :]) for place in places if 0 <= place < len(one.values))
+        tried = {-1, len(one.values), *(point[at] for point in losses)}
+        for way in (-1, 1) if one.ordered else ():
+            gap = min(way * (place - best[at]) for place in tried if way * (place - best[at]) > 0)
+            if 0 <= (place := best[at] + way * max(gap // 2, 1)) < len(one.values):
+                steps.append((-gap / len(one.values), (*best[:at], place, *best[at + 1 :])))
+    return (point for _, point in sorted(steps))
 
 
 def propose(ranges: Sequence[Range], losses: Mapping[Point, float], count: int, seed: int, left: int) -> list[Point]:
@@ -60,8 +67,10 @@ def propose(ranges: Sequence[Range], losses: Mapping[Point, float], count: int, 
         if exhaustive:
             yield from product(*map(range, sizes))
             return
-        if losses:  # the sampler's kernels are too wide to take the last step
-            yield from islice(unseen(_neighbours(ranges, min(losses, key=losses.__getitem__))), _NEIGHBOURS)
+        if losses:  # the sampler's kernels are too wide to close in
+            yield from islice(unseen(_around_the_best(ranges, losses)), _NEIGHBOURS)
+        else:  # spread over every range, as random points are not
+            yield from map(tuple, (LatinHypercube(len(sizes), seed=rng).random(count) * sizes).astype(int).tolist())
         yield from _suggested(ranges, losses, count, int(rng.integers(2**32)))
         while True:
             yield tuple(rng.integers(sizes).tolist())

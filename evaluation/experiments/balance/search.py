@@ -11,6 +11,7 @@ from pydantic import Field
 
 from meeplegym.envs.io.errors import BadInput
 from meeplegym.envs.io.files import check_format
+from meeplegym.envs.io.secrets import redacted
 from meeplegym.envs.io.settings import first_difference
 from meeplegym.evaluation.experiments.balance.proposals import Point, propose
 from meeplegym.evaluation.experiments.balance.ranges import Range
@@ -107,7 +108,7 @@ class Search:
                 label = ", ".join(f"{name}={value}" for name, value in values.items())
                 matches[point] = planner.match(cell_at(self._ranges, point), {"grid.trial": label})
             except BadInput as error:
-                trials[point].refused = str(error)
+                trials[point].refused = redacted(str(error))
         if not matches:
             return trials
         labels = [match.labels["grid.trial"] for match in matches.values()]
