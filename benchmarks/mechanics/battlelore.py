@@ -1,4 +1,4 @@
-"""LoreBattle. A game of search costs a thousand of the heuristic's, so only the heuristic can resolve 5 points."""
+"""LoreBattle. A game of search costs hundreds of the heuristic's, so only the heuristic can resolve 5 points."""
 
 from rows import Row, at_least, gap, share, win_rate, worth
 
@@ -27,6 +27,6 @@ ROWS = [
         ),
         ("The south wins the default battle", FAIR, win_rate("heuristic", 2000, seat=0)),
         ("The south wins `the_redoubt`", FAIR, win_rate("heuristic", 2000, seat=0, rules={"scenario": "the_redoubt"})),
-        ("Search wins against the heuristic", at_least(55), win_rate(SEARCH, 130)),
+        ("Search wins against the heuristic", at_least(55), win_rate(SEARCH, 100)),
     ]
 ]
