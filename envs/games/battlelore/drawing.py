@@ -84,8 +84,11 @@ def _draw_field(picture: Picture, data: Data, tables: Tables) -> None:
         pieces.hexagon(picture, x, y, RADIUS - 3, None, palette.GOLD, 4)
         pieces.icon(picture, x - 17, y - 13, "star", 12, palette.INK)
     for column in (4, 9):
+        # A section's line breaks for the name of the terrain that it crosses.
         x = LEFT + column * PITCH
-        picture.line([(x, TOP), (x, BOTTOM)], palette.INK, 1.5, dash=7)
+        crossed = sorted(y for at, y in (_centre(name, data) for name in data.terrain) if abs(at - x) < 1)
+        for start, end in zip([TOP, *(y + 10 for y in crossed)], [*(y - 2 for y in crossed), BOTTOM], strict=True):
+            picture.line([(x, start), (x, end)], palette.INK, 1.5, dash=7)
 
 
 def _draw_unit(picture: Picture, data: Data, unit: Data) -> None:

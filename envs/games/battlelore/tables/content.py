@@ -75,7 +75,7 @@ def _card_mistakes(pack: Pack) -> Iterator[Mistake]:
         if row.style == "counter" != rows[0].style:
             message = "a counter needs the first card, 'counter_attack', to be one too. Keep that, even with 0 copies"
             yield Mistake(COMMAND_CARDS, row.name, "style", message)
-    leaders = [card.leader for card in pack[TACTICAL_CARDS].values()]
+    leaders: list[str] = [card.leader for card in pack[TACTICAL_CARDS].values()]
     if not leaders:
         yield Mistake(TACTICAL_CARDS, None, None, "it needs one card at least, which may have 0 copies")
     # Before a battle, all of a general's cards can be on offer for removal at once.

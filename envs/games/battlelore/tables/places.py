@@ -33,8 +33,9 @@ def places_of(cards: Mapping[str, CardT], built_in: Mapping[str, CardT]) -> list
             choices.sort(key=lambda number: card.likeness(models[number]), reverse=True)
         own = numbers[name] if name in numbers else _first_free(choices, owned)
         choices = choices if own is None else [own, *choices]
-        places.append(place := Place(owned=own is not None))
+        place = Place(owned=own is not None)
         fill(place.choices, choices[:HAND_SIZE])
         if isinstance(card, Card):
             place.removal = _first_free(choices, by_leader.setdefault(card.leader, set())) or 0
+        places.append(place)
     return places
