@@ -19,6 +19,11 @@ def _first_free(choices: Iterable[int], taken: set[int]) -> int | None:
     return place
 
 
+def _most_alike_first(card: CardT, models: list[CardT]) -> list[int]:
+    likenesses = [card.likeness(model) for model in models]
+    return sorted(range(len(models)), key=likenesses.__getitem__, reverse=True)
+
+
 def places_of(cards: Mapping[str, CardT], built_in: Mapping[str, CardT]) -> list[Place]:
     """A built-in card keeps its place, and a new one takes that of a removed card or else borrows.
 
@@ -28,11 +33,9 @@ def places_of(cards: Mapping[str, CardT], built_in: Mapping[str, CardT]) -> list
     owned, places = {numbers[name] for name in cards if name in numbers}, []
     by_leader: dict[str, set[int]] = {}
     for name, card in cards.items():
-        choices = list(range(len(models)))
-        if name not in numbers:
-            choices.sort(key=lambda number: card.likeness(models[number]), reverse=True)
-        own = numbers[name] if name in numbers else _first_free(choices, owned)
-        choices = choices if own is None else [own, *choices]
+        alike = list(numbers.values()) if name in numbers else _most_alike_first(card, models)
+        own = numbers[name] if name in numbers else _first_free(alike, owned)
+        choices: list[int] = alike if own is None else [own, *alike]
         place = Place(owned=own is not None)
         fill(place.choices, choices[:HAND_SIZE])
         if isinstance(card, Card):
