@@ -33,8 +33,8 @@ def places_of(cards: Mapping[str, CardT], built_in: Mapping[str, CardT]) -> list
     owned, places = {numbers[name] for name in cards if name in numbers}, []
     by_leader: dict[str, set[int]] = {}
     for name, card in cards.items():
-        alike = list(numbers.values()) if name in numbers else _most_alike_first(card, models)
-        own = numbers[name] if name in numbers else _first_free(alike, owned)
+        alike: list[int] = list(numbers.values()) if name in numbers else _most_alike_first(card, models)
+        own: int | None = numbers[name] if name in numbers else _first_free(alike, owned)
         choices: list[int] = alike if own is None else [own, *alike]
         place = Place(owned=own is not None)
         fill(place.choices, choices[:HAND_SIZE])
