@@ -20,7 +20,7 @@ TWO_TYPES = {
     "TentacleSwampland": SCENARIO,
     "NerathDelve": {"dice", "dungeon", "target"},
     "LoreBattle": {"terrain"},
-    "HeroCaptains": {"settlement", "settlements", "warrior"},
+    "HeroCaptains": {"holder", "settlement", "settlements", "warrior"},
     "Neoba": {"tokens"},
     "Rapuil": {"tokens"},
     "AncientAllies": {"tokens"},
