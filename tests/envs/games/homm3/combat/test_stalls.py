@@ -81,6 +81,11 @@ def test_only_real_damage_restarts_the_count(die, quiet):
     assert fight.data.quiet_rounds == quiet
 
 
+def test_the_heuristic_strikes_an_enemy_that_it_cannot_hurt_rather_than_lose_by_a_stall():
+    fight = Fight([unit("pack:goblins", "r2c1")], [unit("few:archangels", "r3c1", activated=True)], quiet_rounds=4)
+    assert meeplegym.make_agent("heuristic", fight.game).act(fight.game.view(fight.state)).name == "attack D1"
+
+
 def runner(view):
     """Never attacks, and goes where the enemy's way to it is longest."""
     [me], enemies = view.data.allies, [one for one in view.data.enemies if one.space]

@@ -134,6 +134,17 @@ def _off_centre(space: int) -> int:
 
 
 @rule
+def _best_margin(combat: Combat, tables: CombatTables, slot: int, space: int, target: int, hurried: bool) -> int:
+    """Attack less Defense. For the side that a stall would beat, the retaliation restarts the count just as well."""
+    unit, foe = combat.units[slot], combat.units[target]
+    margin = attack_of(tables, unit) - defense_of(tables, foe)
+    losing = hurried and _in_the_open(combat, tables) and side_of(slot) != stalls.stall_winner(combat, tables)
+    if losing and adjacent(space, foe.space) and would_answer(tables, foe, unit):
+        return max(margin, attack_of(tables, foe) - defense_of(tables, unit))
+    return margin
+
+
+@rule
 def _plan(combat: Combat, tables: CombatTables, slot: int, space: int, target: int) -> float:
     """The worth of ending up on a space after attacking a target from it, or nobody (-1)."""
     unit, side = combat.units[slot], side_of(slot)
@@ -142,7 +153,7 @@ def _plan(combat: Combat, tables: CombatTables, slot: int, space: int, target: i
     worth, dies, danger, haste = 0.0, 0.0, 0.0, _haste(combat, tables, side)
     if target >= 0:
         worth, dies = _exchange(combat, tables, slot, space, target, combat.units[target].space)
-        margin = attack_of(tables, unit) - defense_of(tables, combat.units[target])
+        margin = _best_margin(combat, tables, slot, space, target, haste > 0)
         worth += 0.15 + haste * min(max(margin + 1, 0), 3) / 3  # by its chance of doing any damage
     for foe in slots_of(1 - side):
         if fighting(combat.units[foe]):
