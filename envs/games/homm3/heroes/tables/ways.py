@@ -74,7 +74,8 @@ def _check_together(way: WayRow) -> None:
 
 def read_way(text: str, expert: bool = False, power: int = 0) -> WayRow:
     """`keyword:amount;keyword`."""
-    amounts, favourite = {}, ""
+    amounts: dict[Effect, int] = {}
+    favourite = ""
     for keyword, _, given in (entry.partition(":") for entry in listed(text)):
         effect, given = Effect[match_name(keyword, map(_word, Effect), "card effect").upper()], given.strip()
         if effect in amounts:
