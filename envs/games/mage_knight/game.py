@@ -5,6 +5,7 @@ from typing import Any, ClassVar, cast
 
 from meeplegym.envs.games.mage_knight import position, view
 from meeplegym.envs.games.mage_knight.actions import ACTIONS
+from meeplegym.envs.games.mage_knight.build import build_tables
 from meeplegym.envs.games.mage_knight.drawing import draw_game
 from meeplegym.envs.games.mage_knight.estimates import score
 from meeplegym.envs.games.mage_knight.events import Event, Statistic
@@ -17,7 +18,6 @@ from meeplegym.envs.games.mage_knight.rules import flow
 from meeplegym.envs.games.mage_knight.rules.victory import outcome
 from meeplegym.envs.games.mage_knight.state import State
 from meeplegym.envs.games.mage_knight.tables import Tables
-from meeplegym.envs.games.mage_knight.tables.build import build_tables
 from meeplegym.envs.games.mage_knight.tables.catalogue import catalogue_of
 from meeplegym.envs.games.mage_knight.tables.content import DATA
 from meeplegym.envs.games.mage_knight.text.details import detail
