@@ -4,6 +4,7 @@ import pytest
 
 import meeplegym
 from tests.envs.games.nerath.scenes import Table, camp
+from tests.support import ROOT
 
 HEROES = ["fighters", "wizards", "rogues", "priests"]
 
@@ -48,6 +49,11 @@ def test_each_hero_is_bought_by_choice_in_some_battles_and_not_in_others(hero):
 def test_search_beats_the_heuristic_and_that_beats_random():
     assert played("NerathBattle", "random", 300).mean_return < -0.5
     assert played("NerathBattle", "mcts:sims=300", 150, rules={"ground": "land"}).mean_return > 0
+
+
+def test_buying_by_value_for_gold_is_well_behind():
+    script = f"{ROOT / 'benchmarks/mechanics/_nerath_script.py'}:ValueForGold"
+    assert played("NerathBattle", script, 500).mean_return < -0.15
 
 
 def choice(table, mechanic):
