@@ -1,154 +1,122 @@
-"""The baselines on every game: `make leaderboard` plays them all and rewrites the tables in docs/leaderboard.md.
+"""The built-in agents on every game: `make leaderboard` plays them all, and rewrites docs/leaderboard.md and its chart.
 
-    python benchmarks/leaderboard.py [--agent NAME]... [--workers N] [GAME ...]
+    python benchmarks/leaderboard.py [--part PART]... [--agent NAME]... [--workers N] [GAME ...]
 
-Rows that are not played again are kept from docs/leaderboard.json.
+Search has a budget by the clock, so keep the machine idle. Rows that are not played again are kept from
+docs/leaderboard.json, unless their game has a new revision.
 """
 
 import argparse
 import json
-import tempfile
+import sys
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
-from filelock import FileLock
+import numpy as np
 
 import meeplegym
-from meeplegym.agents.learned.agent import shipped_file
 from meeplegym.envs.io.files import read_json, write_atomically
-from meeplegym.envs.runtime.registry import BUILT_IN
 from meeplegym.evaluation.matches.games import shipped_positions
-from meeplegym.training.config import config_from
 
-DOCS = Path(__file__).parent.parent / "docs"
-RESULTS, PAGE, MARK = DOCS / "leaderboard.json", DOCS / "leaderboard.md", "<!-- results -->\n"
-GAMES = [name for name, module in BUILT_IN.items() if not module.startswith("classic.")]
-SUITE = "suite"
-AGENTS = ("random", "greedy", "heuristic", "mcts", "ppo")
-USUAL_EPISODES, REGRET_EPISODES = 2000, 20
-LONG_GAMES = ("HeroCaptains", "IslandOfFire", "BarbarianBreakout", "TentacleSwampland")
-EPISODES = dict.fromkeys(LONG_GAMES, 1000) | {"LoreBattle": 6000, "NerathBattle": 100_000}  # the agents are close
-# Search costs thousands of times more than the rest, so it plays fewer episodes.
-SEARCH = {
-    "CreatureBank": ("mcts:sims=100", 300),
-    "NavalCombat": ("mcts:sims=50", 150),
-    "NerathBattle": ("mcts:sims=1500", 5000),
-    "NerathDelve": ("mcts:sims=100", 150),
-    "LoreBattle": ("mcts:sims=250,depth=20,exploration=0.4", 400),
-    "HeroCaptains": ("mcts:sims=24", 100),
-    **dict.fromkeys(("IslandOfFire", "BarbarianBreakout", "TentacleSwampland"), ("mcts:sims=16", 40)),
-    SUITE: ("mcts:sims=100", REGRET_EPISODES),
+sys.path.append(str(Path(__file__).parent.parent / "docs"))
+import generate
+from leaderboard_tables import BUDGETS, GAMES, HEADLINE_BUDGET, RESULTS, SEARCHES, draw_chart, hardest, timed
+
+PARTS = ("standard", "starter", "challenge", "held_out", "regret", "exploitability")
+QUICK = ("random", "greedy", "heuristic", "ppo")
+QUICK_EPISODES, REGRET_EPISODES, EXPLOIT_STEPS = 2000, 20, 400_000
+# Search costs a thousand times more than the rest, so it plays 200 games, or more where games are short.
+SEARCH_EPISODES = {"CreatureBank": 1000, "NavalCombat": 600, "NerathBattle": 1500}
+# No shipped network was trained under these.
+HELD_OUT: dict[str, dict[str, Any]] = {
+    "CreatureBank": {"stack_pool": "attack:4, hp:4"},
+    "NavalCombat": {"budget": 120},
+    "IslandOfFire": {"difficulty": "normal"},
+    "BarbarianBreakout": {"players": 3},
+    "TentacleSwampland": {"difficulty": "hard"},
+    "NerathDelve": {"dungeons": 3},
+    "NerathBattle": {"budget": 40},
+    "LoreBattle": {"scenario": "river_crossing"},
+    "HeroCaptains": {"terrain": 45},
+    **dict.fromkeys(("Neoba", "Rapuil", "AncientAllies"), {"maps": "held_out"}),
 }
-DEFAULT_SEARCH = ("mcts:sims=50", 60)
 
 
-def played(game: str, agent: str, workers: int | None) -> dict:
-    plain = agent, EPISODES.get(game, USUAL_EPISODES)
-    spec, episodes = SEARCH.get(game, DEFAULT_SEARCH) if agent == "mcts" else plain
+def entries(game: str, part: str) -> Iterator[str]:
+    """The agents that play one part."""
+    cooperative = meeplegym.load_game(game).cooperative
+    if part == "standard" or (part in ("starter", "challenge") and cooperative):
+        yield from QUICK
+        budgets = BUDGETS if part == hardest(game) else [HEADLINE_BUDGET] * (part == "standard")
+        yield from (timed(search, seconds) for seconds in budgets for search in SEARCHES)
+    elif part == "held_out":
+        yield from ("heuristic", "ppo")
+    elif part == "regret" and game == "CreatureBank":
+        yield from (*QUICK, *(f"{search}:sims=100" for search in SEARCHES))
+    elif part == "exploitability" and not cooperative:
+        yield from ("heuristic", "ppo")
+
+
+def strength(game: str, part: str, agent: str, workers: int | None) -> dict[str, Any]:
+    rules = HELD_OUT[game] if part == "held_out" else {} if part == "standard" else {"preset": part}
+    episodes = QUICK_EPISODES if agent in QUICK else SEARCH_EPISODES.get(game, 200)
     opponent = "self" if meeplegym.load_game(game).cooperative else "heuristic"
-    [cell] = meeplegym.sweep(game, {"agent": [spec]}, opponent=opponent, episodes=episodes, workers=workers).cells
+    results = meeplegym.sweep(
+        game, {"agent": [agent]}, rules=rules, opponent=opponent, episodes=episodes, workers=workers
+    )
     kept = ("episodes", "win_rate", "win_rate_ci", "mean_return", "mean_return_ci", "seconds_per_decision")
-    return {"agent": spec} | {name: cell[name] for name in kept}
+    row = {name: results.cells[0][name] for name in kept} | ({"rules": rules} if part == "held_out" else {})
+    if agent not in QUICK:  # for the paired difference between the searches
+        row["outcomes"] = "".join("LDW"[outcome + 1] for outcome in results.table()["outcome"].to_pylist())
+    return row
 
 
-def regret(agent: str) -> dict:
-    spec = SEARCH[SUITE][0] if agent == "mcts" else agent
+def regret(game: str, agent: str) -> dict[str, Any]:
     fights = [
-        meeplegym.evaluate("CreatureBank", spec, episodes=REGRET_EPISODES, position=name, regret=True)
-        for name in shipped_positions("CreatureBank")
+        meeplegym.evaluate(game, agent, episodes=REGRET_EPISODES, position=name, regret=True).table()["regret"]
+        for name in shipped_positions(game)
     ]
     # The fights are fixed, so only the episodes within each are sampled.
-    variance = (
-        sum(fight.table()["regret"].to_numpy().var(ddof=1) / REGRET_EPISODES for fight in fights) / len(fights) ** 2
+    variance = np.var(fights, axis=1, ddof=1).sum() / REGRET_EPISODES / len(fights) ** 2
+    return {"episodes": np.size(fights), "regret": np.mean(fights), "margin": 1.96 * variance**0.5}
+
+
+def exploitability(game: str, agent: str, workers: int | None) -> dict[str, Any]:
+    results = meeplegym.exploit(game, agent, init="ppo", steps=EXPLOIT_STEPS, episodes=QUICK_EPISODES, workers=workers)
+    return {"episodes": QUICK_EPISODES, "steps": EXPLOIT_STEPS, "gain": results.gain, "at_least": results.at_least}
+
+
+def record(game: str, part: str, agent: str, row: dict[str, Any]) -> None:
+    results, revision = read_json(RESULTS), meeplegym.load_game(game).revision
+    if results.get(game, {}).get("revision") != revision:
+        results[game] = {"revision": revision}
+    results[game].setdefault(part, {})[agent] = json.loads(
+        json.dumps(row), parse_float=lambda text: float(f"{float(text):.4g}")
     )
-    mean = sum(fight.regret.per_episode for fight in fights) / len(fights)
-    return {"agent": spec, "episodes": REGRET_EPISODES * len(fights), "regret": mean, "margin": 1.96 * variance**0.5}
-
-
-def _line(*cells: object) -> str:
-    return f"| {' | '.join(map(str, cells))} |\n"
-
-
-def _duration(seconds: float) -> str:
-    if seconds < 1e-7:
-        return "under 0.1 µs"
-    return f"{seconds * 1e3:.1f} ms" if seconds >= 1e-3 else f"{seconds * 1e6:.1f} µs"
-
-
-def _head(title: str, *columns: str) -> str:
-    return f"\n## {title}\n\n{_line(*columns)}{_line(*['---'] * len(columns))}"
-
-
-def _standing(row: dict, heuristic: dict | None) -> str:
-    if heuristic is None or row is heuristic:
-        return ""
-    (low, high), (its_low, its_high) = row["mean_return_ci"], heuristic["mean_return_ci"]
-    return "ahead" if low > its_high else "behind" if high < its_low else "level"
-
-
-def strength_table(results: dict) -> str:
-    columns = ("Game", "Agent", "Wins", "Mean return", "Beside `heuristic`", "Time per decision", "Episodes")
-    text = _head("Strength", *columns)
-    for game in GAMES:
-        rows = results.get(game, {})
-        for row in filter(None, map(rows.get, AGENTS)):
-            wins = "{:.1%} ({:.1%} to {:.1%})".format(row["win_rate"], *row["win_rate_ci"])
-            mean = "{:+.2f} ({:+.2f} to {:+.2f})".format(row["mean_return"], *row["mean_return_ci"])
-            standing, time = _standing(row, rows.get("heuristic")), _duration(row["seconds_per_decision"])
-            text += _line(game, f"`{row['agent']}`", wins, mean, standing, time, f"{row['episodes']:,}")
-    return text
-
-
-def regret_table(results: dict) -> str:
-    text = _head("Regret", "Agent", "Regret per fight of the solvable suite", "Episodes")
-    for row in filter(None, map(results.get(SUITE, {}).get, AGENTS)):
-        text += _line(f"`{row['agent']}`", f"{row['regret']:.3f} ± {row['margin']:.3f}", row["episodes"])
-    return text
-
-
-def policy_table() -> str:
-    columns = ("Game", "Seed", "Steps", "Minutes", "Size", "Network", "Imitation", "Reward", "Self-play", "Curriculum")
-    text = _head("How `ppo` was trained", *columns)
-    for game in filter(lambda name: shipped_file(name).exists(), GAMES):
-        files = shipped_file(game), shipped_file(game).with_suffix(".json")
-        run = read_json(files[1])["training"]
-        config = config_from(run["config"], files[1])
-        pool, solo = config.opponents, meeplegym.load_game(game).num_players == 1
-        own = 0 if solo else pool.self_play / (pool.self_play + sum(pool.agents.values()))
-        text += _line(
-            game,
-            run["seed"],
-            f"{run['steps'] / 1e6:.1f} million",
-            f"{run['seconds'] / 60:.0f}",
-            f"{sum(file.stat().st_size for file in files) / 1000:.0f} kB",
-            config.network.kind,
-            f"first {config.imitation.share:.0%}" if config.imitation.share else "no",
-            config.reward,
-            f"{own:.0%} of games" if own else "no",
-            "yes" if config.curriculum else "no",
-        )
-    return text
-
-
-def record(game: str, agent: str, row: dict) -> None:
-    with FileLock(Path(tempfile.gettempdir()) / "meeplegym-leaderboard.lock"):  # games may be run side by side
-        results = read_json(RESULTS) if RESULTS.exists() else {}
-        results.setdefault(game, {})[agent] = row
-        write_atomically(RESULTS, json.dumps(results, indent=1) + "\n")
-        tables = strength_table(results) + regret_table(results) + policy_table()
-        write_atomically(PAGE, PAGE.read_text(encoding="utf-8").partition(MARK)[0] + MARK + tables)
+    write_atomically(RESULTS, json.dumps(results, indent=1) + "\n")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("games", nargs="*", default=[*GAMES, SUITE])
-    parser.add_argument("--agent", action="append", choices=AGENTS)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("games", nargs="*", default=GAMES)
+    parser.add_argument("--part", action="append", choices=PARTS)
+    parser.add_argument("--agent", action="append", choices=[*QUICK, *SEARCHES])
     parser.add_argument("--workers", type=int, help="by default one per core")
-    arguments = parser.parse_args()
-    for game in arguments.games:
-        for agent in arguments.agent or AGENTS:
-            row = regret(agent) if game == SUITE else played(game, agent, arguments.workers)
-            print(game, row, flush=True)
-            record(game, agent, row)
+    given = parser.parse_args()
+    for game, part in ((game, part) for game in given.games for part in given.part or PARTS):
+        for agent in (one for one in entries(game, part) if not given.agent or one.partition(":")[0] in given.agent):
+            if part == "regret":
+                row = regret(game, agent)
+            elif part == "exploitability":
+                row = exploitability(game, agent, given.workers)
+            else:
+                row = strength(game, part, agent, given.workers)
+            print(game, part, agent, {name: one for name, one in row.items() if name != "outcomes"}, flush=True)
+            record(game, part, agent, row)
+    draw_chart()
+    page = RESULTS.with_suffix(".md")
+    write_atomically(page, generate.regenerated(page))
 
 
 if __name__ == "__main__":

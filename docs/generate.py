@@ -1,7 +1,8 @@
 """Rewrites the docs' generated tables from the code: `make docs`, or `python docs/generate.py PAGE...`.
 
 A page marks a table with `<!-- generated: KIND [GAME] -->` and `<!-- end -->`. KIND is parameters, observation, actions
-or mechanics for a game; options; agent and an agent's name; or `module:function`, which returns a header and rows.
+or mechanics for a game; options; agent and an agent's name; leaderboard and a table's name; or `module:function`, which
+returns a header and rows.
 """
 
 import re
@@ -23,6 +24,8 @@ def _table(kind: str, name: str = "") -> description.Table:
         return import_object(kind)()
     if kind == "mechanics":
         return import_object(f"{DOCS / 'mechanics_table.py'}:stored_table")(name)
+    if kind == "leaderboard":
+        return import_object(f"{DOCS / 'leaderboard_tables.py'}:{name}")()
     if kind in ("options", "agent"):
         model = Options if kind == "options" else built_in_agent(name).options_type
         return description.parameter_table(description.parameters(model))

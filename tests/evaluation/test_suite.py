@@ -32,7 +32,7 @@ def test_a_dry_run_states_the_calls_and_makes_none(cli):
 def test_the_ends_of_the_scale_are_the_leaderboards():
     board = json.loads((ROOT / "docs/leaderboard.json").read_text())
     for part in read_toml(ROOT / "configs/suites/standard.toml")["parts"][1:]:
-        returns = {one["agent"]: one["mean_return"] for one in board[part["game"]].values() if "mean_return" in one}
+        returns = {agent: one["mean_return"] for agent, one in board[part["game"]]["standard"].items()}
         assert part["strongest_agent"] == max(returns, key=returns.get)
         assert (part["random"], part["strongest"]) == pytest.approx(
             (returns["random"], max(returns.values())), abs=1e-3
