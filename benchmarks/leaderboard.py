@@ -39,7 +39,7 @@ HELD_OUT: dict[str, dict[str, Any]] = {
     "NerathBattle": {"budget": 40},
     "LoreBattle": {"scenario": "river_crossing"},
     "HeroCaptains": {"terrain": 45},
-    **dict.fromkeys(("Neoba", "Rapuil", "AncientAllies"), {"maps": "held_out"}),
+    **{game: {"maps": "held_out"} for game in ("Neoba", "Rapuil", "AncientAllies")},
 }
 
 
