@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from meeplegym.evaluation.experiments.suite import suite
     from meeplegym.evaluation.experiments.tournament import tournament
     from meeplegym.evaluation.experiments.worth import worth
+    from meeplegym.evaluation.matches.games import load_position
     from meeplegym.evaluation.results import load_results
     from meeplegym.lab import report, sweep
     from meeplegym.training.exploit import exploit
@@ -33,6 +34,7 @@ __all__ = [
     "evaluate",
     "exploit",
     "load_game",
+    "load_position",
     "load_results",
     "make_aec",
     "make_agent",
@@ -60,6 +62,7 @@ _LAZY = {
     "exploit": "meeplegym.training.exploit",
     "collect": "meeplegym.evaluation.experiments.collect",
     "compare": "meeplegym.evaluation.experiments.compare",
+    "load_position": "meeplegym.evaluation.matches.games",
     "load_results": "meeplegym.evaluation.results",
     "read_move": "meeplegym.envs.runtime.replies",
     "suite": "meeplegym.evaluation.experiments.suite",

@@ -11,7 +11,7 @@ from meeplegym.envs.core.game import AnyGame
 from meeplegym.envs.io.errors import find_name, match_name, snake_case
 from meeplegym.envs.io.settings import overlaid
 from meeplegym.envs.runtime.model import Model, Position, State, position_document
-from meeplegym.envs.runtime.registry import GameSpec, game_class, load_model
+from meeplegym.envs.runtime.registry import GameSpec, game_class, game_names, load_model
 
 
 def shipped_positions(game: GameSpec) -> dict[str, Path]:
@@ -48,6 +48,18 @@ def load_with_position(
         rules = overlaid(overlaid(_trained_rules(agents, kind), stated), rules or {})
     model = load_model(game, rules)
     return model, None if document is None else model.from_json(document)
+
+
+def load_position(position: Position, game: GameSpec | None = None) -> tuple[Model, State]:
+    """A position's game, under the rules and content that it was stored with, and its state.
+
+    `game` is needed only for one that is not registered.
+    """
+    document = position_document(position)
+    # The file's own word is only ever looked up as a name, because a spec such as file.py:Class runs code.
+    model, state = load_with_position(game or match_name(document["game"], game_names(), "game"), None, document)
+    assert state is not None
+    return model, state
 
 
 def changed_rules(game: Model) -> dict[str, Any]:

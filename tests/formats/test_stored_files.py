@@ -59,10 +59,13 @@ def test_no_fixture_names_the_machine_that_wrote_it():
 
 
 @pytest.mark.parametrize("name", [path.stem for path in sorted(V1.glob("positions/*"))])
-def test_a_position_keeps_its_state_and_its_moves(name):
+@pytest.mark.parametrize("revision", ["its own", "today's"])
+def test_a_position_keeps_its_state_and_its_moves(name, revision):
     document = stored(f"positions/{name}.json")
-    game = meeplegym.load_game(name, **document["rules"])
-    state = game.from_json(V1 / f"positions/{name}.json")
+    game, state = meeplegym.load_position(V1 / f"positions/{name}.json")
+    if revision == "today's":
+        game = meeplegym.load_game(name, **document["rules"])
+        state = game.from_json(V1 / f"positions/{name}.json")
     written = json.loads(game.to_json(state))
     # A scenario's steps have named fields where they had a, b and c. The game's own tests follow each through.
     assert len(document["state"].pop("agenda", ())) == len(written["state"].get("agenda", ()))
