@@ -16,6 +16,7 @@ from meeplegym.cli.common import percent_text
 from meeplegym.envs.io.errors import snake_case
 
 CONFIGS = Path(__file__).parent.parent / "configs" / "from_nothing"
+IN_PLAY = "exploration=0.7,blend=0.4,mix=0.4,depth=42"  # random playouts see tactics that the network misses
 GOAL, TURNS = 100, 150
 Table = NDArray[np.float64]
 
@@ -72,7 +73,7 @@ def check_connect_four(run: Path, budgets: list[int], games: int) -> None:
     for sims in budgets:
         peer = SpielAgent()
         peer.bot = spiel_bot(sims)
-        result = meeplegym.evaluate("ConnectFour", f"mcts:policy={run},sims={sims}", peer, games, threads=1)
+        result = meeplegym.evaluate("ConnectFour", f"mcts:policy={run},sims={sims},{IN_PLAY}", peer, games, threads=1)
         score = percent_text((result.mean_return + 1) / 2, [(end + 1) / 2 for end in result.mean_return_ci])
         print(f"Against OpenSpiel's search at {sims:,} simulations each, {games} games: a score of {score}")
 
