@@ -148,9 +148,11 @@ def resolve_agent(spec: Any, game: Model) -> Agent:
         agent: Agent = getattr(kind, "make", kind)(
             label, validated(kind.options_for(game), options, f"{known} option"), game
         )
-        if without and not isinstance(agent, CompiledAgent):
+        if not without:
+            return agent
+        if not isinstance(agent, CompiledAgent):
             raise BadInput(f"{known} cannot play without a mechanic")
-        return Without(agent, without, game) if without else agent
+        return Without(agent, without, game)
     if name.endswith(".py"):
         raise BadInput(f"name the agent inside that file, as in {name}:my_agent")
     if path := policy_path(spec):

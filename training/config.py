@@ -69,6 +69,11 @@ class Imitation(Section):
     )
 
 
+class Opening(Section):
+    share: Share = Field(0.0, description="The share of episodes that open with random moves.")
+    moves: int = Field(10, ge=1, le=10**6, description="The most such moves; each episode draws its number.")
+
+
 class Opponents(Section):
     agents: dict[str, Weight] = Field({"heuristic": 0.5}, description="Named opponents, each with its weight.")
     self_play: Weight = Field(0.5, description="The weight that the learner's past policies share.")
@@ -122,6 +127,7 @@ class Config(Section):
     replay: Replay = Replay()
     search: Search = Search()
     imitation: Imitation = Imitation()
+    opening: Opening = Opening()
     opponents: Opponents = Opponents()
     validation: Validation = Validation()
     curriculum: tuple[Stage, ...] = ()
@@ -152,6 +158,8 @@ class Config(Section):
             raise BadInput("imitation needs the algorithm maskable_ppo: set imitation.share = 0")
         if not self.is_masked and self.init:
             raise BadInput("init needs the algorithm maskable_ppo or expert_iteration")
+        if not self.is_masked and self.opening.share:
+            raise BadInput("a random opening needs the algorithm maskable_ppo or expert_iteration")
         if self.searches and not find_name(self.reward, ["outcome", "shaped"]):
             raise BadInput('search seeks the outcome, so expert_iteration needs the reward "outcome" or "shaped"')
         if not self.searches and self.search != Search():

@@ -17,7 +17,9 @@ from torch import Tensor
 from meeplegym.envs.adapters.sb3 import GameVecEnv
 from meeplegym.envs.runtime.batch import Batch
 from meeplegym.training.acting import MOST_COMPILED_WEIGHTS, OWN_CHOICE, Choices, CompiledChooser
+from meeplegym.training.config import Opening
 from meeplegym.training.network import Network, NetworkPolicy
+from meeplegym.training.openings import random_opening
 from meeplegym.training.priorities import chosen_steps
 
 ILLEGAL_PENALTY = 1e8
@@ -32,6 +34,7 @@ class Rollout(RolloutBuffer):
         if "masks" not in vars(self):
             super().reset()
             self.actions = np.zeros((self.buffer_size, self.n_envs), np.int64)
+            self.at_random = np.zeros((self.buffer_size, self.n_envs), bool)
             self.masks = np.zeros((self.buffer_size, self.n_envs, int(self.action_space.n)), np.int8)  # type: ignore[attr-defined]
 
 
@@ -47,6 +50,7 @@ class Learner(MaskablePPO):
     teacher: Callable[[NDArray[np.float32]], NDArray[np.int64]] | None = None
     watched = False  # by a user's callback, which is owed all that stock MaskablePPO would show it
     fitting_value = False
+    opening = Opening()
 
     def __init__(self, policy: Any = NetworkPolicy, env: Any = None, share: float = 1.0, **settings: Any) -> None:
         self.share = share
@@ -125,6 +129,9 @@ class Learner(MaskablePPO):
         choose = self._chooser(batch.threads)
         for step in range(n_rollout_steps):
             choose(observations, batch.masks, self._record(batch, step, observations))
+            games, moves = random_opening(batch, self.opening)
+            buffer.at_random[step] = False
+            batch.actions[games], buffer.at_random[step, games] = moves, True
             if self.watched:
                 observations = self._step_watched(env, step, callback)
             else:
@@ -184,10 +191,11 @@ class Learner(MaskablePPO):
         surprises = np.abs(buffer.advantages)
         if self.teacher is not None:
             surprises += 1 - np.exp(buffer.log_probs)
+        own = np.flatnonzero(~buffer.at_random)
         for _ in range(self.n_epochs):
-            steps, weights = chosen_steps(surprises.ravel(), self.share)
+            steps, weights = chosen_steps(surprises.ravel()[own], self.share)
             order = torch.randperm(len(steps)).numpy()
-            passes.append((self._tensor(steps[order]), self._tensor(weights[order])))
+            passes.append((self._tensor(own[steps[order]]), self._tensor(weights[order])))
         for steps_there, weights_there in passes:
             parts = math.ceil(len(steps_there) / self.batch_size)
             yield from zip(steps_there.tensor_split(parts), weights_there.tensor_split(parts), strict=True)
@@ -212,7 +220,7 @@ class Learner(MaskablePPO):
         self._update_learning_rate(self.policy.optimizer)
         if self.fitting_value and isinstance(network, Network):
             network.fit_value(self._tensor(buffer.observations).flatten(0, 1), buffer.advantages.ravel())
-        else:
+        elif not buffer.at_random.all():
             names = _LOSSES if self.teacher is None else ("imitation_loss", "value_loss")
             for name, mean in zip(names, self.descend().tolist(), strict=False):
                 self.logger.record(f"train/{name}", mean)

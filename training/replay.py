@@ -12,11 +12,11 @@ class ReplayBuffer:
 
     def add(self, samples: Samples) -> None:
         if self._stored is None:
-            self._stored = Samples(*(np.zeros((self._size, *one.shape[1:]), one.dtype) for one in samples))
+            self._stored = samples.rows(np.zeros(self._size, np.intp))
         samples = samples.rows(slice(-self._size, None))
         places = (self._added + np.arange(len(samples.values))) % self._size
-        for column, new in zip(self._stored, samples, strict=True):
-            column[places] = new
+        for name in Samples._fields:
+            getattr(self._stored, name)[places] = getattr(samples, name)
         self._added += len(places)
 
     def draw(self, count: int, rng: np.random.Generator) -> Samples:

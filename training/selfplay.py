@@ -15,8 +15,9 @@ from meeplegym.envs.runtime.model import Model
 from meeplegym.envs.runtime.options import Options
 from meeplegym.envs.runtime.slots import Ending, Wait
 from meeplegym.evaluation.matches.players import Player
-from meeplegym.training.config import Config
+from meeplegym.training.config import Config, Opening
 from meeplegym.training.nodes import check_node
+from meeplegym.training.openings import random_opening
 
 _STRIDE = 0x9E3779B97F4A7C15 - 2**64  # between the streams of an episode's searches
 
@@ -67,11 +68,14 @@ def _targets(steps: list[_Step], outcomes: NDArray[np.float64], share: float, re
         samples.values[:] = following[games, seats] - (scores if reward == "shaped" else 0)
 
 
-def _play_out(batch: Batch, searches: Searches) -> list[_Step]:
+def _play_out(batch: Batch, searches: Searches, opening: Opening) -> list[_Step]:
     episode, questions, steps = batch.slots["episode"], searches.questions, []
     while True:
         playing = episode["ending"] == Ending.NONE
-        games = np.flatnonzero(wanted := playing & (np.count_nonzero(batch.masks, axis=1) > 1))
+        wanted, unsearched = playing & (np.count_nonzero(batch.masks, axis=1) > 1), batch.masks.argmax(1)
+        at_random, moves = random_opening(batch, opening)
+        wanted[at_random], unsearched[at_random] = False, moves
+        games = np.flatnonzero(wanted)
         searches.run(
             batch.states, wanted, episode["key"] + (episode["steps"] + np.int64(1)) * _STRIDE, episode["rules"]
         )
@@ -80,7 +84,7 @@ def _play_out(batch: Batch, searches: Searches) -> list[_Step]:
         steps.append(_Step(games, episode["mover"][games], questions["score"][games], samples))
         if not playing.any():
             return steps
-        batch.actions[:] = np.where(wanted, questions["action"], batch.masks.argmax(1))
+        batch.actions[:] = np.where(wanted, questions["action"], unsearched)
         batch.slots["wait"][~playing] = Wait.CALLER  # so that a finished game stays, where it would start another
         batch.step()
 
@@ -104,7 +108,7 @@ def play(work: Work, stage: int, policy: Policy, episodes: range, alone: bool) -
     guide = guide_for(model, policy, config.search, Budget(sims=config.search.sims), sampled=True)
     batch.prepare(slice(None), config.seed, np.array(episodes))
     batch.start()
-    steps = _play_out(batch, Searches(batch.variants.models, guide, len(episodes), rater))
+    steps = _play_out(batch, Searches(batch.variants.models, guide, len(episodes), rater), config.opening)
     capped = batch.slots["episode"]["ending"] == Ending.CAP
     _targets(steps, np.where(capped[:, None], np.nan, batch.outcomes), config.learning.gae_lambda, options.reward)
     idle.append(batch)

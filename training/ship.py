@@ -62,7 +62,7 @@ def train_and_ship(name: str, *, replace: bool = False, **settings: Any) -> Path
     run = train(recipe_file(name), **settings)
     if shipped_file(name).exists():
         checks = read_settings(run.folder).config.validation
-        played = {"opponent": checks.opponent, "episodes": checks.episodes, "seed": 1, "split": "validation"}
+        played: dict[str, Any] = {"opponent": checks.opponent, "episodes": checks.episodes, "seed": 1, "split": "validation"}
         result = compare(load_model(name), run.folder, "ppo", **played, threads=1)
         print(result, file=sys.stderr)
         if result.verdict == "worse":

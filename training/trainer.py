@@ -91,6 +91,7 @@ class Trainer(Loop):
             if plan.teacher is not None and steps < plan.imitated_steps:
                 self._teacher = self._teacher or Teacher(plan.teacher, self.env._batch, self.rng)
             algorithm.teacher = self._teacher if steps < plan.imitated_steps else None
+            algorithm.opening = config.opening
             algorithm.watched, algorithm.fitting_value = relay is not None, steps < self.progress.value_fitted_at
         algorithms.follow_schedules(algorithm, config, steps / config.steps)
         try:

@@ -9,7 +9,7 @@ T = TypeVar("T")
 
 
 def one_of(choices: Sequence[T], rng: np.random.Generator) -> T:
-    return choices[rng.integers(len(choices))]
+    return choices[int(rng.integers(len(choices)))]
 
 
 def random_value(schema: Mapping[str, Any], rng: np.random.Generator) -> Any:

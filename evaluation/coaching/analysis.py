@@ -13,7 +13,7 @@ from meeplegym.envs.runtime.batch import checked_seed
 from meeplegym.envs.runtime.model import Model, Position, State
 from meeplegym.envs.runtime.registry import GameSpec
 from meeplegym.evaluation.coaching.playouts import Playouts
-from meeplegym.evaluation.coaching.race import chances, figures
+from meeplegym.evaluation.coaching.race import chances, figures, strongest_search
 from meeplegym.evaluation.matches.games import changed_rules, load_with_position
 
 QUICK_MAX_STATES = 500_000
@@ -158,7 +158,7 @@ def analyse(
             found = _evenly(model, state, seat, agent or "heuristic", count, seed, progress)
         answer = Data(_heading(model, state, seat), exact=False, reason=reason, seed=seed, **found)
         follower = agent or resolve_agent(
-            "heuristic" if count else f"mcts:seconds={max(seconds / 100, 0.001):.3f}", model
+            "heuristic" if count else f"{strongest_search(model)}:seconds={max(seconds / 100, 0.001):.3f}", model
         )
 
         def choose(later: State) -> int:

@@ -37,9 +37,17 @@ def figures(results: Floats) -> Data:
     return found
 
 
+def _has_network(model: Model) -> bool:
+    return shipped_file(model.name).exists() and type(model.loaded.game).__module__.startswith("meeplegym.")
+
+
+def strongest_search(model: Model) -> str:
+    return "expert" if _has_network(model) else "mcts"
+
+
 def searched(model: Model, state: State, seconds: float, seed: int) -> list[Action]:
     """The legal actions in the order in which search prefers them."""
-    search = resolve_agent(f"mcts:seconds={min(max(seconds, 0.001), 3600):.3f}", model)
+    search = resolve_agent(f"{strongest_search(model)}:seconds={min(max(seconds, 0.001), 3600):.3f}", model)
     assert isinstance(search, CompiledAgent)
     return [action for action, _ in search.analyse(model.view(state, rng=seed))]
 
@@ -57,14 +65,15 @@ class _Race:
     ) -> None:
         self.model, self.state, self.seat, self.seconds = model, state, seat, seconds
         self._rng, self._progress, self._halt = np.random.default_rng(seed), progress, halt
-        self._started = time.monotonic()
+        self._search, self._started = strongest_search(model), time.monotonic()
 
     def playouts(self, agent: Any, opponent: Any = "self", horizon: int | None = None) -> Playouts:
         return Playouts(self.model, self.seat, agent, opponent, horizon=horizon, halt=self._halt)
 
     def warm_up(self, agent: Any) -> None:
         """Compiling is no part of the budget."""
-        self.playouts(f"mcts:sims={_TRIAL_SIMS}" if agent is None else agent, horizon=1).results(self.state, None, 0, 1)
+        first = f"{self._search}:sims={_TRIAL_SIMS}" if agent is None else agent
+        self.playouts(first, horizon=1).results(self.state, None, 0, 1)
         self._started = time.monotonic()
 
     def check_in(self) -> None:
@@ -96,16 +105,16 @@ class _Race:
         seconds, rule_of_thumb = self.seconds * _PILOT / 2, self.playouts("heuristic")
         plain = self.run(rule_of_thumb, [None], seconds)[None].mean()
         lead = -math.inf
-        if shipped_file(self.model.name).exists() and type(self.model.loaded.game).__module__.startswith("meeplegym."):
+        if _has_network(self.model):
             learned = self.run(self.playouts("ppo", "heuristic"), [None], seconds)[None]
             lead = learned.mean() - plain - 2 / math.sqrt(len(learned))
-        trial, began = self.playouts(f"mcts:sims={_TRIAL_SIMS}", horizon=10), time.monotonic()
+        trial, began = self.playouts(f"{self._search}:sims={_TRIAL_SIMS}", horizon=10), time.monotonic()
         games = len(self.run(trial, [None], seconds)[None])
         per_simulation = (time.monotonic() - began) / games / max(trial.decisions, 1) / _TRIAL_SIMS
         # The trial's simulations are the longest, being the first, so on average a game's cost half as much.
         sims_a_second = 2 / (per_simulation * max(rule_of_thumb.decisions, 1))
         if sims_a_second >= _FEWEST_SIMS * _FEWEST_GAMES_A_SECOND and lead < _CLEAR_LEAD:
-            return f"mcts:sims={min(max(int(sims_a_second / _GAMES_A_SECOND), _FEWEST_SIMS), _MOST_SIMS)}"
+            return f"{self._search}:sims={min(max(int(sims_a_second / _GAMES_A_SECOND), _FEWEST_SIMS), _MOST_SIMS)}"
         return "ppo" if lead > 0 else "heuristic"
 
     def rank(

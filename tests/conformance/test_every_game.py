@@ -82,16 +82,15 @@ def test_set_ups_vary(name):
 
 @pytest.mark.parametrize("name", WORTH_LEARNING)
 def test_the_heuristic_beats_random_in_a_fair_game_that_ends(name):
-    game = meeplegym.load_game(name)
+    game, episodes = meeplegym.load_game(name), 600
     random, heuristic = (
-        meeplegym.evaluate(game, agent, agent if game.cooperative else "heuristic", 400, split="validation")
+        meeplegym.evaluate(game, agent, agent if game.cooperative else "heuristic", episodes, split="validation")
         for agent in ("random", "heuristic")
     )
     assert random.mean_return_ci[1] < heuristic.mean_return_ci[0]
-    assert max(random.truncated, heuristic.truncated) < 0.05 * 400
+    assert max(random.truncated, heuristic.truncated) < 0.05 * episodes
     if game.cooperative:
-        assert heuristic.win_rate_ci[1] > 0.2 and heuristic.win_rate_ci[0] < 0.8
+        assert 0.2 <= heuristic.win_rate <= 0.8
     else:
-        for seat in range(game.num_players):
-            seated = meeplegym.evaluate(game, "heuristic", "heuristic", 400, seat=seat, split="validation")
-            assert seated.win_rate_ci[0] < 1.3 / game.num_players
+        winners = [row.seat if row.outcome > 0 else 1 - row.seat for row in heuristic.rows if row.outcome]
+        assert game.num_players == 2 and np.bincount(winners).max() <= 1.3 * len(winners) / 2

@@ -46,7 +46,7 @@ class Parameters(PresetRules):
 
 
 class NeobaParameters(Parameters):
-    presets: ClassVar = {"starter": {"story": "first_steps"}, "challenge": {"morale": 1, "extra_health": 3}}
+    presets: ClassVar = {"starter": {"story": "first_steps"}, "challenge": {"morale": 1, "extra_health": 4}}
 
 
 class RapuilParameters(Parameters):

@@ -23,7 +23,7 @@ def defences(data: Data) -> Picture:
             picture.rect(left + 4, top + 34, CELL_WIDTH - 8, 36, fill, palette.INK, radius=4, actions=attack)
             picture.text(left + CELL_WIDTH / 2, top + 52, kind.title(), 12, palette.WHITE, face="bold", align="center")
     if fight.tower_hp:
-        left, attack = (BOARD_WIDTH - _TOWER_WIDTH) / 2, [CHOOSE + TOWER] if data.decision == "fight" else []
+        left, attack = (BOARD_WIDTH - _TOWER_WIDTH) // 2, [CHOOSE + TOWER] if data.decision == "fight" else []
         picture.rect(left, 2, _TOWER_WIDTH, MARGIN - 4, palette.SLATE, palette.INK, radius=4, actions=attack)
         pieces.icon(picture, left + 14, MARGIN / 2, "tower", 14, palette.WHITE)
         told = f"Defender's Arrow Tower: HP {fight.tower_hp}/{TOWER_HP}"
