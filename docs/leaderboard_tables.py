@@ -125,12 +125,10 @@ def networks() -> Table:
     lines: list[Sequence[str]] = []
     for game in GAMES:
         files = shipped_file(game), shipped_file(game).with_suffix(".json")
-        runs = [read_json(files[1])["training"]]
-        while "earlier" in runs[0]:
-            runs.insert(0, runs[0]["earlier"])
-        stages = (f"{run['config']['algorithm']}, {run['seconds'] / 60:.0f} min" for run in runs)
-        lines.append((game, "; then ".join(stages), f"{sum(file.stat().st_size for file in files) / 1000:.0f} kB"))
-    return ("Game", "Training", "Size"), lines
+        run, size = read_json(files[1])["training"], sum(file.stat().st_size for file in files)
+        varied = ", ".join(f"`{name}`" for name in run["config"]["vary"])
+        lines.append((game, f"{run['steps'] / 1e6:.0f}", f"{run['seconds'] / 60:.0f}", f"{size / 1000:.0f}", varied))
+    return ("Game", "Million steps", "Minutes", "kB", "Rules varied"), lines
 
 
 def draw_chart() -> None:

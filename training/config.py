@@ -67,6 +67,7 @@ class Imitation(Section):
     learning_rate: float | None = Field(
         None, gt=0, le=1, description="A rate for the warm start alone, which falls to the run's own by its end."
     )
+    anchor: Weight = Field(0.0, description="The weight of imitation beside PPO's loss. It falls to 0 over the run.")
 
 
 class Opening(Section):
@@ -154,8 +155,8 @@ class Config(Section):
             raise BadInput("targets_only needs a structured network")
         if self.network.options and not self.network.is_own:
             raise BadInput("network.options are for a class of your own, named as kind = file.py:Class")
-        if self.algorithm != "maskable_ppo" and self.imitation.share > 0:
-            raise BadInput("imitation needs the algorithm maskable_ppo: set imitation.share = 0")
+        if self.algorithm != "maskable_ppo" and (self.imitation.share or self.imitation.anchor):
+            raise BadInput("imitation needs the algorithm maskable_ppo: set imitation.share = 0, and its anchor too")
         if not self.is_masked and self.init:
             raise BadInput("init needs the algorithm maskable_ppo or expert_iteration")
         if not self.is_masked and self.opening.share:

@@ -33,7 +33,7 @@ class Rollout(RolloutBuffer):
     def reset(self) -> None:
         if "masks" not in vars(self):
             super().reset()
-            self.actions = np.zeros((self.buffer_size, self.n_envs), np.int64)
+            self.actions, self.advice = np.zeros((2, self.buffer_size, self.n_envs), np.int64)
             self.at_random = np.zeros((self.buffer_size, self.n_envs), bool)
             self.masks = np.zeros((self.buffer_size, self.n_envs, int(self.action_space.n)), np.int8)  # type: ignore[attr-defined]
 
@@ -41,13 +41,15 @@ class Rollout(RolloutBuffer):
 class Learner(MaskablePPO):
     """The same algorithm, reading the batch's arrays directly: no info dicts, mask stacking or distribution objects.
 
-    While it has a `teacher`, it still plays its own actions, but learns to give the teacher's (DAgger).
+    While `imitating`, it still plays its own actions, but learns to give the `teacher`'s (DAgger). Afterwards `anchor`
+    is the weight of that loss beside PPO's.
     """
 
     policy: NetworkPolicy
     batch_size: int
     rollout_buffer: Rollout  # type: ignore[assignment]
     teacher: Callable[[NDArray[np.float32]], NDArray[np.int64]] | None = None
+    imitating, anchor = False, 0.0
     watched = False  # by a user's callback, which is owed all that stock MaskablePPO would show it
     fitting_value = False
     opening = Opening()
@@ -97,7 +99,9 @@ class Learner(MaskablePPO):
         """Store what the games show, and give the places for what the policy makes of it."""
         buffer = self.rollout_buffer
         buffer.observations[step], buffer.masks[step] = observations, batch.masks
-        buffer.actions[step] = OWN_CHOICE if self.teacher is None else self.teacher(observations)
+        if self.teacher is not None:
+            buffer.advice[step] = self.teacher(observations)
+        buffer.actions[step] = buffer.advice[step] if self.imitating else OWN_CHOICE
         tickets = 1 - np.random.random(batch.size)
         return Choices(tickets, batch.actions, buffer.actions[step], buffer.log_probs[step], buffer.values[step])
 
@@ -162,6 +166,7 @@ class Learner(MaskablePPO):
         observations: Tensor,
         masks: Tensor,
         actions: Tensor,
+        advice: Tensor,
         old_logs: Tensor,
         advantages: Tensor,
         returns: Tensor,
@@ -170,7 +175,7 @@ class Learner(MaskablePPO):
         logs, weights = logits.log_softmax(1), weights / len(weights)
         chosen = logs.gather(1, actions[:, None])[:, 0]
         value_loss = (values - returns).square()
-        if self.teacher is not None:
+        if self.imitating:
             return torch.stack([-chosen, value_loss, torch.zeros_like(chosen)]) @ weights
         if self.normalize_advantage and len(advantages) > 1:
             advantages = advantages - advantages @ weights / weights.sum()
@@ -180,6 +185,8 @@ class Learner(MaskablePPO):
         change = chosen - old_logs
         ratio = change.exp()
         policy_loss = -torch.min(advantages * ratio, advantages * ratio.clamp(1 - clip, 1 + clip))
+        if self.anchor:
+            policy_loss = policy_loss - self.anchor * logs.gather(1, advice[:, None])[:, 0]
         entropy_loss = (logits.softmax(1) * logs).sum(1)
         with torch.no_grad():
             divergence, clipped = ratio - 1 - change, ((ratio - 1).abs() > clip).float()
@@ -189,7 +196,7 @@ class Learner(MaskablePPO):
         """The steps of each gradient step, and their weights. All are drawn and sent before the first is learnt."""
         buffer, passes = self.rollout_buffer, []
         surprises = np.abs(buffer.advantages)
-        if self.teacher is not None:
+        if self.imitating:
             surprises += 1 - np.exp(buffer.log_probs)
         own = np.flatnonzero(~buffer.at_random)
         for _ in range(self.n_epochs):
@@ -203,7 +210,7 @@ class Learner(MaskablePPO):
     def descend(self) -> Tensor:
         """Every gradient step of an update, none of which waits for the host. Gives the mean of each loss."""
         buffer, optimizer, history = self.rollout_buffer, self.policy.optimizer, []
-        stored = ("observations", "masks", "actions", "log_probs", "advantages", "returns")
+        stored = ("observations", "masks", "actions", "advice", "log_probs", "advantages", "returns")
         columns = [self._tensor(getattr(buffer, name)).flatten(0, 1) for name in stored]
         self.policy.set_training_mode(True)
         for steps, weights in self._batches():
@@ -221,7 +228,7 @@ class Learner(MaskablePPO):
         if self.fitting_value and isinstance(network, Network):
             network.fit_value(self._tensor(buffer.observations).flatten(0, 1), buffer.advantages.ravel())
         elif not buffer.at_random.all():
-            names = _LOSSES if self.teacher is None else ("imitation_loss", "value_loss")
+            names = ("imitation_loss", "value_loss") if self.imitating else _LOSSES
             for name, mean in zip(names, self.descend().tolist(), strict=False):
                 self.logger.record(f"train/{name}", mean)
             self._n_updates += self.n_epochs

@@ -85,7 +85,8 @@ class Plan:
         examiner = config.validation.opponent
         self.examiner = None if find_name(examiner, ["self"]) else resolve_agent(examiner, self.game)
         self.imitated_steps = round(config.imitation.share * self.planned_steps)
-        self.teacher = check_teacher(resolve_agent(config.imitation.agent, self.game)) if self.imitated_steps else None
+        taught = self.imitated_steps or config.imitation.anchor
+        self.teacher = check_teacher(resolve_agent(config.imitation.agent, self.game)) if taught else None
 
     def _variants(self, kind: GameSpec, stage: Mapping[str, Any]) -> Variants:
         """A rule that a stage sets does not vary during it."""

@@ -42,7 +42,7 @@ def suited_to_start(config: Config, game: GameSpec, stated: Sequence[Mapping[str
     learning = config.learning
     implied = {
         "network": theirs.model_dump() | ({"kind": config.network.kind} if theirs.is_own else {}),
-        "imitation": {"share": 0},
+        "imitation": {"share": 0, "anchor": 0},
         "curriculum": (),
         "learning": {
             "learning_rate": min(learning.learning_rate, _GENTLE_RATE),

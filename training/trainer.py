@@ -88,9 +88,11 @@ class Trainer(Loop):
             algorithm.set_env(self.env)
             self.pool.seat(self.env._batch)
         if isinstance(algorithm, Learner):
-            if plan.teacher is not None and steps < plan.imitated_steps:
-                self._teacher = self._teacher or Teacher(plan.teacher, self.env._batch, self.rng)
-            algorithm.teacher = self._teacher if steps < plan.imitated_steps else None
+            algorithm.imitating = steps < plan.imitated_steps
+            algorithm.anchor = algorithms.between(config.imitation.anchor, 0, steps / plan.planned_steps)
+            algorithm.teacher = None
+            if plan.teacher is not None and (algorithm.imitating or algorithm.anchor):
+                algorithm.teacher = self._teacher = self._teacher or Teacher(plan.teacher, self.env._batch, self.rng)
             algorithm.opening = config.opening
             algorithm.watched, algorithm.fitting_value = relay is not None, steps < self.progress.value_fitted_at
         algorithms.follow_schedules(algorithm, config, steps / config.steps)

@@ -103,7 +103,7 @@ def test_off_the_cpu_an_update_reads_no_value_and_needs_only_what_mps_has(tmp_pa
     one = trainer(tmp_path, "CreatureBank", network=network)
     one.update()
     learner = one.algorithm
-    learner.device, learner.teacher = torch.device("meta"), None
+    learner.device, learner.imitating, learner.anchor = torch.device("meta"), False, 0.1
     learner.policy.to("meta")
     matrices = inner_matrices(learner.policy, learner.action_space.n)
     learner.policy.optimizer = Muon(learner.policy.parameters(), matrices, 0.1, 0.6)

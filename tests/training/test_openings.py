@@ -10,7 +10,10 @@ from tests.training.test_expert_iteration import generated
 
 
 def test_the_stated_share_of_episodes_open_with_up_to_so_many_uniform_legal_moves():
-    env, opening = meeplegym.make_sb3("ConnectFour", num_envs=4000, seat=0, opponent="random"), Opening(share=0.6, moves=3)
+    env, opening = (
+        meeplegym.make_sb3("ConnectFour", num_envs=4000, seat=0, opponent="random"),
+        Opening(share=0.6, moves=3),
+    )
     env.seed(0)
     env.reset()
     for still in (0.6, 0.4, 0.2, 0):  # one, two and three moves are equally likely

@@ -139,9 +139,9 @@ def test_a_stored_run_cannot_call_a_paid_agent(tmp_path):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_ctrl_c_and_sigterm_finish_the_update_and_save(tmp_path, monkeypatch, cli, number):
-    def interrupted(self, relay):
+    def interrupted(self):
         signal.raise_signal(number)
-        update(self, relay)
+        update(self)
 
     update, previous = Trainer.update, signal.signal(signal.SIGINT, signal.default_int_handler)
     monkeypatch.setattr(Trainer, "update", interrupted)
@@ -215,5 +215,5 @@ def test_a_curriculum_changes_the_rules_and_imitation_ends(tmp_path):
     one, seen = trainer(tmp_path, rules={"difficulty": "hard"}, curriculum=stages, imitation={"share": 0.5}), []
     for _ in range(4):
         one.update()
-        seen.append((one.env.game.rules.difficulty, one.env.game.rules.bank, one.algorithm.teacher is not None))
+        seen.append((one.env.game.rules.difficulty, one.env.game.rules.bank, one.algorithm.imitating))
     assert seen == [("easy", None, True), ("hard", "crypt", True), ("hard", "crypt", False), ("hard", None, False)]

@@ -64,7 +64,7 @@ class Event(Events):
         attention=int,
     )
     TOWER = event(
-        "{who}'s worker {work} the tower on {tile}.", who=_HERO, work=("sets down", "picks up"), tile=TILE_NAMES
+        "{who}'s worker {handles} the tower on {tile}.", who=_HERO, handles=("sets down", "picks up"), tile=TILE_NAMES
     )
     QUEST = event("{who} completes the quest of NPC {npc}.", who=_HERO, npc="AB")
     TURN = event("{who}'s turn: {tokens} Action tokens.", who=_HERO, tokens=int)

@@ -6,7 +6,7 @@ import pytest
 
 import meeplegym
 from meeplegym.envs.render.shapes import Text
-from tests.envs.games.homm3.adventure.adventures import BREAKOUT, ISLAND, SWAMPLAND, Adventure, before, means
+from tests.envs.games.homm3.adventure.adventures import BREAKOUT, COMPACT, ISLAND, SWAMPLAND, Adventure, before, means
 from tests.envs.games.homm3.adventure.test_position import RELEASED, as_released
 from tests.support import position
 
@@ -67,9 +67,8 @@ def test_a_card_to_keep_shows_its_text():
 
 @pytest.mark.parametrize("turn", [0, 2, 3, 4, 5])  # the other would shut the only way in
 def test_a_rotation_says_where_each_field_will_lie(turn):
-    game = Adventure(
-        SWAMPLAND, you={"field": "A.ne"}, tiles={"C": {"face": "F5"}}, agenda=[{"do": "rotate", "tile": "C"}]
-    )
+    turning = {"tiles": {"C": {"face": "F5"}}, "agenda": [{"do": "rotate", "tile": "C"}]}
+    game = Adventure(SWAMPLAND, rules=COMPACT, you={"field": "A.ne"}, **turning)
     told = details(game)[f"turn {turn}"].split(", ")
     steps = game.act(f"turn {turn}").legal
     for spot, phrase in zip(("e", "se", "sw", "w", "nw", "ne"), told, strict=True):
