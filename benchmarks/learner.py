@@ -1,7 +1,7 @@
-"""How long a game's config takes to match its shipped policy: python benchmarks/learner.py --release PYTHON [GAME ...]
+"""The time to match release 0.1's policy: python benchmarks/learner.py --release PYTHON [GAME ...]
 
-For each seed, the game's config trains on one thread, here and in the release whose interpreter is given. Times are CPU
-seconds, without compiling. The new policy and `ppo` then play the same test games. Each figure is a median over seeds.
+The game's config trains on one thread, here and in the release whose interpreter is given, both under the release's
+rules. Times are CPU seconds, without compiling. The new policy and the release's `ppo` then play the test split.
 """
 
 import argparse
@@ -11,41 +11,46 @@ import sys
 import tempfile
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 import meeplegym
 from meeplegym.cli.common import print_table
+from meeplegym.envs.runtime.registry import game_class
 
-# It uses only what every release has. A first, tiny run compiles and imports all that the timed one needs.
+# These use only what every release has. A first, tiny run compiles and imports all that the timed one needs.
 TIMED_RUN = """
 import json, sys, time, meeplegym
-game, folder, settings = sys.argv[1], sys.argv[2], json.loads(sys.argv[3])
-quiet = {"threads": 1, "progress": False, "validation": {"times": 1, "episodes": 2}}
-meeplegym.train(game, out=folder + "-warm", steps=20, **quiet)
+game, folder, share, settings = sys.argv[1], sys.argv[2], float(sys.argv[3]), json.loads(sys.argv[4])
+from meeplegym.training.config import load_config
+settings |= {"threads": 1, "progress": False, "validation": {"times": 1, "episodes": 2}}
+meeplegym.train(game, out=folder + "-warm", steps=20, **settings)
 started = time.process_time()
-run = meeplegym.train(game, out=folder, **quiet, **settings)
-print(json.dumps([time.process_time() - started, run.steps]))
+run = meeplegym.train(game, out=folder, steps=round(share * load_config(game)[0].steps), **settings)
+print(json.dumps([(time.process_time() - started) / share, run.steps / share]))
 """
+SHIPPED_WINS = "import sys, meeplegym as mg; print(mg.evaluate(sys.argv[1], 'ppo', episodes=int(sys.argv[2])).win_rate)"
 
 
-def timed_run(python: str, game: str, folder: Path, **settings: int) -> tuple[float, int]:
-    command = [python, "-c", TIMED_RUN, game, str(folder), json.dumps(settings)]
-    printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, cwd=folder.parent).stdout
-    seconds, steps = json.loads(printed)
-    return seconds, steps
+def output_of(python: str, code: str, *arguments: object, folder: Path) -> Any:
+    command = [python, "-c", code, *map(str, arguments)]
+    return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE, cwd=folder).stdout)
 
 
-def compare(game: str, release: str, seeds: int, episodes: int) -> list[str]:
-    ours, theirs, wins = [], [], []
+def compare(game: str, release: str, seeds: int, episodes: int, share: float) -> list[str]:
+    rules, ours, wins = game_class(game).rules_as_of(1, {}), [], []
     with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
         for seed in range(seeds):
-            folder = Path(name) / str(seed)
-            ours.append(timed_run(sys.executable, game, folder, seed=seed))
-            theirs.append(timed_run(release, game, Path(name) / f"release-{seed}", seed=seed))
-            wins.append(meeplegym.evaluate(game, folder, episodes=episodes, split="test").win_rate)
-    shipped = meeplegym.evaluate(game, "ppo", episodes=episodes, split="test").win_rate
-    (seconds, steps), (their_seconds, their_steps) = (map(median, zip(*runs, strict=True)) for runs in (ours, theirs))
+            settings = json.dumps({"seed": seed, "rules": rules})
+            ours.append(output_of(sys.executable, TIMED_RUN, game, seed, 1, settings, folder=folder))
+            wins.append(meeplegym.evaluate(game, folder / str(seed), episodes=episodes, rules=rules).win_rate)
+        their_seconds, their_steps = output_of(release, TIMED_RUN, game, "release", share, "{}", folder=folder)
+        shipped = output_of(release, SHIPPED_WINS, game, episodes, folder=folder)
+    seconds, steps = map(median, zip(*ours, strict=True))
     times = (f"{steps:,.0f} in {seconds:.0f} s", f"{their_steps:,.0f} in {their_seconds:.0f} s")
-    return [game, *times, f"{seconds / their_seconds:.2f}", f"{median(wins):.1%}", f"{shipped:.1%}"]
+    row = [game, *times, f"{seconds / their_seconds:.2f}", f"{median(wins):.1%}", f"{shipped:.1%}"]
+    print(*row, wins, file=sys.stderr)
+    return row
 
 
 def main() -> None:
@@ -54,10 +59,12 @@ def main() -> None:
     parser.add_argument("--release", required=True, help="the Python of an environment that has the release")
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--episodes", type=int, default=10_000)
+    parser.add_argument("--share", type=float, default=1.0, help="of the release's run that is timed, and scaled up")
     given = parser.parse_args()
-    rows = [compare(game, str(Path(given.release).absolute()), given.seeds, given.episodes) for game in given.games]
-    header = ("game", "our steps", "the release's steps", "time ratio", "our test wins", "ppo's test wins")
-    print_table(f"Training on one thread, over {given.seeds} seed(s)", header, rows)
+    release = str(Path(given.release).absolute())
+    rows = [compare(game, release, given.seeds, given.episodes, given.share) for game in given.games]
+    header = ("game", "our steps", "the release's steps", "time ratio", "our test wins", "its test wins")
+    print_table(f"Training on one thread: medians of {given.seeds} seed(s)", header, rows)
 
 
 if __name__ == "__main__":

@@ -110,3 +110,7 @@ def best_play(view):
 
 def always_three(view):
     return 2
+
+
+def always_one(view):
+    return 0

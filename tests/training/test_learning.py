@@ -109,6 +109,13 @@ def test_imitation_copies_a_python_agent(teacher, tmp_path):
         assert agent.act(view).id + 1 == (view.data.stones % 4 or 1)
 
 
+def test_an_anchor_pulls_towards_the_teacher_while_the_policy_learns_by_reward(tmp_path):
+    imitation, game = {"agent": f"{FILE}:always_one", "anchor": 100}, meeplegym.load_game(TAKE_AWAY)
+    run = meeplegym.train(TAKE_AWAY, out=tmp_path, steps=12_000, imitation=imitation, progress=False, **SMALL)
+    agent = meeplegym.make_agent(run, game)
+    assert {agent.act(view).id for view in game.view(game.initial(0, count=40))} == {0}
+
+
 def test_a_compiled_teacher_advises_its_best_moves(tmp_path):
     one = trainer(tmp_path, "CreatureBank", imitation={"share": 1}, threads=2, vary={"board": ["regular", "naval"]})
     one.update()

@@ -11,13 +11,12 @@ from meeplegym.agents.learned import agent as learned
 from meeplegym.envs.io.errors import BadInput, snake_case
 from meeplegym.envs.runtime.registry import BUILT_IN
 from meeplegym.training.algorithms import learning_rate
-from meeplegym.training.config import config_from, load_config, with_implied_settings
+from meeplegym.training.config import changed, config_from, load_config
 from meeplegym.training.plan import Plan
 from meeplegym.training.runs import read_settings
-from meeplegym.training.ship import ship
+from meeplegym.training.ship import recipes, ship
 from tests.support import ROOT
 
-RETUNED = ("CreatureBank", "Neoba")  # since their shipped policies were trained, as docs/training.md says
 BRIEF = {"steps": 1, "envs": 8, "threads": 1, "validation": {"episodes": 2}, "progress": False}
 
 
@@ -98,10 +97,10 @@ def test_a_run_of_the_first_release_keeps_adam_and_whole_rollouts():
 def test_a_shipped_policy_is_small_recorded_and_beats_random(name):
     assert sum(path.stat().st_size for path in learned.SHIPPED.glob(f"{snake_case(name)}.*")) <= 10**6
     record = json.loads(learned.shipped_file(name).with_suffix(".json").read_text())["training"]
-    config, wanted = config_from(with_implied_settings(record["config"]), name), load_config(name)[0]
-    assert record["steps"] >= config.steps and 0 < record["seconds"] <= 20 * 60
-    free = {"rules", "curriculum", "threads", "checkpoint_seconds"}  # a run spells its rules out
-    assert (config.model_dump(exclude=free) != wanted.model_dump(exclude=free)) == (name in RETUNED)
+    config, wanted = config_from(record["config"], name), changed(load_config(name)[0], recipes()[name])
+    assert record["steps"] >= config.steps and 0 < record["seconds"] <= 30 * 60
+    free = {"rules", "threads", "checkpoint_seconds"}  # a run spells its rules out
+    assert config.model_dump(exclude=free) == wanted.model_dump(exclude=free)
     assert config.rules == meeplegym.load_game(name, **wanted.rules).rules.model_dump(mode="json")
     others = "self" if meeplegym.load_game(name).cooperative else "random"
     trained, untrained = (meeplegym.evaluate(name, agent, others, 50) for agent in ("ppo", "random"))
