@@ -11,7 +11,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-_MOMENTUM = 0.9
+_MOMENTUM, _NEGLIGIBLE = 0.9, 1e-7
 _LEAST_INNER = 16  # outputs; a narrower layer is taken for a head
 _QUINTIC, _ITERATIONS = (3.4445, -4.775, 2.0315), 5
 
@@ -20,6 +20,8 @@ def orthogonalised(matrices: Tensor) -> Tensor:
     """A stack of wide matrices, with each one's singular values brought near 1 by Newton-Schulz iteration."""
     linear, cubic, quintic = _QUINTIC
     matrices = matrices / (torch.linalg.vector_norm(matrices, dim=(1, 2), keepdim=True) + 1e-12)
+    # A dead unit's momentum decays for ever, and Intel's processors multiply subnormal numbers fifty times more slowly.
+    matrices = nn.functional.hardshrink(matrices, _NEGLIGIBLE)
     for _ in range(_ITERATIONS):
         gram = matrices @ matrices.mT
         matrices = matrices.baddbmm(gram.baddbmm(gram, gram, beta=cubic, alpha=quintic), matrices, beta=linear)

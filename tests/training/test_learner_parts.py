@@ -10,7 +10,7 @@ from torch.utils._python_dispatch import TorchDispatchMode
 
 from meeplegym.training.acting import OWN_CHOICE, Choices, CompiledChooser
 from meeplegym.training.loop import borrowed_globals
-from meeplegym.training.optimiser import Muon, inner_matrices
+from meeplegym.training.optimiser import Muon, inner_matrices, orthogonalised
 from meeplegym.training.priorities import chosen_steps
 from tests.training.networks import random_network
 from tests.training.small import TAKE_AWAY, trainer
@@ -112,3 +112,11 @@ def test_off_the_cpu_an_update_reads_no_value_and_needs_only_what_mps_has(tmp_pa
         assert learner.descend().is_meta
     assert {"_fused_adam_", "baddbmm", "index_add"} <= used.names
     assert missing_on_mps(used.names | {"geqrf"}) == {"geqrf"}
+
+
+def test_a_dead_units_momentum_leaves_no_subnormal_numbers_to_multiply():
+    momentum = torch.randn(1, 4, 16)
+    momentum[0, 0] *= 1e-30
+    step = orthogonalised(momentum)
+    assert not step[0, 0].any()
+    torch.testing.assert_close(step[:, 1:], orthogonalised(momentum[:, 1:]), atol=1e-4, rtol=1e-3)
