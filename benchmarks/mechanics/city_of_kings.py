@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
-from rows import Estimate, Measure, Row, Table, at_least, gap, ratio, win_rate, worth
+from rows import CHALLENGE, STARTER, Estimate, Measure, Row, Table, at_least, gap, ratio, stock_learner, win_rate, worth
 
 from meeplegym.envs.games.city_of_kings.actions import USE
 from meeplegym.envs.games.city_of_kings.tables.content import CONTENT, skill_rows
@@ -12,7 +12,6 @@ from meeplegym.evaluation.matches.match import make_match
 from meeplegym.evaluation.statistics.intervals import rate_interval
 
 SEARCH, SEARCHED, PLAYED = "mcts:sims=25", 100, 2000
-STARTER, CHALLENGE = {"preset": "starter"}, {"preset": "challenge"}
 
 
 def games_using(skill: int) -> Measure:
@@ -37,6 +36,7 @@ def difficulty(game: str, challenges: int = SEARCHED) -> Iterator[Row]:
     yield Row(game, "The heuristic wins", (20, 80), win_rate("heuristic", PLAYED))
     yield Row(game, "Search wins more by", at_least(5), gap(SEARCH, "heuristic", SEARCHED))
     yield Row(game, "`starter`: random wins", (1, 40), win_rate("random", PLAYED, rules=STARTER))
+    yield stock_learner(game, 100_000)
     yield Row(game, "`challenge`: search wins", (1, 50), win_rate("mcts:sims=100", challenges, rules=CHALLENGE))
     more = gap("mcts:sims=100", "mcts:sims=10", challenges, rules=CHALLENGE)
     yield Row(game, "`challenge`: more search gains", at_least(1), more)

@@ -8,7 +8,21 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from rows import Columns, Estimate, Measure, Row, Table, at_least, at_most, gap, share, win_rate
+from rows import (
+    CHALLENGE,
+    STARTER,
+    Columns,
+    Estimate,
+    Measure,
+    Row,
+    Table,
+    at_least,
+    at_most,
+    gap,
+    share,
+    stock_learner,
+    win_rate,
+)
 
 import meeplegym
 from meeplegym.envs.games.homm3.combat import state as board
@@ -20,7 +34,6 @@ from meeplegym.envs.games.homm3.naval.state import State
 from meeplegym.envs.games.homm3.naval.tables import Tables
 from meeplegym.envs.kit import Data, rule
 
-STARTER, CHALLENGE = {"preset": "starter"}, {"preset": "challenge"}
 MISMATCH = {"attacker": "pack:behemoths", "defender": "few:goblins"}
 STALLER_STEPS = 600_000
 
@@ -130,6 +143,7 @@ def won(rows: Columns) -> NDArray[np.bool_]:
 
 ROWS = [
     Row("CreatureBank", "`starter`: random play wins", (1, 40), win_rate("random", 4000, rules=STARTER)),
+    stock_learner("CreatureBank", 50_000),
     Row("CreatureBank", "`standard`: the heuristic wins", (20, 80), win_rate("heuristic", 4000)),
     Row("CreatureBank", "`challenge`: search wins", (1, 50), win_rate("mcts:sims=100", 300, rules=CHALLENGE)),
     Row(

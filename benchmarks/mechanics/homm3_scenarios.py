@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
-from rows import Columns, Row, at_least, gap, share, win_rate, worth
+from rows import CHALLENGE, STARTER, Columns, Row, at_least, gap, share, stock_learner, win_rate, worth
 
 SEARCH, SEARCHED, PLAYED = "mcts:sims=16", 60, 1000
-STARTER, CHALLENGE = {"preset": "starter"}, {"preset": "challenge"}
 SWAMPLAND = "TentacleSwampland"
 
 
@@ -30,6 +29,7 @@ def won_by_seat_0(rows: Columns) -> NDArray[np.bool_]:
 def difficulty(game: str) -> Iterator[Row]:
     yield Row(game, "The heuristic wins", (20, 80), win_rate("heuristic", PLAYED))
     yield Row(game, "`starter`: random wins", (1, 40), win_rate("random", PLAYED, rules=STARTER))
+    yield stock_learner(game, 100_000)
     yield Row(game, "`challenge`: the heuristic wins", (None, None), win_rate("heuristic", PLAYED, rules=CHALLENGE))
     yield Row(game, "`challenge`: search wins", (1, 50), win_rate(SEARCH, SEARCHED, rules=CHALLENGE))
     yield Row(

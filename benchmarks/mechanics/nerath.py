@@ -6,12 +6,26 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from rows import Columns, Estimate, Measure, Row, Table, at_least, at_most, gap, share, win_rate, worth
+from rows import (
+    CHALLENGE,
+    STARTER,
+    Columns,
+    Estimate,
+    Measure,
+    Row,
+    Table,
+    at_least,
+    at_most,
+    gap,
+    share,
+    stock_learner,
+    win_rate,
+    worth,
+)
 
 HEROES = ("fighters", "wizards", "rogues", "priests")
 BATTLE_SEARCH, BATTLES = "mcts:sims=1000", 900
 DELVE_SEARCH, CAMPAIGNS = "mcts:sims=30", 240
-STARTER, CHALLENGE = {"preset": "starter"}, {"preset": "challenge"}
 
 
 def won_of_decided(agent: str, episodes: int, **settings: Any) -> Measure:
@@ -64,4 +78,8 @@ DELVE = [
     ("`challenge`: search wins", (1, 50), win_rate("mcts:sims=100", 80, rules=CHALLENGE)),
     ("`challenge`: more search gains", at_least(1), gap("mcts:sims=100", "mcts:sims=10", 80, rules=CHALLENGE)),
 ]
-ROWS = [*(Row("NerathBattle", *row) for row in BATTLE), *(Row("NerathDelve", *row) for row in DELVE)]
+ROWS = [
+    *(Row("NerathBattle", *row) for row in BATTLE),
+    *(Row("NerathDelve", *row) for row in DELVE),
+    stock_learner("NerathDelve", 50_000),
+]

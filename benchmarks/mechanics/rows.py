@@ -8,7 +8,7 @@ Its page shows them with `<!-- generated: mechanics Neoba -->`.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from meeplegym.evaluation.statistics.intervals import difference_interval, mean_
 
 Columns = Mapping[str, NDArray[Any]]
 Band = tuple[float | None, float | None]
+STARTER, CHALLENGE = {"preset": "starter"}, {"preset": "challenge"}
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Table:
     workers: int | None
     played: dict[str, Columns]
 
-    def play(self, agent: str, episodes: int, opponent: str | None = None, **settings: Any) -> Columns:
+    def play(self, agent: Any, episodes: int, opponent: str | None = None, **settings: Any) -> Columns:
         """Each episode's row, as `evaluate` gives them. Allies are copies of the agent, and rivals the heuristic."""
         cooperative = meeplegym.load_game(self.game, **settings.get("rules", {})).cooperative
         given = {"agent": agent, "opponent": opponent or ("self" if cooperative else "heuristic"), **settings}
@@ -73,7 +74,7 @@ def _percent(value: float, interval: Any, episodes: int, method: str) -> Estimat
     return Estimate(100 * value, (100 * interval[0], 100 * interval[1]), episodes, method)
 
 
-def gap(agent: str, other: str, episodes: int, other_settings: Mapping[str, Any] = {}, **settings: Any) -> Measure:
+def gap(agent: Any, other: str, episodes: int, other_settings: Mapping[str, Any] = {}, **settings: Any) -> Measure:
     """How many points more of the same set-ups `agent` wins than `other`, which may have `rules` of its own."""
 
     def measure(table: Table) -> Estimate:
@@ -132,3 +133,26 @@ def ratio(
         )
 
     return measure
+
+
+class _StockPolicy:
+    def __init__(self, game: str, steps: int) -> None:
+        from sb3_contrib import MaskablePPO
+
+        envs = meeplegym.make_sb3(game, num_envs=16, opponent="self", seed=0, **STARTER)
+        self.model = MaskablePPO("MlpPolicy", envs, n_steps=128, batch_size=256, seed=0).learn(steps)
+
+    def act_arrays(self, obs: NDArray[np.float32], masks: NDArray[np.bool_]) -> NDArray[np.int64]:
+        return self.model.predict(obs, action_masks=masks, deterministic=True)[0]
+
+
+def stock_learner(game: str, steps: int) -> Row:
+    """What a newcomer's first learner makes of `starter`, with the plain outcome reward and a flat network."""
+
+    def measure(table: Table) -> Estimate:
+        policy = _StockPolicy(game, round(steps * table.scale))
+        found = gap(policy, "random", 1000, rules=STARTER)(replace(table, workers=1))
+        return replace(found, method=f"`MaskablePPO` after {policy.model.num_timesteps:,} steps, less `random`")
+
+    # Random play wins at most 21% of any starter, so this gain also doubles it.
+    return Row(game, "`starter`: a stock learner gains", at_least(21), measure)
