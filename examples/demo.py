@@ -8,11 +8,11 @@ from meeplegym.cli.common import mean_text, percent_text, print_table
 from meeplegym.training.curve import draw_curve
 from meeplegym.training.loop import VALIDATION_SEED
 
-GAME, IMITATED = "CreatureBank", 0.15
+GAME, IMITATED = "CreatureBank", 0.1
 BASELINES = ("random", "greedy", "heuristic")
 
 
-def main(steps: int = 1_000_000, episodes: int = 10_000) -> None:
+def main(steps: int = 3_000_000, episodes: int = 10_000) -> None:
     run = meeplegym.train(GAME, steps=steps, imitation={"share": IMITATED}, validation={"times": 12, "episodes": 2000})
 
     rows = []
