@@ -3,7 +3,9 @@
 import importlib.util
 import logging
 import os
+import signal
 import sys
+import threading
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager, redirect_stdout
@@ -41,6 +43,17 @@ def without_accelerators() -> dict[str, Any]:
     return {"num_gpus": 0, "resources": {"TPU": 0}, "include_dashboard": False}
 
 
+@contextmanager
+def _keeping_sigterm() -> Iterator[None]:
+    """Ray replaces the handler when it starts and when it stops, so SIGTERM would end a run without saving it."""
+    handler = signal.getsignal(signal.SIGTERM)
+    try:
+        yield
+    finally:
+        if handler is not None and threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGTERM, handler)
+
+
 def _run(parcel: Parcel, task: Task, arguments: tuple[Any, ...]) -> Any:
     with redirect_stdout(sys.stderr):
         return task(parcel.opened(), *arguments)
@@ -76,9 +89,9 @@ class Cluster(Backend):
         if address is None:
             arguments |= without_accelerators() | {"address": "local", "num_cpus": self._workers or core_count()}
             arguments["object_store_memory"] = _OBJECT_STORE_BYTES
-        self._exit.callback(self._ray.shutdown)
+        self._exit.callback(_keeping_sigterm()(self._ray.shutdown))
         try:
-            with redirect_stdout(sys.stderr):
+            with redirect_stdout(sys.stderr), _keeping_sigterm():
                 self._ray.init(**arguments)
         except (OSError, ValueError) as error:
             raise BadInput(f"cannot {f'join Ray at {address}' if address else 'start Ray'}: {error}") from None

@@ -1,3 +1,5 @@
+import signal
+
 import numpy as np
 import pytest
 
@@ -112,13 +114,15 @@ def test_it_starts_from_a_policy_without_a_value_head(tmp_path):
     assert 0 < np.abs(now.tensors["logits.weight"] - was.tensors["logits.weight"]).max() < 0.01
 
 
-def test_ray_plays_the_same_games(tmp_path):
+def test_ray_plays_the_same_games_and_leaves_sigterm_alone(tmp_path):
     pytest.importorskip("ray")
+    handler = signal.getsignal(signal.SIGTERM)
     here, there = (
         train(tmp_path / name, "Pig", steps=600, rules={"goal": 20}, **where)
         for name, where in {"here": {}, "there": {"backend": "ray", "workers": 2}}.items()
     )
     assert meeplegym.make_agent(here, "Pig").revision == meeplegym.make_agent(there, "Pig").revision
+    assert signal.getsignal(signal.SIGTERM) is handler
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,5 @@
+import dataclasses
+
 import numpy as np
 import pytest
 import torch
@@ -25,11 +27,15 @@ def test_training_from_ppo_changes_it_and_leaves_it_no_worse(tuned):
     assert len({meeplegym.make_agent(one, "CreatureBank").revision for one in ("ppo", tuned)}) == 2
 
 
-def test_a_start_without_a_value_head_gains_one_that_foretells_the_outcome(tuned):
+def test_a_start_without_a_value_head_gains_one_that_foretells_the_outcome(tmp_path):
     game, rng, foretold, outcomes = meeplegym.load_game("CreatureBank"), np.random.default_rng(0), [], []
-    agent = meeplegym.make_agent(tuned, game)
-    with pytest.raises(BadInput, match="ppo has no value head"):
-        meeplegym.make_agent("ppo", game).value(game.view(game.initial(0)))
+    shipped, start = meeplegym.make_agent("ppo", game).policy, tmp_path / "policy.safetensors"
+    weights = {name: values for name, values in shipped.tensors.items() if not name.startswith("value.")}
+    write_policy(start, dataclasses.replace(shipped, tensors=weights, value_of=None), game, {})
+    with pytest.raises(BadInput, match="has no value head"):
+        meeplegym.make_agent(start, game).value(game.view(game.initial(0)))
+    run = meeplegym.train("CreatureBank", out=tmp_path / "run", init=str(start), steps=50_000, **QUIET)
+    agent = meeplegym.make_agent(run, game)
     while len(outcomes) < 150:
         state, values = game.initial(rng), []
         while game.player(state) != game.OVER:
@@ -86,7 +92,7 @@ def test_a_run_starts_from_anothers_weights_and_resumes_without_it(tmp_path):
     ("game", "settings", "message"),
     [
         ("CreatureBank", {"init": "nowhere"}, "there is no nowhere"),
-        ("CreatureBank", {"init": "ppo", "network": {"width": 8}}, r"has network\.width=32, not 8"),
+        ("CreatureBank", {"init": "ppo", "network": {"width": 8}}, r"has network\.width=48, not 8"),
         (TAKE_AWAY, {"init": "ppo"}, "no ppo policy ships for TakeAway"),
         (TAKE_AWAY, {"init": "ppo", "algorithm": "dqn", "network": "flat"}, "init needs the algorithm"),
     ],

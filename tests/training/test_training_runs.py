@@ -143,11 +143,12 @@ def test_ctrl_c_and_sigterm_finish_the_update_and_save(tmp_path, monkeypatch, cl
         signal.raise_signal(number)
         update(self)
 
-    update, previous = Trainer.update, signal.signal(signal.SIGINT, signal.default_int_handler)
+    usual = signal.default_int_handler if number == signal.SIGINT else signal.SIG_DFL
+    update, previous = Trainer.update, signal.signal(number, usual)  # a library in another test may have set its own
     monkeypatch.setattr(Trainer, "update", interrupted)
     (tmp_path / "tiny.toml").write_text(TINY_TOML.replace("checkpoint_seconds = 0", ""))
     done = cli("train", tmp_path / "tiny.toml", "--out", tmp_path / "run")
-    assert signal.signal(signal.SIGINT, previous) is signal.default_int_handler
+    assert signal.signal(number, previous) is usual
     assert done.status == 130 and f"meeplegym train {tmp_path / 'run'} --resume" in done.err
     assert runs.read_checkpoint(tmp_path / "run")[1].steps == UPDATE
 

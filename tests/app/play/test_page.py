@@ -47,8 +47,10 @@ def test_a_double_click_on_a_shape_is_one_move(page):
 
 def test_a_double_click_on_stop_placing_does_not_end_neobas_turn(page):
     table = settled(new_table("Neoba"))
-    table.act("learn lava_net")
-    settled(table).act("use deep_learnins")
+    while "use deep_learnins" not in [move.name for move in table.legal()]:  # the first levels come before a turn
+        table.act(table.legal()[0].id)
+        settled(table)
+    table.act("use deep_learnins")
     [stop] = [move for move in settled(table).legal() if move.name == "stop placing"]
     with serving(table) as served:
         sit_down(page, served)
