@@ -24,7 +24,6 @@ _CONTENDERS = 4
 _GAMES_A_SECOND = 30  # that a stronger search must leave time for
 _FEWEST_GAMES_A_SECOND = 4  # a wide interval misleads less than a weak agent does
 _FEWEST_SIMS, _MOST_SIMS, _TRIAL_SIMS = 40, 400, 4
-_CLEAR_LEAD = 0.3  # of a policy over the heuristic in mean return, beyond which search rarely catches it up
 _SLICE = 0.25  # seconds between looks at the clock
 _MOST_GAMES = 50_000  # for one figure
 
@@ -101,21 +100,20 @@ class _Race:
             count *= 2 if now - began < min(_SLICE * len(actions), (deadline - now) / 3) else 1
 
     def strongest(self) -> str:
-        """Search, with as many simulations as leave enough games, unless it is too slow or a policy far ahead."""
+        """Search, with as many simulations as leave enough games, or else the better of the quick agents."""
         seconds, rule_of_thumb = self.seconds * _PILOT / 2, self.playouts("heuristic")
         plain = self.run(rule_of_thumb, [None], seconds)[None].mean()
-        lead = -math.inf
-        if _has_network(self.model):
-            learned = self.run(self.playouts("ppo", "heuristic"), [None], seconds)[None]
-            lead = learned.mean() - plain - 2 / math.sqrt(len(learned))
         trial, began = self.playouts(f"{self._search}:sims={_TRIAL_SIMS}", horizon=10), time.monotonic()
         games = len(self.run(trial, [None], seconds)[None])
         per_simulation = (time.monotonic() - began) / games / max(trial.decisions, 1) / _TRIAL_SIMS
         # The trial's simulations are the longest, being the first, so on average a game's cost half as much.
         sims_a_second = 2 / (per_simulation * max(rule_of_thumb.decisions, 1))
-        if sims_a_second >= _FEWEST_SIMS * _FEWEST_GAMES_A_SECOND and lead < _CLEAR_LEAD:
+        if sims_a_second >= _FEWEST_SIMS * _FEWEST_GAMES_A_SECOND:
             return f"{self._search}:sims={min(max(int(sims_a_second / _GAMES_A_SECOND), _FEWEST_SIMS), _MOST_SIMS)}"
-        return "ppo" if lead > 0 else "heuristic"
+        if not _has_network(self.model):
+            return "heuristic"
+        learned = self.run(self.playouts("ppo", "heuristic"), [None], seconds)[None]
+        return "ppo" if learned.mean() - plain > 2 / math.sqrt(len(learned)) else "heuristic"
 
     def rank(
         self, playouts: Playouts, ordered: list[int], trusted: bool, include: Collection[int]
