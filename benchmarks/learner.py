@@ -41,7 +41,7 @@ def compare(game: str, release: str, seeds: int, episodes: int, share: float) ->
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for seed in range(seeds):
-            settings = json.dumps({"seed": seed, "rules": rules})
+            settings = json.dumps({"seed": seed, "rules": rules}, default=str)
             ours.append(output_of(sys.executable, TIMED_RUN, game, seed, 1, settings, folder=folder))
             wins.append(meeplegym.evaluate(game, folder / str(seed), episodes=episodes, rules=rules).win_rate)
         their_seconds, their_steps = output_of(release, TIMED_RUN, game, "release", share, "{}", folder=folder)
