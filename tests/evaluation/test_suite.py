@@ -32,9 +32,8 @@ def test_a_dry_run_states_the_calls_and_makes_none(cli):
 def test_the_ends_of_the_scale_are_the_leaderboards():
     board = json.loads((ROOT / "docs/leaderboard.json").read_text())
     for part in read_toml(ROOT / "configs/suites/standard.toml")["parts"][1:]:
-        rows = board[part["game"]][
-            "standard"
-        ]  # search has a budget by the clock, so each run's figures differ a little
-        for agent, end in (("random", part["random"]), (part["strongest_agent"], part["strongest"])):
-            assert rows[agent]["mean_return_ci"][0] <= end <= rows[agent]["mean_return_ci"][1]
-        assert all(row["mean_return_ci"][0] <= part["strongest"] for row in rows.values())
+        returns = {agent: one["mean_return"] for agent, one in board[part["game"]]["standard"].items()}
+        assert part["strongest_agent"] == max(returns, key=returns.get)
+        assert (part["random"], part["strongest"]) == pytest.approx(
+            (returns["random"], max(returns.values())), abs=1e-3
+        )
