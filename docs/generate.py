@@ -1,11 +1,12 @@
 """Rewrites the docs' generated tables from the code: `make docs`, or `python docs/generate.py PAGE...`.
 
 A page marks a table with `<!-- generated: KIND [GAME] -->` and `<!-- end -->`. KIND is parameters, observation, actions
-or mechanics for a game; options; agent and an agent's name; leaderboard and a table's name; or `module:function`, which
-returns a header and rows.
+or mechanics for a game; options; agent and an agent's name; leaderboard and a table's name; or a function that returns
+a header and rows, as `module:function` or `tables/file.py:function`.
 """
 
 import re
+import runpy
 import sys
 from pathlib import Path
 
@@ -20,7 +21,10 @@ _MARKED = re.compile(r"(<!-- generated: (.+?) -->\n).*?(<!-- end -->)", re.DOTAL
 
 
 def _table(kind: str, name: str = "") -> description.Table:
-    if ":" in kind:
+    place, _, function = kind.partition(":")
+    if place.endswith(".py"):  # run and not imported, because the benchmarks have modules of the same names
+        return runpy.run_path(str(DOCS / place))[function]()
+    if function:
         return import_object(kind)()
     if kind == "mechanics":
         return import_object(f"{DOCS / 'mechanics_table.py'}:stored_table")(name)

@@ -66,12 +66,6 @@ def _overview(
     """Modern tabletop games as environments for AI agents."""
 
 
-def flag_table() -> tuple[list[str], list[list[str]]]:
-    """For docs/api.md."""
-    rows = [[f"`{name}`", " ".join(f"`{flag}`" for flag in known)] for name, known in flags.flags_of(app).items()]
-    return ["Command", "Flags"], rows
-
-
 def _end(status: int, message: str) -> NoReturn:
     print(redacted(message), file=sys.stderr)
     sys.exit(status)

@@ -4,30 +4,12 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from pydantic import BaseModel
 
-from meeplegym import description
 from meeplegym.cli import common
 from meeplegym.cli.common import JsonOption, SetOption
-from meeplegym.envs.core.data import Data
 from meeplegym.envs.io.settings import parse_settings
 
 SOURCE_HELP = "A game's name, file.py:Class for your own, a TOML config, or with --resume a run folder."
-
-
-def settings_table() -> description.Table:
-    """Every setting of a config, for the docs."""
-    from meeplegym.training.config import Config, Stage
-
-    sections: dict[str, type[BaseModel]] = {}
-    for name, field in Config.model_fields.items():
-        if isinstance(field.default, BaseModel):
-            sections[name] = type(field.default)
-    sections["curriculum"] = Stage
-    listed = [one for one in description.parameters(Config) if one.name not in sections]
-    for name, section in sections.items():
-        listed += [Data(one, name=f"{name}.{one.name}") for one in description.parameters(section)]
-    return description.parameter_table(listed)
 
 
 def train_command(

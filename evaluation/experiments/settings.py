@@ -136,15 +136,3 @@ def load_settings(kind: type[SettingsT], source: Any, key: str, changes: Mapping
         return validated(kind, overlaid(document, changes), "setting")
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
-
-
-def settings_table(kind: type[Settings] = Settings, names: Sequence[str] = ()) -> tuple[list[str], list[list[str]]]:
-    """For the docs."""
-    fields = {name: kind.model_fields[name] for name in names or kind.model_fields if name != "version"}
-    fields = dict(sorted(fields.items(), key=lambda pair: pair[0] in WorkerSettings.model_fields))
-    defaults = {
-        name: "" if field.default in (None, {}) else str(field.default).lower() for name, field in fields.items()
-    }
-    return ["Name", "Default", "Meaning"], [
-        [name, defaults[name], str(one.description)] for name, one in fields.items()
-    ]

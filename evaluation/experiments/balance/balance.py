@@ -23,7 +23,7 @@ from meeplegym.evaluation.experiments.balance.search import (
 from meeplegym.evaluation.experiments.balance.targets import read_targets
 from meeplegym.evaluation.experiments.experiment import run_in, working_folder
 from meeplegym.evaluation.experiments.grid import flattened, in_cell
-from meeplegym.evaluation.experiments.settings import SelfPlay, load_settings, settings_table
+from meeplegym.evaluation.experiments.settings import SelfPlay, load_settings
 from meeplegym.evaluation.experiments.sweep import Planner
 from meeplegym.evaluation.figures.measures import SEAT
 from meeplegym.evaluation.matches.games import changed_rules
@@ -150,8 +150,3 @@ def balance(
         )
         _write_pack(folder, answer.game)
     return Results(folder, temporary=checked.out is None)
-
-
-def own_settings() -> tuple[list[str], list[list[str]]]:
-    """For docs/balance.md."""
-    return settings_table(Balance, ("tolerance", "trials", "episodes", "confirm"))

@@ -1,7 +1,7 @@
 """The rules in force, with every term that the other texts use."""
 
-from meeplegym.envs.games.battlelore.manual import command_table, tactic_table, terrain_table, unit_table
 from meeplegym.envs.games.battlelore.parameters import Parameters
+from meeplegym.envs.games.battlelore.text.figures import command_table, tactic_table, terrain_table, unit_table
 
 _RULES = """\
 THE FIELD

@@ -2,14 +2,7 @@
 
 from collections.abc import Sequence
 
-from meeplegym.envs.games.battlelore.tables.content import (
-    COMMAND_CARDS,
-    CONTENT,
-    SCENARIOS,
-    TACTICAL_CARDS,
-    TERRAIN,
-    UNITS,
-)
+from meeplegym.envs.games.battlelore.tables.content import COMMAND_CARDS, CONTENT, TACTICAL_CARDS, TERRAIN, UNITS
 from meeplegym.envs.kit import Pack
 
 Table = tuple[Sequence[str], list[Sequence[object]]]
@@ -53,11 +46,4 @@ def tactic_table(pack: Pack = CONTENT.built_in) -> Table:
         (name, card.leader, card.copies, card.cost, card.when, card.text())
         for name, card in pack[TACTICAL_CARDS].items()
         if card.copies
-    ]
-
-
-def scenario_table() -> Table:
-    return ("Scenario", "Units", "Banners", "First", "About"), [
-        (name, f"{len(one.south.placed)} and {len(one.north.placed)}", one.banners, one.first, one.description)
-        for name, one in CONTENT.built_in[SCENARIOS].items()
     ]

@@ -12,7 +12,6 @@ def _extra_text(row: BankRow) -> str:
 
 
 def bank_summary() -> tuple[tuple[str, ...], list[tuple[str, ...]]]:
-    """The docs' table."""
     rows: list[tuple[str, ...]] = []
     for name, row in bank_rows(CONTENT.built_in).items():
         cards = [card for card in card_rows(CONTENT.built_in).values() if card.group == name]
