@@ -47,15 +47,12 @@ class LoreBattle(Game[Parameters, State, Tables]):
         flow.choices_are_public,
         withhold=withhold,
     )
+    players = SIDES
     actions = ACTIONS
     events = Event
     statistics = Statistic
     mechanics = Mechanic
     max_steps = 10_000
-
-    @property
-    def players(self) -> int:
-        return SIDES
 
     def build_tables(self) -> Tables:
         rules = self.rules

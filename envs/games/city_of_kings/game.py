@@ -45,6 +45,7 @@ class KingsGame(Game[ParametersT, State, Tables]):
     revision = 2
     earlier_rules: ClassVar = {1: {"content": DATA / "packs/revision_1"}}
     mechanics = Mechanic
+    cooperative = True
     actions = ACTIONS
     events = Event
     statistics = Statistic
@@ -55,10 +56,6 @@ class KingsGame(Game[ParametersT, State, Tables]):
     @property
     def players(self) -> int:
         return len(self.characters)
-
-    @property
-    def cooperative(self) -> bool:
-        return True
 
     @cached_property
     def stories(self) -> dict[str, Story]:

@@ -145,12 +145,9 @@ class ConnectFour(Game[ConnectFourRules, State, Tables]):
     """Connect Four, on the usual board of seven columns and six rows."""
 
     compiled = Compiled(player, legal, apply, observe, outcome, score, invariants)
+    players = 2
     actions = ACTIONS
     events = Event
-
-    @property
-    def players(self) -> int:
-        return 2
 
     def build_tables(self) -> Tables:
         tables = Tables()

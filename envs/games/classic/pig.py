@@ -117,13 +117,10 @@ class Pig(Game[PigRules, State, Tables]):
     """The dice game Pig: roll on for more, or hold before a 1 takes it all."""
 
     compiled = Compiled(player, legal, apply, observe, outcome, score, invariants)
+    players = 2
     actions = ACTIONS
     events = Event
     max_steps = 10_000
-
-    @property
-    def players(self) -> int:
-        return 2
 
     def build_tables(self) -> Tables:
         return Tables(goal=self.rules.goal)

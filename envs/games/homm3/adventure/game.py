@@ -65,6 +65,7 @@ class Adventure(Game[ParametersT, State, Tables]):
         flow.choices_are_public,
         withhold=withhold,
     )
+    cooperative = True
     actions = actions.ACTIONS
     events = AdventureEvent
     statistics = adventure_statistics()
@@ -83,10 +84,6 @@ class Adventure(Game[ParametersT, State, Tables]):
     @property
     def keeps_secrets(self) -> bool:
         return not self.cooperative
-
-    @property
-    def cooperative(self) -> bool:
-        return True
 
     @cached_property
     def _places(self) -> list[Hex]:

@@ -54,11 +54,8 @@ class TentacleSwampland(Adventure[TentacleSwamplandParameters]):
     earlier_rules: ClassVar = {
         1: REVISION_1 | EARLIER_STALL_RULES | {"town_defences": False, "flooded_capture_pays": True}
     }
+    cooperative = False
     title, goal = "Gorlam's Tentacle Swampland", "Mines"
-
-    @property
-    def cooperative(self) -> bool:
-        return False
 
     def scenario_text(self) -> str:
         tables = self.tables

@@ -26,15 +26,12 @@ class CreatureBank(FightGame[CreatureBankParameters, State, Tables]):
     """Heroes of Might and Magic III: one army against a Creature Bank's guards, for its loot."""
 
     compiled = Compiled(player, legal, apply, observe, outcome, score, invariants, payoff=payoff)
+    players = 1
     actions = ACTIONS
     events = RaidEvent
     statistics = raid_statistics()
     statistic_groups = ("loot", "extra_loot")
     rewards = {"loot": "The loot's worth in gold, less that of the units lost."}
-
-    @property
-    def players(self) -> int:
-        return 1
 
     def build_tables(self) -> Tables:
         rules = self.rules

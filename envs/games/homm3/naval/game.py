@@ -21,13 +21,10 @@ class NavalCombat(FightGame[NavalCombatParameters, State, Tables]):
     revision = 2
     earlier_rules = {1: EARLIER_STALL_RULES}
     compiled = Compiled(player, legal, apply, observe, outcome, score, invariants, resample, choices_are_public)
+    players = SIDES
     actions = ACTIONS
     events = Event
     statistics = Statistic
-
-    @property
-    def players(self) -> int:
-        return SIDES
 
     @property
     def keeps_secrets(self) -> bool:

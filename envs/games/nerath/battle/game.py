@@ -1,8 +1,7 @@
 """Two armies fight for one space, on land or at sea."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from enum import IntEnum
-from typing import Any, ClassVar, cast
+from typing import Any, ClassVar
 
 from meeplegym.envs.games.nerath.battle import drawing, position, text, view
 from meeplegym.envs.games.nerath.battle.actions import ACTIONS
@@ -15,7 +14,7 @@ from meeplegym.envs.games.nerath.battle.parameters import SIDE_TITLES, Parameter
 from meeplegym.envs.games.nerath.battle.rules import flow
 from meeplegym.envs.games.nerath.battle.state import State
 from meeplegym.envs.games.nerath.battle.tables import Tables, battle_tables
-from meeplegym.envs.games.nerath.combat.events import Statistic
+from meeplegym.envs.games.nerath.combat.events import statistics_with
 from meeplegym.envs.games.nerath.combat.mechanics import Mechanic
 from meeplegym.envs.games.nerath.tables.pieces import PIECES, piece_rows, troop_names
 from meeplegym.envs.games.nerath.tables.troops import ALL_TROOPS, listed
@@ -32,16 +31,11 @@ class NerathBattle(Game[Parameters, State, Tables]):
     compiled = Compiled(
         flow.player, flow.legal, flow.apply, observe, flow.outcome, score, invariants, withhold=withhold
     )
+    players = 2
     actions = ACTIONS
     events = BattleEvent
-    statistics = cast(
-        type[IntEnum], IntEnum("Statistics", [*Statistic.__members__, *BattleStatistic.__members__], start=0)
-    )
+    statistics = statistics_with(BattleStatistic)
     mechanics = Mechanic
-
-    @property
-    def players(self) -> int:
-        return 2
 
     def build_tables(self) -> Tables:
         return battle_tables(self.rules)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from enum import IntEnum, auto
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from meeplegym.envs.games.nerath.combat.state import Result
 from meeplegym.envs.games.nerath.combat.tables import ATTACKER, SIDE_NAMES
@@ -67,3 +67,7 @@ class Statistic(IntEnum):
     WOUNDS_HEALED = auto()
     PIECES_LOST = auto()
     RETREATS = auto()
+
+
+def statistics_with(own: type[IntEnum]) -> type[IntEnum]:
+    return cast(type[IntEnum], IntEnum("Statistics", [*Statistic.__members__, *own.__members__], start=0))

@@ -1,11 +1,10 @@
 """A company of heroes raids dungeons for treasure, and gains levels."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from enum import IntEnum
 from functools import cached_property
-from typing import Any, ClassVar, cast
+from typing import Any, ClassVar
 
-from meeplegym.envs.games.nerath.combat.events import Statistic
+from meeplegym.envs.games.nerath.combat.events import statistics_with
 from meeplegym.envs.games.nerath.combat.mechanics import Mechanic
 from meeplegym.envs.games.nerath.delve import drawing, position, text, view
 from meeplegym.envs.games.nerath.delve.actions import ACTIONS
@@ -32,17 +31,12 @@ class NerathDelve(Game[Parameters, State, Tables]):
     compiled = Compiled(
         flow.player, flow.legal, flow.apply, observe, flow.outcome, score, invariants, withhold=withhold
     )
+    players = 1
     actions = ACTIONS
     events = DelveEvent
-    statistics = cast(
-        type[IntEnum], IntEnum("Statistics", [*Statistic.__members__, *DelveStatistic.__members__], start=0)
-    )
+    statistics = statistics_with(DelveStatistic)
     mechanics = Mechanic
     max_steps = 5000
-
-    @property
-    def players(self) -> int:
-        return 1
 
     def build_tables(self) -> Tables:
         return campaign_tables(self.rules)
