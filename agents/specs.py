@@ -4,6 +4,7 @@ import importlib
 import json
 import numbers
 import os
+import pkgutil
 import re
 import sys
 from collections.abc import Mapping
@@ -38,8 +39,7 @@ SENT_AGENTS: dict[str, Agent] = {}
 
 
 def built_in_agent(name: str) -> type[BuiltInAgent[Any]]:
-    module, _, attribute = BUILT_IN_AGENTS[name].partition(":")
-    found: type[BuiltInAgent[Any]] = getattr(importlib.import_module(f"meeplegym.agents.{module}"), attribute)
+    found: type[BuiltInAgent[Any]] = pkgutil.resolve_name(f"meeplegym.agents.{BUILT_IN_AGENTS[name]}")
     return found
 
 
@@ -170,19 +170,19 @@ def resolve_agent(spec: Any, game: Model) -> Agent:
 
 def resolve_pool(spec: Any, game: Model) -> tuple[list[Agent], list[float]]:
     """An environment's `opponent` as agents and their weights: one agent, a list or a dict; none for `self`."""
-    if _is_self(spec):
+    if is_self(spec):
         return [], []
     listed = spec if isinstance(spec, list | tuple) else [spec]
     weighted = list(spec.items()) if isinstance(spec, Mapping) else [(one, 1.0) for one in listed]
     if not weighted:
         raise BadInput("a pool of opponents needs at least one agent")
     for one, weight in weighted:
-        if _is_self(one):
+        if is_self(one):
             raise BadInput('"self" has the caller move for every seat, so it cannot be one of a pool')
         if isinstance(weight, bool) or not isinstance(weight, numbers.Real):
             raise BadInput(f"an opponent's weight must be a number, not {quoted(weight)}")
     return [resolve_agent(one, game) for one, _ in weighted], [float(weight) for _, weight in weighted]
 
 
-def _is_self(spec: Any) -> bool:
+def is_self(spec: Any) -> bool:
     return isinstance(spec, str) and find_name(spec, ["self"]) is not None

@@ -1,5 +1,6 @@
 """A game's parameters, observation and actions, read from its code. `describe` and the docs' tables both use it."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from pydantic import BaseModel
@@ -56,9 +57,7 @@ def describe(model: Model) -> Data:
 
 def _folded(labels: Sequence[str]) -> str:
     """`phase.act, phase.over` as `phase (2)`, and a long run of numbers as its ends."""
-    counts: dict[str, int] = {}
-    for label in labels:
-        counts[label.partition(".")[0]] = counts.get(label.partition(".")[0], 0) + 1
+    counts = Counter(label.partition(".")[0] for label in labels)
     if len(counts) > 2 and all(name.isdigit() for name in counts):
         return f"{labels[0]} to {labels[-1]}"
     return ", ".join(name if count == 1 else f"{name} ({count})" for name, count in counts.items())

@@ -36,9 +36,6 @@ class Appraisal(NamedTuple):
     win: float
     loss: float
 
-    def for_other_side(self) -> "Appraisal":
-        return Appraisal(-self.value, self.loss, self.win)
-
 
 @cache
 def compiled_solver() -> library.Library:
@@ -145,7 +142,8 @@ class Solver:
         return node
 
     def _sided(self, appraisal: Appraisal, seat: int) -> Appraisal:
-        return appraisal if seat == 0 or self.model.cooperative else appraisal.for_other_side()
+        value, win, loss = appraisal
+        return appraisal if seat == 0 or self.model.cooperative else Appraisal(-value, loss, win)
 
     def appraise(self, state: State, seat: int = 0) -> Appraisal:
         index = self._node(state)

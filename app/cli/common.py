@@ -49,8 +49,8 @@ def percent_text(rate: float, interval: Sequence[float]) -> str:
     return f"{rate:.1%} ({interval[0]:.1%} to {interval[1]:.1%})"
 
 
-def mean_text(mean: float, interval: Sequence[float] | None, places: int = 3) -> str:
-    return f"{mean:.{places}f}" + (f" ({interval[0]:.{places}f} to {interval[1]:.{places}f})" if interval else "")
+def mean_text(mean: float, interval: Sequence[float] | None) -> str:
+    return f"{mean:.3f}" + (f" ({interval[0]:.3f} to {interval[1]:.3f})" if interval else "")
 
 
 @contextmanager

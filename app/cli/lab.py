@@ -90,13 +90,6 @@ def compare_command(
     return meeplegym.compare(game, agent, baseline, opponent=opponent, seat=seat, **test, **settings)
 
 
-def _baseline(flags: list[str] | None) -> dict[str, Any]:
-    try:
-        return parse_settings(flags)
-    except BadInput as error:
-        raise BadInput(str(error).replace("--set", "--baseline", 1)) from None
-
-
 @experiment_command
 def sweep_command(
     game: Annotated[str, typer.Argument(metavar="GAME_OR_CONFIG", help="A game, a TOML config or a study's name.")],
@@ -112,9 +105,8 @@ def sweep_command(
     if not grid and not is_config(game):
         raise BadInput("the setting 'grid' is missing: say what to try with --vary NAME=A,B, or name a config or study")
     seated: dict[str, Any] = {"agent": agent, "opponent": opponent, "seat": seat}
-    return meeplegym.sweep(
-        game, axes(grid, "--vary") or None, baseline=_baseline(baseline) or None, train=train, **seated, **settings
-    )
+    varied, fixed = axes(grid, "--vary"), parse_settings(baseline, "--baseline")
+    return meeplegym.sweep(game, varied or None, baseline=fixed or None, train=train, **seated, **settings)
 
 
 def _exploit_command(

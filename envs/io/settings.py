@@ -7,19 +7,19 @@ from typing import Any
 from meeplegym.envs.io.errors import BadInput, find_name
 
 
-def parse_settings(settings: Sequence[str] | None) -> dict[str, Any]:
+def parse_settings(settings: Sequence[str] | None, flag: str = "--set") -> dict[str, Any]:
     """`--set name=value` flags. Values stay text for the rules to read, except null and JSON lists or objects."""
     rules: dict[str, Any] = {}
     for setting in settings or ():
         name, equals, value = (part.strip() for part in setting.partition("="))
         if not equals or not name:
-            raise BadInput(f"--set takes name=value, not {setting!r}")
+            raise BadInput(f"{flag} takes name=value, not {setting!r}")
         if find_name(name, rules):
-            raise BadInput(f"--set gives {name!r} twice")
+            raise BadInput(f"{flag} gives {name!r} twice")
         try:
             rules[name] = json.loads(value) if value == "null" or value.startswith(("[", "{")) else value
         except ValueError as error:
-            raise BadInput(f"--set {name} is not valid JSON: {error}") from None
+            raise BadInput(f"{flag} {name} is not valid JSON: {error}") from None
     return rules
 
 

@@ -5,11 +5,12 @@ from typing import Any
 
 from pydantic import Field
 
+from meeplegym.agents.specs import is_self
 from meeplegym.envs.runtime.options import Split
 from meeplegym.evaluation.experiments.experiment import run_experiment
 from meeplegym.evaluation.experiments.settings import OneGame, load_settings
 from meeplegym.evaluation.matches.games import load_with_position
-from meeplegym.evaluation.matches.players import Player, against, is_self
+from meeplegym.evaluation.matches.players import Player, against
 from meeplegym.evaluation.matches.steps import StepRecorder
 from meeplegym.evaluation.results import Results
 from meeplegym.evaluation.storage.plan import (

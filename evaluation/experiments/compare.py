@@ -4,12 +4,13 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
+from meeplegym.agents.specs import is_self
 from meeplegym.envs.io.errors import BadInput, find_name
 from meeplegym.evaluation.experiments.experiment import run_experiment
 from meeplegym.evaluation.experiments.settings import OneGame, load_settings
 from meeplegym.evaluation.figures.comparison import is_decided
 from meeplegym.evaluation.matches.games import load_with_position
-from meeplegym.evaluation.matches.players import Player, against, is_self
+from meeplegym.evaluation.matches.players import Player, against
 from meeplegym.evaluation.results import Results
 from meeplegym.evaluation.statistics import sequential
 from meeplegym.evaluation.storage.plan import ComparisonDesign, ComparisonPlan, Gate

@@ -46,7 +46,6 @@ def prepare_folder(settings: Settings, marker: str) -> Path:
     begun = settings.resume and folder.is_dir()
     if begun and all(path.name == LOCK_FILE or path.suffix == ".partial" for path in folder.iterdir()):
         return folder
-    check_folder_is_free(folder)
     return new_folder(folder)
 
 

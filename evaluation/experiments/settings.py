@@ -6,7 +6,7 @@ from importlib import resources
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from meeplegym.envs.io.errors import BadInput, find_name, fold, match_name, validated
 from meeplegym.envs.io.files import check_version, read_toml, user_path
@@ -28,10 +28,6 @@ def _game(given: object) -> object:
 
 
 GameSetting = Annotated[Any, BeforeValidator(_game)]
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
 class Settings(WorkerSettings):

@@ -3,7 +3,7 @@
 import os
 from typing import Any
 
-from meeplegym.agents.specs import split_spec
+from meeplegym.agents.specs import is_self, split_spec
 from meeplegym.envs.io.errors import BadInput, find_name, match_name
 from meeplegym.envs.io.settings import overlaid
 from meeplegym.envs.runtime.model import Model, State
@@ -13,7 +13,7 @@ from meeplegym.evaluation.experiments.grid import Cell, Grid, Sweep, as_text, in
 from meeplegym.evaluation.experiments.settings import OneGame
 from meeplegym.evaluation.matches.games import load_with_position
 from meeplegym.evaluation.matches.match import Match
-from meeplegym.evaluation.matches.players import Player, against, is_self
+from meeplegym.evaluation.matches.players import Player, against
 from meeplegym.evaluation.results import Results
 from meeplegym.evaluation.workers.runner import Progress
 

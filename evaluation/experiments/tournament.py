@@ -8,14 +8,14 @@ from collections.abc import Iterator, Mapping
 from itertools import islice, permutations, product
 from typing import Any
 
-from pydantic import Field, field_validator
+from pydantic import BaseModel, Field, field_validator
 
 from meeplegym.envs.io.errors import BadInput, find_name, snake_case, unknown_name, validated
 from meeplegym.envs.io.settings import overlaid
 from meeplegym.envs.runtime.model import Model
 from meeplegym.envs.runtime.registry import game_class
 from meeplegym.evaluation.experiments.experiment import check_match_count, run_experiment
-from meeplegym.evaluation.experiments.settings import GameSetting, Section, Settings, load_settings
+from meeplegym.evaluation.experiments.settings import GameSetting, Settings, load_settings
 from meeplegym.evaluation.matches.games import load_with_position
 from meeplegym.evaluation.matches.match import Match
 from meeplegym.evaluation.matches.players import Player
@@ -29,7 +29,7 @@ from meeplegym.evaluation.storage.plan import (
 from meeplegym.evaluation.workers.runner import Progress
 
 
-class Entry(Section):
+class Entry(BaseModel, frozen=True, extra="forbid"):
     game: GameSetting
     rules: dict[str, Any] = {}
     name: str | None = None

@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from meeplegym.envs.core.data import Data
-from meeplegym.evaluation.columns import Columns, joined
+from meeplegym.evaluation.columns import Columns
 from meeplegym.evaluation.statistics.intervals import mean_interval, outcome_interval
 from meeplegym.evaluation.storage.plan import SuitePart, SuitePlan
 from meeplegym.evaluation.storage.store import Store
@@ -31,13 +31,11 @@ def _scored(part: SuitePart, values: np.ndarray) -> Data:
 
 
 def summarise(store: Store[SuitePlan]) -> Data:
-    plan, measured = store.plan, defaultdict[str, list[Columns]](list)
+    plan, measured = store.plan, defaultdict[str, list[np.ndarray]](list)
     for block in store.blocks():
         for part in plan.design.parts:
-            measured[part.name] += [
-                {"value": _measures(part, block[match])} for match in part.matches if match in block
-            ]
-    parts = [_scored(one, joined(measured[one.name] or [{"value": np.zeros(0)}])["value"]) for one in plan.design.parts]
+            measured[part.name] += [_measures(part, block[match]) for match in part.matches if match in block]
+    parts = [_scored(one, np.concatenate(measured[one.name] or [np.zeros(0)])) for one in plan.design.parts]
     summary = Data(agent=plan.matches[0].agents[0].name, edition=plan.design.edition, seed=plan.matches[0].seed)
     summary.update(episodes=sum(part.episodes for part in parts), parts=parts)
     if all(part.episodes for part in parts):

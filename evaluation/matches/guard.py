@@ -49,14 +49,6 @@ class Patience:
         return self
 
 
-def _failure(error: BaseException) -> Failure:
-    # A reply that is no action is noticed in our own code, which is no place to send the agent's author.
-    frames = [] if isinstance(error, BadInput) else traceback.extract_tb(error.__traceback__)
-    where = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
-    reason = f"{type(error).__name__}: {redacted(str(error))[:_MOST_QUOTED]}{where}"
-    return Failure(reason, redacted("".join(traceback.format_exception(error)))[-_MOST_TRACED:])
-
-
 def _ring(*_: object) -> None:
     raise _TooSlow
 
@@ -152,7 +144,11 @@ class Guarded(PythonAgent):
     def _failure(self, error: BaseException) -> Failure:
         if isinstance(error, _TooSlow):
             return Failure(f"no move within {self._patience.move_timeout:g} s")
-        return _failure(error)
+        # A reply that is no action is noticed in our own code, which is no place to send the agent's author.
+        frames = [] if isinstance(error, BadInput) else traceback.extract_tb(error.__traceback__)
+        where = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
+        reason = f"{type(error).__name__}: {redacted(str(error))[:_MOST_QUOTED]}{where}"
+        return Failure(reason, redacted("".join(traceback.format_exception(error)))[-_MOST_TRACED:])
 
     def _answers(self, ask: Callable[[slice], Any], rows: slice) -> Any:
         """If a call for several games raises, each half is asked alone, so that only the games at fault are lost."""

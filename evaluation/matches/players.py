@@ -6,8 +6,8 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from meeplegym.agents.specs import NamedAgent, resolve_agent
-from meeplegym.envs.io.errors import BadInput, find_name
+from meeplegym.agents.specs import NamedAgent, is_self, resolve_agent
+from meeplegym.envs.io.errors import BadInput
 from meeplegym.envs.io.secrets import redacted, remember_secrets
 from meeplegym.envs.runtime.model import Model
 from meeplegym.envs.runtime.policy import Agent, CompiledAgent, PythonAgent
@@ -17,10 +17,6 @@ from meeplegym.evaluation.matches.guard import Guarded, Patience
 from meeplegym.evaluation.storage.plan import AgentRecord
 
 _loading = threading.Lock()
-
-
-def is_self(opponent: object) -> bool:
-    return isinstance(opponent, str) and find_name(opponent, ["self"]) is not None
 
 
 class _LoadedOnce(CompiledAgent):

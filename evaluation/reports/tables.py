@@ -60,14 +60,14 @@ def usual_figures(entries: Sequence[Data]) -> tuple[list[str], list[list[str]]]:
     return [*shown, *(_MISHAPS[key] for key in mishaps)], rows
 
 
-def _statistics(title: str, names: Sequence[str], entries: Sequence[Data], brief: bool = True) -> Iterator[Table]:
+def _statistics(title: str, names: Sequence[str], entries: Sequence[Data]) -> Iterator[Table]:
     stats = [one.get("stats", {}) for one in entries]
     counted = dict.fromkeys(name for one in stats for name, stat in one.items() if stat.mean)
     rows = [
         [name.replace("_", " "), *(figure_text(one.get(name), "mean", "z.2f") for one in stats)] for name in counted
     ]
     if rows:
-        yield Table(title, ["per episode", *names], rows, brief=brief)
+        yield Table(title, ["per episode", *names], rows)
 
 
 def _win_matrix(game: Data) -> Table:

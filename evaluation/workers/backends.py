@@ -76,12 +76,10 @@ class Backend(ABC):
 class Caller(Backend):
     """The calling thread itself."""
 
+    capacity = 1
+
     def __init__(self, work: object) -> None:
         self._work = work
-
-    @property
-    def capacity(self) -> int:
-        return 1
 
     def submit(self, task: Task, *arguments: Any) -> Future[Any]:
         future: Future[Any] = Future()
