@@ -7,24 +7,49 @@ from meeplegym.envs.runtime.policy import Unavailable
 from meeplegym.factories import load_game, make_aec, make_agent, make_sb3, register_game
 
 if TYPE_CHECKING:
-    from meeplegym.conformance import check_game as check_game
-    from meeplegym.content import write_content as write_content
-    from meeplegym.envs.runtime.replies import read_move as read_move
-    from meeplegym.evaluation.coaching.analysis import analyse as analyse
-    from meeplegym.evaluation.coaching.analysis import solve as solve
-    from meeplegym.evaluation.experiments.balance.balance import balance as balance
-    from meeplegym.evaluation.experiments.collect import collect as collect
-    from meeplegym.evaluation.experiments.compare import compare as compare
-    from meeplegym.evaluation.experiments.evaluate import evaluate as evaluate
-    from meeplegym.evaluation.experiments.suite import suite as suite
-    from meeplegym.evaluation.experiments.tournament import tournament as tournament
-    from meeplegym.evaluation.experiments.worth import worth as worth
-    from meeplegym.evaluation.matches.games import load_position as load_position
-    from meeplegym.evaluation.results import load_results as load_results
-    from meeplegym.lab import report as report
-    from meeplegym.lab import sweep as sweep
-    from meeplegym.training.exploit import exploit as exploit
-    from meeplegym.training.train import train as train
+    from meeplegym.conformance import check_game
+    from meeplegym.content import write_content
+    from meeplegym.envs.runtime.replies import read_move
+    from meeplegym.evaluation.coaching.analysis import analyse, solve
+    from meeplegym.evaluation.experiments.balance.balance import balance
+    from meeplegym.evaluation.experiments.collect import collect
+    from meeplegym.evaluation.experiments.compare import compare
+    from meeplegym.evaluation.experiments.evaluate import evaluate
+    from meeplegym.evaluation.experiments.suite import suite
+    from meeplegym.evaluation.experiments.tournament import tournament
+    from meeplegym.evaluation.experiments.worth import worth
+    from meeplegym.evaluation.matches.games import load_position
+    from meeplegym.evaluation.results import load_results
+    from meeplegym.lab import report, sweep
+    from meeplegym.training.exploit import exploit
+    from meeplegym.training.train import train
+
+__all__ = [
+    "Unavailable",
+    "analyse",
+    "balance",
+    "check_game",
+    "collect",
+    "compare",
+    "evaluate",
+    "exploit",
+    "load_game",
+    "load_position",
+    "load_results",
+    "make_aec",
+    "make_agent",
+    "make_sb3",
+    "read_move",
+    "register_game",
+    "report",
+    "solve",
+    "suite",
+    "sweep",
+    "tournament",
+    "train",
+    "worth",
+    "write_content",
+]
 
 # These are imported on first use, so that a program that only steps a game starts quickly.
 _LAZY = {
@@ -47,7 +72,6 @@ _LAZY = {
     "train": "meeplegym.training.train",
     "write_content": "meeplegym.content",
 }
-__all__ = ["Unavailable", "load_game", "make_aec", "make_agent", "make_sb3", "register_game", *_LAZY]
 
 if not TYPE_CHECKING:
 

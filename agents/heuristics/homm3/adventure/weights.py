@@ -1,6 +1,6 @@
 """The heuristic's weights. A worth is in gold, and the defaults are Island of Fire's."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import Field
 
@@ -45,7 +45,28 @@ def weight(name: str, default: float) -> Any:
     return Field(default, ge=field.metadata[0].ge, le=field.metadata[1].le, description=field.description)
 
 
-if TYPE_CHECKING:
-    Settings = Weights
-else:  # the same fields, as compiled code reads them
-    Settings = type(Record)("Settings", (Record,), {"__annotations__": dict.fromkeys(Weights.model_fields, float)})
+class Settings(Record):
+    goal: float
+    urgency: float
+    conquest: float
+    discovery: float
+    material: float
+    valuable: float
+    income: float
+    experience: float
+    card: float
+    confidence: float
+    caution: float
+    pace: float
+    patience: float
+    margin: float
+    hall_until: float
+    citadel_from: float
+    gold_dwelling: float
+    thrift: float
+    bargain: float
+    saving: float
+    keep: float
+    momentum: float
+    defiance: float
+    alarm: float
