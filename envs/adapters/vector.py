@@ -80,8 +80,8 @@ class GameVectorEnv(Adapter, VectorEnv[Any, Any, Any]):
         self.action_space = gym.spaces.MultiDiscrete(np.full(self.num_envs, model.num_actions))
         self._statistics = common.statistic_keys(batch)
         self._numbers = [key for key in common.blank_info(batch) if key not in self._statistics]
-        keys = ["action_mask", *self._numbers, *self._statistics, *["rewards"] * batch.all_seats]
-        self._presence_keys = [f"_{key}" for key in keys]
+        keys = [*self._numbers, "action_mask", *self._statistics, *["rewards"] * batch.all_seats]
+        self._keys = dict.fromkeys([*keys, *(f"_{key}" for key in keys)])  # `fromkeys` is quickest on a dict
         self._everyone = np.ones(self.num_envs, bool)
         self._sampler = np.zeros(1, dtype_of(Chance))
         self._sampler["stream"] = np.random.default_rng().integers(2**63)
@@ -146,17 +146,18 @@ class GameVectorEnv(Adapter, VectorEnv[Any, Any, Any]):
 
     def _current_info(self, present: NDArray[np.bool_]) -> Info:
         batch, columns = self._batch, self._batch.columns
-        info = {key: columns[key].copy() for key in self._numbers}
-        return self._completed(info, batch.masks.copy(), columns["statistics"].copy(), batch.rewards, present)
+        return self._info(columns, batch.masks.copy(), columns["statistics"].copy(), batch.rewards, present)
 
-    def _completed(self, info: Info, masks: Any, statistics: Any, rewards: Any, present: NDArray[np.bool_]) -> Info:
+    def _info(self, columns: Info, masks: Any, statistics: Any, rewards: Any, present: NDArray[np.bool_]) -> Info:
+        # Gymnasium's `_key` masks are all one new array, because a copy each would slow a step by a tenth.
+        info: Info = dict.fromkeys(self._keys, present.copy())
+        for key in self._numbers:
+            info[key] = columns[key].copy()
         info["action_mask"] = masks
-        if self._statistics:
-            info.update(zip(self._statistics, statistics, strict=True))
+        for row, key in enumerate(self._statistics):
+            info[key] = statistics[row]
         if self._batch.all_seats:
             info["rewards"] = rewards.copy()
-        # Gymnasium's `_key` masks are all one new array, because a copy each would slow a step by a tenth.
-        info.update(dict.fromkeys(self._presence_keys, present.copy()))
         return info
 
     def _add_final(self, info: Info, ended: NDArray[np.bool_]) -> Info:
@@ -167,7 +168,7 @@ class GameVectorEnv(Adapter, VectorEnv[Any, Any, Any]):
             column[rows] = reports[key]
         statistics = np.zeros_like(batch.columns["statistics"])
         statistics[:, rows] = batch.final_tallies[rows].T
-        self._completed(last, np.zeros_like(batch.masks), statistics, batch.rewards * ended[:, None], ended)
+        last = self._info(last, np.zeros_like(batch.masks), statistics, batch.rewards * ended[:, None], ended)
         observations = np.full(self.num_envs, None, object)
         for index in rows.tolist():
             observations[index] = self._form(batch.final_observations[index].copy())

@@ -13,11 +13,12 @@ from meeplegym.envs.compiler.failures import Failure, Unsupported
 from meeplegym.envs.compiler.iteration import MEMBER_BITS
 from meeplegym.envs.compiler.python_forms import Form
 from meeplegym.envs.compiler.records import Record, Shape
-from meeplegym.envs.compiler.values import LLVM_TYPES, NONE, Kind, Value, constant, described
+from meeplegym.envs.compiler.values import LLVM_TYPES, NONE, WORD_BITS, Kind, Value, constant, described
 from meeplegym.envs.compiler.writer import Writer
 
 WORD = 8
 _SECOND = 10**9
+_CACHE_LINE = 64
 
 
 def literal(message: Value) -> str:
@@ -99,6 +100,19 @@ def _add_scaled(writer: Writer, total: Value, source: Value, scale: Value) -> Va
     return NONE
 
 
+def _prefetch(writer: Writer, target: Value) -> Value:
+    start, size = memory.extent(writer, target)
+    loop, [offset] = writer.junction([Value(Kind.INT)])
+    writer.arrive(loop, [constant(0)])
+    writer.block = loop.block
+    writer.block, done = writer.fork(writer.let(f"icmp slt {offset.typed}, {size}"))
+    line, for_writing, nearest_cache, as_data = memory.advanced(writer, start, 1, offset.operand), 1, 3, 1
+    writer.outside("void", "llvm.prefetch.p0", line.typed, *(f"i32 {x}" for x in (for_writing, nearest_cache, as_data)))
+    writer.arrive(loop, [Value(Kind.INT, writer.let(f"add nuw nsw {offset.typed}, {_CACHE_LINE}"))])
+    writer.block = done
+    return NONE
+
+
 def _wrapping(operation: str, writer: Writer, left: Value, right: Value) -> Value:
     return Value(Kind.INT, writer.let(f"{operation} {low_bits(writer, left).typed}, {low_bits(writer, right).operand}"))
 
@@ -116,6 +130,18 @@ def _members(writer: Writer, bits: Value) -> Value:
     return Value(Kind.MEMBERS, items=(Value(Kind.INT, low_bits(writer, bits).operand),))
 
 
+def _nonzero(writer: Writer, array: Value) -> Value:
+    start, count = _array(array).items[0], array.items[1].constant
+    if memory.stride(array) != 1 or array.detail.is_record or array.detail.item or not 0 < (count or 0) <= WORD_BITS:
+        raise Unsupported("nonzero takes 1 to 64 one-byte numbers: a field, or a part with a constant length")
+    lanes = f"<{count} x i8>"
+    found = writer.let(f"icmp ne {lanes} {writer.load(lanes, memory.pointer(start.operand))}, zeroinitializer")
+    bits = writer.let(f"bitcast <{count} x i1> {found} to i{count}")
+    if count == WORD_BITS:
+        return Value(Kind.INT, bits)
+    return Value(Kind.INT, writer.let(f"zext i{count} {bits} to i64"), bits=count + 1)
+
+
 def _words_of(writer: Writer, argument: Value) -> list[str]:
     if argument.kind == Kind.RECORD:
         return [argument.typed, f"i64 {ctypes.sizeof(argument.detail)}"]
@@ -128,7 +154,8 @@ def _call(result: Kind, writer: Writer, address: Value, *arguments: Value) -> Va
     words = memory.pointer(writer.reserve(WORD * (FIRST_ARGUMENT + WORDS_PER_ARGUMENT * len(arguments))))
     for position, argument in enumerate(arguments):
         for place, word in enumerate(_words_of(writer, argument), FIRST_ARGUMENT + WORDS_PER_ARGUMENT * position):
-            writer.store(word, memory.advanced(writer, words, WORD * place))
+            # Or else LLVM copies two words at once, and the processor stalls if they were just stored apart.
+            writer.store(f"volatile {word}", memory.advanced(writer, words, WORD * place))
     writer.writes = True
     function = writer.let(f"inttoptr {whole(writer, address).typed} to ptr")
     writer.pass_on(writer.let(f"call i64 {function}({words.typed})"))
@@ -158,11 +185,13 @@ PRIMITIVE_FORMS: dict[Any, Form] = {
     primitives.part: _part,
     primitives.items_in: _items_in,
     primitives.add_scaled: _add_scaled,
+    primitives.prefetch: _prefetch,
     primitives.wrapping_add: partial(_wrapping, "add"),
     primitives.wrapping_multiply: partial(_wrapping, "mul"),
     primitives.count_bits: _count_bits,
     primitives.lowest_bit: _lowest_bit,
     primitives.members: _members,
+    primitives.nonzero: _nonzero,
     primitives.call: partial(_call, Kind.INT),
     primitives.call_for_float: partial(_call, Kind.FLOAT),
     primitives.nanoseconds: _nanoseconds,

@@ -73,6 +73,10 @@ def add_scaled(total: Array[Float32], source: Array[Float32], scale: float) -> N
     target += np.float32(scale) * np.frombuffer(cast(Any, source), np.float32)
 
 
+def prefetch(memory: Memory) -> None:
+    """Start to bring memory that will soon be written into the processor's cache. It changes no result."""
+
+
 def _wrapped(value: int) -> int:
     return (value + 2**63) % 2**64 - 2**63
 
@@ -101,6 +105,11 @@ def members(bits: int) -> Iterable[int]:
         found.append(lowest_bit(rest))
         rest &= rest - 1
     return found
+
+
+def nonzero(array: Array[Any]) -> int:
+    """The set of indexes whose items are not 0, all read at once. It takes up to 64 one-byte items."""
+    return _wrapped(sum(1 << index for index, item in enumerate(array) if item))
 
 
 @rule

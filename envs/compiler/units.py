@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from meeplegym.envs.compiler.program import Function
 from meeplegym.envs.compiler.writer import PREAMBLE
 
-INLINED_LINES = 300  # with all that it inlines itself
+INLINED_LINES = 600  # with all that it inlines itself
 _LINES_OF_A_FRAME = 12  # which inlining does away with
 
 

@@ -7,6 +7,7 @@ from meeplegym.envs.compiler.primitives import (
     count_bits,
     items_in,
     members,
+    nonzero,
     part,
     rule,
     wrapping_add,
@@ -18,6 +19,7 @@ from meeplegym.envs.core.game import OVER, Mask
 from meeplegym.envs.runtime.engine import Engine
 
 _EACH_BYTE = 0x0101010101010101
+_STRETCH = 64  # entries of a mask that are read as one set
 
 
 @rule
@@ -108,8 +110,19 @@ def same_state(first: Bytes, second: Bytes) -> bool:
 
 
 @rule
+def _stretch(mask: Mask, start: int) -> tuple[int, int]:
+    """A first action, and the set of those legal from `start`. The last stretch begins early, to end with the mask."""
+    first = min(start, len(mask) - _STRETCH)
+    return first, nonzero(part(mask, first, _STRETCH)) & -1 << start - first
+
+
+@rule
 def count_legal(mask: Mask) -> int:
     count = 0
+    if len(mask) >= _STRETCH:
+        for start in range(0, len(mask), _STRETCH):
+            count += count_bits(_stretch(mask, start)[1])
+        return count
     for eight in items_in(mask, _Eight):
         count += count_bits(eight.entries)
     for action in range(len(mask) & ~7, len(mask)):
@@ -125,7 +138,26 @@ def _nth_of_eight(entries: int, place: int) -> int:
 
 
 @rule
+def _nth_of_wide(mask: Mask, place: int) -> int:
+    """Without a branch: keep the last stretch that starts at or before that action, and then halve it."""
+    begins = found = rest = 0
+    for start in range(0, len(mask), _STRETCH):
+        first, bits = _stretch(mask, start)
+        begins, found, rest = (first, bits, place) if place >= 0 else (begins, found, rest)
+        place -= count_bits(bits)
+    offset, rest = 0, rest % _STRETCH  # which it is already, but then no step below can overflow
+    for half in (32, 16, 8, 4, 2, 1):
+        lower = count_bits(found >> offset & (1 << half) - 1)
+        passed = rest >= lower
+        offset += half * passed
+        rest -= lower * passed
+    return begins + offset
+
+
+@rule
 def nth_legal(mask: Mask, place: int) -> int:
+    if len(mask) >= _STRETCH:
+        return _nth_of_wide(mask, place)
     start = 0
     for eight in items_in(mask, _Eight):
         if count_bits(eight.entries) > place:

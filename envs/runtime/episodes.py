@@ -27,6 +27,9 @@ from meeplegym.envs.runtime.slots import (
     Wait,
 )
 
+_CACHED_FEATURES = 2**17  # fewer than this, in a thread's share of the observations, stay in its core's cache
+_PORTIONS = 4  # the calls of `prefetch_portion` in a typical step
+
 
 @rule
 def _go_to(engine: Engine, shared: Shared, place: Place, index: int) -> None:
@@ -39,6 +42,14 @@ def _go_to(engine: Engine, shared: Shared, place: Place, index: int) -> None:
     if len(shared.journals) > 0:
         place.chance.journal = part(shared.journals, index * JOURNAL_LENGTH, JOURNAL_LENGTH)
         place.chance.written = shared.slots[index].episode.journalled
+
+
+@rule
+def _look_ahead(engine: Engine, shared: Shared, place: Place, index: int) -> None:
+    """Start to fetch the observation of the slot that comes next."""
+    size = engine.observation_size
+    place.coming, place.portion = part(shared.observations, index * size, size), size // _PORTIONS + 1
+    reports.prefetch_portion(place)
 
 
 @rule
@@ -130,7 +141,7 @@ def _is_witnessed(engine: Engine, shared: Shared, episode: Episode) -> bool:
 @rule
 def _advance(engine: Engine, shared: Shared, slot: Slot, place: Place, desk: Desk) -> Wait:
     """Go on through chance, forced moves and compiled policies."""
-    episode, unattended, thought = slot.episode, 0, scratch(Chance)
+    episode, unattended = slot.episode, 0
     variant = shared.variants[episode.rules]
     while episode.ending == Ending.NONE:
         if place.chance.written > JOURNAL_LENGTH // 2:
@@ -144,6 +155,7 @@ def _advance(engine: Engine, shared: Shared, slot: Slot, place: Place, desk: Des
             episode.mover = mover
             seat = episode.seats[mover]
             calls.legal(engine, place.state, place.mask)
+            reports.prefetch_portion(place)
             choices = calls.count_legal(place.mask)
             require(choices > 0, "the seat to move has no legal action")
             if choices == 1 and calls.may_skip_forced_move(engine, place.state):
@@ -158,6 +170,7 @@ def _advance(engine: Engine, shared: Shared, slot: Slot, place: Place, desk: Des
                     reports.observe(engine, place, mover, shared.agent_observations)
                 return Wait.AGENT
             else:
+                thought = scratch(Chance)
                 thought.stream = seat.stream
                 started = call(shared.clock) if shared.clock != 0 else 0
                 action = choose(engine, variant.lineup[seat.policy], place.state, place.mask, thought, desk)
@@ -225,14 +238,17 @@ def work(shared: Shared, cuts: Array[int], share: int, desk: Desk, stepping: boo
 
     Returns how many now wait for Python.
     """
-    waiting, place = 0, scratch(Place)
-    for index in range(cuts[share], cuts[share + 1]):
+    waiting, place, first, end = 0, scratch(Place), cuts[share], cuts[share + 1]
+    uncached = stepping and len(shared.observations) // len(shared.slots) * (end - first) > _CACHED_FEATURES
+    for index in range(first, end):
         slot = shared.slots[index]
         episode = slot.episode
         if not stepping and slot.wait in (Wait.CALLER, Wait.RESET):
             continue
         engine = shared.variants[episode.rules].engine
         _go_to(engine, shared, place, index)
+        if uncached and index + 1 < end:
+            _look_ahead(engine, shared, place, index + 1)
         if slot.wait in (Wait.START, Wait.RESET):
             slot.episode_index += slot.wait == Wait.RESET
             clear(shared.reports[index])
@@ -252,6 +268,7 @@ def work(shared: Shared, cuts: Array[int], share: int, desk: Desk, stepping: boo
             if episode.ending == Ending.NONE:
                 episode.actor = episode.mover
                 _take(engine, shared, episode, place, shared.actions[index])
+        reports.prefetch_portion(place)
         slot.wait = _run(shared, slot, place, desk)
         if slot.wait == Wait.WITNESS:
             _show_witness(shared.variants[episode.rules].engine, shared, slot, place)

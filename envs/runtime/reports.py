@@ -1,6 +1,6 @@
 """What the compiled batch gives back from a slot: its observation, its rewards and how it ended."""
 
-from meeplegym.envs.compiler.primitives import call_for_float, clear, copy_into, part, rule
+from meeplegym.envs.compiler.primitives import call, call_for_float, clear, copy_into, part, prefetch, rule
 from meeplegym.envs.compiler.records import Array, Byte, Bytes, Float32, Record
 from meeplegym.envs.core.chance import Chance
 from meeplegym.envs.core.game import Mask
@@ -26,12 +26,29 @@ class Place(Record):
     state: Array[Byte]
     mask: Mask
     chance: Chance
+    coming: Array[Float32]  # of the next slot's observation, what has not been prefetched
+    portion: int
+
+
+@rule
+def prefetch_portion(place: Place) -> None:
+    """A batch's observations outgrow the cache, so the next is fetched while this slot plays.
+
+    It comes in portions, since the processor would stall if it were asked for many lines at once.
+    """
+    if len(place.coming) > 0:
+        count = min(place.portion, len(place.coming))
+        prefetch(part(place.coming, 0, count))
+        place.coming = part(place.coming, count, len(place.coming) - count)
 
 
 @rule
 def observe(engine: Engine, place: Place, seat: int, observations: Array[Float32]) -> None:
     size = engine.observation_size
-    calls.observe(engine, place.state, seat, part(observations, place.index * size, size))
+    observation = part(observations, place.index * size, size)
+    clear(observation)
+    prefetch_portion(place)
+    call(engine.observe, place.state, engine.tables, seat, observation)
 
 
 @rule

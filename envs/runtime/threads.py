@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 MOST_THREADS = 256
-_WORTH_SHARING = 200e-6  # seconds of work; below this, waking a thread costs more than it saves
-_LEAD_STEP, _MOST_LEAD = 1 / 256, 128  # so the calling thread takes at most one and a half fair shares
+_WORTH_SHARING = 250e-6  # seconds of work; below this, waking a thread costs more than it saves
+_LEAD_STEP, _MOST_LEAD = 1 / 256, 128  # so the calling thread takes from a half to one and a half fair shares
 Job = Callable[[], int]
 Replies = SimpleQueue[int | BaseException]
 
@@ -75,20 +75,27 @@ def interruptibly(jobs: Sequence[Job], halt: NDArray[np.bool_]) -> int:
 
 
 class Split:
-    """Where each thread's slots begin and end. The calling thread starts before the others wake, so it takes more.
+    """Where each thread's slots begin and end. The calling thread starts before the others wake, so it takes more,
+    unless its own core is the slower.
 
     Its share settles where it waits for them in one run out of five, since being woken again is slow too.
     """
 
     def __init__(self, size: int, threads: int) -> None:
         self._size, self._fair, self._lead = size, size / threads, 0
-        self.cuts = np.arange(threads + 1) * size // threads
+        self.cuts, self._first = np.arange(threads + 1) * size // threads, size // threads
+
+    @property
+    def first_share(self) -> float:
+        """The calling thread's part of the work, from 0 to 1."""
+        return self._first / self._size
 
     def adjust(self, waited: bool) -> None:
-        lead = min(max(self._lead + (4 if waited else -1), 0), _MOST_LEAD)
+        lead = min(max(self._lead + (4 if waited else -1), -_MOST_LEAD), _MOST_LEAD)
         if lead != self._lead:
-            first, others = int(self._fair * (1 + lead * _LEAD_STEP)), len(self.cuts) - 2
+            first, others = max(int(self._fair * (1 + lead * _LEAD_STEP)), 1), len(self.cuts) - 2
             self.cuts[1:] = [first + (self._size - first) * number // others for number in range(others + 1)]
+            self._first = first
         self._lead = lead
 
 
@@ -107,7 +114,8 @@ class Crew:
         started = time.perf_counter()
         try:
             total = self._first()
-            self._share = (time.perf_counter() - started) * (1 + len(self._others)) > _WORTH_SHARING
+            portion = self._split.first_share if self._split else 1 / (1 + len(self._others))
+            self._share = time.perf_counter() - started > _WORTH_SHARING * portion
         finally:
             waited = replies.qsize() < len(shared)
             results = [replies.get() for _ in shared]  # no thread may outlive the arrays that it writes

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from meeplegym.envs.compiler import library
-from meeplegym.envs.compiler.primitives import mark, members, rule
-from meeplegym.envs.compiler.records import Array, Float32
+from meeplegym.envs.compiler.failures import RuleError
+from meeplegym.envs.compiler.primitives import mark, members, nonzero, part, rule
+from meeplegym.envs.compiler.records import Array, Float32, Int8
 
 TOP_BIT = -(2**63)
 
@@ -37,9 +38,29 @@ def mark_both(bits: int, mask: Array[bool], plane: Array[Float32]) -> None:
     mark(plane, bits)
 
 
+@rule
+def held(copies: Array[Int8], start: int, whole_word: bool) -> int:
+    return nonzero(part(copies, start, 64)) if whole_word else nonzero(part(copies, start, 5))
+
+
+@rule
+def of_any_length(copies: Array[Int8]) -> int:
+    return nonzero(copies)
+
+
+@rule
+def of_too_many(copies: Array[Int8]) -> int:
+    return nonzero(part(copies, 0, 65))
+
+
+@rule
+def of_floats(plane: Array[Float32]) -> int:
+    return nonzero(part(plane, 0, 4))
+
+
 @pytest.fixture(scope="module", params=[False, True], ids=["compiled", "interpreted"])
 def loaded(request):
-    return library.load("test bit sets", [list_members, first_pair_apart, mark_both], interpret=request.param)
+    return library.load("test bit sets", [list_members, first_pair_apart, mark_both, held], interpret=request.param)
 
 
 @pytest.mark.parametrize(
@@ -53,6 +74,19 @@ def test_members_come_lowest_first(loaded, bits, expected):
 
 def test_walks_nest_and_end_early(loaded):
     assert [loaded[first_pair_apart](0b1001011, gap) for gap in (1, 2, 3, 4, 5)] == [1, 103, 3, -1, 106]
+
+
+def test_nonzero_gives_the_indexes_as_a_set(loaded):
+    copies = np.zeros(66, np.int8)
+    copies[[0, 2, 5, 6, 64]] = 1, 2, -128, 9, 1
+    assert [loaded[held](copies, start, False) for start in (0, 1, 7)] == [0b101, 0b10010, 0]
+    assert [loaded[held](copies, start, True) for start in (0, 1)] == [0b1100101, TOP_BIT | 0b110010]
+
+
+@pytest.mark.parametrize("misused", [of_any_length, of_too_many, of_floats])
+def test_nonzero_refuses_what_it_cannot_read_at_once(misused):
+    with pytest.raises(RuleError, match="nonzero takes 1 to 64 one-byte numbers"):
+        library.load("test refused bit sets", [misused])
 
 
 def test_mark_fills_a_mask_or_a_plane(loaded):

@@ -11,10 +11,10 @@ from tests.support import python
 
 # Each of these sums is too long to be inlined, so is a unit of its own.
 SUMS = "from meeplegym.envs.kit import rule\n" + "".join(
-    f"@rule\ndef sum_{name}(n): return {' + '.join(f'(n ^ {base + term})' for term in range(80))}\n"
-    for name, base in (("a", 0), ("b", 128), ("c", 256))
+    f"@rule\ndef sum_{name}(n): return {' + '.join(f'(n ^ {base + term})' for term in range(160))}\n"
+    for name, base in (("a", 0), ("b", 200), ("c", 400))
 )
-TOTAL = 3 * sum(range(80)) + 80 * (128 + 256)  # of all three, at n = 0
+TOTAL = 3 * sum(range(160)) + 160 * (200 + 400)  # of all three, at n = 0
 ALL_THREE = SUMS + "@rule\ndef entry(n: int) -> int: return sum_a(n) + sum_b(n) + sum_c(n)\n"
 IN_A_DAEMON = """
 import multiprocessing
@@ -54,14 +54,14 @@ def total(folder, label, source):
 def test_libraries_share_the_rules_that_they_have_in_common(assembled, tmp_path):
     assert total(tmp_path, "engine", ALL_THREE) == TOTAL
     assert len(assembled) == 4
-    assert total(tmp_path, "heuristic", SUMS + "@rule\ndef entry(n: int) -> int: return sum_a(n)") == sum(range(80))
+    assert total(tmp_path, "heuristic", SUMS + "@rule\ndef entry(n: int) -> int: return sum_a(n)") == sum(range(160))
     assert len(assembled) == 5
 
 
 def test_an_edit_recompiles_only_the_rule_and_its_callers(assembled, tmp_path):
     total(tmp_path, "engine", ALL_THREE)
     library._objects.clear()  # as in a new process
-    assert total(tmp_path, "engine", ALL_THREE.replace("(n ^ 256)", "(n ^ 1256)")) == TOTAL + 1000
+    assert total(tmp_path, "engine", ALL_THREE.replace("(n ^ 400)", "(n ^ 1400)")) == TOTAL + 1000
     assert len(assembled) == 4 + 2
 
 

@@ -6,14 +6,17 @@ import pytest
 import torch
 
 import meeplegym
-from meeplegym.envs.compiler.records import dtype_of
+from meeplegym.envs.compiler import library
+from meeplegym.envs.compiler.primitives import rule
+from meeplegym.envs.compiler.records import Array, dtype_of
 from meeplegym.envs.core.chance import Chance
-from meeplegym.envs.runtime import forward
+from meeplegym.envs.core.game import Mask
+from meeplegym.envs.runtime import calls, forward
 from meeplegym.envs.runtime.loaded import drivers
 from meeplegym.envs.runtime.threads import Split, core_count
 
 
-@pytest.mark.parametrize("width", [1, 2, 7, 8, 9, 16, 21])
+@pytest.mark.parametrize("width", [1, 2, 7, 8, 9, 16, 21, 64, 75, 128, 147])
 def test_random_actions_are_legal_and_each_as_likely(width):
     patterns = np.random.default_rng(width).random((6, width)) < np.linspace(0, 1, 6)[:, None]
     masks, actions = np.tile(patterns, (3000, 1)), np.zeros(18000, np.int64)
@@ -55,11 +58,13 @@ def test_observations_that_nobody_holds_are_written_over():
 @pytest.mark.parametrize(("size", "threads"), [(2, 2), (5, 4), (1024, 2), (1000, 7)])
 def test_a_split_always_covers_every_slot_once(size, threads):
     split = Split(size, threads)
-    for waited in [True] * 60 + [False] * 200:
+    for waited in [True] * 60 + [False] * 300:
         split.adjust(waited)
         shares = np.diff(split.cuts)
-        assert split.cuts[0] == 0 and shares.sum() == size and shares.min() >= 0 and shares[0] <= 1.5 * size / threads
-    assert np.ptp(shares) <= 1
+        assert split.cuts[0] == 0 and shares.sum() == size and shares.min() >= 0
+        assert max(size // (2 * threads), 1) <= shares[0] <= 1.5 * size / threads
+        assert split.first_share == shares[0] / size
+    assert np.ptp(shares[1:]) <= 1
 
 
 def test_a_split_settles_where_the_threads_finish_together():
@@ -67,6 +72,37 @@ def test_a_split_settles_where_the_threads_finish_together():
     for _ in range(100):
         split.adjust(split.cuts[1] < waking + 1000 - split.cuts[1])
     assert 595 <= split.cuts[1] <= 610
+
+
+def test_a_split_gives_a_slower_first_thread_less():
+    split = Split(1000, 2)
+    for _ in range(200):
+        split.adjust(1.5 * split.cuts[1] < 1000 - split.cuts[1])  # so 400 and 600 finish together
+    assert 395 <= split.cuts[1] <= 410
+
+
+@rule
+def list_legal(mask: Mask, found: Array[int]) -> int:
+    for place in range(calls.count_legal(mask)):
+        found[place] = calls.nth_legal(mask, place)
+    return calls.count_legal(mask)
+
+
+@pytest.mark.parametrize("interpret", [False, True])
+def test_masks_of_every_width_are_counted_and_walked_in_order(interpret):
+    listed, rng = library.load("test masks", [list_legal], interpret=interpret)[list_legal], np.random.default_rng(0)
+    for width in [*range(1, 140, 7 if interpret else 1), 192, 305]:
+        for share in (0.05, 0.5, 1.0):
+            mask, found = rng.random(width) < share, np.zeros(width, np.int64)
+            assert found[: listed(mask, found)].tolist() == np.flatnonzero(mask).tolist()
+
+
+def test_a_batch_large_enough_to_prefetch_plays_as_small_ones_do():
+    large, small = (gym.make_vec("meeplegym/ConnectFour-v0", size, opponent="self", threads=1) for size in (2048, 8))
+    large.reset(seed=0), small.reset(seed=2040)
+    for _ in range(30):
+        actions = large.random_actions()
+        assert (large.step(actions)[0][-8:] == small.step(actions[-8:])[0]).all()
 
 
 def test_threads_keep_within_a_containers_quota(monkeypatch):
