@@ -6,7 +6,7 @@ from meeplegym.envs.games.mage_knight.tables.board import Terrain, build_board, 
 from meeplegym.envs.games.mage_knight.tables.catalogue import Catalogue, catalogue
 from meeplegym.envs.games.mage_knight.tables.content import TERRAIN
 from meeplegym.envs.games.mage_knight.tables.deck import TRAP, Deck, Effect, effects_left_out
-from meeplegym.envs.games.mage_knight.tables.features import dial_features, map_features
+from meeplegym.envs.games.mage_knight.tables.features import dial_features, map_features, treasure_features
 from meeplegym.envs.games.mage_knight.tables.figures import FACTIONS, HERO_FACTION, HIRING_FACTIONS, MOST_CLICKS
 from meeplegym.envs.kit import Pack, copy_into, fill, per_pack
 
@@ -43,6 +43,7 @@ def _whatever_the_parameters(pack: Pack) -> Tables:
     tables.treasure_kinds = max(TRAP, *rows.treasures) + 1
     for number, treasure in rows.treasures.items():
         tables.treasures[number], tables.treasure_odds[number] = treasure.laid_out(), treasure.copies
+        fill(tables.features.treasures[number], treasure_features(tables.treasures[number]))
     for terrain in pack[TERRAIN].values():
         tables.terrain_odds[Terrain[terrain.kind.upper()]] = terrain.weight
     fill(tables.two_dice, _TWO_DICE)

@@ -50,7 +50,7 @@ from meeplegym.envs.kit import (
 )
 
 # What scales each figure to 1. Anything higher reads as 1 too.
-_POINTS, _GOLD, _VALUE, _BONUS, _STEPS, _ACTIONS = 99, 100, 1500, 3, 6, 8
+_POINTS, _GOLD, _STEPS, _ACTIONS = 99, 100, 6, 8
 # To find the nearest without a branch, each candidate is ranked as distance * _RANKS + its own number.
 _RANKS = 64
 _NONE_NEAR = _RANKS * _RANKS
@@ -260,9 +260,13 @@ def _observe_chests(state: State, tables: Tables, seat: int, focus: int, seen: O
             way = _way(tables, focus, whereabouts(state, chest.holder))
             row.holder = 1.0 if seat_of(chest.holder) == seat else -1.0
         copy_into(row.at, way.offset)
-        treasure, scale = tables.treasures[chest.treasure], 0.0 if chest.declined else 1 / _BONUS
-        row.value, row.speed = ratio(treasure.value, _VALUE), min(treasure.speed * scale, 1.0)
-        row.attack, row.defense = min(treasure.attack * scale, 1.0), min(treasure.defense * scale, 1.0)
+        treasure = tables.features.treasures[chest.treasure][chest.declined]
+        row.value, row.speed, row.attack, row.defense = (
+            treasure.value,
+            treasure.speed,
+            treasure.attack,
+            treasure.defense,
+        )
     return nearest
 
 
@@ -287,8 +291,8 @@ def _observe_situation(state: State, tables: Tables, who: int, focus: int, now: 
     now.recruit_points = tables.figures[state.pending.recruit].points[0] * (1 / _POINTS)
     now.chest_row = state.pending.row * (1 / LINES)
     discards = 0
-    for card in range(tables.deck.kinds):
-        discards += state.discards[card]
+    for copies in state.discards:
+        discards = discards + copies & 0xFFFF  # which holds any deck, and lets the processor add them all at once
     now.discards = discards / tables.deck.size
     now.slavery_drawn = _share_drawn(state, tables, Effect.SOLD_INTO_SLAVERY)
     now.level_up_drawn = _share_drawn(state, tables, Effect.LEVEL_UP)

@@ -6,10 +6,10 @@ from meeplegym.envs.games.battlelore.estimates.harm import harm_of_roll
 from meeplegym.envs.games.battlelore.rules import areas, targeting
 from meeplegym.envs.games.battlelore.rules.areas import Area
 from meeplegym.envs.games.battlelore.rules.units import distance, side_of
-from meeplegym.envs.games.battlelore.state import HEXES, VACANT, Branch, State
+from meeplegym.envs.games.battlelore.state import ARMY_SIZE, HEXES, VACANT, Branch, HexSet, State
 from meeplegym.envs.games.battlelore.tables.board import Distances
 from meeplegym.envs.games.battlelore.tables.records import Tables, Weapon
-from meeplegym.envs.kit import Array, Record, members, rule
+from meeplegym.envs.kit import Array, Record, members, rule, scratch
 
 NEXT_DOOR, FARTHER = 0.5, 0.3  # the weights of an enemy that is adjacent, and of one that must move or shoot
 
@@ -22,6 +22,15 @@ class Nearest(Record):
 
 class Dangers(Record):
     at: Annotated[Array[float], HEXES]
+
+
+class _Menace(Record):
+    enemy: int
+    hexes: HexSet
+
+
+class _Menaces(Record):
+    each: Annotated[Array[_Menace], ARMY_SIZE]
 
 
 @rule
@@ -50,11 +59,18 @@ def add_dangers(state: State, tables: Tables, mover: int, spots: Area, dangers: 
 
     They are to the unit on each of these hexes, or to a friendly mover where there is none.
     """
+    menaces, found, pairs = scratch(_Menaces).each, 0, 0
     for enemy in members(state.sides[1 - side_of(mover)].alive):
         unit = state.units[enemy]
         menaced = areas.both(spots, areas.within(tables, unit.hex, tables.kinds[unit.kind].menace))
-        for _ in range(areas.size(menaced)):
-            spot, menaced = areas.take(menaced)
-            slot = mover if state.occupants[spot] == VACANT else state.occupants[spot] - 1
-            weight = NEXT_DOOR if distance(tables, unit.hex, spot) == 1 else FARTHER
-            dangers.at[spot] += threat(state, tables, enemy, slot, spot) * weight
+        menaces[found].enemy = enemy
+        areas.store(menaces[found].hexes, menaced)
+        found, pairs = found + (not areas.is_empty(menaced)), pairs + areas.size(menaced)
+    index = 0
+    for _ in range(pairs):  # a loop for each enemy would end where the processor cannot predict
+        enemy, (spot, menaced) = menaces[index].enemy, areas.take(areas.stored(menaces[index].hexes))
+        areas.store(menaces[index].hexes, menaced)
+        index += areas.is_empty(menaced)
+        slot = mover if state.occupants[spot] == VACANT else state.occupants[spot] - 1
+        weight = NEXT_DOOR if distance(tables, state.units[enemy].hex, spot) == 1 else FARTHER
+        dangers.at[spot] += threat(state, tables, enemy, slot, spot) * weight

@@ -26,10 +26,10 @@ class Ranking(Record):
 @rule
 def _least_capped(tables: Tables, spots: Area, end: int) -> int:
     """One of these hexes from which terrain allows the most dice."""
-    allowing, dice = tables.covers[tables.ground[end].terrain].allowing, 1
-    for more in range(2, len(allowing)):
-        dice += areas.meet(spots, areas.stored(allowing[more]))
-    return areas.take(areas.both(spots, areas.stored(allowing[dice])))[0]
+    tiers, tier = tables.covers[tables.ground[end].terrain].tiers, 0
+    while not areas.meet(spots, areas.stored(tiers[tier])):
+        tier += 1
+    return areas.take(areas.both(spots, areas.stored(tiers[tier])))[0]
 
 
 @rule
@@ -41,6 +41,16 @@ def _improve(state: State, tables: Tables, slot: int, spots: Area, target: int, 
         if harm <= best or can_attack(state, tables, slot, spot, target):
             return max(best, harm)
         spots = areas.without(spots, areas.just(spot))
+    return best
+
+
+@rule
+def _best_from(state: State, tables: Tables, slot: int, spots: Area, enemies: Area, reach: int, best: float) -> float:
+    """The best harm so far, or that to one of the enemies from one of the hexes within reach of it."""
+    for _ in range(areas.size(enemies)):
+        end, enemies = areas.take(enemies)
+        in_reach = areas.both(spots, areas.within(tables, end, reach))
+        best = _improve(state, tables, slot, in_reach, state.occupants[end] - 1, best)
     return best
 
 
@@ -59,14 +69,9 @@ def opening(state: State, tables: Tables, slot: int, nearest: int) -> float:
     near = areas.both(
         held_by(state, 1 - side_of(slot)), areas.within(tables, unit.hex, min(steps + armed, ANY_DISTANCE))
     )
-    afar = areas.without(spots, areas.around(tables, near)) if armed > 1 else spots
-    for _ in range(areas.size(near)):
-        end, near = areas.take(near)
-        target = state.occupants[end] - 1
-        best = _improve(state, tables, slot, areas.both(spots, areas.within(tables, end, 1)), target, best)
-        if armed > 1:
-            best = _improve(state, tables, slot, areas.both(afar, areas.within(tables, end, armed)), target, best)
-    return best
+    if armed > 1:
+        best = _best_from(state, tables, slot, areas.without(spots, areas.around(near)), near, armed, best)
+    return _best_from(state, tables, slot, spots, areas.both(near, areas.around(spots)), 1, best)
 
 
 @rule

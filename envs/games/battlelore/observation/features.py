@@ -1,7 +1,5 @@
 """Filling in an observation."""
 
-from typing import Annotated
-
 from meeplegym.envs.games.battlelore.estimates.danger import Dangers, Nearest, add_dangers, measure_gaps, threat
 from meeplegym.envs.games.battlelore.estimates.harm import expected_harm, pending_harm
 from meeplegym.envs.games.battlelore.estimates.openings import Ranking, best_openings, opening, rank
@@ -18,6 +16,8 @@ from meeplegym.envs.games.battlelore.state import (
     ARMY_SIZE,
     HAND_SIZE,
     MOST_AMOUNT,
+    MOST_CARDS,
+    MOST_FIGURES,
     MOST_LEVEL,
     SETTING_UP,
     SIDES,
@@ -30,21 +30,22 @@ from meeplegym.envs.games.battlelore.state import (
     State,
     Unit,
 )
-from meeplegym.envs.games.battlelore.tables.board import Section
+from meeplegym.envs.games.battlelore.tables.board import Zone
 from meeplegym.envs.games.battlelore.tables.records import Plane, Tables
-from meeplegym.envs.kit import Array, Int8, Record, copy_into, members, ratio, rule, scratch
+from meeplegym.envs.kit import Array, copy_into, members, nonzero, part, ratio, rule, scratch
 
 MUCH_LORE = 30
 MANY = 4  # figures, copies of a card, or faces of one kind
 MOST_ORDERS = 6
 HALF = 0.5
+HALF_DECK = MOST_CARDS // 2  # which fits in a set of bits
+# An army is counted in halves of units, in one number: a run of bits for each section, and in that for each branch.
+_COUNT_BITS, _BRANCHES = 6, len(Branch)
+_HALVES = tuple(
+    sum(1 << section * _BRANCHES * _COUNT_BITS for section in (zone // 2, (zone + 1) // 2)) for zone in Zone
+)
+_FIGURES = tuple(min(figures, MANY) / MANY for figures in range(MOST_FIGURES + 1))
 CHOOSING_UNITS = (Phase.COMMAND, Phase.ORDER, Phase.PICK_MOVER, Phase.PICK_FIGHTER, Phase.PICK_FRIEND)
-
-
-class Halves(Record):
-    """Of units, by section and branch."""
-
-    units: Annotated[Array[Annotated[Array[Int8], Branch]], Section]
 
 
 @rule
@@ -58,21 +59,22 @@ def _describe_orders(unit: Unit, row: UnitFeatures) -> None:
 @rule
 def _describe_army(state: State, tables: Tables, seat: int, side: int, seen: Observation) -> None:
     rows, summary = (seen.allies, seen.sides.own) if side == seat else (seen.enemies, seen.sides.enemy)
-    halves, busy = scratch(Halves), 0
+    halves, busy, sign = 0, 0, 1.0 if side == seat else -1.0
     for slot in members(state.sides[side].alive):
         unit, row = state.units[slot], rows[slot % ARMY_SIZE]
         kind, outlook = tables.kinds[unit.kind], tables.geometry.outlooks[seat][unit.hex]
         copy_into(row.kind, kind.features)
-        row.figures, row.row, row.column = min(unit.figures, MANY) / MANY, outlook.row, outlook.column
-        seen.board.figures[outlook.seen_as] = row.figures * (1 if side == seat else -1)
-        halves.units[outlook.zone // 2][kind.branch] += 1
-        halves.units[(outlook.zone + 1) // 2][kind.branch] += 1
+        figures = _FIGURES[unit.figures]
+        row.figures, row.row, row.column = figures, outlook.row, outlook.column
+        seen.board.figures[outlook.seen_as] = figures * sign
+        halves += _HALVES[outlook.zone] << kind.branch * _COUNT_BITS
         busy |= int(unit.duty | unit.setting_up | unit.inspired | unit.declared != 0) << slot
     for slot in members(busy):
         _describe_orders(state.units[slot], rows[slot % ARMY_SIZE])
-    for section in range(len(halves.units)):
-        for branch in range(len(halves.units[section])):
-            summary.units[section][branch] = halves.units[section][branch] * (HALF / ARMY_SIZE)
+    for section in summary.units:
+        for branch in range(_BRANCHES):
+            section[branch] = (halves & 2**_COUNT_BITS - 1) * (HALF / ARMY_SIZE)
+            halves >>= _COUNT_BITS
     _describe_side(state, tables, side, summary)
 
 
@@ -114,11 +116,10 @@ def _describe_attacks(state: State, tables: Tables, seat: int, fighting: Area, h
 
 
 @rule
-def _describe_hexes(state: State, tables: Tables, seat: int, seen: Observation) -> None:
-    board, staying, nearest, dangers = seen.board, seen.battle.staying, scratch(Nearest), scratch(Dangers)
+def _describe_hexes(state: State, tables: Tables, seat: int, nearest: Nearest, seen: Observation) -> None:
+    board, staying, dangers = seen.board, seen.battle.staying, scratch(Dangers)
     slot, (reached, fighting) = moving_unit(state), destinations(state, tables)
     fighting = areas.only_if(fighting, state.phase != Phase.RETREAT)
-    measure_gaps(state, tables, units.side_of(slot), nearest)
     add_dangers(state, tables, slot, reached, dangers)
     _describe_attacks(state, tables, seat, fighting, board.harm)
     for _ in range(areas.size(reached)):
@@ -170,8 +171,6 @@ def _describe_choice(state: State, tables: Tables, nearest: Nearest, seen: Obser
 @rule
 def _describe_decision(state: State, tables: Tables, seat: int, seen: Observation) -> None:
     phase, slot, strike = state.phase, state.turn.unit, state.strike
-    if offers_hexes(phase):
-        _describe_hexes(state, tables, seat, seen)
     if strike.blow != Blow.NONE:
         if strike.blow != Blow.BARRAGE:
             _row_of(seen, seat, strike.attacker).role = 1
@@ -212,15 +211,25 @@ def _describe_cards(state: State, tables: Tables, seat: int, seen: Observation, 
 
 
 @rule
+def _cards_in(copies: Array[int], first: int) -> int:
+    """Of the half of a deck that starts at a card, those with any copies here, as bits."""
+    return nonzero(part(copies, first, HALF_DECK))
+
+
+@rule
 def _describe_piles(state: State, tables: Tables, seen: Observation) -> None:
     """A card that has no place of its own shows only in a hand."""
-    for card in range(tables.command_count):
-        if state.commands.discards[card] > 0 and tables.command_places[card].owned:
-            seen.commands[tables.command_places[card].choices[0]].discarded = ratio(state.commands.discards[card], MANY)
-    for card in range(tables.tactic_count):
-        gone = 2 * state.tactics.discards[card] - 3 * state.removed[card]
-        if gone != 0 and tables.tactic_places[card].owned:
-            seen.tactics.gone[tables.tactic_places[card].choices[0]] = ratio(gone, 8)
+    commands, tactics = state.commands.discards, state.tactics.discards
+    for first in range(0, max(tables.command_count, tables.tactic_count), HALF_DECK):
+        for offset in members(_cards_in(commands, first)):
+            card = first + offset
+            if tables.command_places[card].owned:
+                seen.commands[tables.command_places[card].choices[0]].discarded = min(commands[card], MANY) / MANY
+        for offset in members(_cards_in(tactics, first) | _cards_in(state.removed, first)):
+            card = first + offset
+            if tables.tactic_places[card].owned:
+                gone = 2 * tactics[card] - 3 * state.removed[card]
+                seen.tactics.gone[tables.tactic_places[card].choices[0]] = min(max(gone, -8), 8) / 8
 
 
 @rule
@@ -254,7 +263,11 @@ def observe(state: State, tables: Tables, seat: int, seen: Observation) -> None:
     measure_gaps(state, tables, seat, nearest)
     for slot in members(state.sides[seat].alive):
         seen.allies[slot % ARMY_SIZE].closeness = 1 / nearest.gaps[state.units[slot].hex]
-    if seat == state.active and state.phase in CHOOSING_UNITS:
+    if offers_hexes(state.phase):
+        if units.side_of(moving_unit(state)) != seat:
+            measure_gaps(state, tables, 1 - seat, nearest)
+        _describe_hexes(state, tables, seat, nearest, seen)
+    elif seat == state.active and state.phase in CHOOSING_UNITS:
         _describe_choice(state, tables, nearest, seen, ranking)
     _describe_cards(state, tables, seat, seen, ranking)
     _describe_piles(state, tables, seen)

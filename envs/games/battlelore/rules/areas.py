@@ -1,10 +1,15 @@
 """Sets of hexes, so that a move or a range is a few operations on bits. The board needs two words."""
 
-from meeplegym.envs.games.battlelore.state import HEXES_PER_WORD, HexSet
+from meeplegym.envs.games.battlelore.state import COLUMNS, HEXES_PER_WORD, HexSet
+from meeplegym.envs.games.battlelore.tables.board import ON_BOARD, hex_set
 from meeplegym.envs.games.battlelore.tables.records import Tables
 from meeplegym.envs.kit import count_bits, lowest_bit, rule
 
 Area = tuple[int, int]
+_WORD = 2**HEXES_PER_WORD - 1
+_BOARD = hex_set(ON_BOARD)
+_ODD_ROWS = hex_set(spot for spot in ON_BOARD if spot // COLUMNS % 2)
+_FIRST_COLUMN, _LAST_COLUMN = (hex_set(spot for spot in ON_BOARD if spot % COLUMNS == at) for at in (0, COLUMNS - 1))
 
 
 @rule
@@ -80,10 +85,20 @@ def take(area: Area) -> tuple[int, Area]:
 
 
 @rule
-def around(tables: Tables, area: Area) -> Area:
-    """Its hexes and their neighbours."""
-    found = area
-    for _ in range(size(area)):
-        spot, area = take(area)
-        found = either(found, within(tables, spot, 1))
-    return found
+def _raised(area: Area, step: int) -> Area:
+    """Each hex's number, plus a step."""
+    return area[0] << step & _WORD, (area[1] << step | area[0] >> HEXES_PER_WORD - step) & _WORD
+
+
+@rule
+def _lowered(area: Area, step: int) -> Area:
+    return (area[0] >> step | area[1] << HEXES_PER_WORD - step) & _WORD, area[1] >> step
+
+
+@rule
+def around(area: Area) -> Area:
+    """Its hexes and their neighbours. Odd rows sit half a hex to the east."""
+    east, west = _raised(without(area, _LAST_COLUMN), 1), _lowered(without(area, _FIRST_COLUMN), 1)
+    columns = either(area, either(_raised(both(area, _ODD_ROWS), 1), without(west, _ODD_ROWS)))
+    next_rows = either(_raised(columns, COLUMNS), _lowered(columns, COLUMNS))
+    return both(either(either(area, next_rows), either(east, west)), _BOARD)

@@ -40,8 +40,8 @@ def walk(state: State, tables: Tables, slot: int, steps: int) -> Reach:
     ramparts = areas.only_if(areas.stored(tables.ramparts), hindered)
     reached = walked = front = areas.just(state.units[slot].hex)
     for _ in range(steps):
-        entered = areas.both(areas.around(tables, front), vacant)
-        climbed = areas.without(ramparts, areas.around(tables, areas.both(front, ramparts)))
+        entered = areas.both(areas.around(front), vacant)
+        climbed = areas.without(ramparts, areas.around(areas.both(front, ramparts)))
         reached = areas.either(reached, entered)
         entered = areas.without(entered, areas.either(climbed, walked))
         walked = areas.either(walked, entered)

@@ -6,6 +6,7 @@ Rules take the hex that the attack comes from, so that a move can be weighed bef
 from enum import IntEnum
 
 from meeplegym.envs.games.battlelore.rules import areas
+from meeplegym.envs.games.battlelore.rules.areas import Area
 from meeplegym.envs.games.battlelore.rules.units import bonus, distance, held_by, side_of, style_of, under_command
 from meeplegym.envs.games.battlelore.state import MOST_DICE, VACANT, Branch, Duty, Effect, State
 from meeplegym.envs.games.battlelore.tables.board import MOST_RANGE
@@ -60,10 +61,17 @@ def can_attack(state: State, tables: Tables, slot: int, spot: int, target: int) 
 
 
 @rule
+def enemies_in_range(state: State, tables: Tables, slot: int, spot: int) -> Area:
+    """Their hexes. With an enemy next door, the range is no more than that."""
+    enemies = held_by(state, 1 - side_of(slot))
+    engaged = areas.meet(enemies, areas.within(tables, spot, 1))
+    return areas.both(enemies, areas.within(tables, spot, max(range_of(state, tables, slot) * (not engaged), 1)))
+
+
+@rule
 def targets_from(state: State, tables: Tables, slot: int, spot: int) -> int:
     """The slots, as bits, of the enemies that a unit could attack."""
-    in_range = areas.both(held_by(state, 1 - side_of(slot)), areas.within(tables, spot, range_of(state, tables, slot)))
-    found = 0
+    in_range, found = enemies_in_range(state, tables, slot, spot), 0
     for _ in range(areas.size(in_range)):
         end, in_range = areas.take(in_range)
         enemy = state.occupants[end] - 1

@@ -61,8 +61,8 @@ def _cap_dice(tables: Tables, rows: list[TerrainRow]) -> None:
     for target, cover in zip(rows, tables.covers, strict=False):
         fill(cover.caps, (source.cap_against(target) for source in rows))
         caps = {spot: cover.caps[tables.ground[spot].terrain] for spot in ON_BOARD}
-        for dice, words in enumerate(cover.allowing):
-            fill(words, hex_set(spot for spot in ON_BOARD if caps[spot] >= dice))
+        for dice, words in zip(sorted(set(caps.values()), reverse=True), cover.tiers, strict=False):
+            fill(words, hex_set(spot for spot in ON_BOARD if caps[spot] == dice))
 
 
 def _lay_terrain(tables: Tables, pack: Pack, scenario: Scenario) -> None:

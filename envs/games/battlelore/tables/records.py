@@ -104,7 +104,7 @@ class Cover(Record):
     """How a terrain caps the dice of an attack on it."""
 
     caps: Annotated[Array[Int8], MOST_TERRAINS]  # by the attacker's terrain
-    allowing: Annotated[Array[HexSet], MOST_BANNER_DICE + 1]  # the hexes whose cap is at least so many dice
+    tiers: Annotated[Array[HexSet], MOST_BANNER_DICE]  # the hexes with each cap that the board has, the highest first
 
 
 class Style(IntEnum):

@@ -47,7 +47,7 @@ from meeplegym.envs.games.homm3.combat.tables import (
     UnitFeatures,
 )
 from meeplegym.envs.games.homm3.heroes.observation import HeroFeatures, observe_hand
-from meeplegym.envs.games.homm3.heroes.rules.piles import size
+from meeplegym.envs.games.homm3.heroes.rules.piles import hand_size
 from meeplegym.envs.games.homm3.heroes.state import HAND_SLOTS, Hero
 from meeplegym.envs.games.homm3.heroes.tables.cards import CardFeatures
 from meeplegym.envs.games.homm3.heroes.tables.effects import Moment
@@ -225,7 +225,8 @@ def observe(
         _describe_harm(combat, tables, side, mover, foes, enemies if side_of(active) == side else allies, board)
         _describe_threat(combat, tables, side, foes, existing(combat.board) & ~held & ~walled(combat), board)
     _shade(tables, board.open, side, choices, choices)
-    _shade(tables, board.gap, side, gap | walled(combat), gap | walled(combat) & ~gate(combat))
+    if gap | walled(combat) != 0:
+        _shade(tables, board.gap, side, gap | walled(combat), gap | walled(combat) & ~gate(combat))
     _describe_fight(combat, tables, side, fight)
 
 
@@ -237,7 +238,7 @@ def observe_cards(
     if side < cards.heroes:
         observe_hand(heroes[seat_of(combat, side)], tables.catalogue, hand, seen)
     if 1 - side < cards.heroes:
-        seen.enemy_hand = size(heroes[seat_of(combat, 1 - side)].hand) / HAND_SLOTS
+        seen.enemy_hand = hand_size(heroes[seat_of(combat, 1 - side)]) / HAND_SLOTS
     seen.before_roll = int(window == Moment.STRIKING) - int(window == Moment.STRUCK)
     seen.after_roll = int(window == Moment.ROLLED) - int(window == Moment.ROLLED_AGAINST)
     seen.opening = int(window == Moment.OPENING) - int(window == Moment.LETHAL)

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from meeplegym.envs.games.homm3.heroes.rules.piles import must_choose, size
+from meeplegym.envs.games.homm3.heroes.rules.piles import hand_size, must_choose
 from meeplegym.envs.games.homm3.heroes.state import HAND_SLOTS, Hero
 from meeplegym.envs.games.homm3.heroes.tables.cards import CardFeatures, Catalogue
 from meeplegym.envs.kit import Array, Float32, Record, copy_into, ratio, rule
@@ -29,7 +29,7 @@ Situation = Annotated[HeroFeatures, "Your hero, and the pause or card that you a
 
 @rule
 def observe_hand(hero: Hero, cards: Catalogue, hand: Array[CardFeatures], seen: HeroFeatures) -> None:
-    for slot in range(size(hero.hand)):
+    for slot in range(hand_size(hero)):
         copy_into(hand[slot], cards.cards[hero.hand[slot]].features)
     seen.discarding = must_choose(hero)
     seen.expert_uses = ratio(hero.expert_uses, 4)

@@ -5,10 +5,12 @@ from functools import cache
 from typing import Annotated
 
 from meeplegym.envs.games.mage_knight.tables import board
+from meeplegym.envs.games.mage_knight.tables.deck import MOST_TREASURES, Treasure
 from meeplegym.envs.games.mage_knight.tables.figures import MOST_CLICKS, MOST_FIGURES, TOP_LEVEL, Figure
-from meeplegym.envs.kit import Array, Float32, Int32, Record, fill, hexes
+from meeplegym.envs.kit import Array, Float32, Int32, Record, fill, hexes, ratio
 
 _MOST_SPEED, _MOST_ATTACK, _MOST_DEFENSE, _MOST_DAMAGE = 12, 13, 19, 5  # anything higher reads as 1 too
+_MOST_VALUE, _MOST_BONUS = 1500, 3
 _DIAL_ROWS = (MOST_FIGURES + 1) * MOST_CLICKS
 
 
@@ -38,10 +40,18 @@ class Way(Record):
     ]  # the cosine between each facing there and the way to the focus
 
 
+class TreasureFeatures(Record):
+    value: Float32
+    speed: Float32
+    attack: Float32
+    defense: Float32
+
+
 class Features(Record):
     dials: Annotated[Array[DialFeatures], _DIAL_ROWS]
     ways: Annotated[Array[Way], board.BEARINGS]
     no_way: Way
+    treasures: Annotated[Array[Annotated[Array[TreasureFeatures], 2]], MOST_TREASURES + 1]  # in force, and declined
     ranks: Annotated[Array[Float32], TOP_LEVEL + 2]  # 0 for a troop, and then by one more than a captain's level
     halves: Annotated[Array[Float32], 5]  # half of each number, up to 1
 
@@ -75,9 +85,16 @@ def dial_features(figure: Figure, number: int) -> DialFeatures:
     )
 
 
+def treasure_features(treasure: Treasure) -> tuple[TreasureFeatures, TreasureFeatures]:
+    """With its bonuses in force, and with them declined."""
+    value = ratio(treasure.value, _MOST_VALUE)
+    bonuses = {name: min(getattr(treasure, name) * (1 / _MOST_BONUS), 1) for name in ("speed", "attack", "defense")}
+    return TreasureFeatures(value=value, **bonuses), TreasureFeatures(value=value)
+
+
 @cache
 def map_features() -> Features:
-    """All but the dials, which come from the content."""
+    """All but the dials and the treasures, which come from the content."""
     features = Features()
     for step in hexes.within(2 * board.MOST_RADIUS):
         features.ways[board.bearing_number(step)] = _way(step)

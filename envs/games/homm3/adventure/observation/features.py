@@ -31,9 +31,9 @@ from meeplegym.envs.games.homm3.adventure.state.terms import (
     Location,
     Resource,
 )
+from meeplegym.envs.games.homm3.adventure.tables.codes import FIRST_BANK, THEIRS
 from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
 from meeplegym.envs.games.homm3.adventure.tables.scripts import NO_SCRIPT
-from meeplegym.envs.games.homm3.bank.tables import ADDED
 from meeplegym.envs.games.homm3.combat import observation as fight_observation
 from meeplegym.envs.games.homm3.combat.state import TOWER_HP
 from meeplegym.envs.games.homm3.heroes import observation as hero_observation
@@ -45,9 +45,7 @@ from meeplegym.envs.kit import MOST_SEATS, Array, Float32, Record, holds, member
 
 Amounts = Annotated[Array[Float32], Resource]
 _SCALES = (1 / 64, 1 / 16, 1 / 8)  # by resource
-_CODES = 64  # the locations, then the printed banks, and last any other bank
 _FACES, _SCRIPTS, _UNIT_CARDS = 24, 176, 128  # the scales of these numbers, which leave out what a pack adds
-_LOCATIONS = len(Location)
 _QUESTIONS = [do for do in Do if do >= FIRST_QUESTION and do not in FOLLOW_UPS]
 _FLAGS = tuple(_QUESTIONS.index(FOLLOW_UPS.get(do, do)) if do >= FIRST_QUESTION else 0 for do in Do)
 _FOLLOW_UPS = tuple(FOLLOW_UPS)
@@ -125,11 +123,7 @@ class Observation(Record):
 
 @rule
 def _code(field: Field, tables: Tables) -> float:
-    code = int(field.location)
-    if field.bank > 0:
-        printed = tables.banks.banks[field.bank - 1].printed
-        code = _CODES - 1 if printed == ADDED else _LOCATIONS + 1 + printed
-    return code * (1 - 2 * field.used) / _CODES
+    return tables.field_codes.places[field.used][FIRST_BANK + field.bank - 1 if field.bank > 0 else field.location]
 
 
 @rule
@@ -142,7 +136,7 @@ def _observe_map(state: State, tables: Tables, seat: int, rows: Array[FieldFeatu
             field, row = fields[spot], shown[spot]
             marked, yours = field.owner | field.cubes != NO_OWNER, (field.owner == seat + 1) | holds(field.cubes, seat)
             row.location = _code(field, tables)
-            row.holder = (field.guard * (not marked) + 16 * yours - 8 * marked) / 8
+            row.holder = tables.field_codes.holders[THEIRS + yours if marked else field.guard]
 
 
 @rule
@@ -176,7 +170,7 @@ def _observe_player(state: State, tables: Tables, seat: int, row: PlayerFeatures
     row.dwellings = (player.buildings[Building.SILVER_DWELLING] + player.buildings[Building.GOLD_DWELLING]) / 2
     row.citadel = player.buildings[Building.CITADEL]
     row.army_worth = min(army_worth(player, tables), 256) / 256
-    row.hand = piles.size(hero.hand) / 16
+    row.hand = piles.hand_size(hero) / 16
     row.morale = hero.morale
     row.tokens = player.tokens / 16
 
@@ -275,7 +269,7 @@ def _observe_realm(state: State, tables: Tables, seat: int, realm: Realm) -> Non
     realm.studied = player.studied
     realm.flying = player.flying
     realm.discount = min(player.discount, 16) / 16
-    realm.deck = piles.size(state.heroes[seat].deck) / 64
+    realm.deck = piles.deck_size(state.heroes[seat]) / 64
     for keyword, noted in enumerate(state.story.keywords):
         realm.keywords[keyword] = noted
 

@@ -188,7 +188,7 @@ def gain(state: State, tables: Tables, seat: int, card: int, chance: Chance) -> 
     announce(chance, AdventureEvent.GAIN, seat, card)
     if story.awaits_artifact(state.story) and tables.combat.catalogue.cards[card].kind == CardKind.ARTIFACT:
         state.story.artifact = card
-    if piles.size(hero.hand) + piles.size(hero.deck) + piles.size(hero.discards) < MOST_OWNED:
+    if piles.hand_size(hero) + piles.deck_size(hero) + piles.size(hero.discards) < MOST_OWNED:
         piles.to_hand(hero, card)
 
 

@@ -69,7 +69,7 @@ def discard(state: State, task: Task, card: int, chance: Chance) -> None:
 def draw_up(state: State, seat: int) -> None:
     hero = state.heroes[seat]
     hero.spent = 0
-    hero.to_draw += HAND_LIMITS[level_of(state.players[seat])] - piles.size(hero.hand)
+    hero.to_draw += HAND_LIMITS[level_of(state.players[seat])] - piles.hand_size(hero)
 
 
 @rule

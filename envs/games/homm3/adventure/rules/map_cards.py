@@ -27,7 +27,7 @@ def is_playable(hero: Hero, way: Way, moment: int) -> bool:
 
 @rule
 def offer_plays(hero: Hero, tables: Tables, moment: int, offer: Offer) -> None:
-    for slot in range(piles.size(hero.hand)):
+    for slot in range(piles.hand_size(hero)):
         entry = tables.combat.catalogue.cards[hero.hand[slot]]
         for way in range(SECOND + 1 if holds(entry.moments, moment) else 0):
             if is_playable(hero, entry.ways[way], moment):

@@ -18,7 +18,7 @@ from meeplegym.envs.kit import Chance, Mask, holds, rule
 
 @rule
 def _allow_cards(hero: Hero, tables: Tables, mask: Mask) -> None:
-    for slot in range(piles.size(hero.hand)):
+    for slot in range(piles.hand_size(hero)):
         entry = tables.combat.catalogue.cards[hero.hand[slot]]
         for way in range(SECOND + 1 if holds(entry.moments, Moment.MAP) else 0):
             mask[actions.CARDS + way * HAND_SLOTS + slot] = map_cards.is_playable(hero, entry.ways[way], Moment.MAP)

@@ -12,6 +12,7 @@ from meeplegym.envs.games.homm3.adventure.state.terms import (
     Resource,
     Structure,
 )
+from meeplegym.envs.games.homm3.adventure.tables.codes import FieldCodes, field_codes
 from meeplegym.envs.games.homm3.adventure.tables.content import neutral_deck, shared_deck
 from meeplegym.envs.games.homm3.adventure.tables.geography import Geography
 from meeplegym.envs.games.homm3.adventure.tables.maps import SCENARIO_NAMES, SCENARIOS, Scenario
@@ -107,6 +108,7 @@ class Tables(Record):
     necromancy: Byte
     factions: Annotated[Array[Faction], len(FACTIONS)]
     terms: Annotated[Array[UnitTerms], MOST_CARDS]
+    field_codes: FieldCodes
     card_worths: Annotated[Array[float], MOST_HERO_CARDS]
     decks: Annotated[Array[SharedDeck], Deck]
     neutrals: Annotated[Array[NeutralDeck], NEUTRAL_TIERS]
@@ -175,6 +177,7 @@ def _fill_scenario(tables: Tables, pack: Pack) -> None:
 def common_tables(pack: Pack, scenario: Scenario, difficulty: str) -> Tables:
     """All that depends on no other parameter. Copy it before filling in the rest."""
     tables = Tables(scenario=scenario, stacks=DIFFICULTIES.index(difficulty) + 1, banks=bank_table(pack))
+    tables.field_codes = field_codes(tables.banks)
     tables.necromancy = card_number("Necromancy", pack) if "Necromancy" in card_names(pack) else 0
     for level, tiers in enumerate(GUARDS, 1):
         fill(tables.guards[level], (tiers[tables.stacks - 1].count(letter) for letter in "bsga"))

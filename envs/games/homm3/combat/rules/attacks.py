@@ -71,8 +71,8 @@ def splash_targets(combat: Combat, tables: CombatTables) -> int:
     slot, area = combat.turn.unit, around(only(combat.turn.target_space))
     if not run_by_ai(combat, slot):
         return units_in(combat, area)
-    enemies, allies = area & held_by(combat, 1 - side_of(slot)), area & held_by(combat, side_of(slot))
-    return best_targets(combat, tables, enemies if enemies != 0 else allies, empty_spaces(combat))
+    side = 1 - side_of(slot) if area & held_by(combat, 1 - side_of(slot)) != 0 else side_of(slot)
+    return best_targets(combat, tables, side, area & held_by(combat, side), empty_spaces(combat))
 
 
 @rule

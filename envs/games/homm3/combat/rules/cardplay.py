@@ -24,7 +24,7 @@ Heroes = Array[Hero]
 def open_plays(combat: Combat, hero: Hero, tables: CombatTables, side: int, moment: Moment) -> int:
     """A bit for each `play` and `play_second` action that is open."""
     found = 0
-    for slot in range(piles.size(hero.hand)):
+    for slot in range(piles.hand_size(hero)):
         card = hero.hand[slot]
         entry = tables.catalogue.cards[card]
         if holds(entry.moments, moment) or moment == Moment.OPENING:

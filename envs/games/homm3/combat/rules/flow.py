@@ -68,7 +68,7 @@ def choices_are_public(combat: Combat, heroes: Heroes, tables: CombatTables) -> 
 
 @rule
 def allow_hand(hero: Hero, first: int, mask: Mask) -> None:
-    for slot in range(piles.size(hero.hand)):
+    for slot in range(piles.hand_size(hero)):
         mask[first + card_actions.PLAY + slot] = True
 
 
@@ -194,9 +194,9 @@ def _settle(combat: Combat, heroes: Heroes, tables: CombatTables, chance: Chance
 @rule
 def _do_chore(combat: Combat, heroes: Heroes, tables: CombatTables, slot: int, chance: Chance) -> None:
     seat = seat_of(combat, debtor(combat, heroes))
-    held = piles.size(heroes[seat].hand)
+    held = piles.hand_size(heroes[seat])
     piles.do_chore(heroes[seat], tables.catalogue, seat, slot, chance)
-    if tables.secret_hands and piles.size(heroes[seat].hand) > held:
+    if tables.secret_hands and piles.hand_size(heroes[seat]) > held:
         confide(chance, 1 - seat, HeroEvent.UNSEEN_DRAW, seat)
 
 

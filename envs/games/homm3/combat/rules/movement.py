@@ -6,10 +6,10 @@ from meeplegym.envs.games.homm3.combat.rules.units import (
     card_of,
     held_by,
     is_ranged,
+    side_in,
     side_of,
     spaces_open_to,
     unit_id,
-    units_in,
 )
 from meeplegym.envs.games.homm3.combat.state import Combat, Unit
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
@@ -65,7 +65,8 @@ def attackable(tables: CombatTables, unit: Unit, enemies: int) -> int:
 @rule
 def targets(combat: Combat, tables: CombatTables, slot: int) -> int:
     """The slots that a unit can attack from where it stands."""
-    return units_in(combat, attackable(tables, combat.units[slot], held_by(combat, 1 - side_of(slot))))
+    enemy = 1 - side_of(slot)
+    return side_in(combat, enemy, attackable(tables, combat.units[slot], held_by(combat, enemy)))
 
 
 @rule

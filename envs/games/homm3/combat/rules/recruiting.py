@@ -42,6 +42,7 @@ def _draw_faction(cards: Cards, budget: int, chance: Chance) -> int:
 @rule
 def buy_at_random(cards: Cards, units: Array[Unit], budget: int, chance: Chance) -> bool:
     """Recruit or reinforce one affordable unit of the army's faction. False once there is none."""
+    units = part(units, 0, SIDE_SIZE)  # loops of a known length are unrolled
     faction = _draw_faction(cards, budget, chance) if units[0].card == NO_CARD else cards.cards[units[0].card].faction
     if faction < 0:
         return False

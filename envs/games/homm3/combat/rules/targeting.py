@@ -2,7 +2,7 @@
 
 from meeplegym.envs.games.homm3.combat.rules.board import EVERYWHERE, adjacent, around, nearest
 from meeplegym.envs.games.homm3.combat.rules.movement import attackable, passable, reach
-from meeplegym.envs.games.homm3.combat.rules.units import card_of, empty_spaces, held_by, is_ranged, side_of, units_in
+from meeplegym.envs.games.homm3.combat.rules.units import card_of, empty_spaces, held_by, is_ranged, side_in, side_of
 from meeplegym.envs.games.homm3.combat.state import Combat, Unit
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.tables.units import Kind, Tier
@@ -20,13 +20,13 @@ def _tier_rank(own: Tier, theirs: Tier) -> int:
 
 
 @rule
-def _preferred(combat: Combat, tables: CombatTables, unit: Unit, area: int) -> int:
-    """Of the units in an area, the spaces of those that come first: ranged ones for a ranged unit, then by tier."""
+def _preferred(combat: Combat, tables: CombatTables, unit: Unit, side: int, area: int) -> int:
+    """The spaces of a side's units in an area that come first: ranged ones for a ranged unit, then by tier."""
     tier, ranged = card_of(tables, unit).tier, is_ranged(tables, unit)
     if tier == Tier.NONE and not ranged:
         return area
     best, least = 0, 2 * _WORSE
-    for slot in members(units_in(combat, area)):
+    for slot in members(side_in(combat, side, area)):
         other = combat.units[slot]
         rank = _WORSE * (ranged > is_ranged(tables, other)) + _tier_rank(tier, card_of(tables, other).tier)
         best = best * (rank >= least) | (rank <= least) << other.space
@@ -42,12 +42,12 @@ def _nearest_for(tables: CombatTables, unit: Unit, start: int, goals: int, empty
 
 
 @rule
-def best_targets(combat: Combat, tables: CombatTables, area: int, empty: int) -> int:
-    """The slots, of the units in an area, that the active unit prefers, and of those the nearest."""
+def best_targets(combat: Combat, tables: CombatTables, side: int, area: int, empty: int) -> int:
+    """The slots, of a side's units in an area, that the active unit prefers, and of those the nearest."""
     unit = combat.units[combat.turn.unit]
     if count_bits(area) > 1:
-        area = _nearest_for(tables, unit, unit.space, _preferred(combat, tables, unit, area), empty)
-    return units_in(combat, area)
+        area = _nearest_for(tables, unit, unit.space, _preferred(combat, tables, unit, side, area), empty)
+    return side_in(combat, side, area)
 
 
 @rule
@@ -59,12 +59,13 @@ def _stands(combat: Combat, tables: CombatTables, unit: Unit, empty: int) -> int
 @rule
 def guard_targets(combat: Combat, tables: CombatTables) -> int:
     """The active guard's best targets among those that it can attack now, or else among all."""
-    slot, empty = combat.turn.unit, empty_spaces(combat)
-    unit, enemies = combat.units[slot], held_by(combat, 1 - side_of(slot))
+    unit, enemy, empty = combat.units[combat.turn.unit], 1 - side_of(combat.turn.unit), empty_spaces(combat)
+    enemies = held_by(combat, enemy)
     if is_ranged(tables, unit):
-        return best_targets(combat, tables, attackable(tables, unit, enemies), empty)
-    in_reach = enemies & around(_stands(combat, tables, unit, empty))
-    return best_targets(combat, tables, in_reach if in_reach != 0 else enemies, empty)
+        in_reach = attackable(tables, unit, enemies)
+    else:
+        in_reach = enemies & around(_stands(combat, tables, unit, empty))
+    return best_targets(combat, tables, enemy, in_reach if in_reach != 0 else enemies, empty)
 
 
 @rule

@@ -23,7 +23,7 @@ from meeplegym.envs.games.homm3.combat.rules.walls import tower_comes_before
 from meeplegym.envs.games.homm3.combat.state import ATTACKER, DEFENDER, NOBODY, UNITS, Board, Combat, Phase, Standing
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.tables.abilities import Ability
-from meeplegym.envs.kit import Chance, announce, clear, count_bits, lowest_bit, only, rule
+from meeplegym.envs.kit import Chance, announce, clear, count_bits, lowest_bit, members, only, rule
 
 
 @rule
@@ -47,10 +47,11 @@ def begin_fight(combat: Combat, chance: Chance) -> None:
 @rule
 def next_in_line(combat: Combat, tables: CombatTables) -> int:
     """The units that may activate next: those of the highest Initiative, with the sides taking turns in a tie."""
-    tied, highest = 0, 1
+    ready, tied, highest = 0, 0, 1
     for slot in range(UNITS):
-        unit = combat.units[slot]
-        initiative = initiative_of(tables, unit) * (fighting(unit) > unit.activated)
+        ready |= (fighting(combat.units[slot]) > combat.units[slot].activated) << slot
+    for slot in members(ready):
+        initiative = initiative_of(tables, combat.units[slot])
         tied = tied * (initiative <= highest) | (initiative >= highest) << slot
         highest = max(highest, initiative)
     attackers, defenders = tied & slot_set(ATTACKER), tied & slot_set(DEFENDER)

@@ -2,7 +2,7 @@
 
 from meeplegym.envs.games.homm3.combat.rules.board import around, existing
 from meeplegym.envs.games.homm3.combat.rules.walls import gate, walled
-from meeplegym.envs.games.homm3.combat.state import DEFENDER, NOBODY, UNITS, Combat, Stack, Standing, Unit
+from meeplegym.envs.games.homm3.combat.state import ATTACKER, DEFENDER, NOBODY, UNITS, Combat, Stack, Standing, Unit
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.tables.abilities import Ability
 from meeplegym.envs.games.homm3.tables.units import NO_CARD, SIDE_SIZE, Card, Kind
@@ -171,12 +171,17 @@ def taking_part(combat: Combat) -> int:
 
 
 @rule
-def units_in(combat: Combat, area: int) -> int:
-    """The set of slots whose units stand in an area."""
+def side_in(combat: Combat, side: int, area: int) -> int:
+    """The set of one side's slots whose units stand in an area."""
     found = 0
-    for slot in range(UNITS):
-        found |= (fighting(combat.units[slot]) & holds(area, combat.units[slot].space)) << slot
-    return found
+    for place, unit in enumerate(army(combat, side)):
+        found |= (fighting(unit) & holds(area, unit.space)) << place
+    return found << side * SIDE_SIZE
+
+
+@rule
+def units_in(combat: Combat, area: int) -> int:
+    return side_in(combat, ATTACKER, area) | side_in(combat, DEFENDER, area)
 
 
 @rule

@@ -6,7 +6,7 @@ from meeplegym.envs.games.homm3.heroes.events import HeroEvent
 from meeplegym.envs.games.homm3.heroes.state import HAND_SLOTS, Hero, Pile
 from meeplegym.envs.games.homm3.heroes.tables.cards import NO_HERO_CARD, CardKind, Catalogue, Way
 from meeplegym.envs.games.homm3.heroes.tables.effects import Effect
-from meeplegym.envs.kit import Chance, announce, confide, happens, pick, rule
+from meeplegym.envs.kit import Chance, announce, confide, count_bits, happens, nonzero, pick, rule
 
 
 class Chore(IntEnum):
@@ -25,6 +25,17 @@ def size(pile: Pile) -> int:
     while count < len(pile) and pile[count] != NO_HERO_CARD:
         count += 1
     return count
+
+
+@rule
+def hand_size(hero: Hero) -> int:
+    """As `size`, but without a loop, since nearly every step asks."""
+    return count_bits(nonzero(hero.hand))
+
+
+@rule
+def deck_size(hero: Hero) -> int:
+    return count_bits(nonzero(hero.deck))
 
 
 @rule
@@ -73,7 +84,7 @@ def spend(hero: Hero, card: int) -> None:
 
 @rule
 def to_hand(hero: Hero, card: int) -> None:
-    if size(hero.hand) < HAND_SLOTS:
+    if hand_size(hero) < HAND_SLOTS:
         insert(hero.hand, card)
     else:
         spend(hero, card)
@@ -98,7 +109,7 @@ def draw_one(hero: Hero, seat: int, chance: Chance) -> None:
     if hero.deck[0] == NO_HERO_CARD and size(hero.discards) > hero.spent:
         reshuffle(hero)
         announce(chance, HeroEvent.RESHUFFLE, seat)
-    if hero.deck[0] != NO_HERO_CARD and size(hero.hand) < HAND_SLOTS:
+    if hero.deck[0] != NO_HERO_CARD and hand_size(hero) < HAND_SLOTS:
         card = take_any(hero.deck, chance)
         insert(hero.hand, card)
         confide(chance, seat, HeroEvent.DRAW, seat, card)
@@ -135,7 +146,7 @@ def do_chore(hero: Hero, cards: Catalogue, seat: int, slot: int, chance: Chance)
     hero.to_lose -= owed == Chore.LOSE
     hero.to_discard -= owed == Chore.DISCARD
     if holding:
-        slot = pick(chance, size(hero.hand)) if owed == Chore.LOSE else slot
+        slot = pick(chance, hand_size(hero)) if owed == Chore.LOSE else slot
         hero.to_draw += hero.draws_for_spell and cards.cards[hero.hand[slot]].kind == CardKind.SPELL
         discard(hero, seat, slot, chance)
     hero.draws_for_spell = False
@@ -190,7 +201,7 @@ def harass(enemy: Hero, seat: int, cards: int, strips_morale: bool, chance: Chan
 @rule
 def redeal(hero: Hero, chance: Chance) -> None:
     """Others know which cards a hero owns and has discarded, but not which of the rest it holds."""
-    held = size(hero.hand)
+    held = hand_size(hero)
     for _ in range(held):
         insert(hero.deck, take(hero.hand, 0))
     for _ in range(held):

@@ -4,7 +4,7 @@ import numpy as np
 
 from meeplegym.envs.games.battlelore.rules import areas
 from meeplegym.envs.games.battlelore.state import HEXES
-from meeplegym.envs.games.battlelore.tables.board import hex_set
+from meeplegym.envs.games.battlelore.tables.board import ON_BOARD, geometry, hex_set
 
 
 def listed(area):
@@ -25,3 +25,10 @@ def test_an_area_acts_as_a_set():
         assert listed(areas.without(first, second)) == sorted(one - other)
         assert (areas.size(first), areas.meet(first, second)) == (len(one), bool(one & other))
         assert {spot for spot in range(HEXES) if areas.holds(first, spot)} == one
+
+
+def test_around_adds_the_hexes_one_step_away():
+    rng, sites = np.random.default_rng(0), geometry().sites
+    for spots in [*([spot] for spot in ON_BOARD), *(rng.choice(ON_BOARD, 6, False).tolist() for _ in range(50))]:
+        near = [other for other in ON_BOARD if any(sites[spot].distances[other] <= 1 for spot in spots)]
+        assert listed(areas.around(hex_set(spots))) == near

@@ -145,7 +145,7 @@ def _rate_card_action(combat: Combat, hero: Hero, tables: CombatTables, side: in
         return _rate_aim(combat, tables, side, casting.aimed_unit(side, index))
     if index == card_actions.SACRIFICE:
         return (_shift(combat, tables, 1) if window == Moment.STRIKING else -_rate_die(combat, tables)) - 0.7
-    return 0.1 if index == card_actions.MORALE_DRAW and piles.size(hero.hand) <= 1 else -1.0
+    return 0.1 if index == card_actions.MORALE_DRAW and piles.hand_size(hero) <= 1 else -1.0
 
 
 @rule
