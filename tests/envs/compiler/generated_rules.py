@@ -31,6 +31,7 @@ class Board(Record):
     row: Annotated[Array[Int16], 4]
     grid: Annotated[Array[Annotated[Array[Int16], 4]], 2]
     plane: Annotated[Array[Float32], 4]
+    copies: Annotated[Array[Int8], 5]
 
 class Pair(NamedTuple):
     low: int
@@ -71,7 +72,8 @@ EXPRESSIONS = {
     "{W} if {B} else {W}; {W} and {W}; {W} or {B}; count_bits({W}); lowest_bit({W}); wrapping_add({W}, {W}); "
     "wrapping_multiply({W}, {W}); math.gcd({W}, {W}); divmod({W}, {D})[{I} & 1]; STEPS[{I} - 2]; ROWS[{I}][{I} & 1]; "
     "({W}, {W}, {B}, 2)[{I}]; {A}[{I}]; len({A}); {C}.small; {C}.byte; {C}.wide; split({W}).high; split({W})[0]; "
-    "bump({A}, {I}); bump({A}, {I}, twice={B}, by={S}); Suit({I} | 1); (b := {W}); max(({W}, {S}))",
+    "bump({A}, {I}); bump({A}, {I}, twice={B}, by={S}); Suit({I} | 1); (b := {W}); max(({W}, {S})); "
+    "nonzero(board.copies)",
     "R": "{R} + {N}; {N} - {R}; {R} * {N}; {N} / {D}; {N} / {R}; {R} // {D}; {N} // {R}; {R} % {D}; {N} % {R}; -{R}; "
     "abs({R}); float({N}); {R} ** {S}; abs({N}) ** 0.5; {R} if {B} else {R}; math.sqrt(abs({N})); math.exp({S}); "
     "math.log(abs({N}) + 1); math.log(abs({N}) + 1, 3); math.sin({N}); math.tanh({N}); math.atan2({N}, {N}); "
@@ -104,7 +106,7 @@ STATEMENTS = (
     "{C}.wide = {W}; {C}.single = {N}; {C}.flag = {N}; {A}[{I}] = {W}; {A}[{I}] += {S}; board.plane[{I}] += {N}; "
     "row = {A}; held = {C}; held = scratch(Cell); board.cells[{W} % 3] = {C}; copy_into({A}, {A}); clear({C}); "
     "mark(board.plane, {W} & 7, {B}); require({B} or {B} or {B} or a != 2, 'no'); assert {B} or b != 1, 'never'; "
-    "late = {W}; c = late if {B} and {B} else c"
+    "board.copies[{I}] = {S}; late = {W}; c = late if {B} and {B} else c"
 )
 LOOPS = (
     "for c in range({S}); for c in range({S}, {S}); for a in range({S}, {S}, {D}); for c in members({W} & 0x85); "
