@@ -78,7 +78,8 @@ def _side_lines(side: Data, whose: str) -> list[str]:
     lines = [f"{whose}, the {side.side}: banners {side.banners}, lore {side.lore}, {cards}; levels: {council}"]
     if side.played:
         effects = lasting_effects(side.in_force)
-        lines.append(f"  Has played a tactical card in this turn{'. In force: ' * bool(effects)}{effects}")
+        lasting = f". In force, in that side's words: {effects}" * bool(effects)
+        lines.append(f"  Has played a tactical card in this turn{lasting}")
     return [*lines, *map(_unit_line, side.units)]
 
 
@@ -94,7 +95,7 @@ def _turn_lines(data: Data) -> list[str]:
     lines = [f"Latest command carried out: {data.latest_command}"] if data.latest_command else []
     if data.allowed_orders:
         allowed = (f"{'all' if count == ARMY_SIZE else count} {group}" for group, count in data.allowed_orders.items())
-        lines.append(f"It lets the {data.active} order in all, from its own side of the table: {', '.join(allowed)}")
+        lines.append(f"Its orders, given or not, by the {data.active}'s own left and right: {', '.join(allowed)}")
     if data.pursued:
         lines.append("The attacking unit cannot earn another pursuit in this turn.")
     if data.tactic:

@@ -12,56 +12,68 @@ from meeplegym.envs.games.city_of_kings.tables.words import words_of
 from meeplegym.envs.kit import members, pack_of
 
 _RULES = """\
-Finish every chapter before Hope or Morale reaches 0. A chapter ends when all its objectives hold at the start of a \
+Each player has a hero and a worker, who start in the City. All win or lose together, as one party. Finish every \
+chapter of the story before Hope or Morale reaches 0. A chapter ends when all its objectives hold at the start of a \
 round. A round then advances the Time Tracker, and gives each player a turn: the creatures that they own activate, \
 their hero suffers poison and any fire underfoot, and they spend {tokens} Action tokens (one more from {extra} \
 experience). The tracker runs midnight (north), early morning and late morning (east), midday (south), afternoon and \
-evening (west). Each midnight costs 1 Hope and clears the map's fire, frost and poison. A hero at 0 health costs 1 \
-Morale and returns to the City, healed.
+evening (west), and each time has that direction for the creatures' abilities. Each midnight costs 1 Hope and clears \
+the map's fire, frost and poison. "More rounds" counts those that Hope allows after this one. A hero at 0 health \
+falls: it costs 1 Morale and returns to the City, healed and cured.
 
 Map letters: ? unexplored, - plains, C City, P Pit, S Stable, L Lair, D Den, W wood (a forest), O ore (a mine), F \
 fish (a lake), N linen (a field), . gap. r1c2 is row 1, column 2, and r0c0 is the north-west corner: rows grow to the \
-south, and columns to the east. Steps and range go along rows and columns; range also counts over Pits and gaps, and \
-includes your own tile. Pieces share tiles freely. Nobody enters a Pit or a gap, and only a creature steps from one \
-unexplored tile to another. For heroes and Chelon all Stables are adjacent.
+south, and columns to the east. Steps and range go along rows and columns; a range of 1 is your own tile and those \
+one step away, and range also counts over Pits and gaps. Pieces share tiles freely. Nobody enters a Pit or a gap, and \
+only a creature steps from one unexplored tile to another. For heroes all Stables are adjacent.
 
-Each action puts a token on its space, and a space takes one token a turn; Move takes {moves} and Worker Move \
-{worker_moves}. A Move is up to your Move stat in steps, one at a time, and any other action ends it. A Worker Move \
-is the same with the worker move stat. Explore turns up your tile from the deck ({deck}, less those face up); a Lair \
-holds a creature, and a Den one with a further easy ability. Attack deals your Attack stat to a creature within your \
-Range, less its shield; a survivor deals its reflect back. Heal restores your Heal stat to a hero in range. You roll \
-a Luck die for each point of Luck, and each adds 1 to either, half of the time. Interact meets an NPC (a character \
-with a quest) on your tile, or buys an item in the City, paying from the party's store, the Old Barn: {items}. The \
-Special space is only for skills.
+A player's action spaces are Move, Explore, Attack, Heal, Interact, Special, Worker Move and Work. Each action puts a \
+token on its space, and "Used" lists those. A space takes one token a turn; Move takes {moves} and Worker Move \
+{worker_moves}. A Move is up to your Move stat in steps, one at a time, and any other action ends it. Its later steps \
+are free. A Worker Move is the same with the worker move stat. Explore turns up your tile from the deck ({deck}, less \
+those face up); a Lair holds a creature, and a Den one with a further easy ability. Attack deals your Attack stat to \
+a creature within your Range, less its shield; a survivor deals its reflect back. Heal restores your Heal stat to a \
+hero in range. You roll a Luck die for each point of Luck, and each adds 1 to either, half of the time. Interact \
+meets an NPC (a character with a quest) on your tile, or buys an item in the City, one of each at most, paying from \
+the party's store, the Old Barn: {items}. The Special space is only for skills.
 
 Work has your worker explore its tile, gather, or pick up or set down the tower. It rolls a Gather die for each point \
 of Gather, which gives, as often: 1 of the tile's resource and an Attention token on the tile, 1, or 2. A tile's \
-fourth Attention brings a creature. A worker carries 6 resources or the tower, unloads into the Old Barn on entering \
-the City, and takes no damage. On a creature's tile it is trapped, and cannot move or work.
+fourth Attention brings a creature. A worker carries 6 resources or else the tower, unloads into the Old Barn on \
+entering the City, and takes no damage. On a creature's tile it is trapped, and cannot move or work.
 
-Fire deals {weak} (weak) or {strong} (strong) to heroes and creatures when it is placed on them, when they enter it, \
-and when their turn starts on it. Poison leaves the map with whoever it is placed on or enters it, and deals {weak} \
-or {strong} every turn; the City cures a hero. Frost costs 1 or 2 further steps on entering, if that many are left, \
-and takes 1 or 2 off attacks made from it. A tile holds one token of each element.
+Fire, frost and poison are the elements, and their tokens are weak or strong. Fire deals {weak} (weak) or {strong} \
+(strong) to heroes and creatures when it is placed on them, when they enter it, and when their turn starts on it. \
+Poison leaves the map with whoever it is placed on or enters it, and deals {weak} or {strong} every turn, the \
+stronger if there are two; the City cures a hero, and nothing cures a creature. Frost costs any piece 1 or 2 further \
+steps on entering, if that many are left, and takes 1 or 2 off attacks made from it. A tile holds one token of each \
+element, and a strong one replaces a weak one.
 
-A creature that is found takes the lowest stat bar in the pile, draws its abilities, and belongs to the finder. At \
-most four are in play besides a chapter's own, which are numbers 1 and 2 and sit out their first activation. When it \
-activates, a creature suffers its poison and fire. Unless it sits out, it then moves (Patrol, Poison Trail, then up \
-to its chase in steps until the Priority Target is in its range), regains its heal, deals its attack to the Priority \
-Target if in range, and its attack_all (a second damage figure) to every hero in range, and uses its other abilities. \
-The Priority Target is the nearest hero, then the one with less health, then the owner's. Creatures never enter the \
-City, but attack into it. Patrol moves it one tile in the tracker's direction. Poison Trail moves it up to {trail} \
-tiles at random and leaves strong poison all the way. A Fire, Frost or Poison Lance puts strong tokens on every tile \
-from it to the map's edge in the tracker's direction; the Elemental Lance all three kinds. Eerie Howl drives heroes \
-in its range to a nearest tile beyond it. A tile's threat estimates the damage that the creatures' next activations \
-would do to a hero there.
+A creature's figures are one of the numbered stat bars below. One that is found takes the lowest bar out of the pile, \
+draws its abilities, and belongs to the finder. At most four are in play besides a chapter's own, which are numbers 1 \
+and 2, belong to the seats in turn, and sit out their first activation. If such a creature's bar is in play, it takes \
+the next higher in the pile. When it activates, a creature suffers its poison and fire. Unless it sits out, it then \
+moves (Patrol, Poison Trail, then up to its chase in steps until the Priority Target is in its range), regains its \
+heal, deals its attack to the Priority Target if in range, and its attack_all (a second damage figure) to every hero \
+in range, and uses its other abilities. The Priority Target is the nearest hero, then the one with less health, then \
+the owner's. Creatures never enter the City, but attack into it. Patrol moves it one tile in the tracker's direction. \
+Poison Trail moves it up to {trail} tiles at random and leaves strong poison all the way, and it picks up no poison \
+itself. A Fire, Frost or Poison Lance puts strong tokens on every tile from it to the map's edge in the tracker's \
+direction; the Elemental Lance all three kinds. Eerie Howl drives heroes in its range to a nearest tile beyond it: \
+they flee step by step, and that flight costs no token. A tile's threat estimates the damage that the creatures' next \
+activations would do to a hero there.
 
-Slain creatures, quests and chapters give the party experience, up to {most_experience}. Reaching {skill_levels} \
-gives each hero a Skill token, for a skill connected to one that they hold. Any other point is a stat point, which \
-moves a stat one box along its track. A skill costs an Action token on each space named. An Absorb skill also removes \
-a token of that element in range, and a resource comes from the Old Barn. A passive skill always works. A ward is \
-taken off each source of damage."""
+Slain creatures, quests and chapters give the party the experience that they show, up to {most_experience}. Reaching \
+{skill_levels} gives each hero a Skill token, to learn a skill: the one marked "first", and later any that is \
+connected, either way, to one that they hold. Any other point gives each a stat point, which raises a stat one box \
+along its track. A skill costs an Action token on each space named. An Absorb skill also removes a token of that \
+element in range, and a resource comes from the Old Barn. A passive skill always works. "With +2" adds to the stat of \
+a usual Attack, Heal or Move. A skill that lessens damage gives a ward, which is taken off each source of damage."""
 
+_OBJECTIVES = (
+    'In a chapter, "at 2" means on a random tile 2 from the City. An unexplored tile that gets a marker or an NPC '
+    "becomes plains. Only what is explored or slain during a chapter counts for it."
+)
 _HEROES = {
     Character.NEOBA: (
         "Neoba places poison at midnight and midday, frost in the early morning and afternoon, and fire in the late "
@@ -71,7 +83,8 @@ _HEROES = {
     Character.RAPUIL: (
         "Her turtle Chelon has a Chelon Move with her Move stat, a Load space for skills, and three Charge slots. On "
         "his tile she may spend their tokens: +1 Attack or +1 Heal each (a boost: spend first, then aim), or with a "
-        "Shield token 1 less damage. He is never hurt, targeted or trapped, and otherwise counts as a worker."
+        "Shield token 1 less of the damage that is coming. He is never hurt, targeted or trapped, and uses Stables as "
+        "a hero does. He cannot Work, but counts as a worker on a lookout."
     ),
 }
 
@@ -119,7 +132,7 @@ def _chapter_text(chapter: Chapter) -> str:
 
 def _story_text(story: Story, plot: Plot) -> str:
     start = f"Hope {plot.hope}, Morale {plot.morale} and experience {plot.experience}"
-    lines = [f'The story {story.name} starts with {start}. "At 2" means on a random tile 2 from the City.']
+    lines = [f"The story {story.name} starts with {start}."]
     return "\n".join(lines + [f"  {number}. {_chapter_text(one)}" for number, one in enumerate(story.chapters, 1)])
 
 
@@ -176,4 +189,5 @@ def rules_text(tables: Tables, stories: Sequence[Story]) -> str:
             when = "first" if row.is_root else f"connected to {links}"
             lines.append(f"  {row.name} ({skill_cost(row)}; {when}): {skill_effect(row)}")
         parts.append("\n".join(lines))
+    parts.append(_OBJECTIVES + " One of these stories is played, and the position names it." * (len(stories) > 1))
     return "\n\n".join([*parts, *map(_story_text, stories, tables.plots)])

@@ -68,6 +68,6 @@ def game_text(data: Data) -> str:
     if turn.tokens or any(turn.used.values()):
         under_way = f" Steps left in the {turn.walker}'s Move: {turn.steps}." * bool(turn.steps)
         under_way += f" Using {turn.skill}." * bool(turn.skill) + f" Boosted by {turn.boost}." * bool(turn.boost)
-        under_way += f" Placed on {', '.join(turn.placed)}." * bool(turn.placed)
+        under_way += f" Tokens placed so far on {', '.join(turn.placed)}." * bool(turn.placed)
         lines.append(f"Seat {turn.seat}'s Action tokens left: {turn.tokens}. Used: {goods_text(turn.used)}.{under_way}")
     return "\n".join([*lines, data.prompt]).rstrip()

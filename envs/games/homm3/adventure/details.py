@@ -80,7 +80,7 @@ def visit(state: State, tables: Tables, seat: int, number: int) -> str:
     paragraph = story.paragraph_for(record_from(Story, state.story), location, number) if island else 0
     if paragraph and not tables.scripts.scripts[tables.paragraphs[paragraph]].choices:
         return effects.script_text(tables, tables.paragraphs[paragraph])
-    return "a scene of the story" if paragraph else effects.location_text(tables, location)
+    return f"paragraph {paragraph} of the story" if paragraph else effects.location_text(tables, location)
 
 
 def _obstacle(state: State, tables: Tables, seat: int, number: int) -> str:
@@ -228,7 +228,7 @@ def passing(state: State, tables: Tables) -> str:
         )
     if task.do == Do.EMPOWER:
         return f"gain {card_names(pack_of(tables))[task.card]}: {effects.hand_card_text(tables, task.card)}"
-    return f"draw {task.amount}" if task.do == Do.EXCHANGE else _PASSES.get(Do(task.do), "")
+    return f"draw {task.amount}" if task.do == Do.EXCHANGE else _PASSES.get(Do(task.do), "decline")
 
 
 def stakes(state: State, tables: Tables) -> str:

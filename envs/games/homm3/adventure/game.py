@@ -25,6 +25,7 @@ from meeplegym.envs.games.homm3.adventure.text.rulebook import map_rules
 from meeplegym.envs.games.homm3.combat import text as fight_text
 from meeplegym.envs.games.homm3.combat.parameters import entries
 from meeplegym.envs.games.homm3.heroes import text as hero_text
+from meeplegym.envs.games.homm3.heroes.tables.cards import card_names
 from meeplegym.envs.games.homm3.tables.cells import DATA, FACTIONS
 from meeplegym.envs.kit import (
     Action,
@@ -109,8 +110,10 @@ class Adventure(Game[ParametersT, State, Tables]):
         return tables
 
     def rules_text(self) -> str:
-        fights = fight_text.rules_text("regular", self.rules.stall_text(naval=True))
-        return "\n\n".join((self.scenario_text(), map_rules(self.tables), fights, hero_text.RULES_TEXT))
+        floods, pack = self.tables.flood_rounds != 0, self.rules.content
+        fights = fight_text.rules_text("naval" if floods else "regular", self.rules.stall_text(floods))
+        cards = hero_text.rules_text(range(1, len(card_names(pack))), pack)
+        return "\n\n".join((self.scenario_text(), map_rules(self.tables), fights, cards))
 
     def data(self, state: State, seat: int) -> Data:
         return view.adventure_data(state, self.tables, self._places, seat)

@@ -169,19 +169,25 @@ def _lasting_effects(player: Player, hero: Hero) -> list[str]:
         "Luck may reroll each die once": hero.lucky,
         "may take a free step as the turn ends": player.strolls,
         "discards the hand as the turn ends": hero.despairing,
-        f"has ended {player.homeless_rounds} rounds without a home, and loses at 4": player.homeless_rounds,
+        f"rounds ended without a home: {player.homeless_rounds}, and loses at 4": player.homeless_rounds,
     }
     return [effect for effect, applies in in_force.items() if applies]
+
+
+def _army_unit(tables: Tables, card: int, stacked: bool) -> Data:
+    printed = tables.combat.units.cards[card]
+    return Data(
+        name="Stacked " * stacked + unit_title(card, pack_of(tables)),
+        text=effects.unit_text(tables, card),
+        worth=printed.worth,
+        few=effects.unit_text(tables, printed.few) if printed.few else None,
+    )
 
 
 def _player(state: State, tables: Tables, seat: int, shown: bool) -> Data:
     player = state.players[seat]
     faction, pack = FACTIONS[player.faction], pack_of(tables)
-    units = [
-        Data(name="Stacked " * troop.stacked + unit_title(troop.card, pack), text=effects.unit_text(tables, troop.card))
-        for troop in player.army
-        if troop.card
-    ]
+    units = [_army_unit(tables, troop.card, troop.stacked) for troop in player.army if troop.card]
     return Data(
         seat=seat,
         faction=faction,
@@ -288,6 +294,7 @@ def adventure_data(state: State, tables: Tables, places: list[Hex], seat: int) -
         new_tile=_new_tile(state, tables),
         discards=Data({deck.name.lower(): hero_view.pile_names(state.decks[deck].discards, pack) for deck in Deck}),
         keywords=[word.name.lower() for word in Keyword if word <= Keyword.JOB and state.story.keywords[word]],
+        scenes_met=[word.name.lower() for word in Keyword if word > Keyword.JOB and state.story.keywords[word]],
         job_artifact=card_names(pack)[state.story.artifact] if state.story.artifact else None,
         purchases=_purchases(state, tables, seat),
         fight=fight,

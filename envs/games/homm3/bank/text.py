@@ -49,9 +49,9 @@ def heading_text(raid: Data) -> str:
 
 def rules_text(parameters: CreatureBankParameters) -> str:
     zone = "r1c1, r1c2, r3c1, r3c2, " + ("r2c0 and r2c3" if parameters.board == "naval" else "r2c1 and r2c2")
-    return f"""You, seat 0, attack a Creature Bank. Place your units on {zone}. Then its four guards go to the corners \
-at random, and are labelled afresh by corner. Stack tokens go to {parameters.stacks} of them, at random. You cannot \
-retreat.
+    return f"""You, seat 0, attack a Creature Bank. Place your units on {zone}. Then its four guards go to the \
+corners at random, and are labelled afresh by corner. The difficulty is {parameters.difficulty}, so Stack tokens go \
+to {parameters.stacks} of them, at random. You cannot retreat.
 
 The guards follow fixed rules, never defend, and settle their own ties of initiative in the order of their labels. A \
 guard attacks the nearest unit that it can reach, or else advances on the nearest of all. A ground guard counts steps \
@@ -59,5 +59,6 @@ along its path. A ranged guard never moves, and prefers ranged units. When sever
 chooses the one that it goes for.
 
 A win pays the bank's loot, and "take" picks an extra where there is a choice. Loot is used outside this game: Search \
-(n) is a pick from n cards, and a card swap trades a card for a Search (5). Only when scored by loot does it count, at \
-these values in gold, less the worth that you lost: {parameters.loot_values.replace("_", " ")}."""
+(n) is a pick from n cards, and a card swap trades a card for a Search (5). By default only winning counts. A game \
+that is scored by loot instead counts it at these values in gold, less the worth that you lost: \
+{parameters.loot_values.replace("_", " ")}."""

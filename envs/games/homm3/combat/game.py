@@ -11,8 +11,8 @@ from meeplegym.envs.games.homm3.combat.state import Board, Combat
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.combat.text import SIDE_NAMES, fight_text, rules_text
 from meeplegym.envs.games.homm3.combat.view import describe_action, fight_data, fight_map
+from meeplegym.envs.games.homm3.heroes import text as hero_text
 from meeplegym.envs.games.homm3.heroes.state import Hero
-from meeplegym.envs.games.homm3.heroes.text import RULES_TEXT
 from meeplegym.envs.kit import Action, Announced, Array, Data, Game, Holding, Map, Picture, StateT, TablesT
 
 ParametersT = TypeVar("ParametersT", bound=FightParameters)
@@ -31,7 +31,8 @@ class FightGame(Game[ParametersT, StateT, TablesT]):
         pool = ", ".join(f"{count} {kind.name.lower()}" for kind, count in self.rules.token_counts().items())
         tokens = f'Stack tokens are drawn after deployment from a pool of {pool}; until then they are "undrawn".'
         text = f"{rules_text(self.rules.board, self.rules.stall_text(self.rules.board == 'naval'))} {tokens}"
-        return text if self.rules.hero is None else f"{text}\n\n{RULES_TEXT}"
+        cards = [card for hero in self.rules.heroes(self.players) for card in hero.deck if card]
+        return text if self.rules.hero is None else f"{text}\n\n{hero_text.rules_text(cards, self.rules.content)}"
 
     def data(self, state: StateT, seat: int) -> Data:
         return fight_data(*self._fight(state), seat)

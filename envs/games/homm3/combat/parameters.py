@@ -181,7 +181,9 @@ class RivalParameters(CombatParameters):
             ending = "the side with more worth on the board wins, or the defender if they are equal"
         quiet = f"After {self.stall_rounds} rounds in a row without damage,"
         if naval and self.grapple:
-            return f"{quiet} a naval board's gap closes and the count restarts. With no gap to close, {ending}."
+            return (
+                f"{quiet} ships grapple: the naval gap closes and the count restarts. With no gap to close, {ending}."
+            )
         return f"{quiet} {ending}."
 
 

@@ -53,7 +53,8 @@ def _board_lines(fight: Data) -> list[str]:
 
 def _round_lines(fight: Data) -> list[str]:
     if fight.decision in ("ready", "deploy", "over", "loot"):
-        return []
+        paused = fight.decision == "ready" and fight.quiet_rounds > 0
+        return [f"Rounds in a row without damage: {fight.quiet_rounds}."] * paused
     so_far = "This round has had damage." if fight.damage_this_round else "No damage yet in this round."
     lines = [so_far + f" Rounds in a row without damage before it: {fight.quiet_rounds}." * bool(fight.quiet_rounds)]
     ready = [unit for unit in fight.allies + fight.enemies if unit.space and not unit.activated]
@@ -97,35 +98,42 @@ def fight_text(fight: Data) -> str:
 
 def rules_text(board: str, stall_text: str) -> str:
     gap = (
-        'The spaces r2c1 and r2c2, shown as "~~", are missing: ground and ranged units go round them, and flying ones '
-        "cross them but cannot stop there. "
-    ) * (board == "naval")
+        'The naval board has a gap, shown as "~~", in place of r2c1 and r2c2: ground and ranged units go round it, and '
+        "flying ones cross it but cannot stop there. "
+    ) * (board == "naval") or "A regular board has all its spaces. "
     return f"""The board has rows r0 to r4 and columns c0 to c3, so r1c2 is row 1, column 2. Rows r0 and r4 are the \
 back lines. A space holds one unit. Steps and adjacency are orthogonal, never diagonal. {gap}Units A1-A5 are the \
 attacker's and D1-D5 the defender's. Before the fight a unit is "waiting": "deploy" it on a space, or "pass" to leave \
 it in "reserve", out of the whole fight. A side wins by removing every enemy unit from the board. {stall_text}
 
-In each round every unit activates once, highest initiative first, and is marked "activated" as it begins. In a \
-tie the sides take turns, attacker first, and "activate" picks among your own tied units. The damage listed for \
-an attack is that of its first strike, and abilities may add more.
+A unit's figures are its attack, defense, HP (hit points, as left/full) and initiative. Most units are a card with \
+two sides, the stronger Pack and the weaker Few.
+
+In each round every unit activates once, highest initiative first, and is the active unit, marked "activated", as it \
+begins. In a tie the sides take turns, attacker first, and "activate" picks among your own tied units. The damage \
+listed for an attack is that of its first strike, and abilities may add more. The retaliation listed is that of a \
+target that keeps its present figures.
 - A ground unit moves up to 3 steps through empty spaces, and a flying one up to 3 steps over anything. It may then \
 attack an adjacent enemy. So first choose "move", and then "attack"; or attack at once from where it stands.
 - A ranged unit shoots ("attack") any enemy, whatever is between them, and may then take 1 step; or it steps without \
 shooting. With an enemy next to it, it can only shoot an adjacent one. Against an adjacent target, or from one back \
-line into the other, it has the ranged penalty: it keeps the lower of two dice.
+line into the other, it has the ranged penalty, even in a retaliation: it keeps the lower of two dice.
 - "defend" replaces the attack, with or without a move. Until the unit next activates it is "defending": each strike \
 on it meets +1 defense if a Defense roll succeeds, which is 1 time in 3. It cannot defend twice running.
 - "pass" ends the activation.
 
 A strike deals attack + a die (-1, 0 or +1, all as likely) - defense, and at least 0. Damage adds up. An adjacent \
-target that survives an attack strikes back with the figures that it then has. That is a retaliation; a unit makes one \
-a round, and is then marked "retaliated". At 0 HP a Pack turns into its Few side, a Stacked unit loses its Stack token \
-(+1 attack, defense or HP, or +2 initiative), and any other unit perishes. Excess damage carries over; "(+n)" after a \
-unit's HP is that next life. Healing never brings a lost life back.
+target that survives an attack strikes back with the figures that it then has. That is a retaliation; a unit makes \
+one a round, and is then marked "retaliated". At 0 HP a Pack turns into its Few side, a Stacked unit loses its Stack \
+token (+1 attack, defense or HP, or +2 initiative), and any other unit perishes. Excess damage carries over; "(+n)" \
+after a unit's HP is that next life. Healing never brings a lost life back.
 
-A unit's figures include all its tokens and marks. Its abilities follow them, and override these rules; those about \
-heroes and Spells do nothing without a hero. In an ability, "on +1" is the strike's die, an "extra roll" is a separate \
-die, and "attack" is the unit's own first strike. A "paralysed" unit loses its next activation, unless it is struck or \
-damaged first. A "corroded" one has -1 defense, a "boosted" one an Attack token, and "power spent" means that its \
+A unit's figures include all its tokens and marks. Its abilities follow them, and override these rules; those about a \
+hero, its morale, or its cards (such as a Specialty, or a Spell like Magic Arrow) do nothing without a hero. In an \
+ability, "on +1" is the strike's die, an "extra roll" is a separate die (its damage is told as Lightning), "attack" \
+is the unit's own first strike, "instead" is in place of its whole activation, "behind" is the next space in a \
+straight line, and a "printed" figure leaves out all changes. "Splash" picks a second target, which can be a friend. \
+A "paralysed" unit loses its next activation, unless it is struck or damaged first. A "corroded" one has -1 defense, \
+a "boosted" one the extra attack of an Attack token, a "rooted" one cannot move, and "power spent" means that its \
 once-a-fight ability is used. A unit's tier is bronze, silver, gold or azure, lowest first; a bank's units have none. \
-Its "worth" is its price in gold. Neither adds to its figures."""
+Its "worth" is its value in gold. Neither adds to its figures."""

@@ -57,22 +57,22 @@ def _piece_text(piece: Piece, row: PieceRow) -> str:
     if Troop(piece).is_hero:
         return f"{row.piece} ({_whereabouts(row)})"
     figures = [f"{row.cost} gold", f"d{row.die}", *piece_traits(row)]
-    figures += ["one at most, which a hit silences"] * (piece == Piece.CASTLE)
+    figures += ["one at most, which a hit silences for the rest of the battle"] * (piece == Piece.CASTLE)
     return f"{spoken(row.piece)} ({', '.join(figures)}; {_whereabouts(row)})"
 
 
 def rules_text(rules: Parameters) -> str:
     retreat = _RETREATS[rules.retreat].format(percent=rules.orderly_percent)
-    ground = " or ".join(GROUNDS[one] for one in rules.grounds())
+    ground = " or ".join(GROUNDS[one] for one in rules.grounds()) + " at random" * (len(rules.grounds()) > 1)
     present = {
         piece: row for piece, row in piece_rows(rules.content).items() if rules.fielded(Troop(piece)).piece == piece
     }
     return (
         f"Seat 0 attacks one space, {ground}, and seat 1 defends it. The last side standing wins. {retreat} "
-        f"{_armies_text(rules)}\n\n{combat_text.rules_text(rules)}\n\n"
+        f"{_armies_text(rules)}\n\n{combat_text.rules_text(rules, 'At sea, and not on land,')}\n\n"
         f"The pieces, and where they fight: {', '.join(_piece_text(*one) for one in present.items())}. W1 marks a "
-        "wound. A warship has two berths. A hero can be bought at sea only for a spare berth, and after each volley "
-        "the heroes left without a berth drown."
+        "wound. A warship has two berths. Each hero at sea needs one, and no other piece does. A hero can be bought "
+        "there only for a spare berth, and after each volley the heroes left without a berth drown."
     )
 
 

@@ -46,16 +46,20 @@ def _hero_text(row: PieceRow) -> str:
     return f"A {row.piece} ({row.cost} gold) is a hero who rolls a d{row.die}{' in First Strike' * row.first_strike}."
 
 
-def rules_text(given: HouseRules) -> str:
+def rules_text(given: HouseRules, sturdy_fighters: str) -> str:
+    """`sturdy_fighters` says where this game's fighters have a hit point for each level."""
     rules, rows = given.in_force(), piece_rows(given.content)
     rogue_dice = [f"d{sides}" for sides in DIE_SIDES if sides >= rows[Piece.ROGUE].die]
     *lower, highest = (rogue_dice + rogue_dice[-1:] * LEVELS)[:LEVELS]
     base = (
-        "2d8 is two dice of 8 sides. Every die hits on 6 or more. Each round of a battle has two volleys: First Strike "
-        "troops roll and their hits land; then, in the main volley, all others do. Both sides roll before either takes "
-        "its hits, and each chooses its own casualties. A hit takes one hit point (HP), and a troop has one unless "
-        "stated. Then the attacker presses on or retreats. If both sides fall, the attacker has lost. A troop's worth "
-        "is in gold, and odds are a rough estimate of winning by fighting to the end.\n\n"
+        'A troop is any one piece, and "3 x" counts equal ones. 2d8 is two dice of 8 sides. Every die hits on 6 or '
+        'more. "Rolls 2d8, 1 at 6+" says that one of them did, and "hits a round" is a troop\'s average. Each round of '
+        "a battle has two volleys: First Strike troops roll and their hits land; then, in the main volley, all others "
+        'do. Both sides roll before either takes its hits, and each chooses its own casualties: to "hit" a troop of '
+        "yours is to have it take one. A hit takes one hit point (HP), and a troop has one unless stated. It fights at "
+        "full strength until it is killed, at 0 HP. Then the attacker presses on or retreats; the defender cannot. If "
+        "both sides fall, the attacker has lost. A troop's worth is its value in gold, which does nothing in a battle, "
+        "and odds are a rough estimate of winning by fighting to the end.\n\n"
         f"{_hero_text(rows[Piece.FIGHTER])} {_hero_text(rows[Piece.WIZARD])}"
     )
     sentences = [
@@ -65,7 +69,7 @@ def rules_text(given: HouseRules) -> str:
         (rules.levels, "These heroes have levels from 1 to 4. Fighter L3 W1 is at level 3 and has one wound."),
         (
             rules.levels and rules.fighter_health,
-            "In dungeons and at sea a fighter has a hit point for each level. Wounds last until the battle ends.",
+            f"{sturdy_fighters} a fighter has a hit point for each level. Wounds last until the battle ends.",
         ),
         (rules.levels and rules.wizard_dice, "A wizard adds a d6 for each level above the first."),
         (
@@ -75,7 +79,8 @@ def rules_text(given: HouseRules) -> str:
         (
             rules.levels and rules.priests and rules.fighter_health and rules.priest_healing,
             "If a fighter is wounded as a round begins, a priest may heal instead of attacking: it rolls a d8 for "
-            "each of its levels, and each 6 or more removes a wound before any First Strike hits land.",
+            "each of its levels, and each 6 or more is a success, which mends a fighter's wound before any First "
+            "Strike hits land.",
         ),
         (not rules.levels, "Every hero stays at level 1, written L1."),
         (True, f"You may have {rules.most_heroes} fighters{' and rogues together' * rules.rogues}, and as many"),

@@ -19,6 +19,10 @@ _EFFECTS = {
     "hero": "{heroes}, if there is room",
     "scouting": "all guardians lie face up",
 }
+_TREASURES = (
+    "A treasure is drawn at random from those that you do not hold, and played at once. A lasting effect is for the "
+    "whole game, and a ward stops the first hits unasked. The treasures:"
+)
 
 
 def effect_text(row: TreasureRow) -> str:
@@ -76,21 +80,29 @@ def rules_text(given: Parameters) -> str:
         (not campaign, "Your party attacks one dungeon. You win by slaying all its guardians, and a retreat loses."),
         (
             campaign,
-            f"Gather {rules.target} points of treasure in {counted(rules.rounds, 'round')}. You start with "
+            f"Gather {rules.target} points of treasure in a campaign of {counted(rules.rounds, 'round')}. You win at "
+            "once on reaching them, and lose if the last round ends first. You start with "
             f"{army_text(listed(rules.starting_heroes()), rules.content) or 'no heroes'} and {gold} gold. In each "
             f"round, recruit level 1 heroes, and then delve: attack one of {counted(rules.dungeons, 'dungeon')} with "
             "a party of ready heroes, and repeat as you wish, with each hero and each dungeon once at most. "
+            "You choose the dungeon, send heroes to the party one by one or all together, and enter as the attacker. "
+            "A hero that is back from a delve, or comes with a treasure, is ready again in the next round. "
             f"Resting ends the round and pays your income of {rules.income} gold. Each dungeon starts with one "
             "face-down guardian, a random token that is not face up elsewhere. Rumours turn "
             f"{min(rules.rumours, rules.dungeons)} of them face up at the start.",
         ),
         (campaign and rules.swaps and bool(swaps), f"Before all else you may swap {', and '.join(swaps)}."),
         (True, "Guardians turn face up when you enter, and their dice are their hit points: each hit takes one."),
-        (True, "Some are hit only on 7+ (7 or more) or 8+. You share your rolls among those that they can hit."),
+        (
+            True,
+            'They roll the dice that they have left, and hit on 6 or more. "Hit on 7+" means that it takes a roll '
+            'of 7 or more to hit that guardian. You share your rolls among those that they can hit: to "strike" a '
+            "guardian spends the lowest roll left that can.",
+        ),
         (rules.traps, "First, a d8 is rolled for each guardian, and each 6 or more is a trap's hit."),
         (
             rules.traps and rules.rogues and rules.disarm_traps,
-            f"Your highest rogue rolls a d10 for each level, and each 6 or more cancels {cancelled}.",
+            f"Your highest rogue rolls a d10 for each level, and each 6 or more disarms {cancelled}.",
         ),
         (
             campaign,
@@ -103,10 +115,14 @@ def rules_text(given: Parameters) -> str:
         ),
         (
             campaign and rules.levels,
-            "After a win, each survivor gains a level if the guardians' number plus their gold is above its level.",
+            "After a win, each survivor gains a level if the number of guardians slain in that delve, plus their gold, "
+            "is above its level.",
         ),
     ]
-    parts = [" ".join(sentence for applies, sentence in sentences if applies), combat_text.rules_text(rules)]
+    parts = [
+        " ".join(sentence for applies, sentence in sentences if applies),
+        combat_text.rules_text(rules, "In a dungeon"),
+    ]
     guardians = (
         f"{row.copies} x {_guardian_text(Data(row, face_down=False))}"
         for row in rules.content[GUARDIANS].values()
@@ -118,6 +134,4 @@ def rules_text(given: Parameters) -> str:
         if row.copies
     )
     parts.append(f"The guardians: {'; '.join(guardians)}.")
-    return "\n\n".join(
-        parts + [f"The treasures, each drawn at random and played at once: {'; '.join(treasures)}."] * campaign
-    )
+    return "\n\n".join(parts + [f"{_TREASURES} {'; '.join(treasures)}."] * campaign)

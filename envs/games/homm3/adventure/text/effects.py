@@ -41,6 +41,7 @@ _PLAIN_STEPS = {
 }
 _PLAIN_LOCATIONS = {
     Location.BLOCKED: "nobody may stop here",
+    Location.EMPTY: "nothing happens",
     Location.SANCTUARY: "a hero here cannot be attacked",
     Location.TOWN: "a home",
     Location.ENEMY_TOWN: "fight its garrison, to put your cube on it",
@@ -104,12 +105,20 @@ def _step_text(tables: Tables, step: Task, within: tuple[int, ...]) -> str:
     }.get(do, spoken(do.name))
 
 
+def steps_text(tables: Tables, number: int, within: tuple[int, ...] = ()) -> str:
+    """What a script does before any choice."""
+    script = tables.scripts.scripts[number]
+    parts = (_step_text(tables, step, (*within, number)) for step in list(script.steps)[: script.length])
+    return ", ".join(filter(None, parts))
+
+
 def script_text(tables: Tables, number: int, within: tuple[int, ...] = ()) -> str:
     """`within` holds the scripts that led here. A choice that follows another is not spelled out."""
     script, inner = tables.scripts.scripts[number], (*within, number)
-    parts = [_step_text(tables, step, inner) for step in list(script.steps)[: script.length]]
+    parts = [steps_text(tables, number, within)]
     if script.choices and any(tables.scripts.scripts[earlier].parent for earlier in within):
-        parts.append("choose again" if script.optional else "a further choice")
+        again = any(tables.scripts.scripts[earlier].parent == number for earlier in within)
+        parts.append("choose again" if again else f"go on to {script_title(number, pack_of(tables))}")
     elif script.choices:
         choices = (script_text(tables, number + 1 + place, inner) for place in range(script.choices))
         parts.append(f"{'you may choose' if script.optional else 'choose'} ({' / '.join(choices)})")
@@ -121,11 +130,13 @@ def _is_usual(pack: Pack, script: str) -> bool:
 
 
 def location_text(tables: Tables, location: Location) -> str:
-    """Of a first visit, outside the Island's story. Empty for a bank, and where nothing happens."""
+    """Of a first visit, outside the Island's story. Empty for a bank."""
     if Location.GOLD_MINE <= location <= Location.VALUABLES_MINE:
         return f"{INCOMES[location - Location.GOLD_MINE]} income, and as much at once"
     if location == Location.OBELISK:
-        return "put your cube on it" + ", +1 Empowered token" * (tables.scenario == Scenario.BREAKOUT)
+        return "put your cube on it, " + (
+            "+1 Empowered token" if tables.scenario == Scenario.BREAKOUT else "to no effect"
+        )
     if location == Location.TRADING_POST and _is_usual(pack_of(tables), "trading_post"):
         return "trade, or sell a card" + "; and give allies resources" * (tables.scenario == Scenario.BREAKOUT)
     return (

@@ -5,7 +5,14 @@ from meeplegym.envs.games.homm3.adventure.tables.tiles import SPOT_NAMES
 from meeplegym.envs.games.homm3.adventure.text.questions import LEVEL_NUMERALS
 from meeplegym.envs.games.homm3.combat.text import fight_text
 from meeplegym.envs.games.homm3.heroes.text import hero_lines, pile_lines
-from meeplegym.envs.kit import Data, spoken
+from meeplegym.envs.kit import Data, counted, spoken
+
+_SCENES = {
+    "wheel": "the first Water Wheel",
+    "post": "the first Trading Post",
+    "old_witch": "the first Witch Hut",
+    "young_witch": "the second Witch Hut",
+}
 
 
 def field_text(field: Data, floods: bool = False) -> str:
@@ -29,16 +36,27 @@ def _tile_lines(data: Data) -> list[str]:
     return lines
 
 
-def _player_lines(player: Data, you: bool) -> list[str]:
+def _standing_lines(player: Data, you: bool) -> list[str]:
     means = ", ".join(f"{amount} {name} (+{player.income[name]})" for name, amount in player.resources.items())
-    head, *cards = hero_lines(player.hero)
     return [
         f"Seat {player.seat}{' (you)' * you}: {player.name} of {player.faction}, on {player.field}, level "
-        f"{player.level} ({player.experience} experience), {player.moves} movement, {player.tokens} Empowered tokens",
+        f"{player.level} ({player.experience} experience), {player.moves} movement, "
+        f"{counted(player.tokens, 'Empowered token')}, {counted(player.mines, 'mine')}",
         f"  {means}; {', '.join(map(spoken, player.buildings))}" + f" [{', '.join(player.marks)}]" * bool(player.marks),
         *(f"  {effect}" for effect in player.effects),
-        "  army:" if you else f"  army: {', '.join(player.army)}",
-        *(f"    {unit.name}: {unit.text}" for unit in player.units if you),
+    ]
+
+
+def _unit_lines(unit: Data) -> list[str]:
+    return [f"    {unit.name} (worth {unit.worth}): {unit.text}"] + [f"      As a Few: {unit.few}"] * bool(unit.few)
+
+
+def _player_lines(player: Data, you: bool) -> list[str]:
+    head, *cards = hero_lines(player.hero)
+    return [
+        *_standing_lines(player, you),
+        "  army:",
+        *(line for unit in player.units for line in _unit_lines(unit)),
         f"  {head}",
         *(f"  {card}" for card in cards),
         *pile_lines(player.hero),
@@ -46,8 +64,9 @@ def _player_lines(player: Data, you: bool) -> list[str]:
 
 
 def _table_lines(data: Data) -> list[str]:
-    tops = ", ".join(f"{deck} {pile[-1]}" for deck, pile in data.discards.items() if pile)
-    lines = [f"Top shared discards: {tops}."] * bool(tops)
+    piles = {deck: ", ".join(reversed(pile)) for deck, pile in data.discards.items() if pile}
+    lines = [f"Shared discards of the {deck}, from the top: {cards}." for deck, cards in piles.items()]
+    lines += [f"Story met so far: {', '.join(map(_SCENES.__getitem__, data.scenes_met))}."] * bool(data.scenes_met)
     lines += [f"Noted down: {', '.join(data.keywords)}."] * bool(data.keywords)
     lines += [f"The job's Artifact is {data.job_artifact}."] * bool(data.job_artifact)
     later = [f"  {purchase.name} | {purchase.detail}" for purchase in data.purchases if not purchase.allowed]
@@ -57,10 +76,12 @@ def _table_lines(data: Data) -> list[str]:
 def adventure_text(data: Data, goal: str) -> str:
     notes = " The final round." * data.final_round + " The edges are flooded." * data.flood
     when = f"Round {data.round} of {data.rounds}" if data.round else f"Before round 1 of {data.rounds}"
+    when += f", seat {data.turn}'s turn" * bool(data.round and len(data.players) > 1)
     lines = [f"{when}. {goal}: {data.progress.done} of {data.progress.needed}.{notes}"]
     if data.fight:
         lines.append(data.stakes)
     if data.decision in ("fight", "place_gate", "aim_tower"):
+        lines += [line for player in data.players for line in _standing_lines(player, player.seat == data.seat)]
         return "\n".join([*lines, fight_text(Data(data.fight, prompt=data.prompt))])
     lines += _tile_lines(data)
     for player in data.players:
