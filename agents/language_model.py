@@ -63,6 +63,7 @@ class _Player:
 
     def __init__(self, options: LanguageModelOptions, template: str) -> None:
         self._options, self._template = options, template
+        self._limit_name = "max_completion_tokens"
         self.reset()
 
     def reset(self) -> None:
@@ -74,7 +75,7 @@ class _Player:
 
         options = self._options
         client = _client(options.timeout, options.retries, *map(os.environ.get, ("OPENAI_API_KEY", "OPENAI_BASE_URL")))
-        settings = {"temperature": options.temperature, "max_completion_tokens": options.max_tokens}
+        settings = {"temperature": options.temperature, self._limit_name: options.max_tokens}
         try:
             completion = client.chat.completions.create(
                 model=options.model,
@@ -117,6 +118,8 @@ class _Player:
                     ) from None
         choice, usage = completion.choices[0], completion.usage
         tokens = {name: getattr(usage, name, None) or 0 for name in ("prompt_tokens", "completion_tokens")}
+        if self._options.max_tokens and tokens["completion_tokens"] > self._options.max_tokens:
+            self._limit_name = "max_tokens"  # Ollama knows only this older name, which OpenAI's newer models refuse
         reply = getattr(choice.message, "content", None) or ""
         return str(reply), choice.finish_reason != "length", tokens | {"tokens": sum(tokens.values())}
 

@@ -72,6 +72,12 @@ def test_the_rules_come_first_and_the_options_shape_the_request(endpoint, tmp_pa
         assert request["messages"][-1]["content"].startswith("Be {bold}.\n")
 
 
+def test_an_endpoint_that_overruns_the_reply_limit_is_given_it_by_its_older_name(endpoint):
+    play(f"{AGENT},max_tokens=9", rules={"goal": 60})  # the mock's replies count 10 tokens
+    limits = [{name: one[name] for name in one if name.startswith("max_")} for one in endpoint.requests[:3]]
+    assert limits == [{"max_completion_tokens": 9}, {"max_tokens": 9}, {"max_tokens": 9}]
+
+
 def test_a_decision_with_one_legal_move_costs_no_call(endpoint):
     choices = []
     meeplegym.evaluate(

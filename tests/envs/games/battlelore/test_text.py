@@ -51,12 +51,12 @@ def test_a_tactical_card_shows_its_price_and_then_its_effect_in_words():
     ours = {"lore": 5, "tactics": ["flashing_sabres"]}
     battle = Battle("light_cavalry g4", "medium_infantry g5", ours=ours).engage()
     assert battle.action("play flashing_sabres").detail == "2 lore: lore faces hit instead of paying"
-    assert "In force: lore faces hit instead of paying" in text(battle.do("play flashing_sabres"))
+    assert "In force, in that side's words: lore faces hit instead of paying" in text(battle.do("play flashing_sabres"))
 
 
 def test_the_orders_that_dice_gave_stay_in_view():
     battle = Battle("medium_infantry g2", "light_cavalry g9", commands=("battlelore", "forward", "surround"))
-    assert "table: 2 medium, 1 any" in text(battle.do("command battlelore", roll=[0, 2, 0, 1]))
+    assert "left and right: 2 medium, 1 any" in text(battle.do("command battlelore", roll=[0, 2, 0, 1]))
 
 
 def test_a_declaration_shows_the_lore_that_it_leads_to():

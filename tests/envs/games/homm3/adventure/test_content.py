@@ -1,5 +1,7 @@
 """Packs in the scenarios: what is added is seen in play, and what cannot be played is refused."""
 
+import re
+
 import pytest
 
 import meeplegym
@@ -82,7 +84,7 @@ def test_a_new_bank_lies_on_the_island_and_pays_its_loot():
     assert [field.bank for field in game.data.fields if field.bank] == ["cellar"]
     game = before("bank", marks={"bank": "cellar"}, rules={"content": content, "combat": "play"})
     assert game.do(VISIT).decide_fight(0).you.resources == means(10, 11)
-    assert "Cellar: 4 Rats 3/1/4/5; +7 materials." in game.game.rules_text()
+    assert re.search(r"Cellar: 4 Rats 3/1/4/5 \(ground.*; \+7 materials\.", game.game.rules_text())
 
 
 def test_a_scenarios_figures_and_prices_are_cells():

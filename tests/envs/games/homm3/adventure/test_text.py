@@ -5,6 +5,8 @@ import re
 import pytest
 
 import meeplegym
+from meeplegym.envs.games.homm3.heroes.tables.rows import HERO_CARDS
+from meeplegym.envs.games.homm3.tables.units import card_rows
 from meeplegym.envs.render.shapes import Text
 from tests.envs.games.homm3.adventure.adventures import BREAKOUT, COMPACT, ISLAND, SWAMPLAND, Adventure, before, means
 from tests.envs.games.homm3.adventure.test_position import RELEASED, as_released
@@ -42,7 +44,7 @@ def test_what_cannot_be_bought_yet_is_listed_with_its_price():
         ),
         ("windmill", {}, "windmill: +1 valuable"),
         ("windmill", {"used": True}, "windmill: nothing happens"),
-        ("water_wheel", {}, "water wheel: a scene of the story"),
+        ("water_wheel", {}, "water wheel: paragraph 1 of the story"),
         ("bank", {"bank": "crypt"}, "crypt: fight its four guards to the end, then +8 gold, +1 Empowered token"),
     ],
 )
@@ -57,6 +59,31 @@ def test_a_story_choice_gives_its_cost_and_its_effect():
         "help": "-2 materials, Search (3) the Artifacts, -1 movement",
         "walk on": "-1 morale",
     }
+
+
+def test_a_choice_that_leads_to_another_names_a_paragraph_that_the_rules_spell_out():
+    game = before("trading_post").do(VISIT)
+    assert details(game)["play dice"] == "go on to paragraph 12"
+    assert "Story met so far: the first Trading Post." in view(game).text
+    rules = game.game.rules_text()
+    assert "play dice (only with 3 gold): go on to paragraph 12" in rules
+    assert re.search(r"- Paragraph 12: .*if either shows -1, \+5 gold; else -3 gold", rules)
+    assert 'warn her (not with "Pact")' in rules
+
+
+@pytest.mark.parametrize("name", [ISLAND, BREAKOUT, SWAMPLAND])
+def test_the_rules_give_the_text_of_every_card_and_the_figures_of_every_neutral(name):
+    game = meeplegym.load_game(name)
+    rules, pack = game.rules_text(), game.rules.content
+    assert [card for card in pack[HERO_CARDS] if f"\n- {card} (" not in rules] == []
+    neutrals = [row for row in card_rows(pack).values() if row.side == "neutral"]
+    told = [f"{row.name} {row.attack}/{row.defense}/{row.hp}/{row.initiative} ({row.type}" for row in neutrals]
+    assert told and [one for one in told if one not in rules] == []
+
+
+def test_only_the_island_says_that_a_trading_post_works_once():
+    again = [name for name in (ISLAND, SWAMPLAND) if "so does a Trading Post" in meeplegym.load_game(name).rules_text()]
+    assert again == [SWAMPLAND]
 
 
 def test_a_card_to_keep_shows_its_text():
