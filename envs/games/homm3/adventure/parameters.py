@@ -109,4 +109,4 @@ class TentacleSwamplandParameters(AdventureParameters, RivalParameters):
 
     def stall_text(self, naval: bool) -> str:
         walled = self.town_defences and self.stall_winner == "stronger"
-        return super().stall_text(naval) + " While a Wall or the Gate stands, a stall goes to the defender." * walled
+        return super().stall_text(naval) + " While a Wall or the Gate stands, the defender wins instead." * walled

@@ -36,11 +36,13 @@ class BarbarianBreakout(Adventure[BarbarianBreakoutParameters]):
 
     title, goal = "Barbarian Breakout", "Obelisks and cubes"
 
+    def _unit_text(self, card: int) -> str:
+        few = self.tables.combat.units.cards[card].few
+        told = f"{self.names('unit title')[card]}: {unit_text(self.tables, card)}"
+        return f"{told}. As a Few: {unit_text(self.tables, few)}" if few else told
+
     def scenario_text(self) -> str:
-        titles = self.names("unit title")
-        garrison = "".join(
-            f"\n- {titles[card]}: {unit_text(self.tables, card)}" for card in self.tables.garrison if card
-        )
+        garrison = "".join(f"\n- {self._unit_text(card)}" for card in self.tables.garrison if card)
         return (
             f"All win if every player has beaten the Enemy Town's garrison by the end of round {self.tables.rounds}. "
             "The town, on the enemy tile, is shut until somebody has visited the Obelisk of every Near tile. "

@@ -62,6 +62,11 @@ def hand_card_text(tables: Tables, card: int) -> str:
     return card_text(card, pack_of(tables)).replace(" | ", "; or ")
 
 
+def demolition_text(tables: Tables, card: int) -> str:
+    structures = " or ".join(Structure(one).name.lower() for one in members(tables.terms[card].demolishes))
+    return f"may spend its activation to destroy any {structures}"
+
+
 def unit_text(tables: Tables, card: int) -> str:
     row, terms = card_rows(pack_of(tables))[card], tables.terms[card]
     figures = f"attack {row.attack}, defense {row.defense}, HP {row.hp}, initiative {row.initiative}"
@@ -69,8 +74,7 @@ def unit_text(tables: Tables, card: int) -> str:
     parts += [f"adds {price_text(terms.income)} to your income"] * any(terms.income)
     parts += [f"its Pack costs {terms.stables_discount} gold less at Stables"] * bool(terms.stables_discount)
     if terms.demolishes and tables.town_defences:
-        structures = " or ".join(Structure(one).name.lower() for one in members(terms.demolishes))
-        parts.append(f"may spend its activation to destroy any {structures}")
+        parts.append(demolition_text(tables, card))
     return "; ".join(parts + ["gives a free step to a quiet field as the turn ends"] * terms.strolls)
 
 

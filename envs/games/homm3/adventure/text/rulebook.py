@@ -159,9 +159,17 @@ def _guards(tables: Tables) -> str:
     return "\n".join(lines)
 
 
+def _siege(tables: Tables) -> str:
+    lines = [_SIEGE]
+    for card, row in card_rows(pack_of(tables)).items():
+        if tables.terms[card].demolishes:
+            lines.append(f"{row.title} {effects.demolition_text(tables, card)}, at any distance.")
+    return " ".join(lines)
+
+
 def map_rules(tables: Tables) -> str:
     parts = [_MAP, _guards(tables), _neutrals(tables), _locations(tables)]
     parts += [story_text(tables)] if tables.scenario == Scenario.ISLAND else []
     parts += [_TOWN, _factions(tables), f"{_CARDS} {_levels()}", *[_AUTO] * tables.auto]
     parts.append(_FIGHTS if tables.scenario == Scenario.SWAMPLAND else f"{_FIGHTS} {_GUARDS}")
-    return "\n\n".join(parts + [_SIEGE] * tables.town_defences)
+    return "\n\n".join(parts + [_siege(tables)] * tables.town_defences)
