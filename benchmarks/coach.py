@@ -14,7 +14,7 @@ import meeplegym
 from meeplegym.evaluation.matches.games import shipped_positions
 from meeplegym.evaluation.statistics.intervals import mean_interval
 
-FIGHTS, REFERENCE_GAMES, REGRET_GAMES, FLAWED_GAMES = 20, 300, 20, 100
+FIGHTS, REFERENCE_GAMES, REGRET_GAMES, FLAWED_GAMES, FLAW_SEEDS = 20, 300, 20, 100, 3
 FLAWS = {"Neoba": ("decision", "raise"), "LoreBattle": ("phase", "attack")}
 
 
@@ -54,10 +54,17 @@ class Flawed:
 
 def flaws() -> None:
     for game, (_, kind) in FLAWS.items():
-        started = time.perf_counter()
-        found = meeplegym.evaluate(game, Flawed(game), episodes=FLAWED_GAMES, regret=True, workers=2).regret
-        kinds = ", ".join(f"{one.kind} {one.per_episode:.2f}" for one in found.by_kind[:3])
-        print(f"{game}, flawed at {kind}: {kinds}, in {time.perf_counter() - started:.0f} s", flush=True)
+        sound, strong = (meeplegym.evaluate(game, agent).win_rate for agent in ("heuristic", "ppo"))
+        print(f"{game}: the heuristic wins {sound:.0%} without the flaw, and ppo {strong:.0%}", flush=True)
+        for seed in range(FLAW_SEEDS):
+            started = time.process_time()
+            found = meeplegym.evaluate(game, Flawed(game), episodes=FLAWED_GAMES, seed=seed, regret=True, workers=1)
+            seconds, first = time.process_time() - started, found.regret.by_kind[:3]
+            kinds = ", ".join(f"{one.kind} {one.per_episode:.2f} {np.round(one.per_episode_ci, 2)}" for one in first)
+            verdict = "found" if first[0].kind == kind else "MISSED"
+            print(
+                f"  flawed at {kind} wins {found.win_rate:.0%}; {verdict} in {seconds:.0f} CPU s: {kinds}", flush=True
+            )
 
 
 if __name__ == "__main__":

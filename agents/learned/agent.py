@@ -9,9 +9,8 @@ from pydantic import Field
 
 from meeplegym.agents.base import AgentOptions, BuiltInAgent
 from meeplegym.agents.learned.files import Policy, read_policy
-from meeplegym.agents.learned.forward import add_logits, compiled_net, network_rating
-from meeplegym.agents.learned.value import expected_outcome
-from meeplegym.envs.compiler import library
+from meeplegym.agents.learned.forward import network_rating
+from meeplegym.agents.learned.value import ValueHead, expected_outcome
 from meeplegym.envs.core.data import Action
 from meeplegym.envs.io.errors import BadInput, find_name, snake_case, validated
 from meeplegym.envs.io.files import user_path
@@ -58,14 +57,9 @@ class Learned(CompiledAgent):
 
     def value(self, view: View) -> float:
         """The outcome, from -1 to 1, that the policy expects for the seat to move."""
-        return expected_outcome(self.name, self.policy, view, self._estimate)
-
-    def _estimate(self, view: View) -> float:
-        (net, floats), actions = compiled_net(self.policy.shape, self.policy.tensors), len(view.mask)
-        room = np.zeros(floats, np.float32)
-        room[: len(view.obs)] = view.obs
-        estimate = library.load("policies' values", [add_logits])[add_logits]
-        return float(estimate(net, np.zeros(actions, np.int8), np.zeros(actions), room))
+        return expected_outcome(
+            self.name, self.policy, view, lambda seen: ValueHead(self.policy)(seen.obs[None]).item()
+        )
 
 
 def agent_of(name: str, policy: Policy, game: Model, sample: bool = False) -> Agent:

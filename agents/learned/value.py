@@ -2,9 +2,31 @@
 
 from collections.abc import Callable
 
+import numpy as np
+from numpy.typing import NDArray
+
 from meeplegym.agents.learned.files import Policy
+from meeplegym.agents.learned.forward import add_logits, compiled_net
+from meeplegym.envs.compiler import library
 from meeplegym.envs.io.errors import BadInput
 from meeplegym.envs.runtime.view import View
+
+
+class ValueHead:
+    """A built-in network's estimate of the training reward to come, for each observation. One thread may use it."""
+
+    def __init__(self, policy: Policy) -> None:
+        (net, floats), actions = compiled_net(policy.shape, policy.tensors), policy.shape.actions.size
+        self._room = np.zeros(floats, np.float32)
+        self._arguments = net, np.zeros(actions, np.int8), np.zeros(actions), self._room
+        self._estimate = library.load("policies' values", [add_logits])[add_logits].bind(*self._arguments)
+
+    def __call__(self, observations: NDArray[np.float32]) -> NDArray[np.float64]:
+        values = np.empty(len(observations))
+        for row, observation in enumerate(observations):
+            self._room[: len(observation)] = observation
+            values[row] = self._estimate()
+        return values
 
 
 def expected_outcome(name: str, policy: Policy, view: View, estimate: Callable[[View], float]) -> float:

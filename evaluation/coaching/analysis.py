@@ -13,7 +13,8 @@ from meeplegym.envs.runtime.batch import checked_seed
 from meeplegym.envs.runtime.model import Model, Position, State
 from meeplegym.envs.runtime.registry import GameSpec
 from meeplegym.evaluation.coaching.playouts import Playouts
-from meeplegym.evaluation.coaching.race import chances, figures, strongest_search
+from meeplegym.evaluation.coaching.race import chances, figures
+from meeplegym.evaluation.coaching.strength import strongest_search
 from meeplegym.evaluation.matches.games import changed_rules, load_with_position
 
 QUICK_MAX_STATES = 500_000

@@ -1,5 +1,6 @@
 """What one decision gave away: exactly, by the solver, or by an estimate from paired playouts."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
@@ -11,13 +12,15 @@ from meeplegym.agents.solver.values import TIE
 from meeplegym.agents.specs import resolve_agent
 from meeplegym.envs.runtime.model import Model, State
 from meeplegym.evaluation.coaching.playouts import Playouts
+from meeplegym.evaluation.coaching.strength import Coaches
 
 GAVE_UP = -1  # in place of an action
-_SAMPLED_OF_A_KIND = 6
-_ADVISER, _CLOSE_ADVISER, _CLOSER = "mcts:sims=200", "mcts:sims=1000", "mcts:sims=60"
-_HORIZON = 40  # of the seat's decisions, after which a playout takes the score estimate
-_NEAR_THE_END = 12  # decisions left, within which search can afford to play on
-_PAIRS, _PAIRS_NEAR_THE_END, _SECOND_LOOK = 32, 16, 4
+_SAMPLED = 48  # of an episode's decisions
+_SIMS, _PAIRS = 64, 16  # for each of them
+_MOST_EFFORT = 8  # times those, where an episode has so few decisions that it can afford it
+_SECOND_LOOK = 64  # pairs at least
+# Decisions in a playout, shared among the seats. Rivals' replies soon add more noise than a longer look removes bias.
+_HORIZON, _HORIZON_WITH_RIVALS = 120, 60
 
 
 @dataclass(frozen=True)
@@ -43,52 +46,54 @@ def exact(solver: Solver, decision: Decision, seat: int) -> Judgement:
     return Judgement(decision, best, loss) if loss > TIE else Judgement(decision, decision.action, 0.0)
 
 
+def sample(decisions: list[Decision], rng: np.random.Generator) -> list[tuple[Decision, float]]:
+    """Some of every kind, each with the number that it stands for.
+
+    Shares by the square root of a kind's count favour the frequent kinds, whose sums are the noisiest, without
+    starving the rare ones.
+    """
+    by_kind = defaultdict(list)
+    for decision in decisions:
+        by_kind[decision.kind, decision.action == GAVE_UP].append(decision)
+    sampled, roots = list[tuple[Decision, float]](), sum(math.sqrt(len(alike)) for alike in by_kind.values())
+    for alike in sorted(by_kind.values(), key=len):  # what a rare kind cannot use goes to the others
+        root = math.sqrt(len(alike))
+        count = min(max(round((_SAMPLED - len(sampled)) * root / roots), 1), len(alike))
+        sampled += [(alike[at], len(alike) / count) for at in np.sort(rng.permutation(len(alike))[:count])]
+        roots -= root
+    return sampled
+
+
 class Estimator:
     """Search picks a move, and fresh games then measure it against the one played.
 
     Picking by those same games would take the maximum of noisy figures, which is too high. So an estimate can be
-    negative, and only their sums mean much.
+    negative, and only their sums mean much. The games need a strong player: one that misses a chance again and again
+    would charge the agent for it at every decision.
     """
 
-    def __init__(self, model: Model, seat: int, halt: NDArray[np.bool_]) -> None:
-        self._model, self._seat = model, seat
-        self._advisers = [resolve_agent(spec, model) for spec in (_ADVISER, _CLOSE_ADVISER)]
-        self._plain, self._close = (
-            Playouts(model, seat, agent, horizon=_HORIZON, threads=1, halt=halt) for agent in ("heuristic", _CLOSER)
-        )
+    def __init__(self, model: Model, seat: int, coaches: Coaches, halt: NDArray[np.bool_]) -> None:
+        self._model, self._search = model, coaches.search
+        rivals = model.num_players > 1 and not model.cooperative
+        horizon = (_HORIZON_WITH_RIVALS if rivals else _HORIZON) // model.num_players
+        self._playouts = Playouts(model, seat, coaches.quick, horizon=horizon, threads=1, halt=halt)
 
-    def _is_near_the_end(self, state: State, rng: np.random.Generator) -> bool:
-        self._plain.results(state, None, int(rng.integers(2**62)), 4)
-        return self._plain.decisions * self._model.num_players <= _NEAR_THE_END
-
-    def _loss(self, decision: Decision, best: int, near: bool, rng: np.random.Generator, effort: int = 1) -> float:
+    def _loss(self, decision: Decision, best: int, pairs: int, rng: np.random.Generator) -> float:
         if best == decision.action:
             return 0.0
-        playouts, pairs = (self._close, _PAIRS_NEAR_THE_END) if near else (self._plain, _PAIRS)
         luck = int(rng.integers(2**62))
         better, played = (
-            -1.0 if action == GAVE_UP else playouts.results(decision.state, action, luck, effort * pairs).mean()
+            -1.0 if action == GAVE_UP else self._playouts.results(decision.state, action, luck, pairs).mean()
             for action in (best, decision.action)
         )
         return float(better - played)
 
-    def _judged(self, decision: Decision, weight: float, rng: np.random.Generator) -> Judgement:
-        near = self._is_near_the_end(decision.state, rng)
-        best = self._advisers[near].act(self._model.view(decision.state, rng=rng)).id
-        return Judgement(decision, best, self._loss(decision, best, near, rng), weight)
-
-    def judge(self, decisions: list[Decision], rng: np.random.Generator) -> list[Judgement]:
-        """A random few of each kind, weighted to stand for them all."""
-        by_kind = defaultdict(list)
-        for decision in decisions:
-            by_kind[decision.kind, decision.action == GAVE_UP].append(decision)
-        judged = []
-        for alike in by_kind.values():
-            sampled = np.sort(rng.permutation(len(alike))[:_SAMPLED_OF_A_KIND])
-            judged += [self._judged(alike[at], len(alike) / len(sampled), rng) for at in sampled]
-        return judged
-
-    def confirmed(self, judgement: Judgement, rng: np.random.Generator) -> Judgement:
-        """The worst of an episode's estimates is too high, so one that is to be shown is measured again."""
-        near = self._is_near_the_end(judgement.decision.state, rng)
-        return replace(judgement, loss=self._loss(judgement.decision, judgement.best, near, rng, _SECOND_LOOK))
+    def judge(self, decisions: list[Decision], rng: np.random.Generator) -> tuple[list[Judgement], list[Judgement]]:
+        """A sample of an episode's decisions, and the worst of them measured again, as its first figure is too high."""
+        effort = min(max(_SAMPLED // max(len(decisions), 1), 1), _MOST_EFFORT)
+        adviser, judged = resolve_agent(f"{self._search}:sims={_SIMS * effort}", self._model), []
+        for decision, weight in sample(decisions, rng):
+            best = adviser.act(self._model.view(decision.state, rng=rng)).id
+            judged.append(Judgement(decision, best, self._loss(decision, best, _PAIRS * effort, rng), weight))
+        worst, pairs = sorted(judged, key=lambda one: -one.loss)[:1], max(_SECOND_LOOK, 2 * _PAIRS * effort)
+        return judged, [replace(one, loss=self._loss(one.decision, one.best, pairs, rng)) for one in worst]

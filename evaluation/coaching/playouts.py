@@ -1,13 +1,16 @@
 """Playing on from a position, with nothing but what one seat can know."""
 
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from meeplegym.agents.learned.agent import Learned
+from meeplegym.agents.learned.value import ValueHead
 from meeplegym.envs.runtime.batch import Batch
-from meeplegym.envs.runtime.model import Model, State
+from meeplegym.envs.runtime.model import Model, State, States
 from meeplegym.evaluation.matches.guard import Halted
 from meeplegym.evaluation.matches.match import make_match
 
@@ -16,7 +19,7 @@ _LARGEST_BATCH = 4096
 
 
 class Playouts:
-    """`agent` plays the seat, and `opponent` the others. Past `horizon` decisions, the score estimate is the result."""
+    """`agent` plays the seat, and `opponent` the others. Past `horizon` decisions, an estimate is the result."""
 
     def __init__(
         self,
@@ -61,5 +64,22 @@ class Playouts:
         self.decisions = float(columns["decisions"].mean())
         if self._horizon is None:
             return columns["outcome"].astype(float)
-        estimates = model.score(batch.states.view(model.loaded.dtype)[:, 0])[:, self._seat]
+        estimates = self._estimates(batch.states.view(model.loaded.dtype)[:, 0])
         return np.where(columns["ending"] == "cap", estimates, columns["outcome"])
+
+    @cached_property
+    def _value_head(self) -> ValueHead | None:
+        """It speaks for the seat to move, which among three rivals says too little about another."""
+        agent, two_sides = self.player.agent, self._model.cooperative or self._model.num_players <= 2
+        if two_sides and isinstance(agent, Learned) and agent.policy.value_of == "shaped":
+            return ValueHead(agent.policy)
+        return None
+
+    def _estimates(self, states: States) -> Floats:
+        """The score estimate, plus the change in it that a policy expects: alone it misses what pays only later."""
+        model = self._model
+        estimates, movers = model.score(states)[:, self._seat], model.player(states)
+        if self._value_head is not None and (going := movers >= 0).any():
+            signs = np.where((movers[going] == self._seat) | model.cooperative, 1, -1)
+            estimates[going] += signs * self._value_head(model.observe(states[going]))
+        return np.clip(estimates, -1, 1)

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from meeplegym.agents.learned.agent import shipped_file
 from meeplegym.agents.specs import resolve_agent
 from meeplegym.envs.core.data import Action, Data
 from meeplegym.envs.runtime.model import Model, State
 from meeplegym.envs.runtime.policy import CompiledAgent
 from meeplegym.envs.runtime.threads import core_count
 from meeplegym.evaluation.coaching.playouts import Floats, Playouts
+from meeplegym.evaluation.coaching.strength import has_network, strongest_search
 from meeplegym.evaluation.matches.guard import Halted
 from meeplegym.evaluation.statistics.intervals import outcome_interval, rate_interval
 
@@ -34,14 +34,6 @@ def figures(results: Floats) -> Data:
     for name, total in (("win", wins), ("draw", count - wins - losses), ("loss", losses)):
         found.update({f"{name}_probability": total / count, f"{name}_probability_ci": rate_interval(total, count)})
     return found
-
-
-def _has_network(model: Model) -> bool:
-    return shipped_file(model.name).exists() and type(model.loaded.game).__module__.startswith("meeplegym.")
-
-
-def strongest_search(model: Model) -> str:
-    return "expert" if _has_network(model) else "mcts"
 
 
 def searched(model: Model, state: State, seconds: float, seed: int) -> list[Action]:
@@ -110,7 +102,7 @@ class _Race:
         sims_a_second = 2 / (per_simulation * max(rule_of_thumb.decisions, 1))
         if sims_a_second >= _FEWEST_SIMS * _FEWEST_GAMES_A_SECOND:
             return f"{self._search}:sims={min(max(int(sims_a_second / _GAMES_A_SECOND), _FEWEST_SIMS), _MOST_SIMS)}"
-        if not _has_network(self.model):
+        if not has_network(self.model):
             return "heuristic"
         learned = self.run(self.playouts("ppo", "heuristic"), [None], seconds)[None]
         return "ppo" if learned.mean() - plain > 2 / math.sqrt(len(learned)) else "heuristic"

@@ -2,6 +2,7 @@
 
 import threading
 from collections import Counter
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from meeplegym.envs.runtime.batch import Batch
 from meeplegym.envs.runtime.model import Model, State
 from meeplegym.envs.runtime.slots import Ending
 from meeplegym.evaluation.coaching.judges import GAVE_UP, Decision, Estimator, Judgement, exact
+from meeplegym.evaluation.coaching.strength import Coaches, coaches
 from meeplegym.evaluation.matches.guard import Halted
 from meeplegym.evaluation.matches.match import Match, Played
 from meeplegym.evaluation.replays.playback import blank_state
@@ -45,6 +47,10 @@ class RegretMeter:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return RegretMeter, (self._game, self._position, self._max_states, self._estimated, self._solver is not None)
+
+    @cached_property
+    def _coaches(self) -> Coaches:
+        return coaches(self._game)
 
     def _check_in(self, *_: object) -> None:
         if self._halt[0]:
@@ -84,9 +90,8 @@ class RegretMeter:
             judged = worst = self._exactly(decisions, seat)
             methods[slot] = "estimated" if judged is None else "exact"
             if judged is None or worst is None:
-                rng, estimator = np.random.default_rng([match.seed, episode]), Estimator(self._game, seat, batch.halt)
-                judged = estimator.judge(decisions, rng)
-                worst = [estimator.confirmed(one, rng) for one in sorted(judged, key=lambda one: -one.loss)[:1]]
+                estimator = Estimator(self._game, seat, self._coaches, batch.halt)
+                judged, worst = estimator.judge(decisions, np.random.default_rng([match.seed, episode]))
             losses[slot], counts[slot] = sum(one.loss * one.weight for one in judged), len(decisions)
             blunders += [(one, episode) for one in worst if one.loss > 0 and one.decision.action != GAVE_UP]
             tallies += self._tallies(decisions, judged, episode)

@@ -1,12 +1,18 @@
 import base64
 import re
 import threading
+from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import meeplegym
+from meeplegym.agents.learned.agent import shipped_policy
+from meeplegym.evaluation.coaching.judges import Decision, sample
+from meeplegym.evaluation.coaching.playouts import Playouts
 from meeplegym.evaluation.coaching.race import chances
+from meeplegym.evaluation.coaching.strength import coaches
 from meeplegym.evaluation.matches.games import shipped_positions
 from meeplegym.evaluation.matches.guard import Halted
 from tests.support import ROOT
@@ -23,6 +29,17 @@ def test_the_default_estimate_is_of_search_and_spends_its_games_on_the_best_move
     assert rough.win_probability_ci[0] - 0.05 < exact.win_probability  # nobody beats best play
     assert rough.episodes == rough.moves[0].episodes > rough.moves[-1].episodes > 0
     assert rough.turn[0] == rough.moves[0].action and rough.text == exact.text
+
+
+@pytest.mark.parametrize(("games_wanted", "chosen"), [(0, "expert"), (np.inf, "ppo")])
+def test_a_policy_far_ahead_of_the_heuristic_plays_on_only_where_search_is_too_slow(monkeypatch, games_wanted, chosen):
+    def results(playouts, state, action, luck, count):
+        return np.full(count, -1.0 if playouts.player.name == "heuristic" else 1.0)
+
+    monkeypatch.setattr(Playouts, "results", results)
+    monkeypatch.setattr("meeplegym.evaluation.coaching.race._FEWEST_GAMES_A_SECOND", games_wanted)
+    monkeypatch.setattr("meeplegym.evaluation.coaching.race.core_count", lambda: 100)  # games in a first round
+    assert meeplegym.analyse(**FIGHT, max_states=10, seconds=0.1).agent.split(":")[0] == chosen
 
 
 def test_the_recommended_turn_runs_on_to_its_dice(cli):
@@ -60,6 +77,46 @@ def test_estimated_regret_agrees_with_exact_regret(agent):
     assert exact.exact and not rough.exact
     assert rough.per_episode_ci[0] <= exact.per_episode <= rough.per_episode_ci[1]
     assert sum(kind.per_episode for kind in rough.by_kind) == pytest.approx(rough.per_episode)
+
+
+@pytest.mark.parametrize("frequent", [3, 100, 10_000])
+def test_an_episode_of_any_length_has_48_decisions_judged_at_most_which_stand_for_them_all(frequent):
+    counts = {"often": frequent, "sometimes": 9, "once": 1}
+    decisions = [Decision(None, 0, kind) for kind, count in counts.items() for _ in range(count)]
+    sampled, weights = sample(decisions, np.random.default_rng(0)), Counter()
+    for decision, weight in sampled:
+        weights[decision.kind] += weight
+    assert len(sampled) == min(len(decisions), 48) and weights == pytest.approx(counts)
+
+
+def test_a_flaw_that_costs_only_later_is_charged_to_its_own_kind_of_decision():
+    heuristic = meeplegym.make_agent("heuristic", "Neoba")
+
+    def flawed(view):
+        return heuristic.analyse(view)[-1 if view.data.decision == "raise" else 0][0]
+
+    result = meeplegym.evaluate("Neoba", flawed, episodes=12, regret=True)
+    cost = meeplegym.evaluate("Neoba", "heuristic").mean_return - result.mean_return
+    charged = next(kind.per_episode for kind in result.regret.by_kind if kind.kind == "raise")
+    assert charged > 0.75 * cost > 0.5
+
+
+def test_a_playout_that_is_cut_short_ends_at_the_value_of_its_policy_for_either_seat():
+    game = meeplegym.load_game("NavalCombat")
+    states, policy = game.initial(0, count=8), meeplegym.make_agent("ppo", game)
+    values, movers = np.array([policy.value(view) for view in game.view(states)]), game.player(states)
+    for seat in (0, 1):
+        estimates = Playouts(game, seat, "ppo", horizon=1)._estimates(states)
+        assert estimates == pytest.approx(np.where(movers == seat, values, -values))
+
+
+def test_a_network_that_plays_badly_is_not_the_judge(monkeypatch):
+    game = meeplegym.load_game("CreatureBank")
+    assert coaches(game) == ("expert", "ppo")
+    policy = shipped_policy(game)
+    blank = replace(policy, tensors={name: np.zeros_like(values) for name, values in policy.tensors.items()})
+    monkeypatch.setattr("meeplegym.agents.learned.agent.shipped_policy", lambda game: blank)
+    assert coaches(game) == ("mcts", "heuristic")
 
 
 def test_regret_names_what_an_agent_never_does_and_the_report_shows_its_blunders(tmp_path):
