@@ -174,13 +174,13 @@ def _draw_hero(picture: Picture, tables: Tables, data: Data, hero: Data, y: floa
     picture.text(x + 96, top + 7, f"{hero.hp}/{hero.stats.health}{marks}", 11, face="bold")
     picture.rect(x, top, 90, 14, actions=_heal(data, hero))
     for which, (name, value) in zip(Stat, hero.stats.items(), strict=True):
-        left, middle = x + which % 4 * 74, top + 32 + which // 4 * 30
-        picture.rect(left, middle - 10, 70, 28, actions=[actions.RAISE + which] * acting, tip=_spoken(name))
+        left, middle = x + which % 4 * 74, top + 30 + which // 4 * 33
+        picture.rect(left - 4, middle - 12, 74, 33, actions=[actions.RAISE + which] * acting, tip=_spoken(name))
         pieces.stat(picture, left, middle, _STAT_ICONS[which], value)
         picture.text(left, middle + 12, _spoken(name), 10, palette.FADED)
-    _draw_skills(picture, tables, hero, top + 86, acting)
+    _draw_skills(picture, tables, hero, top + 88, acting)
     if data.chelon and hero.name == "Rapuil":
-        _draw_charges(picture, data.chelon, top + 96)
+        _draw_charges(picture, data.chelon, top + 98)
     for index, (name, item) in enumerate(pack_of(tables)[ITEMS].items()):
         owned, left = name in hero.equipment, x + index * 74
         tip = f"{name} ({item_text(item)})"

@@ -51,6 +51,11 @@ class _Map:
         across = 2 * data.radius + 1
         self.size = min(_MAP_WIDTH / across / math.sqrt(3), _MAP_HEIGHT / (1.5 * across + 0.5))
         self.small = max(self.size * 0.26, SMALLEST_TEXT)
+        self.centres = {
+            HEX_NAMES[number]: self.centre(*place)
+            for number, place in PLACES.items()
+            if hexes.distance(place, hexes.ORIGIN) <= data.radius
+        }
         self.clicks: dict[str | None, list[int]] = {}
         for action in legal:
             self.clicks.setdefault(_hex_of(action), []).append(action.id)
@@ -60,16 +65,13 @@ class _Map:
         return _MAP_MIDDLE[0] + x, _MAP_MIDDLE[1] + y
 
     def ground(self) -> None:
-        for number, place in PLACES.items():
-            if hexes.distance(place, hexes.ORIGIN) <= self.data.radius:
-                name, (x, y) = HEX_NAMES[number], self.centre(*place)
-                terrain = self.data.terrain.get(name)
-                colour, icon = _GROUNDS[terrain]
-                tip = f"{name}: {(terrain or 'clear').replace('_', ' ')}"
-                pieces.hexagon(self.picture, x, y, self.size, colour, actions=self.clicks.get(name, ()), tip=tip)
-                if icon:
-                    pieces.icon(self.picture, x, y, icon, self.size * 0.8, palette.mix(colour, palette.INK, 0.4))
-                self.picture.text(x, y - self.size * 0.66, name, self.small, palette.FADED, align="center")
+        for name, (x, y) in self.centres.items():
+            terrain = self.data.terrain.get(name)
+            colour, icon = _GROUNDS[terrain]
+            tip = f"{name}: {(terrain or 'clear').replace('_', ' ')}"
+            pieces.hexagon(self.picture, x, y, self.size, colour, actions=self.clicks.get(name, ()), tip=tip)
+            if icon:
+                pieces.icon(self.picture, x, y, icon, self.size * 0.8, palette.mix(colour, palette.INK, 0.4))
 
     def settlement(self, one: Data) -> None:
         (x, y), size = self.centre(one.q, one.r), self.size
@@ -82,14 +84,27 @@ class _Map:
             pieces.icon(self.picture, x, y - size * 0.03, _SETTLEMENT_ICONS[one.kind], size * 0.7, colour)
             label = f"{one.hex} {ARMY_LETTERS[one.holder]}" if one.token else one.hex
             self.picture.text(x, y - size * 0.62, label, self.small, align="center")
-        faction = _SHORT_FACTIONS[FACTIONS.index(one.faction)]
-        width, middle = text_width(faction, self.small) + 4, y + size * 0.72
-        self.picture.rect(x - width / 2, middle - 6, width, 12, palette.PAPER, radius=3)
-        self.picture.text(x, middle, faction, self.small, align="center")
+
+    def names(self) -> None:
+        """Of the factions and the hexes. They come last, so that no piece covers them."""
+        plates, settled = [], {one.hex for one in self.data.settlements}
+        for one in self.data.settlements:
+            (x, y), faction = self.centre(one.q, one.r), _SHORT_FACTIONS[FACTIONS.index(one.faction)]
+            half, middle = text_width(faction, self.small) / 2 + 2, y + self.size * 0.74
+            self.picture.rect(x - half, middle - 6, 2 * half, 12, palette.PAPER, radius=3)
+            self.picture.text(x, middle, faction, self.small, align="center")
+            plates.append((x, middle, half))
+        for name, (x, y) in self.centres.items():
+            if name not in settled:
+                y, own_half = y - self.size * 0.66, text_width(name, self.small) / 2
+                for plate_x, plate_y, half in plates:  # on a small map, a plate reaches into the hexes below it
+                    if abs(y - plate_y) < self.small and abs(x - plate_x) < half + own_half:
+                        x = plate_x + math.copysign(half + own_half, x - plate_x)
+                self.picture.text(x, y, name, self.small, palette.FADED, align="center")
 
     def _pointer(self, x: float, y: float, facing: str, colour: str) -> None:
         angle = DIRECTION_NAMES.index(facing) * math.tau / 6
-        corners = ((angle - 0.6, 0.42), (angle, 0.8), (angle + 0.6, 0.42))
+        corners = ((angle - 0.6, 0.42), (angle, 0.72), (angle + 0.6, 0.42))
         points = [(x + far * self.size * math.cos(turn), y + far * self.size * math.sin(turn)) for turn, far in corners]
         self.picture.polygon(points, colour, palette.INK)
 
@@ -105,7 +120,7 @@ class _Map:
     def warrior(self, one: Data) -> None:
         (x, y), size, colour = self.centre(one.q, one.r), self.size, palette.SEATS[one.seat]
         if one.captor:
-            x, y, size = x - size * 0.5, y + size * 0.3, size * 0.6
+            x, y, size = x - size * 0.62, y + size * 0.3, size * 0.6
         else:
             self._pointer(x, y, one.facing, palette.WHITE)
         radius, shape = max(size * 0.43, 8), pieces.SEAT_SHAPES[one.seat]
@@ -114,7 +129,7 @@ class _Map:
         pieces.token(self.picture, x, y, radius, "", colour, shape=shape, active=active, actions=clicks, tip=tip)
         _label(self.picture, x, y, radius, one.id, colour)
         if one.captain:
-            star = x - radius - 2, y - radius + 1
+            star = x - radius - 4, y - radius + 3
             self.picture.circle(*star, self.small * 0.6, palette.PAPER, palette.FADED)
             pieces.icon(self.picture, *star, "star", self.small)
 
@@ -163,6 +178,7 @@ def draw_game(data: Data, content: Catalogue, legal: Sequence[Action], events: S
         board.warrior(warrior)
     for chest in data.chests:
         board.chest(chest)
+    board.names()
     below = _armies(picture, data)
     if _BOTTOM - below >= _LEAST_LOG:
         pieces.event_log(picture, _SIDE, below, _SIDE_WIDTH, _BOTTOM - below, events)

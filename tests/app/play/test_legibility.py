@@ -1,9 +1,12 @@
-"""Every game in Chromium at 1366 by 768: each choice explained, and all text large enough and whole."""
+"""Every game in Chromium at 1366 by 768: each choice explained, and all text large enough, whole and apart."""
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 import meeplegym
+from meeplegym.envs.render.fonts import BASELINE
+from meeplegym.envs.render.picture import Picture
 from meeplegym.envs.render.shapes import Text
 from meeplegym.envs.runtime.registry import BUILT_IN
 from tests.app.play.browsing import wait_for_turn
@@ -37,6 +40,14 @@ def illegible(picture, scale):
     return {(one.text, one.size) for one in texts if one.size * scale < SMALLEST - 0.01 or one.text.endswith("…")}
 
 
+def overlapping(picture):
+    texts = [shape for shape in picture.shapes if isinstance(shape, Text)]
+    starts = np.array([(one.x, one.y - BASELINE * one.size) for one in texts])
+    ends = np.array([(one.x + one.width, one.y + BASELINE * one.size) for one in texts])
+    shared = np.minimum(ends[:, None], ends) - np.maximum(starts[:, None], starts)
+    return {(texts[one].text, texts[other].text) for one, other in np.argwhere(np.triu((shared > 1).all(2), 1))}
+
+
 def look(page, served):
     page.goto(served.url)
     wait_for_turn(page)
@@ -63,7 +74,14 @@ def test_a_whole_game_can_be_read_on_a_small_laptop(page, game, rules):
         look(page, served)
     scale, moments = page.evaluate(SCALE), table.playback.moments(0)
     pictures = (table.playback.picture(number, 0) for number in moments[:: len(moments) // 100 + 1])
-    assert set().union(*(illegible(picture, scale) for picture in pictures)) == set()
+    assert set().union(*(illegible(picture, scale) | overlapping(picture) for picture in pictures)) == set()
+
+
+def test_text_over_text_would_be_found():
+    picture = Picture(100, 100)
+    for y, word in ((10, "under"), (14, "over"), (40, "apart")):
+        picture.text(10, y, word)
+    assert overlapping(picture) == {("under", "over")}
 
 
 def test_small_and_stray_text_would_be_found(page):

@@ -107,8 +107,8 @@ def _draw_unit(picture: Picture, unit: Data, fight: Data, clicks: _Clicks) -> No
     name = unit.name.removeprefix("Neutral ")  # which would often take a third line
     picture.paragraph(left + 28, top + 2, width - 31, name, 11, palette.WHITE, face="bold", height=29)
     pieces.stat(picture, left + 7, top + 43, "sword", unit.attack)
-    pieces.stat(picture, left + 43, top + 43, "shield", unit.defense)
-    pieces.stat(picture, left + 78, top + 43, "bolt", unit.initiative)
+    pieces.stat(picture, left + 41, top + 43, "shield", unit.defense)
+    pieces.stat(picture, left + 75, top + 43, "bolt", unit.initiative)
     health = f"{unit.hp}/{unit.max_hp}" + f"+{unit.spare_hp}" * bool(unit.spare_hp)
     end = pieces.stat(picture, left + 7, top + 60, "heart", health, 11, palette.RED)
     pieces.meter(picture, end - 3, top + 56, left + width - 4 - end, 8, unit.hp, unit.max_hp)
@@ -179,7 +179,7 @@ def _roster_row(unit: Data, width: int, with_abilities: bool) -> Picture:
     else:
         row.text(width - 6, 12, unit.standing, 10, palette.FADED, align="right")
     if with_abilities and unit.abilities:
-        row.height = int(row.paragraph(36, 19, width - 40, "; ".join(unit.abilities), 10, palette.FADED)) + 2
+        row.height = int(row.paragraph(36, 19, width - 40, "; ".join(unit.abilities), 10, palette.FADED)) + 4
     return row
 
 

@@ -9,6 +9,7 @@ from meeplegym.envs.kit import Data, Picture, hexes, palette, pieces, text_width
 SMALL = 10  # the least size of text
 _SMALL_ICON = 8.5  # some icons are letters of a font, and this draws them at that size
 _KEY_LINE = 14
+_ROOMY = 26  # the least radius at which a field has room for both its icon and its guard
 _GROUND = {"start": palette.GRASS, "enemy": palette.HILL, "far": palette.SAND, "near": palette.SWAMP}
 _ICONS = {
     "mountain": "blocked",
@@ -79,22 +80,30 @@ def _fitting(caption: str, radius: float) -> str:
     return next((form for form in forms if text_width(form, SMALL) <= 1.65 * radius), caption[:1])
 
 
-def draw_field(
+def draw_ground(
     picture: Picture, field: Data, kind: str, x: float, y: float, radius: float, flooded: bool = False
 ) -> None:
     fill = palette.ROCK if field.location == "blocked" else palette.WATER if flooded else _GROUND[kind]
     hidden = palette.mix(palette.SLATE, _GROUND[kind], 0.25)
     pieces.hexagon(picture, x, y, radius, hidden if field.location == "unknown" else fill, palette.RULE)
+
+
+def draw_site(picture: Picture, field: Data, x: float, y: float, radius: float) -> None:
+    """What is on a field. It may reach over the edge, so all the ground is drawn first."""
+    caption_y, roomy = y + 0.38 * radius, radius >= _ROOMY
     if field.location in _ICON_OF:
-        ink = palette.GREY if field.used or field.location == "blocked" else palette.RED if field.bank else palette.INK
-        pieces.icon(picture, x, y - 0.15 * radius, _ICON_OF[field.location], max(0.6 * radius, _SMALL_ICON), ink)
+        ink = palette.mix(palette.RED, palette.INK, 0.3) if field.bank else palette.INK
+        if roomy or not field.guard:
+            colour = palette.GREY if field.used or field.location == "blocked" else ink
+            middle = min(y - 0.15 * radius, caption_y - 9.5)
+            pieces.icon(picture, x, middle, _ICON_OF[field.location], max(0.6 * radius, _SMALL_ICON), colour)
         caption = _fitting(_caption(field), radius)
-        picture.text(x, y + 0.38 * radius, caption, SMALL, palette.FADED if field.used else ink, align="center")
+        picture.text(x, caption_y, caption, SMALL, palette.FADED if field.used else ink, align="center")
     if field.guard:
-        picture.rect(x - 9, y - 0.7 * radius - 6, 18, 12, palette.BROWN, radius=4)
-        picture.text(
-            x, y - 0.7 * radius, LEVEL_NUMERALS[field.guard], SMALL, palette.WHITE, face="bold", align="center"
-        )
+        numeral, middle = LEVEL_NUMERALS[field.guard], y - 0.7 * radius if roomy else caption_y - 11
+        width = text_width(numeral, SMALL, "bold") + 5
+        picture.rect(x - width / 2, middle - 6, width, 12, palette.BROWN, radius=4)
+        picture.text(x, middle, numeral, SMALL, palette.WHITE, face="bold", align="center")
     if field.used:
         picture.rect(x + 0.38 * radius, y - 0.4 * radius, 0.26 * radius, 0.26 * radius, palette.INK)
     for index, seat in enumerate([field.owner] if field.owner is not None else field.cubes):
@@ -142,7 +151,7 @@ def draw_map(data: Data, width: int, height: int) -> Picture:
     }
     for number, field in enumerate(data.fields):
         kind = data.tiles[number // SPOTS].kind
-        draw_field(picture, shown[number], kind, *centres[field.name], radius, data.flood and field.edge)
+        draw_ground(picture, shown[number], kind, *centres[field.name], radius, data.flood and field.edge)
     here = next(field for field in data.fields if field.name == data.players[data.seat].field)
     for number, field in enumerate(data.fields):
         corners, spot = pieces.hex_corners(*centres[field.name], radius), number % SPOTS
@@ -150,17 +159,25 @@ def draw_map(data: Data, width: int, height: int) -> Picture:
         picture.line(rim, palette.GOLD if field.sealed else palette.SLATE, 4 if field.sealed else 1.6)
         tip = f"{field.name}: {field_text(shown[number])}"
         pieces.hexagon(picture, *centres[field.name], radius, None, None, actions=_clicks(data, field, here), tip=tip)
+    for field, site in zip(data.fields, shown, strict=True):
+        draw_site(picture, site, *centres[field.name], radius)
     for tile in data.tiles:
         x, y = centres[f"{tile.name}.c"]
         if tile.face:
             picture.text(
-                x - 0.6 * radius, y - 0.2 * radius, tile.name, SMALL, palette.SLATE, face="bold", align="center"
+                x - max(0.6 * radius, 10),
+                y - 0.3 * radius,
+                tile.name,
+                SMALL,
+                palette.SLATE,
+                face="bold",
+                align="center",
             )
         else:
             picture.text(x, y, f"{tile.name}: {tile.kind}", 12, palette.WHITE, face="bold", align="center")
     for player in data.players:
         x, y = centres[player.field]
         seat_token(
-            picture, x - 0.42 * radius, y - 0.2 * radius, 0.36 * radius, "person", player.seat, player.seat == data.turn
+            picture, x - 0.42 * radius, y - 0.3 * radius, 0.36 * radius, "person", player.seat, player.seat == data.turn
         )
     return picture

@@ -1,7 +1,7 @@
 """The panels beside the map: the players, and what can be chosen. Each is as high as its text needs."""
 
 from meeplegym.envs.games.homm3.adventure import actions
-from meeplegym.envs.games.homm3.adventure.drawing.board import SMALL, draw_field, seat_token
+from meeplegym.envs.games.homm3.adventure.drawing.board import SMALL, draw_ground, draw_site, seat_token
 from meeplegym.envs.games.homm3.adventure.state.terms import SIDES
 from meeplegym.envs.games.homm3.adventure.tables.tiles import SPOT_NAMES
 from meeplegym.envs.games.homm3.adventure.text.questions import spoken
@@ -18,9 +18,9 @@ def _framed(contents: Picture, title: str, colour: str = palette.FADED) -> Pictu
 
 def player_panel(player: Data, width: int, in_full: bool) -> Picture:
     means = ", ".join(f"{amount} {name} (+{player.income[name]})" for name, amount in player.resources.items())
-    counters = f"{player.moves} movement, {player.experience} experience, morale {player.hero.morale:+}"
+    counters = f"Movement {player.moves}, experience {player.experience}, morale {player.hero.morale:+}"
     lines = [
-        f"{counters}, {player.hero.hand_size} cards, {player.tokens} Empowered tokens",
+        f"{counters}, cards {player.hero.hand_size}, Empowered tokens {player.tokens}",
         f"Army: {', '.join(player.army)}",
     ]
     town = f"Town: {', '.join(map(spoken, player.buildings))}"
@@ -66,10 +66,14 @@ def rotations_panel(data: Data, width: int) -> Picture:
         left, top = index % 3 * wide, index // 3 * _PREVIEW_HEIGHT
         x, y = left + wide / 2 - 1, top + _PREVIEW_HEIGHT / 2 + 5
         contents.text(x, top + 9, option.name, SMALL, face="bold", align="center")
-        draw_field(contents, fields.c, kind, x, y, _PREVIEW_RADIUS)
+        placed = [(fields.c, x, y)]
         for side, spot in enumerate(SPOT_NAMES[1:]):
             across, down = pieces.hex_centre(*hexes.DIRECTIONS[(side + option.turn) % SIDES], _PREVIEW_RADIUS)
-            draw_field(contents, fields[spot], kind, x + across, y + down, _PREVIEW_RADIUS)
+            placed.append((fields[spot], x + across, y + down))
+        for field, x, y in placed:
+            draw_ground(contents, field, kind, x, y, _PREVIEW_RADIUS)
+        for field, x, y in placed:
+            draw_site(contents, field, x, y, _PREVIEW_RADIUS)
         frame = (left, top, wide - 2, _PREVIEW_HEIGHT - 3, None, palette.RULE)
         contents.rect(*frame, radius=4, actions=actions.CHOOSE + index, tip=option.detail)
     return _framed(contents, f"Tile {data.new_tile.name}, turned")
