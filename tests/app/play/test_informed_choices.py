@@ -68,7 +68,7 @@ def test_a_tiles_rotations_are_previewed_beside_labelled_counters(page):
     with offered(page, "turn 0", "IslandOfFire") as move:
         expect(page.locator("#picture text", has_text=re.compile(r"^turn \d$"))).not_to_have_count(0)
         assert shapes_of(page, move).bounding_box()["height"] > 100, "room for seven fields"
-        expect(page.locator("#picture")).to_contain_text(re.compile(r"\d+ movement, \d+ experience, morale"))
+        expect(page.locator("#picture")).to_contain_text(re.compile(r"Movement \d+, experience \d+, morale"))
 
 
 @pytest.mark.parametrize(

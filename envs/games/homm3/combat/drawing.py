@@ -1,5 +1,6 @@
 """A fight's picture, from `fight_data`. An adventure pastes `fight_board` into a picture of its own."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -136,7 +137,7 @@ def _last_activation(events: Sequence[Data]) -> list[Data]:
     return shown
 
 
-def _draw_strike(picture: Picture, event: Data, start: tuple[float, float], end: tuple[float, float]) -> None:
+def _draw_strike(picture: Picture, start: tuple[float, float], end: tuple[float, float]) -> None:
     across, down = end[0] - start[0], end[1] - start[1]
     length = (across**2 + down**2) ** 0.5
     if length > 0:
@@ -145,8 +146,6 @@ def _draw_strike(picture: Picture, event: Data, start: tuple[float, float], end:
         aside_x, aside_y = -down / length * 12, across / length * 12
         ends = [(x + aside_x, y + aside_y) for x, y in (start, end)]
         pieces.arrow(picture, ends[0], ends[1], palette.INK, 3, margin=share * length)
-    x, y = end[0] + CELL_WIDTH / 2 - 7, end[1] - CELL_HEIGHT / 2 + 1
-    pieces.token(picture, x, y, 13, f"-{event.damage}" if event.damage else "0", palette.INK)
 
 
 def fight_board(
@@ -163,8 +162,13 @@ def fight_board(
         picture.line([start, end], palette.SLATE, 3, dash=7)
     for unit in placed:
         _draw_unit(picture, unit, fight, clicks)
+    damage = Counter[str]()
     for event in (event for event in latest if event.kind == "strike" and event.target in centres):
-        _draw_strike(picture, event, centres.get(event.unit, centres[event.target]), centres[event.target])
+        _draw_strike(picture, centres.get(event.unit, centres[event.target]), centres[event.target])
+        damage[event.target] += event.damage
+    for target, total in damage.items():
+        x, y = centres[target]
+        pieces.token(picture, x + CELL_WIDTH / 2 - 7, y - CELL_HEIGHT / 2 + 1, 13, str(-total), palette.INK)
     return picture
 
 
