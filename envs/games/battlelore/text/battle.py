@@ -54,7 +54,7 @@ def _map(data: Data, pack: Pack) -> list[str]:
     return [*lines, ", ".join([*key, *[f"{OBJECTIVE_SYMBOL} objective"] * bool(data.objectives)])]
 
 
-def _unit_line(unit: Data) -> str:
+def _unit_line(unit: Data, card_lasts: bool) -> str:
     notes = {
         f"on {unit.terrain}": unit.terrain != OPEN,
         f"bold {unit.bold}": unit.bold,
@@ -65,7 +65,7 @@ def _unit_line(unit: Data) -> str:
         f"{unit.attacks_left} attacks left": unit.attacks_left > 1,
         "cannot fight": not unit.may_fight and not unit.setting_up,
         f"setting up for {unit.setting_up} more of its turns": unit.setting_up,
-        "under the card": unit.inspired,
+        "under the card": unit.inspired and card_lasts,
         f"counts for the {unit.declared}": unit.declared,
     }
     summary = f"  {unit.name} {unit.kind} at {unit.hex} ({' and '.join(unit.sections)})"
@@ -76,11 +76,11 @@ def _side_lines(side: Data, whose: str) -> list[str]:
     council = ", ".join(f"{leader} {level}" for leader, level in side.council.items())
     cards = f"{side.command_count} command cards, {side.tactic_count} tactical (limit {side.hand_limit})"
     lines = [f"{whose}, the {side.side}: banners {side.banners}, lore {side.lore}, {cards}; levels: {council}"]
+    effects = lasting_effects(side.in_force)
     if side.played:
-        effects = lasting_effects(side.in_force)
         lasting = f". In force, in that side's words: {effects}" * bool(effects)
         lines.append(f"  Has played a tactical card in this turn{lasting}")
-    return [*lines, *map(_unit_line, side.units)]
+    return [*lines, *(_unit_line(unit, bool(effects)) for unit in side.units)]
 
 
 def _strike_line(strike: Data, phase: str) -> str:
@@ -96,7 +96,9 @@ def _turn_lines(data: Data) -> list[str]:
     if data.allowed_orders:
         allowed = (f"{'all' if count == ARMY_SIZE else count} {group}" for group, count in data.allowed_orders.items())
         lines.append(f"Its orders, given or not, by the {data.active}'s own left and right: {', '.join(allowed)}")
-    if data.pursued:
+    if data.pursued and data.phase == "pursue":
+        lines.append("This is the attacking unit's one pursuit of the turn.")
+    elif data.pursued:
         lines.append("The attacking unit cannot earn another pursuit in this turn.")
     if data.tactic:
         on = f" on {data.unit.name}" if data.unit else ""

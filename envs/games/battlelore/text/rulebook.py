@@ -73,12 +73,13 @@ You may pay for and play one in your turn and one, a reaction, in the enemy's, a
 commander's card suits any unit, and a general's only his branch. A card acts at its leader's level; without that \
 general it costs {surcharge} more and acts at level 1. It is in force on the units "under the card" until the turn's \
 fighting ends. The extra dice of a reaction are for that unit's battle back. Extra movement adds to "move only", and \
-to a "move and fight" that is not 0. A unit that a tactical card orders gets neither the bonuses nor the limits of \
-the command card. You are asked for a reaction whenever you might hold one, so being asked tells the enemy nothing; \
-"pass" plays none.
-A unit that "fights unhindered" may attack after its full move, shoots as if it had not moved, and need not set up. \
-To "rally" is to regain figures, a "barrage" or "bombard" attacks a unit with a card's own dice, a "first strike" \
-battles back before the attack and not after it, and an "evasion" falls back like a retreat.
+to a "move and fight" that is not 0; less movement comes off both. A unit that a tactical card orders gets neither the \
+bonuses nor the limits of the command card. You are asked for a reaction whenever you might hold one, so being asked \
+tells the enemy nothing; "pass" plays none.
+A unit that "fights unhindered" may attack after its full move, shoots as if it had not moved, and need not set up. To \
+"rally" is to regain figures, a "barrage" or "bombard" attacks a unit with a card's own dice, a "first strike" battles \
+back before the attack and not after it, and an "evasion" falls back like a retreat. Terrain does not cap a barrage, \
+and its helmets hit only if they are of the target's weight.
 
 READING THE LEGAL ACTIONS
 An action's name comes before the "|", and its cost and effect after. A command card "reaches" the number of your \

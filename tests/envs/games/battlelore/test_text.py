@@ -54,6 +54,21 @@ def test_a_tactical_card_shows_its_price_and_then_its_effect_in_words():
     assert "In force, in that side's words: lore faces hit instead of paying" in text(battle.do("play flashing_sabres"))
 
 
+def test_units_are_under_a_card_only_if_its_effect_lasts():
+    ours = {"lore": 9, "tactics": ["staff_conference", "forced_march"]}
+    spent, lasting = (Battle("medium_infantry g2", "light_cavalry g9", ours=ours) for _ in range(2))
+    assert "under the card" not in text(spent.do("play staff_conference"))
+    assert "under the card" in text(lasting.do("command forward", "play forced_march"))
+
+
+def test_a_pursuit_is_not_called_spent_while_it_is_on_offer():
+    battle = Battle("medium_cavalry g4", "heavy_infantry g5 1, heavy_infantry g7").engage()
+    offered = text(battle.do("attack N1", roll=dice(helmets=1)).do("advance to g5"))
+    assert "one pursuit of the turn" in offered
+    assert "cannot earn another pursuit" not in offered
+    assert "cannot earn another pursuit" in text(battle.do("pursue to g6"))
+
+
 def test_the_orders_that_dice_gave_stay_in_view():
     battle = Battle("medium_infantry g2", "light_cavalry g9", commands=("battlelore", "forward", "surround"))
     assert "left and right: 2 medium, 1 any" in text(battle.do("command battlelore", roll=[0, 2, 0, 1]))
