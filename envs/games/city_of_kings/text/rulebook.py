@@ -58,10 +58,10 @@ heal, deals its attack to the Priority Target if in range, and its attack_all (a
 in range, and uses its other abilities. The Priority Target is the nearest hero, then the one with less health, then \
 the owner's. Creatures never enter the City, but attack into it. Patrol moves it one tile in the tracker's direction. \
 Poison Trail moves it up to {trail} tiles at random and leaves strong poison all the way, and it picks up no poison \
-itself. A Fire, Frost or Poison Lance puts strong tokens on every tile from it to the map's edge in the tracker's \
-direction; the Elemental Lance all three kinds. Eerie Howl drives heroes in its range to a nearest tile beyond it: \
-they flee step by step, and that flight costs no token. A tile's threat estimates the damage that the creatures' next \
-activations would do to a hero there.
+itself. A Fire, Frost or Poison Lance puts strong tokens on every tile from the one beside it to the map's edge in the \
+tracker's direction; the Elemental Lance all three kinds. Eerie Howl drives heroes in its range to a nearest tile \
+beyond it: they flee step by step, and that flight costs no token. A tile's threat estimates the damage that the \
+creatures' next activations would do to a hero there.
 
 Slain creatures, quests and chapters give the party the experience that they show, up to {most_experience}. Reaching \
 {skill_levels} gives each hero a Skill token, to learn a skill: the one marked "first", and later any that is \

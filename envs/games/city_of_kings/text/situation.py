@@ -3,7 +3,7 @@
 from meeplegym.envs.games.city_of_kings.tables.grid import SIDE
 from meeplegym.envs.games.city_of_kings.tables.records import BAR_FIGURES
 from meeplegym.envs.games.city_of_kings.text.rulebook import goods_text
-from meeplegym.envs.kit import Data
+from meeplegym.envs.kit import Data, counted
 
 
 def _stat_text(hero: Data, name: str) -> str:
@@ -54,8 +54,9 @@ def game_text(data: Data) -> str:
     lines = [
         f"{data.story}, chapter {data.chapter} of {data.chapters}: {data.chapter_name}.",
         f"Objectives left: {'; '.join(data.objectives) or 'none'}.",
-        f"{data.time.replace('_', ' ').capitalize()} ({data.direction}). Hope {data.hope} ({data.rounds_left} more "
-        f"rounds), Morale {data.morale}, experience {data.experience}. Old Barn: {goods_text(data.barn)}.",
+        f"{data.time.replace('_', ' ').capitalize()} ({data.direction}). Hope {data.hope} "
+        f"({counted(data.rounds_left, 'more round')}), Morale {data.morale}, experience {data.experience}. "
+        f"Old Barn: {goods_text(data.barn)}.",
         *_map_lines(data),
     ]
     lines += _hero_lines(data.hero, "you") + (_hero_lines(data.ally, "your ally") if data.ally else [])

@@ -59,6 +59,6 @@ along its path. A ranged guard never moves, and prefers ranged units. When sever
 chooses the one that it goes for.
 
 A win pays the bank's loot, and "take" picks an extra where there is a choice. Loot is used outside this game: Search \
-(n) is a pick from n cards, and a card swap trades a card for a Search (5). By default only winning counts. A game \
-that is scored by loot instead counts it at these values in gold, less the worth that you lost: \
-{parameters.loot_values.replace("_", " ")}."""
+(n) is a pick from n cards, which counts as 1 search and n cards, and a card swap trades a card for a Search (5). By \
+default only winning counts. A game that is scored by loot instead counts it at these values in gold, less the worth \
+that you lost: {parameters.loot_values.replace("_", " ")}."""

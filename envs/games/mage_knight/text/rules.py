@@ -23,17 +23,19 @@ i8), south-east to the next row (h9), south-west to the letter before and the ne
 before (g8), north-west to the row before (h7), and north-east to the next letter and the row before (i7). Distance \
 is the fewest steps. Neighbours touch, or are beside each other. A warrior faces one direction: the hex that way and \
 the two on either side of it are in front, and the opposite hex is its rear.
-Warriors: seats 0 to {last_seat} have the armies {letters}, so W1 is seat 0's first warrior. A warrior is a figure \
-from the table below, of one faction, and any that is not a hero is a troop. Each has a dial of clicks, counted from \
-1, where a troop starts. Its present click gives its speed, attack, defense, damage and abilities. Each point of \
-damage is a wound that turns the dial one click, and healing turns it back. Life is the damage that would eliminate \
-it. The position gives speed and range in hexes, and counts chests, cards and Defend in the figures.
-Set-up: each player has {gold} gold. Take turns to claim a settlement, buy a captain to stand in it, and hire up to \
-three troops of the settlement's faction, until each has {captains}. A warrior costs its points, and an army holds ten.
-A turn: gain 2 gold per settlement, draw a card, then take up to {actions}, at most one per warrior. All draw from \
-one deck, which is reshuffled after its last card. A card acts at once, and is never kept. Hiring a troop at a \
-settlement of yours, from that settlement's faction, takes no action; the recruit stands beside it and cannot act \
-that turn. A round is a turn for each player.
+Warriors: seats 0 to {last_seat} have the armies {letters}, so W1 is seat 0's first warrior, and a recruit may take \
+the name of one that has left the board. A warrior is a figure from the table below, of one faction, and any that is \
+not a hero is a troop. Each has a dial of clicks, counted from 1, where a troop starts. Its present click gives its \
+speed, attack, defense, damage and abilities. Each point of damage is a wound that turns the dial one click, and \
+healing turns it back. Life is the damage that would eliminate it. The position gives speed and range in hexes, and \
+counts chests, cards and Defend in the figures. Those offered for a recruit or a new level are the dial's alone.
+Set-up: each player has {gold} gold. Take turns to claim a settlement, buy a captain to stand in it facing the centre, \
+and hire up to three troops of the settlement's faction, until each has {captains}. A warrior costs its points, and an \
+army holds ten.
+A turn: gain 2 gold per settlement, draw a card, then take up to {actions}, at most one per warrior. All draw from one \
+deck, which is reshuffled after its last card. A card acts at once, and is never kept. Hiring a troop at a settlement \
+of yours, from that settlement's faction, takes no action; the recruit stands beside it, facing away from it, and \
+cannot act that turn. A round is a turn for each player.
 Fatigue counts the turns running on which a warrior has acted, and a turn of yours without acting clears it. A \
 warrior that acts with fatigue 1 is pushed: it takes 1 damage after the action. With fatigue 2 it cannot act. The \
 position says "would be pushed" of a ready warrior with fatigue 1, and "has acted" of one that has done so in this turn.
@@ -53,7 +55,7 @@ facing (90 with a wide arc). A warrior or blocking terrain between the two stops
 unless either stands on some. A line along the edge between two hexes takes the clearer one. Nobody shoots while \
 touching an enemy, or at one that touches the shooter's friend. A protected warrior neither shoots nor is shot. A \
 figure with two targets may shoot two enemies with one roll, for 1 damage each. The roll that an action "needs" \
-already counts cover and all else.
+already counts cover and all else. The "needing" of a roll that was made leaves out the rule for 2 and 12.
 Cover adds to defense: 1 against shots into or through hindering terrain; 1 on elevated terrain against those below; \
 0, 1 or 2 in a town, fort or castle, and there 1 more against shots.
 Formations: up to four friends of the picked warrior's faction, except Mage Spawn, may join it, the leader, as \
@@ -78,8 +80,8 @@ Chests: a card places a chest ({chests} in all), facing any way, on a hex with n
 blocks nothing. The first warrior to arrive in a hex in front of it opens it and holds it, unless it is a trap, which \
 only removes it. The contents, with their odds, are: {contents}. The holder has the bonus, which you may decline or \
 resume once a turn. On your turn, for no action, cash a chest in for its gold if the holder is in a town (not a fort \
-or castle), or give it to a friend beside the holder that has given none this turn. A kill by a close attack seizes \
-the victim's chests; any other death drops them, to be reclaimed from in front."""
+or castle), or give it to a friend beside the holder, unless that friend has given one away this turn. A kill by a \
+close attack seizes the victim's chests; any other death drops them, to be reclaimed from in front."""
 
 
 def bonus_words(speed: int, attack: int, defense: int) -> str:

@@ -87,8 +87,9 @@ def rules_text(given: Parameters) -> str:
             "a party of ready heroes, and repeat as you wish, with each hero and each dungeon once at most. "
             "You choose the dungeon, send heroes to the party one by one or all together, and enter as the attacker. "
             "A hero that is back from a delve, or comes with a treasure, is ready again in the next round. "
-            f"Resting ends the round and pays your income of {rules.income} gold. Each dungeon starts with one "
-            "face-down guardian, a random token that is not face up elsewhere. Rumours turn "
+            f"Resting ends the round and pays your income of {rules.income} gold; you rest unasked when nothing "
+            "else is left to do. Each dungeon starts with one face-down guardian, a random token that is not face up "
+            "elsewhere. Rumours turn "
             f"{min(rules.rumours, rules.dungeons)} of them face up at the start.",
         ),
         (campaign and rules.swaps and bool(swaps), f"Before all else you may swap {', and '.join(swaps)}."),
@@ -97,7 +98,8 @@ def rules_text(given: Parameters) -> str:
             True,
             'They roll the dice that they have left, and hit on 6 or more. "Hit on 7+" means that it takes a roll '
             'of 7 or more to hit that guardian. You share your rolls among those that they can hit: to "strike" a '
-            "guardian spends the lowest roll left that can.",
+            'guardian spends the lowest roll left that can. "Rolls left" gives each as the highest such figure that it '
+            "reaches, of those that matter here. Strikes that leave no real choice are made for you.",
         ),
         (rules.traps, "First, a d8 is rolled for each guardian, and each 6 or more is a trap's hit."),
         (

@@ -25,20 +25,21 @@ r-1. Each player has a hero, who begins in the town of a start tile, and a facti
 first cards. A round is a turn for each player. Far tiles lie by the start tiles and are mild; Near tiles are richer \
 and better guarded.
 
-You have 3 movement a round, and lose what you do not spend. One buys a "step" to a neighbouring field, one more \
-round against a field's guards, a second "visit" to a Trading Post underfoot that is not used, or the chance to \
-"discover" an adjacent hidden tile, through any of its fields alike; a tile's printed code is only its name. It is \
-shown "unturned", and you then "turn" it: each sixth moves its ring one place clockwise, from e to se and so on. \
-Nobody enters a blocked field, or crosses between two tiles where either field is "sealed". A hero that ends its turn \
-on a field that it may only cross goes back to the last on which it could stop. A "flying" hero may cross any field, \
-and enters only the one where it lands, with "visit". One that "strolls" may take a free step as its turn ends.
+You have 3 movement a round, and lose what you do not spend. Your turn may end unasked when nothing else is left to \
+do. One buys a "step" to a neighbouring field, one more round against a field's guards, a second "visit" to a Trading \
+Post underfoot that is not used, or the chance to "discover" an adjacent hidden tile, through any of its fields alike; \
+a tile's printed code is only its name. It is shown "unturned", and you then "turn" it: each sixth moves its ring one \
+place clockwise, from e to se and so on. Nobody enters a blocked field, or crosses between two tiles where either \
+field is "sealed". A hero that ends its turn on a field that it may only cross goes back to the last on which it could \
+stop. A "flying" hero may cross any field, and enters only the one where it lands, with "visit". One that "strolls" \
+may take a free step as its turn ends.
 
 Entering a field means beating its guards, if any, and then visiting it. Guards of a level below yours give way at \
 once, in a quick combat that gives no experience. Others are neutral units drawn at random, and fight one round for \
 free; if you stop paying you retreat to the field that you came from, and meet new guards next time. A win gives 1 \
-experience, or 2 if their level is above yours. A Creature Bank fights to the end, gives no experience, and pays its \
-reward once. In a fight, losses last and damage heals. If you lose all your units, you go to one of your homes (your \
-town and settlements) with three new bronze Few."""
+experience, or 2 if their level is above yours. A Creature Bank takes the place of its tile's blocked field, fights to \
+the end, gives no experience, and pays its reward once. In a fight, losses last and damage heals. If you lose all your \
+units, you go to one of your homes (your town and settlements) with three new bronze Few."""
 _TOWN = """The resources are gold, materials and valuables; the (+n) after each is its income, which is paid in \
 rounds 3, 5, 7 and so on. Each mine or settlement raises it by a step (5 gold, 2 materials or 1 valuable) for the \
 seat that holds it (a settlement "yields" the resource that was chosen), up to 7 steps for each resource. Once a \
@@ -48,13 +49,13 @@ dwellings come in the order bronze, silver, gold, and each lets you recruit the 
 may also reinforce a Few, by recruiting its Pack. Each faction's City Hall, or hall, gives something with each \
 income. You own each of your faction's seven units once at most, and up to five others. Five units fight: any more \
 are "benched" for that fight. A Stacked unit gets a random Stack token in a fight."""
-_CARDS = """Each turn opens with discarding what you like and drawing up to your hand limit. You may play cards at \
-any point of your turn, and cards that you gain go to your hand. A quiet field is one where nothing would happen to \
-you. The Abilities, Spells and Artifacts are three shared decks. To Search (n) one, take the top card of its \
-discards, or else see n cards, keep one and discard the rest, the rejects. To Remove a card is to lose it for good. \
-An Empowered token turns an Ability, as you gain it, into its Empowered version, which needs no expert use. On the \
-map, +1 morale can be spent on a card, an exchange of cards or a reroll. A loss of morale at -1 sets it to 0, and \
-discards your hand as your turn ends."""
+_CARDS = """Each turn opens with discarding what you like and drawing up to your hand limit. You may play cards at any \
+point of your turn, and cards that you gain go to your hand. A quiet field is one where nothing would happen to you. \
+The Abilities, Spells and Artifacts are three shared decks. To Search (n) one, take the top card of its discards, or \
+else see n cards, keep one and discard the rest, the rejects. Empty discards get a card from their deck. To Remove a \
+card is to lose it for good. An Empowered token turns an Ability, as you gain it, into its Empowered version, which \
+needs no expert use. On the map, +1 morale can be spent on a card, an exchange of cards or a reroll. A loss of morale \
+at -1 sets it to 0, and discards your hand as your turn ends."""
 
 _FIGHTS = """In a fight, the hero who enters is the attacker, and deploys on r0 and r1; the defender then takes r3 \
 and r4. At a Creature Bank the attacker deploys on r1 to r3 of columns c1 and c2 (with r2c0 and r2c3 for any that are \
@@ -108,7 +109,7 @@ def _locations(tables: Tables) -> str:
         *(f"- {spoken(location.name)}: {effect}." for location, effect in told.items() if effect),
         f"The trades, as many as you like, are: {trades}. A sold card pays 1 gold. {_dice(tables)}",
         f"Before round 1 each player takes the {script_title(tables.bonus, pack_of(tables))}: "
-        f"{effects.script_text(tables, tables.bonus)}.",
+        f"{effects.script_text(tables, tables.bonus)}. The Artifacts' discards are then shuffled back in.",
     ]
     captured = f"A settlement that is taken from the enemy: {effects.script_text(tables, tables.captured_settlement)}."
     return "\n".join(lines + [captured] * (tables.scenario == Scenario.SWAMPLAND))

@@ -12,7 +12,8 @@ _OPENINGS = (
     f"the Mystical Garden {story.LEPRECHAUN}. Your first Witch Hut, the old witch's, reads {story.OLD_WITCH}, and "
     f"{story.RECKONING} if it can be visited again. Your second reads {story.YOUNG_WITCH}. Your first Trading Post "
     f'reads {story.TRADERS}, and any other {story.DELIVERY} while "Job" is noted down. The job\'s Artifact is the '
-    "first that you gain after that note. A word that you note down does nothing else but open or close a choice."
+    "first that you gain after that note. A word that you note down does nothing else but open or close a choice. "
+    "A paragraph that is not listed is only the outcome of a choice, and is given with that choice."
 )
 
 

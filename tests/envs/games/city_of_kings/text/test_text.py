@@ -60,7 +60,7 @@ def test_an_absorb_skill_tells_what_the_tokens_in_range_add():
     )
     assert details(scene)["use icicle"] == (
         "Attack + Absorb Frost: attack with +0 (and 1 for each other frost token in range, counting four at most); "
-        "now 2 in all"
+        "now +2 in all"
     )
 
 
