@@ -21,7 +21,7 @@ class Budget(AgentOptions):
 class Guidance(AgentOptions):
     playout: Literal["heuristic", "random", "policy"] = Field("heuristic", description="Who plays on beyond the tree.")
     depth: int | None = Field(
-        None, ge=0, le=100_000, description="Decisions after which a playout stops at an estimate; else the game's."
+        None, ge=0, le=100_000, description="Decisions after which a playout stops at an estimate; else 60."
     )
     exploration: float = Field(2.0, ge=0, le=100, description="The constant of the PUCT rule.")
     value: bool = Field(True, description="The policy's value head, if it has one, replaces the score estimate.")
