@@ -4,8 +4,9 @@ from meeplegym.envs.runtime.model import Model
 
 DEFAULT_REASKS = 2
 _HOW_TO_ANSWER = (
-    "At each of your decisions you are shown the position and your legal actions, one to a line. Anything after a | "
-    "describes the action and is no part of its name. You may reason first. End your reply with one line of this form:"
+    "At each of your decisions you are shown the position and your legal actions, one to a line. A move that is your "
+    "only choice may be played for you. Anything after a | describes the action and is no part of its name. You may "
+    "reason first. End your reply with one line of this form:"
     "\nAction: <the name of exactly one legal action>"
 )
 
