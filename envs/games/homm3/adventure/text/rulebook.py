@@ -25,14 +25,14 @@ r-1. Each player has a hero, who begins in the town of a start tile, and a facti
 first cards. A round is a turn for each player. Far tiles lie by the start tiles and are mild; Near tiles are richer \
 and better guarded.
 
-You have 3 movement a round, and lose what you do not spend. Your turn may end unasked when nothing else is left to \
-do. One buys a "step" to a neighbouring field, one more round against a field's guards, a second "visit" to a Trading \
-Post underfoot that is not used, or the chance to "discover" an adjacent hidden tile, through any of its fields alike; \
-a tile's printed code is only its name. It is shown "unturned", and you then "turn" it: each sixth moves its ring one \
-place clockwise, from e to se and so on. Nobody enters a blocked field, or crosses between two tiles where either \
-field is "sealed". A hero that ends its turn on a field that it may only cross goes back to the last on which it could \
-stop. A "flying" hero may cross any field, and enters only the one where it lands, with "visit". One that "strolls" \
-may take a free step as its turn ends.
+Your turn may end unasked when nothing else is left to do. You have 3 movement a round, and lose what you do not \
+spend. One buys a "step" to a neighbouring field, one more round against a field's guards, a second "visit" to a \
+Trading Post underfoot that is not used, or the chance to "discover" an adjacent hidden tile, through any of its \
+fields alike; a tile's printed code is only its name. It is shown "unturned", and you then "turn" it: each sixth \
+moves its ring one place clockwise, from e to se and so on. Nobody enters a blocked field, or crosses between two \
+tiles where either field is "sealed". A hero that ends its turn on a field that it may only cross goes back to the \
+last on which it could stop. A "flying" hero may cross any field, and enters only the one where it lands, with \
+"visit". One that "strolls" may take a free step as its turn ends.
 
 Entering a field means beating its guards, if any, and then visiting it. Guards of a level below yours give way at \
 once, in a quick combat that gives no experience. Others are neutral units drawn at random, and fight one round for \
