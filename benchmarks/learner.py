@@ -1,7 +1,8 @@
 """The time to match release 0.1's policy: python benchmarks/learner.py --release PYTHON [GAME ...]
 
 The game's config trains on one thread, here and in the release whose interpreter is given, both under the release's
-rules. Times are CPU seconds, without compiling. The new policy and the release's `ppo` then play the test split.
+rules. Ours is stopped, if it has not ended, just before a third of the release's time. Times are CPU seconds, without
+compiling. The new policy and the release's `ppo` then play the test split.
 """
 
 import argparse
@@ -19,20 +20,26 @@ from meeplegym.envs.runtime.registry import game_class
 
 # These use only what every release has. A first, tiny run compiles and imports all that the timed one needs.
 TIMED_RUN = """
-import json, sys, time, meeplegym
-game, folder, share, settings = sys.argv[1], sys.argv[2], float(sys.argv[3]), json.loads(sys.argv[4])
+import contextlib, json, signal, sys, time, meeplegym
+game, folder, share, limit, settings = *sys.argv[1:3], *map(float, sys.argv[3:5]), json.loads(sys.argv[5])
 from meeplegym.training.config import load_config
 settings |= {"threads": 1, "progress": False, "validation": {"times": 1, "episodes": 2}}
 meeplegym.train(game, out=folder + "-warm", steps=20, **settings)
+signal.signal(signal.SIGPROF, lambda *_: signal.raise_signal(signal.SIGTERM))
+signal.setitimer(signal.ITIMER_PROF, limit)
 started = time.process_time()
-run = meeplegym.train(game, out=folder, steps=round(share * load_config(game)[0].steps), **settings)
-print(json.dumps([(time.process_time() - started) / share, run.steps / share]))
+with contextlib.suppress(KeyboardInterrupt):
+    meeplegym.train(game, out=folder, steps=round(share * load_config(game)[0].steps), **settings)
+signal.setitimer(signal.ITIMER_PROF, 0)
+seconds, steps = time.process_time() - started, json.load(open(folder + "/policy.json"))["training"]["steps"]
+print(json.dumps([seconds / share, steps / share]))
 """
+NO_LIMIT, SECONDS_TO_SAVE = 0, 1.5
 SHIPPED_WINS = "import sys, meeplegym as mg; print(mg.evaluate(sys.argv[1], 'ppo', episodes=int(sys.argv[2])).win_rate)"
 
 
 def output_of(python: str, code: str, *arguments: object, folder: Path) -> Any:
-    command = [python, "-c", code, *map(str, arguments)]
+    command = [python, "-E", "-c", code, *map(str, arguments)]  # a PYTHONPATH would put one version in both
     return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE, cwd=folder).stdout)
 
 
@@ -40,11 +47,12 @@ def compare(game: str, release: str, seeds: int, episodes: int, share: float) ->
     rules, ours, wins = game_class(game).rules_as_of(1, {}), [], []
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
+        their_seconds, their_steps = output_of(release, TIMED_RUN, game, "theirs", share, NO_LIMIT, "{}", folder=folder)
+        limit = their_seconds / 3 - SECONDS_TO_SAVE
         for seed in range(seeds):
             settings = json.dumps({"seed": seed, "rules": rules}, default=str)
-            ours.append(output_of(sys.executable, TIMED_RUN, game, seed, 1, settings, folder=folder))
+            ours.append(output_of(sys.executable, TIMED_RUN, game, seed, 1, limit, settings, folder=folder))
             wins.append(meeplegym.evaluate(game, folder / str(seed), episodes=episodes, rules=rules).win_rate)
-        their_seconds, their_steps = output_of(release, TIMED_RUN, game, "release", share, "{}", folder=folder)
         shipped = output_of(release, SHIPPED_WINS, game, episodes, folder=folder)
     seconds, steps = map(median, zip(*ours, strict=True))
     times = (f"{steps:,.0f} in {seconds:.0f} s", f"{their_steps:,.0f} in {their_seconds:.0f} s")
