@@ -11,12 +11,19 @@ from meeplegym.envs.games.homm3.adventure.state.terms import (
     Keyword,
     Location,
 )
+from meeplegym.envs.games.homm3.adventure.tables.scripts import (
+    DELIVERY,
+    LEPRECHAUN,
+    OLD_WITCH,
+    PEASANTS,
+    RECKONING,
+    TRADERS,
+    YOUNG_WITCH,
+)
 from meeplegym.envs.games.homm3.combat.rules.dice import FACES
 from meeplegym.envs.games.homm3.heroes.rules import piles
 from meeplegym.envs.games.homm3.heroes.tables.cards import NO_HERO_CARD
 from meeplegym.envs.kit import Chance, announce, pick, rule
-
-PEASANTS, OLD_WITCH, TRADERS, LEPRECHAUN, DELIVERY, YOUNG_WITCH, RECKONING = 1, 2, 3, 4, 8, 13, 23
 
 
 @rule

@@ -32,6 +32,8 @@ from meeplegym.envs.kit import (
 
 MOST_SCRIPTS, MOST_CHOICES = 448, 6
 NO_SCRIPT, PARAGRAPHS = 0, 29
+# The paragraphs that a visit begins.
+PEASANTS, OLD_WITCH, TRADERS, LEPRECHAUN, DELIVERY, YOUNG_WITCH, RECKONING = 1, 2, 3, 4, 8, 13, 23
 _RESOURCES, _KEYWORDS = ([one.name.lower() for one in terms] for terms in (Resource, Keyword))
 
 
