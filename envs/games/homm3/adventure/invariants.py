@@ -150,6 +150,8 @@ def _check_battle(state: State, tables: Tables) -> None:
         unstacked += fighting(combat.units[slot]) and combat.units[slot].stack == Stack.NONE
     for index in range(state.depth - 1, -1, -1):
         task = state.agenda[index]
+        at_its_bank = foe == Foe.BANK and task.seat == combat.attacker_seat
+        require(task.do != Do.BANK_GUARDS or at_its_bank, "a bank's guards are placed only for its attacker")
         unstacked = len(CORNERS) if task.do == Do.BANK_GUARDS else unstacked - task.amount * (task.do == Do.STACK)
         require(unstacked >= 0, "each Stack token needs a guard")
     for side in range(players_in(state) if pending(state) == Do.MUSTER else 0):

@@ -107,3 +107,14 @@ def test_stack_tokens_that_wait_behind_other_tasks_need_guards_too(pending):
     Adventure(**state, agenda=[*rounds, {"do": "stack", "amount": 4}, {"do": "bank_guards"}])
     with pytest.raises(ValueError, match="each Stack token needs a guard"):
         Adventure(**state, agenda=[*rounds, *pending])
+
+
+def test_a_banks_guards_are_refused_in_a_fight_with_other_guards():
+    game = meeplegym.load_game(SWAMPLAND, combat="play")
+    rng, state = np.random.default_rng(0), game.initial(0)
+    while json.loads(game.to_json(state))["state"].get("battle", {}).get("foe") != "guards":
+        state = game.advance(game.step(state, rng.choice(np.flatnonzero(game.mask(state))), rng), rng)
+    document = json.loads(game.to_json(state))
+    document["state"]["agenda"].append({"do": "bank_guards", "seat": game.player(state)})
+    with pytest.raises(ValueError, match="placed only for its attacker"):
+        game.from_json(document)
