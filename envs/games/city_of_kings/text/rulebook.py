@@ -71,7 +71,9 @@ element in range, and a resource comes from the Old Barn. A passive skill always
 a usual Attack, Heal or Move. A skill that lessens damage gives a ward, which is taken off each source of damage."""
 
 _OBJECTIVES = (
-    'In a chapter, "at 2" means on a random tile 2 from the City. An unexplored tile that gets a marker or an NPC '
+    'In a chapter, "at 2" means on a random tile 2 from the City. A marker is a piece that a chapter sets out: a '
+    "tower, which does nothing but wait for an empty worker to carry it, the site where it must be set down, or a "
+    "lookout on which a worker must stand. An unexplored tile that gets a marker or an NPC "
     "becomes plains. Only what is explored or slain during a chapter counts for it."
 )
 _HEROES = {
