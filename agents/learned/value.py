@@ -18,8 +18,8 @@ class ValueHead:
     def __init__(self, policy: Policy) -> None:
         (net, floats), actions = compiled_net(policy.shape, policy.tensors), policy.shape.actions.size
         self._room = np.zeros(floats, np.float32)
-        self._arguments = net, np.zeros(actions, np.int8), np.zeros(actions), self._room
-        self._estimate = library.load("policies' values", [add_logits])[add_logits].bind(*self._arguments)
+        entry = library.load("policies' values", [add_logits])[add_logits]
+        self._estimate = entry.bind(net, np.zeros(actions, np.int8), np.zeros(actions), self._room)
 
     def __call__(self, observations: NDArray[np.float32]) -> NDArray[np.float64]:
         values = np.empty(len(observations))
