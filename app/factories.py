@@ -8,9 +8,10 @@ from gymnasium.vector import AutoresetMode
 
 from meeplegym.agents.specs import resolve_agent, resolve_pool
 from meeplegym.envs.adapters.base import refuse_fixed_and_varied
+from meeplegym.envs.adapters.conversation import TextOptions
 from meeplegym.envs.adapters.observations import FORMS
 from meeplegym.envs.adapters.single import GameEnv
-from meeplegym.envs.adapters.text import TextOptions, text_aec, text_env
+from meeplegym.envs.adapters.text import TextEnv
 from meeplegym.envs.adapters.vector import GameVectorEnv
 from meeplegym.envs.io.errors import BadInput, find_name, match_name, unknown_name, validated
 from meeplegym.envs.runtime import registry
@@ -86,7 +87,7 @@ class Env(GameEnv):
         if not _is_text(observation):
             return super().__new__(cls)
         inner, text = _split_text_options(settings)
-        return text_env(cls(*arguments, **inner), **text)
+        return TextEnv(cls(*arguments, **inner), text)
 
     def __init__(
         self,
@@ -147,12 +148,13 @@ def make_aec(
 ) -> "GameAECEnv":
     """A PettingZoo AEC environment, in which the caller moves for every seat."""
     from meeplegym.envs.adapters.aec import GameAECEnv
+    from meeplegym.envs.adapters.text_aec import TextAECEnv
 
     if "opponent" in settings or "seat" in settings:
         raise BadInput("an AEC environment has the caller move for every seat, so it takes no opponent or seat")
     if _is_text(observation):
         inner, text = _split_text_options(settings)
-        return text_aec(make_aec(game, render_mode=render_mode, **inner), **text)  # type: ignore[no-any-return]
+        return TextAECEnv(make_aec(game, render_mode=render_mode, **inner), text)
     return GameAECEnv(*_configured(game, settings), render_mode, observation)
 
 

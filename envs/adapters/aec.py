@@ -27,7 +27,7 @@ class GameAECEnv(LoneGame, AECEnv):
         self.render_mode = render_modes.checked(render_mode)
         self._form = ObservationForm(model.observation_layout, observation)
         self._adopt(Batch(model, 1, options, threads=1, keep_journals=True))
-        self._statistics, self._blank = common.statistic_keys(self._batch), common.blank_info(self._batch)
+        self._blank = common.blank_info(self._batch)
         self.possible_agents = [f"player_{seat}" for seat in range(self._batch.seats)]
         self.agents: list[str] = []
         self.observation_spaces = {
@@ -38,22 +38,8 @@ class GameAECEnv(LoneGame, AECEnv):
             for agent in self.possible_agents
         }
         self.action_spaces = {agent: gym.spaces.Discrete(model.num_actions) for agent in self.possible_agents}
-        self._action_count = model.num_actions
         # Under these options nothing is paid before the end, so most steps need not look at rewards.
         self._pays_early = self._batch.reward_name == "shaped" or options.illegal == "fallback"
-        self._playing = False
-        self._take_rows()
-
-    def _take_rows(self) -> None:
-        self._observation, self._mask = self._batch.observations[0], self._batch.masks[0]
-        self._action, self._report = self._batch.actions.data, self._batch.reports.view(np.uint8).data
-
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_action": None, "_report": None}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state)
-        self._take_rows()
 
     def observation_space(self, agent: str) -> gym.spaces.Dict:
         return self.observation_spaces[agent]
@@ -110,7 +96,7 @@ class GameAECEnv(LoneGame, AECEnv):
             info["illegal_action"] = illegal
             if self._pays_early or terminated or truncated:
                 self._cumulative_rewards[actor] = 0.0
-                self.rewards = dict(zip(self.agents, batch.rewards[0].tolist(), strict=False))
+                self.rewards = dict(zip(self.agents, self._rewards.tolist(), strict=False))
                 self._accumulate_rewards()
             if terminated or truncated:
                 self._finish(terminated, truncated)

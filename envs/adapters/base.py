@@ -4,7 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import gymnasium as gym
+import numpy as np
 
+from meeplegym.envs.adapters.common import statistic_keys
 from meeplegym.envs.adapters.guard import Guard
 from meeplegym.envs.core.layout import Layout
 from meeplegym.envs.io.errors import BadInput, find_name, match_keys, validated
@@ -113,6 +115,24 @@ class Adapter:
 
 
 class LoneGame(Adapter):
+    def _adopt(self, batch: Batch, read_pool: PoolReader | None = None) -> None:
+        super()._adopt(batch, read_pool)
+        self._statistics = statistic_keys(batch)
+        self._action_count, self._playing = batch.model.num_actions, False
+        self._take_rows()
+
+    def _take_rows(self) -> None:
+        batch = self._batch
+        self._observation, self._mask, self._rewards = batch.observations[0], batch.masks[0], batch.rewards[0]
+        self._action, self._report = batch.actions.data, batch.reports.view(np.uint8).data  # quicker than arrays
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_action": None, "_report": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._take_rows()  # a copy of a row is no longer part of the batch's array
+
     @property
     def game(self) -> Model:
         return self._batch.model_at(0) if self._batch.started else self._batch.model

@@ -41,8 +41,9 @@ class AnyText(gym.spaces.Text):
 class Conversation:
     """The prompts of one game, and what is owed to a seat whose last reply could not be played."""
 
-    def __init__(self, options: TextOptions, strict: bool) -> None:
-        self._options, self._strict = options, strict
+    def __init__(self, env: Any, options: dict[str, Any]) -> None:
+        self._options = validated(TextOptions, options, "text option")
+        self._strict = env._batch.options.illegal == "raise"
         self.begin()
 
     def begin(self) -> None:
@@ -69,7 +70,3 @@ class Conversation:
         self._instructed.add(view.seat)
         self._tries, self._complaint = 0, ""
         return action
-
-
-def conversation_for(env: Any, options: dict[str, Any]) -> Conversation:
-    return Conversation(validated(TextOptions, options, "text option"), env._batch.options.illegal == "raise")

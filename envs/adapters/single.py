@@ -41,22 +41,7 @@ class GameEnv(LoneGame, gym.Env[Any, Any]):
         self.observation_space = self._form.space()
         self.action_space = gym.spaces.Discrete(model.num_actions)
         self._adopt(Batch(model, 1, options, opponents, weights=weights, threads=1, keep_journals=True), read_pool)
-        self._statistics, self._info = common.statistic_keys(self._batch), common.blank_info(self._batch)
-        self._info = {"action_mask": None} | self._info | ({} if opponents else {"rewards": None})
-        self._action_count, self._playing = model.num_actions, False
-        self._take_rows()
-
-    def _take_rows(self) -> None:
-        batch = self._batch
-        self._observation, self._mask, self._rewards = batch.observations[0], batch.masks[0], batch.rewards[0]
-        self._action, self._report = batch.actions.data, batch.reports.view(np.uint8).data  # quicker than arrays
-
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_action": None, "_report": None}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self._take_rows()  # a copy of a row is no longer part of the batch's array
+        self._info = {"action_mask": None} | common.blank_info(self._batch) | ({} if opponents else {"rewards": None})
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         with self._guard:

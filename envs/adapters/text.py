@@ -6,16 +6,14 @@ from typing import Any
 import gymnasium as gym
 
 from meeplegym.envs.adapters.common import NO_MOVE
-from meeplegym.envs.adapters.conversation import AnyText, TextOptions, conversation_for
-
-__all__ = ["TextOptions", "text_aec", "text_env"]
+from meeplegym.envs.adapters.conversation import AnyText, Conversation
 
 
 class TextEnv(gym.Env[str, str]):
     """Around a game's Gymnasium env. `info["unreadable"]` says that the reply named no one legal action."""
 
     def __init__(self, env: Any, options: dict[str, Any]) -> None:
-        self._env, self._conversation = env, conversation_for(env, options)
+        self._env, self._conversation = env, Conversation(env, options)
         self.metadata, self.render_mode = env.metadata, env.render_mode
         self.observation_space, self.action_space = AnyText(), AnyText()
         self._info: dict[str, Any] = {}
@@ -57,13 +55,3 @@ class TextEnv(gym.Env[str, str]):
 
     def render(self) -> Any:
         return self._env.render()
-
-
-def text_env(env: Any, **options: Any) -> TextEnv:
-    return TextEnv(env, options)
-
-
-def text_aec(env: Any, **options: Any) -> Any:
-    from meeplegym.envs.adapters.text_aec import TextAECEnv
-
-    return TextAECEnv(env, options)

@@ -5,7 +5,7 @@ from typing import Any
 from pettingzoo.utils import BaseWrapper
 
 from meeplegym.envs.adapters.common import NO_MOVE
-from meeplegym.envs.adapters.conversation import AnyText, conversation_for
+from meeplegym.envs.adapters.conversation import AnyText, Conversation
 
 
 class TextAECEnv(BaseWrapper):  # type: ignore[misc]
@@ -13,7 +13,7 @@ class TextAECEnv(BaseWrapper):  # type: ignore[misc]
 
     def __init__(self, env: Any, options: dict[str, Any]) -> None:
         super().__init__(env)
-        self._conversation = conversation_for(env, options)
+        self._conversation = Conversation(env, options)
         self.observation_spaces = {agent: AnyText() for agent in env.possible_agents}
         self.action_spaces = {agent: AnyText() for agent in env.possible_agents}
 
