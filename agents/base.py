@@ -31,8 +31,8 @@ class RulesOfThumb:
 OptionsT = TypeVar("OptionsT", bound=AgentOptions)
 
 
-class BuiltInAgent(CompiledAgent, Generic[OptionsT]):
-    """The first line of a subclass's docstring is its summary in `meeplegym list`."""
+class BuiltIn:
+    """An agent that has a name. The first line of a subclass's docstring is its summary in `meeplegym list`."""
 
     options_type: ClassVar[type[AgentOptions]] = AgentOptions
 
@@ -40,5 +40,7 @@ class BuiltInAgent(CompiledAgent, Generic[OptionsT]):
     def options_for(cls, game: Model) -> type[AgentOptions]:
         return cls.options_type
 
+
+class BuiltInAgent(BuiltIn, CompiledAgent, Generic[OptionsT]):
     def __init__(self, name: str, options: OptionsT, game: Model) -> None:
         self.name, self.options = name, options

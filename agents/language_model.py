@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic import Field
 
-from meeplegym.agents.base import AgentOptions
+from meeplegym.agents.base import AgentOptions, BuiltIn
 from meeplegym.envs.io.errors import BadInput
 from meeplegym.envs.io.files import read_text
 from meeplegym.envs.io.secrets import redacted
@@ -109,9 +109,8 @@ class _Player:
                 if self._history:
                     del self._history[: 2 * max(len(self._history) // 4, 1)]
                 elif len(exchange) > 1:  # the failed replies go, and the latest complaint stays
-                    exchange[:] = [
-                        {"role": "user", "content": f"{exchange[0]['content']}\n\n{exchange[-1]['content']}"}
-                    ]
+                    merged = f"{exchange[0]['content']}\n\n{exchange[-1]['content']}"
+                    exchange[:] = [{"role": "user", "content": merged}]
                 else:
                     raise BadInput(
                         f"the rules and one position are too long for {self._options.model}: {error}"
@@ -150,14 +149,10 @@ class _Player:
         return _NO_MOVE
 
 
-class LanguageModel(PythonAgent):
+class LanguageModel(BuiltIn, PythonAgent):
     """A language model, through the endpoint that OPENAI_BASE_URL and OPENAI_API_KEY give."""
 
     built_in, options_type = True, LanguageModelOptions
-
-    @classmethod
-    def options_for(cls, game: Model) -> type[AgentOptions]:
-        return LanguageModelOptions
 
     def __init__(self, name: str, options: LanguageModelOptions, game: Model) -> None:
         if not options.model:

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import Field
 
-from meeplegym.agents.base import AgentOptions
+from meeplegym.agents.base import AgentOptions, BuiltIn
 from meeplegym.agents.solver.solver import DEFAULT_MAX_STATES, MOST_STATES, Solver
 from meeplegym.agents.solver.values import TIE
 from meeplegym.envs.core.data import Action
@@ -51,14 +51,10 @@ class _Player:
         return chosen
 
 
-class Optimal(PythonAgent):
+class Optimal(BuiltIn, PythonAgent):
     """Best play, from the exact solver, with ties broken at random."""
 
     built_in, options_type = True, OptimalOptions
-
-    @classmethod
-    def options_for(cls, game: Model) -> type[AgentOptions]:
-        return OptimalOptions
 
     def __init__(self, name: str, options: OptimalOptions, game: Model) -> None:
         super().__init__(_Player(options.max_states), name)

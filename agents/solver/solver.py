@@ -99,10 +99,8 @@ class Solver:
                 raise Unsolvable(f"{name} has secrets here, so it cannot be solved exactly; `analyse` gives estimates")
             if stop == Stop.NOT_ZERO_SUM:
                 raise Unsolvable(f"{name} is not zero-sum: in some ending the two outcomes do not cancel")
-            if (
-                self.states > self.max_states
-                or graph.branch_count > _BRANCHES_PER_STATE * self.max_states + MOST_BRANCHES
-            ):
+            most_branches = _BRANCHES_PER_STATE * self.max_states + MOST_BRANCHES
+            if self.states > self.max_states or graph.branch_count > most_branches:
                 raise TooLarge(
                     f"this set-up of {name} is past the limit of {self.max_states:,} states. Shrink it: fix what is "
                     "drawn at set-up, use fewer pieces or a lower goal (--set), or start later in the game "
