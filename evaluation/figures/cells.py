@@ -16,11 +16,11 @@ def _across_seeds(cells: list[Data], wins: list[Sums], seed: str) -> list[Data]:
     for cell, sums in zip(cells, wins, strict=True):
         if sums.games:
             alike[tuple(pair for pair in cell.settings.items() if pair[0] != seed)].append(sums)
-    figures = {settings: interquartile_mean([runs], "win") for settings, runs in alike.items()}
-    return [
-        Data(settings=dict(settings), seeds=len(alike[settings]), iqm=mean, iqm_ci=interval)
-        for settings, (mean, interval) in figures.items()
-    ]
+    found = []
+    for settings, runs in alike.items():
+        mean, interval = interquartile_mean([runs], "win")
+        found.append(Data(settings=dict(settings), seeds=len(runs), iqm=mean, iqm_ci=interval))
+    return found
 
 
 def summarise(store: Store[SweepPlan]) -> Data:

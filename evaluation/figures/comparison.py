@@ -1,4 +1,7 @@
-"""A comparison's summary: the paired difference, the verdict, and whether it passes a gate."""
+"""A comparison's summary: the paired difference, the verdict, and whether it passes a gate.
+
+`exploit` is a comparison too: of a best response with the agent that it was trained against.
+"""
 
 from collections import Counter
 
@@ -10,7 +13,7 @@ from meeplegym.evaluation.figures.setting import setting_of
 from meeplegym.evaluation.statistics import sequential
 from meeplegym.evaluation.statistics.intervals import Interval, could_be_luck
 from meeplegym.evaluation.statistics.totals import Differences, Totals
-from meeplegym.evaluation.storage.plan import ComparisonPlan
+from meeplegym.evaluation.storage.plan import ComparisonPlan, ExploitPlan
 from meeplegym.evaluation.storage.store import Store
 
 NOT_WORSE_WITHIN = 0.2  # of mean return, which is 10 points of win rate
@@ -22,7 +25,7 @@ class Evidence:
     """The first `stop` pairs three ways: as played, and with capped and failed episodes at their worst and best."""
 
     def __init__(self, store: Store[ComparisonPlan], stop: int | None = None) -> None:
-        self._design = store.plan.design
+        self._store, self._design = store, store.plan.design
         self.totals, self.differences = (Totals(), Totals()), {way: Differences() for way in _WAYS}
         self.unsettled = self.forfeits = 0
         self._returns = {-1: -1.0, 1: 1.0}  # what an episode that went each way could have paid
@@ -56,9 +59,24 @@ class Evidence:
         interval: Interval | None = differences.summary(1 - self._design.alpha).get("mean_return_ci")
         return interval
 
+    def difference(self) -> Data:
+        difference = self.differences[_AS_PLAYED].summary()
+        return Data(difference, mean_return_ci=self.interval()) if difference.pairs else difference
+
+    def sides(self) -> list[Data]:
+        errors = Counter(failure.match for failure in self._store.failures())
+        return [
+            Data(name=match.agents[0].name, **self.totals[number].summary(), errors=errors[number])
+            for number, match in enumerate(self._store.plan.matches)
+        ]
+
+    def _trusted_interval(self, way: int) -> Interval | None:
+        differences = self.differences[way]
+        return self.interval(way) if differences.plain or differences.outcomes.sum() >= _FEWEST_PAIRS else None
+
     def _verdict(self, way: int) -> str:
-        design, differences, interval = self._design, self.differences[way], self.interval(way)
-        if interval is None or (not differences.plain and differences.outcomes.sum() < _FEWEST_PAIRS):
+        design, differences, interval = self._design, self.differences[way], self._trusted_interval(way)
+        if interval is None:
             return "undecided"
         low, high = interval
         differs = (low > 0 or high < 0) and (
@@ -75,16 +93,13 @@ class Evidence:
         return "undecided" if others else found
 
     def _shortfall(self, way: int) -> str | None:
-        gate, found, interval = self._design.require, self._verdict(way), self.interval(way)
+        gate, found, interval = self._design.require, self._verdict(way), self._trusted_interval(way)
         if found == "better" or (found == "equivalent" and gate != "better"):
             return None
         if found != "undecided" or gate != "not_worse":
             return f"the verdict is {found}"
         within = max(self._design.margin, NOT_WORSE_WITHIN)
-        enough = interval is not None and (
-            self.differences[way].plain or self.differences[way].outcomes.sum() >= _FEWEST_PAIRS
-        )
-        if enough and interval is not None and interval[0] > -within:
+        if interval is not None and interval[0] > -within:
             return None
         return f"there are too few episodes to rule out a loss of {within:g} in mean return"
 
@@ -101,12 +116,6 @@ class Evidence:
         return None
 
 
-def least_difference(evidence: Evidence) -> float | None:
-    """The low end of the return's interval, with every capped or failed episode going against the agent."""
-    interval = evidence.interval(_WORST)
-    return interval[0] if interval else None
-
-
 def is_decided(store: Store[ComparisonPlan], look: int) -> bool:
     return Evidence(store, look).verdict() != "undecided"
 
@@ -119,26 +128,35 @@ def _stopping_point(store: Store[ComparisonPlan]) -> int | None:
 
 
 def summarise(store: Store[ComparisonPlan]) -> Data:
-    plan, errors = store.plan, Counter(failure.match for failure in store.failures())
+    plan = store.plan
     stop = _stopping_point(store) if plan.design.sequential else None
     evidence = Evidence(store, stop)
-    difference = evidence.differences[_AS_PLAYED].summary(1 - plan.design.alpha)
-    if difference.pairs:
-        difference["mean_return_ci"] = evidence.interval()
-    agent, baseline = (
-        Data(name=match.agents[0].name, **evidence.totals[number].summary(), errors=errors[number])
-        for number, match in enumerate(plan.matches)
-    )
-    shortfall = evidence.shortfall(errors.total()) if plan.design.require else None
+    agent, baseline = evidence.sides()
+    shortfall = evidence.shortfall(agent.errors + baseline.errors) if plan.design.require else None
     return Data(
         setting_of(plan.matches[0]) | plan.design.model_dump(),
         episodes=agent.episodes + baseline.episodes,
         agent=agent,
         baseline=baseline,
-        difference=difference,
+        difference=evidence.difference(),
         unsettled=evidence.unsettled,
         stopped_early=stop is not None and stop < plan.episodes,
         verdict=evidence.verdict(),
         passed=None if plan.design.require is None else shortfall is None,
         shortfall=shortfall,
+    )
+
+
+def summarise_exploit(store: Store[ExploitPlan]) -> Data:
+    evidence = Evidence(store)
+    response, itself = evidence.sides()
+    least, _ = evidence.interval(_WORST) or (0.0, 0.0)
+    return Data(
+        setting_of(store.plan.matches[1]) | {"opponent": None},
+        episodes=response.episodes + itself.episodes,
+        response=Data(response, **store.plan.design.response.model_dump(exclude_none=True)),
+        itself=itself,
+        gain=evidence.difference(),
+        at_least=max(0.0, least),  # the agent's own play is always a response, and gains nothing
+        unsettled=evidence.unsettled,
     )

@@ -133,10 +133,8 @@ class _Event:
         rated = [agent for agent, sums in enumerate(self.agents) if sums.games]
         for at, (agent, rating) in enumerate(zip(rated, self._ratings(rated), strict=True)):
             if self.counts[agent]["truncated"] and rating.elo_ci:
-                ends = [
-                    *rating.elo_ci,
-                    *(end for way in (False, True) for end in self._ratings(rated, agent, way)[at].elo_ci),
-                ]
+                lost, won = (self._ratings(rated, agent, wins_caps)[at].elo_ci for wins_caps in (False, True))
+                ends = [*rating.elo_ci, *lost, *won]
                 rating["elo_ci"] = min(ends), max(ends)
             standings[agent].update(rating)
 

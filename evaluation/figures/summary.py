@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from meeplegym.envs.core.data import Data
-from meeplegym.evaluation.figures import balance, cells, comparison, exploit, single, standings, suite, worth
+from meeplegym.evaluation.figures import balance, cells, comparison, single, standings, suite, worth
 from meeplegym.evaluation.figures.setting import error_causes, notes_on
 from meeplegym.evaluation.figures.usage import usage
 from meeplegym.evaluation.storage.store import Store, as_data
@@ -19,7 +19,7 @@ _FIGURES: dict[str, Callable[[Store[Any]], Data]] = {
     "suite": suite.summarise,
     "balance": balance.summarise,
     "worth": worth.summarise,
-    "exploit": exploit.summarise,
+    "exploit": comparison.summarise_exploit,
 }
 
 

@@ -1,7 +1,7 @@
 """What agents noted about their moves, and the sums of their counts."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from meeplegym.envs.core.data import Data
@@ -26,38 +26,27 @@ def tokens_used(store: Store[Any]) -> float:
     return float(sum(note.counts.get("tokens", 0) for note in read_notes(store, with_text=False)))
 
 
-def _per_game(attempts: dict[Attempt, Counter[str]]) -> tuple[int, Counter[str]]:
-    """The games, and their counts, without failed episodes that have been played again."""
-    kept = [counts for (*game, failed), counts in attempts.items() if not (failed and (*game, False) in attempts)]
-    return len(kept), _summed(kept)
-
-
-def _summed(counters: Iterable[Counter[str]]) -> Counter[str]:
-    total = Counter[str]()
-    for counts in counters:
-        total.update(counts)  # unlike +, it keeps a count of 0
-    return total
+def _usage_of(agent: str, attempts: dict[Attempt, Counter[str]]) -> Data:
+    """`totals` is all that was spent. The other figures leave out failed episodes that have been played again."""
+    games, kept, totals = 0, Counter[str](), Counter[str]()
+    for (*game, failed), counts in attempts.items():
+        totals.update(counts)  # unlike +, it keeps a count of 0
+        if not (failed and (*game, False) in attempts):
+            games += 1
+            kept.update(counts)
+    return Data(
+        agent=agent,
+        games=games,
+        totals=dict(sorted(totals.items())),
+        per_game={name: total / games for name, total in sorted(kept.items())},
+        unreadable_rate=kept["unreadable"] / kept["calls"] if kept["calls"] else None,
+    )
 
 
 def usage(store: Store[Any]) -> list[Data]:
-    """For each agent that counted anything. `totals` is all that was spent, failed attempts included."""
+    """For each agent that counted anything."""
     by_agent = defaultdict[str, dict[Attempt, Counter[str]]](dict)
     for note in read_notes(store, with_text=False):
         attempt = note.match, note.episode_index, note.seat, note.failed
         by_agent[note.agent].setdefault(attempt, Counter()).update(note.counts)
-    found = []
-    for agent, attempts in sorted(by_agent.items()):
-        (games, counts), totals = _per_game(attempts), _summed(attempts.values())
-        if totals:
-            per_game = {name: total / games for name, total in sorted(counts.items())}
-            rate = counts["unreadable"] / counts["calls"] if counts["calls"] else None
-            found.append(
-                Data(
-                    agent=agent,
-                    games=games,
-                    totals=dict(sorted(totals.items())),
-                    per_game=per_game,
-                    unreadable_rate=rate,
-                )
-            )
-    return found
+    return [_usage_of(agent, attempts) for agent, attempts in sorted(by_agent.items()) if any(attempts.values())]

@@ -66,9 +66,8 @@ def balance_tables(summary: Data) -> Iterator[Table]:
 
 def _flags(piece: Data) -> str:
     rivals = piece.dominated_by
-    named = ", ".join(rivals[:_RIVALS_NAMED]) + f" and {len(rivals) - _RIVALS_NAMED} more" * (
-        len(rivals) > _RIVALS_NAMED
-    )
+    unnamed = len(rivals[_RIVALS_NAMED:])
+    named = ", ".join(rivals[:_RIVALS_NAMED]) + f" and {unnamed} more" * bool(unnamed)
     return "; ".join(f"dominated by {named}" if flag == "dominated" else flag.replace("_", " ") for flag in piece.flags)
 
 

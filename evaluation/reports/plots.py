@@ -99,11 +99,10 @@ def learning_curves(curves: Mapping[str, Sequence[Sequence[Data]]]) -> bytes:
         for number, runs in enumerate(curves.values()):
             colour, dash = f"C{number % _COLOURS}", _DASHES[number % len(_DASHES)]
             for points in runs:
-                steps, ends = [point.steps for point in points], [point.win_rate_ci for point in points]
+                steps = [point.steps for point in points]
+                lows, highs = ([point.win_rate_ci[end] for point in points] for end in (0, 1))
                 drawn = axes.plot(steps, [point.win_rate for point in points], dash, color=colour, marker=".")
-                axes.fill_between(
-                    steps, [end[0] for end in ends], [end[1] for end in ends], color=colour, alpha=0.12, lw=0
-                )
+                axes.fill_between(steps, lows, highs, color=colour, alpha=0.12, lw=0)
             lines += drawn
         axes.set(xlabel="training steps", ylabel="win rate on validation episodes", xlim=(0, None), ylim=(0, 1))
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))

@@ -50,23 +50,41 @@ _FIGURES: dict[str, Callable[[Data], str]] = {
     "per decision": lambda one: _duration(one.get("seconds_per_decision")),
 }
 _MISHAPS = {"truncated": "truncated", "illegal_actions": "illegal actions", "errors": "failures"}
+_DIFFERENCES = ["pairs", "win rate, points", "mean return"]
 
 
-def usual_figures(entries: Sequence[Data]) -> tuple[list[str], list[list[str]]]:
-    """The usual columns, and those for mishaps that happened."""
+def _usual_figures(entries: Sequence[Data], leading: Callable[[Data], list[str]]) -> tuple[list[str], list[list[str]]]:
+    """The usual columns, and those for mishaps that happened. Each row begins with its entry's `leading` cells."""
     shown = {name: cell for name, cell in _FIGURES.items() if any(map(cell, entries))}
     mishaps = [key for key in _MISHAPS if any(one.get(key) for one in entries)]
-    rows = [[cell(one) for cell in shown.values()] + [f"{one.get(key, 0):,}" for key in mishaps] for one in entries]
+    rows = [
+        leading(one) + [cell(one) for cell in shown.values()] + [f"{one.get(key, 0):,}" for key in mishaps]
+        for one in entries
+    ]
     return [*shown, *(_MISHAPS[key] for key in mishaps)], rows
 
 
-def _statistics(title: str, names: Sequence[str], entries: Sequence[Data]) -> Iterator[Table]:
+def _sides(title: str, sides: Sequence[Data]) -> Table:
+    header, rows = _usual_figures(sides, lambda one: [one.name, f"{one.episodes:,}"])
+    return Table(title, ["agent", "games", *header], rows)
+
+
+def _changes(difference: Data | None) -> list[str]:
+    """In the win rate, and in the mean return."""
+    if difference is None:
+        return ["baseline", "baseline"]
+    return [figure_text(difference, "win_rate", "+z.1f", 100), figure_text(difference, "mean_return", "+z.3f")]
+
+
+def _counted(entries: Sequence[Data]) -> dict[str, list[str]]:
+    """Each statistic that is not 0 in every entry, with a cell for each."""
     stats = [one.get("stats", {}) for one in entries]
-    counted = dict.fromkeys(name for one in stats for name, stat in one.items() if stat.mean)
-    rows = [
-        [name.replace("_", " "), *(figure_text(one.get(name), "mean", "z.2f") for one in stats)] for name in counted
-    ]
-    if rows:
+    names = dict.fromkeys(name for one in stats for name, stat in one.items() if stat.mean)
+    return {name.replace("_", " "): [figure_text(one.get(name), "mean", "z.2f") for one in stats] for name in names}
+
+
+def _statistics(title: str, names: Sequence[str], entries: Sequence[Data]) -> Iterator[Table]:
+    if rows := [[name, *cells] for name, cells in _counted(entries).items()]:
         yield Table(title, ["per episode", *names], rows)
 
 
@@ -86,10 +104,10 @@ def _win_matrix(game: Data) -> Table:
 
 
 def game_tables(game: Data) -> Iterator[Table]:
-    header, rows = usual_figures(game.agents)
     rated = any("elo" in one for one in game.agents)
-    leading = [[one.name, *[figure_text(one, "elo", "+z.0f")] * rated, f"{one.games:,}"] for one in game.agents]
-    rows = [first + rest for first, rest in zip(leading, rows, strict=True)]
+    header, rows = _usual_figures(
+        game.agents, lambda one: [one.name, *[figure_text(one, "elo", "+z.0f")] * rated, f"{one.games:,}"]
+    )
     capped = rated and any(one.get("truncated") for one in game.agents)
     note = "Ratings leave out capped games, and their intervals allow for any result of them." * capped
     yield Table(f"{game.name}: standings", ["agent", *["Elo"] * rated, "games", *header], rows, note)
@@ -113,31 +131,23 @@ def tournament_tables(summary: Data) -> Iterator[Table]:
 
 def comparison_tables(summary: Data) -> Iterator[Table]:
     sides, difference = [summary.agent, summary.baseline], summary.difference
-    header, rows = usual_figures(sides)
-    named = [[one.name, f"{one.episodes:,}", *row] for one, row in zip(sides, rows, strict=True)]
-    yield Table("Agents", ["agent", "games", *header], named)
+    yield _sides("Agents", sides)
     yield from _statistics("Statistics", [*(one.name for one in sides), "difference"], [*sides, difference])
-    wins, returns = figure_text(difference, "win_rate", "+z.1f", 100), figure_text(difference, "mean_return", "+z.3f")
     note = f"The verdict rests on the return's {100 - 100 * summary.alpha:g}% interval"
     note += ", the only one that allows for stopping early." if summary.sequential else "."
     if unsettled := summary.get("unsettled"):
         note += f" It must also hold however the {unsettled:,} capped or failed episodes had ended."
-    row = [f"{difference.pairs:,}", wins, returns, summary.verdict]
+    row = [f"{difference.pairs:,}", *_changes(difference), summary.verdict]
     title = f"{summary.agent.name} less {summary.baseline.name}"
-    yield Table(title, ["pairs", "win rate, points", "mean return", "verdict"], [row], note)
+    yield Table(title, [*_DIFFERENCES, "verdict"], [row], note)
 
 
 def exploit_tables(summary: Data) -> Iterator[Table]:
-    sides = [summary.response, summary.itself]
-    header, rows = usual_figures(sides)
-    named = [[one.name, f"{one.episodes:,}", *row] for one, row in zip(sides, rows, strict=True)]
-    yield Table(f"In one seat, with {summary.agent} in any others", ["agent", "games", *header], named)
-    gains = [figure_text(summary.gain, "win_rate", "+z.1f", 100), figure_text(summary.gain, "mean_return", "+z.3f")]
+    yield _sides(f"In one seat, with {summary.agent} in any others", [summary.response, summary.itself])
     note = f"In mean return, its exploitability is at least {summary.at_least:.3f}. A better response may exist."
     if summary.unsettled:
         note += f" That holds however the {summary.unsettled:,} capped or failed episodes had ended."
-    row = [f"{summary.gain.pairs:,}", *gains]
-    yield Table("The response's gain", ["pairs", "win rate, points", "mean return"], [row], note)
+    yield Table("The response's gain", _DIFFERENCES, [[f"{summary.gain.pairs:,}", *_changes(summary.gain)]], note)
 
 
 def _heat_maps(
@@ -167,36 +177,23 @@ def _heat_maps(
 
 
 def sweep_tables(summary: Data) -> Iterator[Table]:
-    def change(name: str, form: str, scale: float = 1.0) -> Callable[[Data], str]:
-        return lambda cell: "baseline" if cell.difference is None else figure_text(cell.difference, name, form, scale)
+    def wins(cell: Data) -> str:
+        return _changes(cell.difference)[0]
 
-    wins, returns = change("win_rate", "+z.1f", 100), change("mean_return", "+z.3f")
     yield from _heat_maps(summary, "Win rate", lambda cell: cell.get("win_rate"), _FIGURES["win rate"])
     yield from _heat_maps(
         summary, "Change in win rate, points", lambda cell: (cell.difference or {}).get("win_rate"), wins
     )
-    header, rows = usual_figures(summary.cells)
-    rows = [
-        [*cell.settings.values(), *row, wins(cell), returns(cell)]
-        for cell, row in zip(summary.cells, rows, strict=True)
-    ]
+    header, rows = _usual_figures(summary.cells, lambda cell: [*cell.settings.values()])
+    rows = [row + _changes(cell.difference) for cell, row in zip(summary.cells, rows, strict=True)]
     baseline = ", ".join(f"{name}={value}" for name, value in summary.baseline.items())
     note = f"A change is the paired difference from the cell with {baseline}."
     yield Table("Cells", [*summary.axes, *header, "change in wins, points", "change in return"], rows, note)
     if diverged := [[*cell.settings.values(), cell.diverged] for cell in summary.cells if cell.get("diverged")]:
         yield Table("Cells that diverged", [*summary.axes, "cause"], diverged, "Each plays its last sound policy.")
-    counted = list(
-        dict.fromkeys(name for cell in summary.cells for name, stat in cell.get("stats", {}).items() if stat.mean)
-    )
-    if counted:
-        rows = [
-            [
-                *cell.settings.values(),
-                *(figure_text(cell.get("stats", {}).get(name), "mean", "z.2f") for name in counted),
-            ]
-            for cell in summary.cells
-        ]
-        header = [*summary.axes, *(name.replace("_", " ") for name in counted)]
+    if counted := _counted(summary.cells):
+        header = [*summary.axes, *counted]
+        rows = [[*cell.settings.values(), *row] for cell, *row in zip(summary.cells, *counted.values(), strict=True)]
         yield Table("Statistics", header, rows, brief=len(header) <= _MOST_PRINTED_COLUMNS, wide=True)
     if groups := summary.across_seeds:
         rows = [[*one.settings.values(), str(one.seeds), figure_text(one, "iqm", ".1%")] for one in groups]

@@ -46,7 +46,7 @@ PACK = "pack"  # the folder of an answer's content
 _LEAST_BLOCK = 64
 _MOST_JSON_BYTES = 512 * 2**20
 _PART_NAME = re.compile(r"[0-9]{6,12}-.*")
-PlanT = TypeVar("PlanT", bound=Plan)
+PlanT = TypeVar("PlanT", bound=Plan, covariant=True)
 Details = Mapping[str, pa.Table]  # by the folder that each is kept in
 
 

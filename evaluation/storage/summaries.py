@@ -11,8 +11,11 @@ from meeplegym.evaluation.storage.plan import (
     Interval,
     Measured,
     Number,
+    Piece,
     SearchRecord,
     Stored,
+    SuitePart,
+    TrainedRun,
     require,
     require_whole_grid,
 )
@@ -205,14 +208,10 @@ class _Score(_Part):
     score_ci: Interval | None = None
 
 
-class _SuitePart(_Score):
-    name: str
+class _SuitePart(_Score, SuitePart):
+    matches: list[Count] = []  # only the plan has them
     episodes: Count
-    measure: str
     value: Number = 0
-    random: Number
-    strongest: Number
-    strongest_agent: str
 
 
 class _SuiteSummary(Summary, _Score):
@@ -237,11 +236,7 @@ class _BalanceSummary(Summary, SearchRecord):
     verdict: str
 
 
-class _Piece(_Part):
-    table: str
-    name: str
-    needed: str | None
-    dominated_by: list[str]
+class _Piece(_Part, Piece):
     flags: list[str]
     in_play: Number | None = None
     used: Number | None = None
@@ -261,9 +256,8 @@ class _WorthSummary(Summary):
     pieces: list[_Piece]
 
 
-class _Response(_Side):
-    run: str
-    curve: list[CurvePoint]
+class _Response(_Side, TrainedRun):
+    pass
 
 
 class _ExploitSummary(Summary):
