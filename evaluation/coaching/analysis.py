@@ -16,6 +16,7 @@ from meeplegym.evaluation.coaching.playouts import Playouts
 from meeplegym.evaluation.coaching.race import chances, figures
 from meeplegym.evaluation.coaching.strength import strongest_search
 from meeplegym.evaluation.matches.games import changed_rules, load_with_position
+from meeplegym.evaluation.replays.playback import starting_state
 
 QUICK_MAX_STATES = 500_000
 DEFAULT_SECONDS, _MOST_SECONDS = 20.0, 86_400
@@ -25,7 +26,7 @@ _LONGEST_TURN = 6
 
 def _first_open_state(model: Model, state: State | None) -> State:
     """Go on past set-up stages and other chance events that have only one result."""
-    current: State = np.zeros(1, model.loaded.dtype)[0] if state is None else state
+    current = starting_state(model, state)
     seen = set()
     while model.player(current) == model.CHANCE and model.key(current) not in seen:
         seen.add(model.key(current))
@@ -83,9 +84,7 @@ def solve(
     return _solved(Solver(model, max_states, progress), _first_open_state(model, state), 0)
 
 
-def _evenly(
-    model: Model, state: State, seat: int, agent: Any, count: int, seed: int, progress: Progress | None
-) -> Data:
+def _evenly(model: Model, state: State, seat: int, agent: Any, count: int, seed: int, progress: Progress) -> Data:
     """The same number of games after every move, which unlike a time budget is repeatable."""
     playouts, moves = Playouts(model, seat, agent), []
     first, second = np.random.default_rng(seed).integers(2**62, size=2).tolist()
@@ -93,8 +92,7 @@ def _evenly(
         moves.append(
             Data(action=action.name, id=action.id, **figures(playouts.results(state, action.id, first, count)))
         )
-        if progress is not None:
-            progress("playing out the moves", len(moves))
+        progress("playing out the moves", len(moves))
     moves.sort(key=lambda move: -move.value)
     # The best of several estimates is too high, so the overall chances come from fresh games.
     overall = figures(playouts.results(state, moves[0].id if moves else None, second, count))
@@ -137,6 +135,7 @@ def analyse(
     if not (isinstance(seconds, int | float) and 0 < seconds <= _MOST_SECONDS):
         raise BadInput(f"seconds must be above 0 and at most {_MOST_SECONDS:,}, not {seconds!r}")
     seat = max(model.player(state), 0)
+    tell: Progress = progress or (lambda stage, count: None)
     if agent is not None:
         agent = resolve_agent(agent, model)  # so that a mistake in it shows even where the answer is exact
     try:
@@ -151,12 +150,11 @@ def analyse(
         if count is None:
 
             def show(share: float) -> None:
-                if progress is not None:
-                    progress("playing on, per cent done", round(100 * share))
+                tell("playing on, per cent done", round(100 * share))
 
             found = chances(model, state, seat, seconds=seconds, agent=agent, seed=seed, progress=show)
         else:
-            found = _evenly(model, state, seat, agent or "heuristic", count, seed, progress)
+            found = _evenly(model, state, seat, agent or "heuristic", count, seed, tell)
         answer = Data(_heading(model, state, seat), exact=False, reason=reason, seed=seed, **found)
         follower = agent or resolve_agent(
             "heuristic" if count else f"{strongest_search(model)}:seconds={max(seconds / 100, 0.001):.3f}", model

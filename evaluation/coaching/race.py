@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from meeplegym.agents.specs import resolve_agent
-from meeplegym.envs.core.data import Action, Data
+from meeplegym.envs.core.data import Data
 from meeplegym.envs.runtime.model import Model, State
 from meeplegym.envs.runtime.policy import CompiledAgent
 from meeplegym.envs.runtime.threads import core_count
@@ -36,11 +36,11 @@ def figures(results: Floats) -> Data:
     return found
 
 
-def searched(model: Model, state: State, seconds: float, seed: int) -> list[Action]:
+def searched(model: Model, state: State, seconds: float, seed: int) -> list[int]:
     """The legal actions in the order in which search prefers them."""
     search = resolve_agent(f"{strongest_search(model)}:seconds={min(max(seconds, 0.001), 3600):.3f}", model)
     assert isinstance(search, CompiledAgent)
-    return [action for action, _ in search.analyse(model.view(state, rng=seed))]
+    return [action.id for action, _ in search.analyse(model.view(state, rng=seed))]
 
 
 class _Race:
@@ -150,14 +150,12 @@ def chances(
     By default that is the strongest built-in agent that fits the time. The actions in `include` stay in the race
     whatever their results. `progress` is told the share done, and setting `halt` raises `Halted`.
     """
-    race, names = (
-        _Race(model, state, seat, seconds, seed, progress, halt),
-        {one.id: one.name for one in model.view(state, seat).legal},
-    )
+    race = _Race(model, state, seat, seconds, seed, progress, halt)
+    names = {one.id: one.name for one in model.view(state, seat).legal}
     race.warm_up(agent)
     playouts, ranked = race.playouts(race.strongest() if agent is None else agent), dict[int, Floats]()
     if len(names) > 1:
-        ordered = [one.id for one in searched(model, state, seconds * _SEARCH, seed)] if agent is None else list(names)
+        ordered = searched(model, state, seconds * _SEARCH, seed) if agent is None else list(names)
         ranked = race.rank(playouts, ordered, agent is None, [one for one in include if one in names])
     best = next(iter(ranked or names), None)
     # The best of several estimates is too high, so the overall chances come from fresh games.

@@ -16,7 +16,7 @@ from meeplegym.evaluation.coaching.judges import GAVE_UP, Decision, Estimator, J
 from meeplegym.evaluation.coaching.strength import Coaches, coaches
 from meeplegym.evaluation.matches.guard import Halted
 from meeplegym.evaluation.matches.match import Match, Played
-from meeplegym.evaluation.replays.playback import blank_state
+from meeplegym.evaluation.replays.playback import starting_state
 from meeplegym.evaluation.storage.summaries import BLUNDERS_LISTED
 
 
@@ -58,7 +58,7 @@ class RegretMeter:
 
     def _decisions(self, batch: Batch, slot: int, seat: int) -> list[Decision]:
         model, decisions = self._game, []
-        state = blank_state(model) if self._position is None else self._position
+        state = starting_state(model, self._position)
         for mover, action, draws in batch.journal(slot).moves:
             if mover == seat and model.mask(state).sum() > 1:
                 decisions.append(Decision(state, action, _kind_of(model, state)))
@@ -80,10 +80,9 @@ class RegretMeter:
         self._halt, columns = batch.halt, played.columns
         count, blunders, tallies = len(columns["seat"]), list[tuple[Judgement, int]](), list[dict[str, Any]]()
         losses, counts, methods = np.zeros(count), np.zeros(count, np.int64), [""] * count
-        for slot, (seat, episode) in enumerate(
-            zip(columns["seat"].tolist(), columns["episode_index"].tolist(), strict=True)
-        ):
+        for slot in range(count):
             self._check_in()
+            seat, episode = int(columns["seat"][slot]), int(columns["episode_index"][slot])
             if self._solver is None and episode >= self._estimated:
                 continue
             decisions = self._decisions(batch, slot, seat)

@@ -13,9 +13,7 @@ from meeplegym.evaluation.matches.games import load_with_position
 from meeplegym.evaluation.matches.players import Player, against
 from meeplegym.evaluation.matches.steps import StepRecorder
 from meeplegym.evaluation.results import Results
-from meeplegym.evaluation.storage.plan import (
-    DatasetDesign,
-)
+from meeplegym.evaluation.storage.plan import DatasetDesign
 from meeplegym.evaluation.workers.runner import Progress
 
 
@@ -35,6 +33,5 @@ def collect(game: Any, agent: Any = None, *, progress: Progress | None = None, *
     players, every_seat = against(Player(checked.agent, model), checked.opponent), is_self(checked.opponent)
     witness = partial(StepRecorder, model.num_players if every_seat else 1, checked.noise)
     match = checked.match(model, players, position, checked.seat, rated=False, illegal_fails=True, witness=witness)
-    return run_experiment(
-        "dataset", DatasetDesign(noise=checked.noise, every_seat=every_seat), [match], checked, progress
-    )
+    design = DatasetDesign(noise=checked.noise, every_seat=every_seat)
+    return run_experiment("dataset", design, [match], checked, progress)

@@ -49,21 +49,10 @@ def prepare_folder(settings: Settings, marker: str) -> Path:
     return new_folder(folder)
 
 
-def _recorded(matches: Sequence[Match], settings: Settings) -> list[Match]:
-    if settings.record is None:
-        return list(matches)
-    folders = [f"match-{number:03}/" * (len(matches) > 1) for number in range(len(matches))]
-    return [
-        replace(match, watchers=[*match.watchers, Recorder(folder, settings.losses_only)])
-        for match, folder in zip(matches, folders, strict=True)
-    ]
-
-
-def _replay_folder(settings: Settings) -> Path | None:
-    if settings.record is None:
-        return None
-    folder = user_path(settings.record)
-    return folder if settings.resume and folder.is_dir() else new_folder(folder)
+def _recorded(matches: Sequence[Match], losses_only: bool) -> Iterator[Match]:
+    for number, match in enumerate(matches):
+        recorder = Recorder(f"match-{number:03}/" * (len(matches) > 1), losses_only)
+        yield replace(match, watchers=[*match.watchers, recorder])
 
 
 def run_in(
@@ -76,10 +65,12 @@ def run_in(
     schedule: Schedule | None = None,
 ) -> None:
     """The caller holds the folder's lock."""
-    matches = _recorded(matches, settings)
+    replays = settings.record and user_path(settings.record)
+    matches = list(_recorded(matches, settings.losses_only) if replays else matches)
     plan = new_plan(kind, settings.title, settings.episodes, design, [match.record for match in matches])
     store = Store(folder, continued(folder, plan, matches) if (folder / PLAN_FILE).exists() else plan)
-    replays = _replay_folder(settings)
+    if replays and not (settings.resume and replays.is_dir()):
+        new_folder(replays)
     store.open_for_play()
     with on_stop(), Runner(matches, settings, store, progress, replays).working() as runner:
         if schedule is None:

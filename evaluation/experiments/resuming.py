@@ -10,7 +10,7 @@ from meeplegym.envs.io.settings import first_difference
 from meeplegym.envs.runtime.options import Options
 from meeplegym.evaluation.matches.fingerprints import game_change
 from meeplegym.evaluation.matches.match import Match
-from meeplegym.evaluation.storage.plan import MatchRecord, Plan
+from meeplegym.evaluation.storage.plan import AgentRecord, MatchRecord, Plan
 from meeplegym.evaluation.storage.store import read_plan
 
 # Fingerprints are compared apart, because older results have none, and the rest follows from other keys.
@@ -22,6 +22,12 @@ _NOT_COMPARED: Any = {
 }
 
 
+def _agent_today(was: AgentRecord, now: AgentRecord) -> AgentRecord:
+    """An evaluation once gave every agent's name as its spec, an object's too."""
+    spec = now.spec if was.spec == was.name else was.spec and redacted(was.spec)
+    return was.model_copy(update={"name": redacted(was.name), "spec": spec})
+
+
 def _as_written_today(record: MatchRecord, match: Match) -> MatchRecord:
     """A rule or an option that is newer than the results had its default in them."""
     game = match.game
@@ -31,16 +37,7 @@ def _as_written_today(record: MatchRecord, match: Match) -> MatchRecord:
     today: dict[str, Any] = {
         "rules": rules.model_dump(mode="json"),
         "options": validated(Options, record.options, "stored option").model_dump(),
-        "agents": [
-            # An evaluation once gave every agent's name as its spec, an object's too.
-            one.model_copy(
-                update={
-                    "name": redacted(one.name),
-                    "spec": now.spec if one.spec == one.name else one.spec and redacted(one.spec),
-                }
-            )
-            for one, now in zip(record.agents, match.record.agents, strict=False)
-        ],
+        "agents": [*map(_agent_today, record.agents, match.record.agents)],
     }
     if record.position is not None and rules == game.rules:
         today["position"] = json.loads(game.to_json(game.from_json(record.position)))

@@ -58,11 +58,6 @@ class Settings(WorkerSettings):
         """Under an ASCII locale, Python hands over an argument's accents as escaped bytes."""
         return given.encode(errors="surrogateescape").decode(errors="replace") if isinstance(given, str) else given
 
-    @field_validator("rules", mode="before")
-    @classmethod
-    def _no_rules(cls, given: object) -> object:
-        return {} if given is None else given
-
     @model_validator(mode="after")
     def _runnable(self) -> Self:
         if self.resume and self.out is None:
@@ -75,15 +70,10 @@ class Settings(WorkerSettings):
         self, game: Model, players: Sequence[Player], position: State | None, seat: int | None, **more: Any
     ) -> Match:
         """One of an experiment's matches. `more` are fields of the match."""
+        stated = {name: getattr(self, name) for name in Options.model_fields if name != "seat"}
+        options = validated(Options, stated | {"seat": seat}, "option")
         more = {"illegal_fails": self.illegal == "raise"} | more
-        return Match(game, players, self.options(seat), self.seed, position, **more)
-
-    def options(self, seat: int | None = None) -> Options:
-        return validated(
-            Options,
-            {name: getattr(self, name) for name in Options.model_fields if name != "seat"} | {"seat": seat},
-            "option",
-        )
+        return Match(game, players, options, self.seed, position, **more)
 
 
 class OneGame(Settings):

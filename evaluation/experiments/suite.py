@@ -61,9 +61,8 @@ def _forecast(settings: Suite, set_ups: list[SetUp]) -> Data:
 
 
 def _checked(agent: Any, settings: dict[str, Any]) -> Suite:
-    checked = validated(
-        Suite, {"agent": agent} | {name: one for name, one in settings.items() if one is not None}, "setting"
-    )
+    given = {name: one for name, one in settings.items() if one is not None}
+    checked = validated(Suite, {"agent": agent} | given, "setting")
     for name in checked.model_fields_set.intersection(FIXED_SETTINGS):
         raise BadInput(f"the suite fixes {name!r}, so that its scores compare")
     return checked
@@ -80,15 +79,9 @@ def suite(
     checked, (design, set_ups) = _checked(agent, settings), _planned()
     if forecast is not None:
         forecast(_forecast(checked, set_ups))
-    matches = [
-        _match(
-            checked,
-            checked.agent,
-            set_ups[number],
-            labels={"part": part.name},
-            watchers=[RegretMeter(*set_ups[number], DEFAULT_MAX_STATES)] if part.measure == "regret" else [],
-        )
-        for part in design.parts
-        for number in part.matches
-    ]
+    matches = []
+    for part in design.parts:
+        for set_up in (set_ups[number] for number in part.matches):
+            watchers = [RegretMeter(*set_up, DEFAULT_MAX_STATES)] if part.measure == "regret" else []
+            matches.append(_match(checked, checked.agent, set_up, labels={"part": part.name}, watchers=watchers))
     return run_experiment("suite", design, matches, checked, progress)

@@ -20,12 +20,7 @@ from meeplegym.evaluation.matches.games import load_with_position
 from meeplegym.evaluation.matches.match import Match
 from meeplegym.evaluation.matches.players import Player
 from meeplegym.evaluation.results import Results
-from meeplegym.evaluation.storage.plan import (
-    MOST_MATCHES,
-    Event,
-    Seating,
-    TournamentDesign,
-)
+from meeplegym.evaluation.storage.plan import MOST_MATCHES, Event, Seating, TournamentDesign
 from meeplegym.evaluation.workers.runner import Progress
 
 

@@ -92,9 +92,8 @@ class Player:
         then, kind = {**policy.rules, "revision": policy.revision}, type(self.game.loaded.game)
         if policy.revision in kind.earlier_rules:  # its rules can still be had, so they say all that differs
             with suppress(BadInput):
-                then = self.game.rules.from_given(kind.rules_as_of(policy.revision, policy.rules)).model_dump(
-                    mode="json"
-                )
+                rules = self.game.rules.from_given(kind.rules_as_of(policy.revision, policy.rules))
+                then = rules.model_dump(mode="json")
         return {name: value for name, value in then.items() if now.get(name, value) != value}
 
     def record(self) -> AgentRecord:

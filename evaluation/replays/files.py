@@ -17,7 +17,7 @@ from meeplegym.envs.runtime.batch import Batch
 from meeplegym.envs.runtime.model import POSITION_VERSION, Model, State
 from meeplegym.envs.runtime.registry import GameSpec, game_class, game_names, load_model
 from meeplegym.envs.runtime.slots import Ending
-from meeplegym.evaluation.replays.playback import Playback, apply_scripted, blank_state
+from meeplegym.evaluation.replays.playback import Playback, apply_scripted, starting_state
 
 REPLAY_VERSION = 1
 _MARK = 4  # hex digits of the trace for each move
@@ -107,7 +107,7 @@ def _written(model: Model, state: State) -> dict[str, Any]:
 def record(batch: Batch, slot: int, agents: Sequence[str], position: State | None) -> Replay:
     """The episode in a slot, so far. `agents` names each seat's player."""
     model, episode = batch.model_at(slot), batch.slots["episode"][slot]
-    moves, states = batch.journal(slot).moves, [blank_state(model) if position is None else position]
+    moves, states = batch.journal(slot).moves, [starting_state(model, position)]
     for _, action, draws in moves:
         states.append(apply_scripted(model, states[-1], action, draws)[0])
     ending = Ending(min(episode["ending"], Ending.FORFEIT))  # an agent that fails has forfeited

@@ -17,9 +17,9 @@ from meeplegym.envs.runtime.slots import JOURNAL_LENGTH
 from meeplegym.envs.runtime.view import RawEvent, View
 
 
-def blank_state(model: Model) -> State:
-    """The state before set-up."""
-    state: State = np.zeros(1, model.loaded.dtype)[0]
+def starting_state(model: Model, position: State | None) -> State:
+    """The position, or else the state before set-up."""
+    state: State = np.zeros(1, model.loaded.dtype)[0] if position is None else position
     return state
 
 
@@ -62,7 +62,7 @@ class Playback:
 
     def __init__(self, model: Model, position: State | None = None) -> None:
         self.model = model
-        start = blank_state(model) if position is None else position
+        start = starting_state(model, position)
         mover = model.player(start)
         self.steps = [Step(CHANCE, NO_ACTION, True, (), (), start, mover, mover != CHANCE)]
         self._journal = np.zeros(JOURNAL_LENGTH, dtype_of(Entry))

@@ -13,13 +13,7 @@ from meeplegym.envs.content.parameters import ContentRules
 from meeplegym.envs.io.errors import BadInput
 from meeplegym.envs.runtime.model import Model
 from meeplegym.evaluation.experiments.balance.ranges import Range, read_range
-from meeplegym.evaluation.experiments.balance.search import (
-    FINAL_LENGTH,
-    SEARCH_FILE,
-    Search,
-    cell_at,
-    watched,
-)
+from meeplegym.evaluation.experiments.balance.search import FINAL_LENGTH, SEARCH_FILE, Search, cell_at, watched
 from meeplegym.evaluation.experiments.balance.targets import read_targets
 from meeplegym.evaluation.experiments.experiment import run_in, working_folder
 from meeplegym.evaluation.experiments.grid import flattened, in_cell
