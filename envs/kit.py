@@ -33,6 +33,7 @@ from meeplegym.envs.core import hexes, positions
 from meeplegym.envs.core.bits import holds, only
 from meeplegym.envs.core.chance import Chance, announce, confide, happens, hits, pick, tally, weighted
 from meeplegym.envs.core.data import Action, Data
+from meeplegym.envs.core.declarations import Row, Terms, counts_by
 from meeplegym.envs.core.events import Events, event
 from meeplegym.envs.core.game import (
     CHANCE,
@@ -121,11 +122,13 @@ __all__ = [
     "PresetRules",
     "Range",
     "Record",
+    "Row",
     "Rules",
     "Sheet",
     "Spaces",
     "StateT",
     "TablesT",
+    "Terms",
     "Values",
     "announce",
     "bytes_of",
@@ -135,6 +138,7 @@ __all__ = [
     "copy_into",
     "count_bits",
     "counted",
+    "counts_by",
     "event",
     "fill",
     "find_name",

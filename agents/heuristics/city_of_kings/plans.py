@@ -121,21 +121,15 @@ def npcs_to_meet(state: State, tables: Tables) -> int:
 
 
 @rule
-def _wanted(state: State, tables: Tables, resource: int) -> int:
-    """What the Old Barn lacks for this chapter and the next."""
-    plot, wanted = tables.plots[state.story], -state.barn[resource]
+def spare(state: State, tables: Tables, resource: int) -> int:
+    """What the Old Barn holds beyond the needs of this chapter and the next. Negative if it falls short."""
+    plot, left = tables.plots[state.story], state.barn[resource]
     for index in range(state.chapter, min(state.chapter + 2, plot.length)):
-        wanted += plot.chapters[index].deliver[resource]
+        left -= plot.chapters[index].deliver[resource]
         for letter in range(terms.QUESTS):
             if index > state.chapter or state.npcs[letter] != 0:
-                wanted += plot.chapters[index].quests[letter].wants[resource]
-    return wanted
-
-
-@rule
-def spare(state: State, tables: Tables, resource: int) -> int:
-    """What the Old Barn holds beyond the story's needs."""
-    return -_wanted(state, tables, resource)
+                left -= plot.chapters[index].quests[letter].wants[resource]
+    return left
 
 
 @rule
@@ -156,7 +150,7 @@ def errand(state: State, tables: Tables) -> int:
         return city if load_of(worker) > 0 else state.tower
     sources, useful = 0, False
     for resource in range(terms.RESOURCES):
-        wanted = _wanted(state, tables, resource)
+        wanted = -spare(state, tables, resource)
         useful |= wanted > 0 and worker.cargo[resource] > 0
         if wanted > state.heroes[0].worker.cargo[resource] + state.heroes[1].worker.cargo[resource]:
             sources |= state.terrain[Terrain.FOREST + resource]
@@ -207,6 +201,6 @@ def can_shop(state: State, tables: Tables) -> bool:
 def is_spare(state: State, tables: Tables, goods: Goods) -> bool:
     """Whether the Old Barn can pay this and still meet the story's needs."""
     for resource in range(terms.RESOURCES):
-        if goods[resource] > 0 and _wanted(state, tables, resource) + goods[resource] > 0:
+        if goods[resource] > 0 and spare(state, tables, resource) < goods[resource]:
             return False
     return True

@@ -21,9 +21,8 @@ from meeplegym.agents.heuristics.mage_knight.values import (
 )
 from meeplegym.envs.games.mage_knight import actions
 from meeplegym.envs.games.mage_knight.rules import targeting
-from meeplegym.envs.games.mage_knight.rules.cards import drawn
 from meeplegym.envs.games.mage_knight.rules.chests import has_room_for_chest, in_town, receivers
-from meeplegym.envs.games.mage_knight.rules.dials import can_move, figure_of, has, life
+from meeplegym.envs.games.mage_knight.rules.dials import can_move, drawn, figure_of, has, life
 from meeplegym.envs.games.mage_knight.rules.movement import allowance, landing, must_stop
 from meeplegym.envs.games.mage_knight.rules.settlements import holder, is_open
 from meeplegym.envs.games.mage_knight.rules.warriors import army, enemies_touching

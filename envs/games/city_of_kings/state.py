@@ -32,7 +32,7 @@ from meeplegym.envs.games.city_of_kings.tables.terms import (
     Terrain,
     Time,
 )
-from meeplegym.envs.kit import Array, Int8, Int16, Int32, Named, Range, Record, rule
+from meeplegym.envs.kit import Array, Int8, Int16, Int32, Named, Range, Record, Terms, rule
 
 Tile = Annotated[Int8, Named("tile")]
 Area = Annotated[Int32, Range(0, EVERYWHERE)]
@@ -57,20 +57,20 @@ class Stage(IntEnum):
     LOST = auto()
 
 
-class Decision(IntEnum):
-    """What is waiting to be settled. All but the first two fall to a player."""
+class Decision(Terms):
+    """What is waiting to be settled. All but the first two fall to a player, and have a prompt."""
 
-    NONE = 0
-    ABILITIES = auto()
-    SHIELD = auto()
-    FLEE = auto()
-    PLACE = auto()
-    ABSORB = auto()
-    ATTACK = auto()
-    HEAL = auto()
-    LEARN = auto()
-    RAISE = auto()
-    ACT = auto()
+    NONE = ""
+    ABILITIES = ""
+    SHIELD = "{incoming} damage is coming: spend a Shield token, or take it"
+    FLEE = "flee from the Eerie Howl"
+    PLACE = "place weak {places}, or stop"
+    ABSORB = "choose the token to absorb"
+    ATTACK = "choose the creature to attack"
+    HEAL = "choose the hero to heal"
+    LEARN = "place a Skill token"
+    RAISE = "raise a stat"
+    ACT = "take an action, or end the turn"
 
 
 class Step(IntEnum):

@@ -37,17 +37,6 @@ from meeplegym.envs.games.city_of_kings.text.rulebook import goods_text
 from meeplegym.envs.kit import Action, Data, Map, Spaces, holds, members, pack_of
 
 _SPACES = Spaces.of_squares(TILE_NAMES, SIDE)
-_PROMPTS = {
-    Decision.SHIELD: "{incoming} damage is coming: spend a Shield token, or take it",
-    Decision.FLEE: "flee from the Eerie Howl",
-    Decision.PLACE: "place weak {places}, or stop",
-    Decision.ABSORB: "choose the token to absorb",
-    Decision.ATTACK: "choose the creature to attack",
-    Decision.HEAL: "choose the hero to heal",
-    Decision.LEARN: "place a Skill token",
-    Decision.RAISE: "raise a stat",
-    Decision.ACT: "take an action, or end the turn",
-}
 PASSES = {"act": "end turn", "shield": "take damage", "place": "stop placing"}  # by decision
 
 
@@ -172,14 +161,14 @@ def game_data(state: State, tables: Tables, story: Story, seat: int) -> Data:
     heroes = [_hero_data(state, tables, one) for one in range(tables.heroes)]
     places, decision = _word(Element, terms.NEOBA_PLACES[state.time]), Decision(state.decision)
     prompt = {Stage.WON: "The story is won.", Stage.LOST: "The story is lost."}.get(Stage(state.stage), "")
-    if decision in _PROMPTS:
+    if decision.text:
         mover = heroes[state.mover]
-        prompt = f"{mover.name}: {_PROMPTS[decision].format(incoming=mover.incoming, places=places)}."
+        prompt = f"{mover.name}: {decision.text.format(incoming=mover.incoming, places=places)}."
     chelon = Data(_place(state.chelon.tile), charges=_counts(Charge, state.chelon.charges))
     return Data(
-        decision=decision.name.lower() if decision in _PROMPTS else None,
+        decision=decision.name.lower() if decision.text else None,
         prompt=prompt,
-        mover=state.mover if decision in _PROMPTS else None,
+        mover=state.mover if decision.text else None,
         story=story.name,
         chapter=state.chapter + 1,
         chapters=len(story.chapters),

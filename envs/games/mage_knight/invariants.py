@@ -2,9 +2,8 @@
 
 from meeplegym.envs.games.mage_knight.parameters import MOST_CHESTS
 from meeplegym.envs.games.mage_knight.position import build_index
-from meeplegym.envs.games.mage_knight.rules.cards import drawn
 from meeplegym.envs.games.mage_knight.rules.conquest import EFFECTS_WITH_A_CHOICE
-from meeplegym.envs.games.mage_knight.rules.dials import can_fight, life
+from meeplegym.envs.games.mage_knight.rules.dials import can_fight, drawn, life
 from meeplegym.envs.games.mage_knight.rules.movement import newcomer_for
 from meeplegym.envs.games.mage_knight.rules.settlements import can_hire_at, holder, is_for_hire, unheld
 from meeplegym.envs.games.mage_knight.rules.victory import has_captain

@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from meeplegym.envs.games.mage_knight import actions
-from meeplegym.envs.games.mage_knight.rules.cards import drawn
+from meeplegym.envs.games.mage_knight.rules.dials import drawn
 from meeplegym.envs.games.mage_knight.state import Phase, Special, State
 from meeplegym.envs.games.mage_knight.tables import Tables
 from meeplegym.envs.games.mage_knight.tables.deck import Effect

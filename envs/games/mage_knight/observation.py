@@ -5,8 +5,7 @@ from typing import Annotated
 from meeplegym.envs.games.mage_knight.actions import ALLY, ENEMY, ENEMY_ROWS, picking
 from meeplegym.envs.games.mage_knight.parameters import MOST_CHESTS
 from meeplegym.envs.games.mage_knight.rules.attacks import odds, roll_needed
-from meeplegym.envs.games.mage_knight.rules.cards import drawn
-from meeplegym.envs.games.mage_knight.rules.dials import click_number, dial, figure_of
+from meeplegym.envs.games.mage_knight.rules.dials import click_number, dial, drawn, figure_of
 from meeplegym.envs.games.mage_knight.rules.settlements import holdings, unheld
 from meeplegym.envs.games.mage_knight.rules.warriors import army, party, seat_of, whereabouts
 from meeplegym.envs.games.mage_knight.state import (
@@ -261,12 +260,8 @@ def _observe_chests(state: State, tables: Tables, seat: int, focus: int, seen: O
             row.holder = 1.0 if seat_of(chest.holder) == seat else -1.0
         copy_into(row.at, way.offset)
         treasure = tables.features.treasures[chest.treasure][chest.declined]
-        row.value, row.speed, row.attack, row.defense = (
-            treasure.value,
-            treasure.speed,
-            treasure.attack,
-            treasure.defense,
-        )
+        row.value, row.speed = treasure.value, treasure.speed
+        row.attack, row.defense = treasure.attack, treasure.defense
     return nearest
 
 

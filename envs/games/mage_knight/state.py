@@ -7,7 +7,7 @@ from meeplegym.envs.games.mage_knight.parameters import MOST_CHESTS
 from meeplegym.envs.games.mage_knight.tables.board import HEXES, LINES, Terrain
 from meeplegym.envs.games.mage_knight.tables.deck import MOST_CARDS, MOST_COPIES
 from meeplegym.envs.games.mage_knight.tables.figures import MOST_CLICKS, TOP_LEVEL
-from meeplegym.envs.kit import MOST_SEATS, Array, Int8, Int16, Int32, Named, Range, Record
+from meeplegym.envs.kit import MOST_SEATS, Array, Int8, Int16, Int32, Named, Range, Record, Terms
 
 ARMY_SIZE = 10
 NOBODY = 0  # warriors count from 1, seat by seat
@@ -28,25 +28,27 @@ Kind = Annotated[Int8, Named("figure")]
 Seat = Annotated[Int8, Range(0, lambda tables: tables.players - 1)]
 
 
-class Phase(IntEnum):
-    MAP = 0
-    DAWN = 1
-    DRAW = 2
-    OVER = 3
-    CLAIM = 4
-    CAPTAIN = 5
-    HIRE = 6
-    PLACE = 7
-    CARD = 8
-    COMMAND = 9
-    ORDER = 10
-    TARGET = 11
-    MOVE = 12
-    SPIN = 13
-    GIVE = 14
-    CHEST_ROW = 15
-    CHEST_COLUMN = 16
-    CHEST_FACING = 17
+class Phase(Terms):
+    """Each of the players' decisions has its prompt."""
+
+    MAP = ""
+    DAWN = ""
+    DRAW = ""
+    OVER = ""
+    CLAIM = "Claim a starting settlement."
+    CAPTAIN = "Choose a captain for {site}."
+    HIRE = "Choose a troop to hire at {site}."
+    PLACE = "Place the {recruit} beside {site}."
+    CARD = "Use the card, or decline."
+    COMMAND = "Pick a warrior, hire, or end the turn."
+    ORDER = "Give {warrior} an order."
+    TARGET = "Choose {warrior}'s target for {special}."
+    MOVE = "{warrior} may step {steps} more, and then faces."
+    SPIN = "{warrior} may turn to face the enemy that has moved beside it."
+    GIVE = "Choose who gets {warrior}'s chest."
+    CHEST_ROW = "Choose the new chest's row."
+    CHEST_COLUMN = "Choose the new chest's hex."
+    CHEST_FACING = "Choose the new chest's facing."
 
 
 class Special(IntEnum):

@@ -5,8 +5,7 @@ from functools import cache
 from meeplegym.envs.games.mage_knight.actions import ACTIONS, warrior_of
 from meeplegym.envs.games.mage_knight.observation import deciding_warrior
 from meeplegym.envs.games.mage_knight.rules.attacks import healing_roll_needed, odds, roll_needed
-from meeplegym.envs.games.mage_knight.rules.cards import drawn
-from meeplegym.envs.games.mage_knight.rules.dials import attack_of, defense_of, dial, life, points, speed_of
+from meeplegym.envs.games.mage_knight.rules.dials import attack_of, defense_of, dial, drawn, life, points, speed_of
 from meeplegym.envs.games.mage_knight.rules.movement import allowance, landing
 from meeplegym.envs.games.mage_knight.rules.orders import turns_for_free
 from meeplegym.envs.games.mage_knight.rules.settlements import holder, holdings, on_offer

@@ -21,10 +21,7 @@ from meeplegym.envs.games.homm3.adventure.rules.decks import FROM_DECK
 from meeplegym.envs.games.homm3.adventure.rules.players import are_rivals
 from meeplegym.envs.games.homm3.adventure.state.records import Player, State
 from meeplegym.envs.games.homm3.adventure.state.steps import Choice, Do, Offer
-from meeplegym.envs.games.homm3.adventure.state.terms import (
-    Building,
-    Resource,
-)
+from meeplegym.envs.games.homm3.adventure.state.terms import Building, Resource
 from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
 from meeplegym.envs.games.homm3.combat.actions import PASS
 from meeplegym.envs.games.homm3.combat.estimates import balance

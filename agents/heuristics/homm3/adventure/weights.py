@@ -1,6 +1,6 @@
 """The heuristic's weights. A worth is in gold, and the defaults are Island of Fire's."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 from pydantic import Field
 
@@ -39,34 +39,7 @@ class Weights(AgentOptions):
     alarm: float = Field(0, ge=0, le=99, description="It keeps the gold for that with the enemy this few steps away.")
 
 
-def weight(name: str, default: float) -> Any:
-    """The same option, with one scenario's default."""
-    field = Weights.model_fields[name]
-    return Field(default, ge=field.metadata[0].ge, le=field.metadata[1].le, description=field.description)
-
-
-class Settings(Record):
-    goal: float
-    urgency: float
-    conquest: float
-    discovery: float
-    material: float
-    valuable: float
-    income: float
-    experience: float
-    card: float
-    confidence: float
-    caution: float
-    pace: float
-    patience: float
-    margin: float
-    hall_until: float
-    citadel_from: float
-    gold_dwelling: float
-    thrift: float
-    bargain: float
-    saving: float
-    keep: float
-    momentum: float
-    defiance: float
-    alarm: float
+if TYPE_CHECKING:
+    Settings = Weights
+else:  # the same fields, as compiled rules read them
+    Settings = type(Record)("Settings", (Record,), {"__annotations__": dict.fromkeys(Weights.model_fields, float)})

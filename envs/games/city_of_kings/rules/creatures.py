@@ -1,7 +1,5 @@
 """Creatures: the pile of stat bars, the bags of abilities, wounds, and the Priority Target."""
 
-from typing import Annotated
-
 from meeplegym.envs.games.city_of_kings.events import Event, Statistic
 from meeplegym.envs.games.city_of_kings.rules.heroes import gain_experience, health_left, tally_for_all
 from meeplegym.envs.games.city_of_kings.state import Creature, State, chapter_of
@@ -9,13 +7,11 @@ from meeplegym.envs.games.city_of_kings.tables import terms
 from meeplegym.envs.games.city_of_kings.tables.records import Bar, Tables
 from meeplegym.envs.games.city_of_kings.tables.terms import NOBODY, Ability, Bag, Source
 from meeplegym.envs.kit import (
-    Array,
     Chance,
-    Int8,
-    Record,
     announce,
     clear,
     copy_into,
+    counts_by,
     holds,
     lowest_bit,
     members,
@@ -24,9 +20,7 @@ from meeplegym.envs.kit import (
     weighted,
 )
 
-
-class _Tokens(Record):
-    counts: Annotated[Array[Int8], Ability]
+_Tokens = counts_by(Ability)
 
 
 @rule

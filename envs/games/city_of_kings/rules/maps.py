@@ -1,7 +1,5 @@
 """Laying out a map, and exploring it."""
 
-from typing import Annotated
-
 from meeplegym.envs.games.city_of_kings.events import Event
 from meeplegym.envs.games.city_of_kings.rules.creatures import spawn
 from meeplegym.envs.games.city_of_kings.rules.heroes import gain_experience
@@ -10,12 +8,10 @@ from meeplegym.envs.games.city_of_kings.tables.grid import around, is_connected
 from meeplegym.envs.games.city_of_kings.tables.records import Tables
 from meeplegym.envs.games.city_of_kings.tables.terms import TERRAINS, Terrain
 from meeplegym.envs.kit import (
-    Array,
     Chance,
-    Int8,
-    Record,
     announce,
     count_bits,
+    counts_by,
     holds,
     lowest_bit,
     members,
@@ -26,9 +22,7 @@ from meeplegym.envs.kit import (
     weighted,
 )
 
-
-class _Deck(Record):
-    counts: Annotated[Array[Int8], Terrain]
+_Deck = counts_by(Terrain)
 
 
 @rule

@@ -6,7 +6,7 @@ from pathlib import Path
 from meeplegym.envs.games.city_of_kings.tables import records, rows, terms
 from meeplegym.envs.games.city_of_kings.tables.rows import SkillRow
 from meeplegym.envs.games.city_of_kings.tables.stories import STORY_VERSION, Story
-from meeplegym.envs.games.city_of_kings.tables.terms import Bag, Character, Stat
+from meeplegym.envs.games.city_of_kings.tables.terms import Ability, Bag, Character, Effect, Space, Stat
 from meeplegym.envs.games.city_of_kings.tables.words import listed, words_of
 from meeplegym.envs.kit import (
     Content,
@@ -24,27 +24,6 @@ from meeplegym.envs.kit import (
 
 DATA = Path(__file__).parents[1] / "data"
 NO_BOSS = "none"
-_SPACES = {
-    "move": "The hero's Move.",
-    "explore": "The hero's Explore.",
-    "attack": "The hero's Attack.",
-    "heal": "The hero's Heal.",
-    "interact": "Meeting an NPC, or buying an item.",
-    "special": "Only for skills.",
-    "worker_move": "The worker's Move.",
-    "work": "The worker's Explore, gathering, and the tower.",
-    "chelon_move": "Chelon's Move.",
-    "load": "Chelon's space for skills.",
-}
-_ABILITIES = {
-    "fire_lance": "Strong fire on every tile from it to the map's edge, in the Time Tracker's direction.",
-    "frost_lance": "The same with frost.",
-    "poison_lance": "The same with poison.",
-    "elemental_lance": "The same with all three.",
-    "eerie_howl": "Heroes in its range flee to the nearest tile beyond.",
-    "patrol": "It moves one tile in the Time Tracker's direction.",
-    "poison_trail": "It moves by a Position card, and leaves strong poison all the way.",
-}
 
 SKILLS = Sheet(
     "skills",
@@ -54,8 +33,8 @@ SKILLS = Sheet(
     about=f"The skill trees. The actions have room for {terms.SKILLS} skills a hero, and both trees are full, so "
     "remove a skill for each that you add. Each skill connects to its tree's root, directly or through others.",
     glossary={
-        "Effects": {word: text.format(amount="`amount`") for word, text in rows.EFFECTS.items()},
-        "Spaces": _SPACES,
+        "Effects": {word: text.format(amount="`amount`") for word, text in Effect.glossary().items()},
+        "Spaces": Space.glossary(),
     },
 )
 BARS = Sheet(
@@ -70,7 +49,7 @@ BOSSES = Entries(
     rows.BossRow,
     most=records.MOST_BOSSES,
     about="Templates that a story can lay on a stat bar. A boss cannot be snared.",
-    glossary={"Abilities": _ABILITIES},
+    glossary={"Abilities": Ability.glossary()},
 )
 BAGS = Sheet("bags", rows.BagRow, key=("bag",), most=terms.BAGS, about="The bags of ability tokens.")
 ITEMS = Entries(

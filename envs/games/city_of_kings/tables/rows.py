@@ -8,8 +8,8 @@ from pydantic import BeforeValidator, Field, StringConstraints, field_validator,
 from meeplegym.envs.games.city_of_kings.tables import records, terms
 from meeplegym.envs.games.city_of_kings.tables.grid import FARTHEST, SIDE, is_connected
 from meeplegym.envs.games.city_of_kings.tables.terms import Space
-from meeplegym.envs.games.city_of_kings.tables.words import Abilities, Entry, Goods, bits_of, several
-from meeplegym.envs.kit import BadInput
+from meeplegym.envs.games.city_of_kings.tables.words import Abilities, Goods, bits_of, several
+from meeplegym.envs.kit import BadInput, Row
 
 StatWord = Literal["health", "attack", "heal", "range", "move", "luck", "worker_move", "gather"]
 Family = Literal["standard", "held_out"]
@@ -17,21 +17,6 @@ EffectWord = Literal[
     "strike", "snare", "bolt", "sweep", "mend", "dash", "ward",
     "charge_attack", "charge_heal", "charge_shield", "deep_learnins", "chelon", "pierce",
 ]  # fmt: skip
-EFFECTS = {
-    "strike": "attack with +{amount}",
-    "snare": "attack with +{amount}; unless it is a boss, the target sits out its next activation",
-    "bolt": "{amount} damage to a creature in range, ignoring shield and reflect",
-    "sweep": "attack every creature in range with +{amount}",
-    "mend": "heal with +{amount}, and cure poison",
-    "dash": "Move with +{amount}",
-    "ward": "take {amount} less from each source of damage until your next actions",
-    "charge_attack": "Attack tokens in up to {amount} of the free Charge slots",
-    "charge_heal": "Heal tokens in up to {amount} of the free Charge slots",
-    "charge_shield": "Shield tokens in up to {amount} of the free Charge slots",
-    "deep_learnins": "up to five weak tokens of the time of day, on different tiles in range",
-    "chelon": "Chelon appears on your tile",
-    "pierce": "your attacks ignore shields",
-}
 ROOT_EFFECTS = {"neoba": "deep_learnins", "rapuil": "chelon"}
 STAT_RANGES = {
     "health": (1, 60),
@@ -57,7 +42,7 @@ def _split(given: Any) -> Any:
     return str(given).replace(",", " ").split() if isinstance(given, str | int) else given
 
 
-class SkillRow(Entry):
+class SkillRow(Row):
     hero: Literal["neoba", "rapuil"] = Field(description="Whose tree it is on.")
     name: str = Field(description="Its name.")
     number: int | None = Field(
@@ -107,7 +92,7 @@ class SkillRow(Entry):
         return self
 
 
-class BarRow(Entry):
+class BarRow(Row):
     heroes: int = Field(ge=1, le=terms.MOST_HEROES, description="Its pile: the one for this many heroes.")
     number: int = Field(ge=1, le=terms.MOST_BAR, description="Creatures that are found take the bars in this order.")
     health: int = Field(ge=1, le=60, description="The damage that slays it.")
@@ -124,7 +109,7 @@ class BarRow(Entry):
     hard: int = Field(0, ge=0, le=6, description="Those from the hard bag.")
 
 
-class BossRow(Entry):
+class BossRow(Row):
     health: int = Field(0, ge=0, le=40, description="Added to its stat bar's.")
     attack: int = Field(0, ge=0, le=10, description="Added to its stat bar's.")
     abilities: Abilities = Field((), description="Those that it has, in place of the bar's draws.")
@@ -133,7 +118,7 @@ class BossRow(Entry):
 _Tokens = Annotated[int, Field(ge=0, le=20, description="The bag's tokens with this ability.")]
 
 
-class BagRow(Entry):
+class BagRow(Row):
     bag: Literal["easy", "medium", "hard"] = Field(description="Which bag it is.")
     fire_lance: _Tokens = 0
     frost_lance: _Tokens = 0
@@ -148,13 +133,13 @@ class BagRow(Entry):
         return self.model_dump(exclude={"bag"})
 
 
-class ItemRow(Entry):
+class ItemRow(Row):
     cost: Goods = Field(description="What the Old Barn pays for it: up to 12 each of wood, ore, fish and linen.")
     stat: StatWord = Field(description="The stat that it raises.")
     steps: int = Field(ge=1, le=10, description="By how many boxes.")
 
 
-class TrackRow(Entry):
+class TrackRow(Row):
     stat: StatWord = Field(description="The stat.")
     boxes: Annotated[tuple[int, ...], BeforeValidator(_split)] = Field(
         min_length=1, max_length=records.LONGEST_TRACK, description="Its value in each box, from the starting one."
@@ -173,7 +158,7 @@ class TrackRow(Entry):
 _Cards = Annotated[int, Field(ge=0, le=60, description="The deck's tiles of this kind.")]
 
 
-class Deck(Entry):
+class Deck(Row):
     plains: _Cards = 0
     stable: _Cards = 0
     lair: _Cards = 0
@@ -193,7 +178,7 @@ class Deck(Entry):
 _Offset = Annotated[int, Field(gt=-SIDE, lt=SIDE)]
 
 
-class Figures(Entry):
+class Figures(Row):
     skill_tokens_at: tuple[Annotated[int, Field(ge=1, le=terms.MOST_EXPERIENCE)], ...] = Field(
         max_length=terms.MOST_EXPERIENCE, description="The levels of experience, to 24, that give a Skill token."
     )
@@ -211,7 +196,7 @@ def land_of(marks: str) -> int:
     return bits_of(tile for tile, mark in enumerate(marks) if mark != ".")
 
 
-class OutlineRow(Entry):
+class OutlineRow(Row):
     family: Family = Field("standard", description="The value of `maps` under which it is drawn.")
     rows: tuple[str, ...] = Field(description="Five rows of five marks: one C for the City, ? for a tile, . for a gap.")
 

@@ -7,8 +7,8 @@ from pydantic import Field, model_validator
 
 from meeplegym.envs.games.city_of_kings.tables import terms
 from meeplegym.envs.games.city_of_kings.tables.grid import FARTHEST
-from meeplegym.envs.games.city_of_kings.tables.words import Abilities, Entry, Goods
-from meeplegym.envs.kit import BadInput, validated
+from meeplegym.envs.games.city_of_kings.tables.words import Abilities, Goods
+from meeplegym.envs.kit import BadInput, Row, validated
 
 STORY_VERSION = 1
 Distance = Annotated[int, Field(ge=1, le=FARTHEST)]
@@ -16,7 +16,7 @@ Experience = Annotated[int, Field(ge=0, le=terms.MOST_EXPERIENCE)]
 Title = Annotated[str, Field(min_length=1, max_length=80)]
 
 
-def _entries(kind: type[Entry], given: Any, what: str) -> Any:
+def _entries(kind: type[Row], given: Any, what: str) -> Any:
     """A list of tables with loosely spelled keys. An error says which of them is wrong."""
     entries = []
     for number, one in enumerate(given if isinstance(given, list | tuple) else [given], 1):
@@ -27,25 +27,25 @@ def _entries(kind: type[Entry], given: Any, what: str) -> Any:
     return entries
 
 
-class StoryCreature(Entry):
+class StoryCreature(Row):
     bar: int = Field(ge=1, le=terms.MOST_BAR, description="Its stat bar's number.")
     distance: Distance = Field(description="How far from the City it appears.")
     boss: str | None = Field(None, description="A boss's template, which replaces the bar's drawn abilities.")
     abilities: Abilities = Field((), description="Abilities besides those that it draws.")
 
 
-class Quest(Entry):
+class Quest(Row):
     distance: Distance = Field(description="How far from the City its NPC stands.")
     wants: Goods = Field({}, description="What meeting the NPC costs from the Old Barn.")
     experience: Experience = Field(1, description="What it pays.")
 
 
-class Tower(Entry):
+class Tower(Row):
     start: Distance = Field(description="How far from the City it stands at first.")
     site: Distance = Field(description="How far from the City it is wanted.")
 
 
-class Chapter(Entry):
+class Chapter(Row):
     name: Title = Field("Untitled", description="Its title.")
     explore: int = Field(0, ge=0, le=20, description="Explore this many tiles, or all that are left.")
     slay: int = Field(0, ge=0, le=12, description="Slay this many creatures.")
@@ -67,7 +67,7 @@ class Chapter(Entry):
     def _spell_lists(cls, given: Any) -> Any:
         if not isinstance(given, Mapping):
             return given
-        lists: dict[str, type[Entry]] = {"quests": Quest, "creatures": StoryCreature}
+        lists: dict[str, type[Row]] = {"quests": Quest, "creatures": StoryCreature}
         return {key: _entries(lists[key], one, key[:-1]) if key in lists else one for key, one in given.items()}
 
     @model_validator(mode="after")
@@ -77,7 +77,7 @@ class Chapter(Entry):
         return self
 
 
-class Story(Entry):
+class Story(Row):
     version: int = Field(STORY_VERSION, description="The version of this format.")
     name: Title = Field(description="Its title.")
     hope: int = Field(

@@ -3,6 +3,7 @@
 from enum import IntEnum, auto
 
 from meeplegym.envs.games.city_of_kings.tables.grid import Direction
+from meeplegym.envs.kit import Terms
 
 MOST_HEROES = 2
 STORY_CREATURES = 2  # in one chapter; they take the first slots
@@ -85,19 +86,19 @@ class Stat(IntEnum):
     GATHER = auto()
 
 
-class Space(IntEnum):
+class Space(Terms):
     """Where an Action token can go."""
 
-    MOVE = 0
-    EXPLORE = auto()
-    ATTACK = auto()
-    HEAL = auto()
-    INTERACT = auto()
-    SPECIAL = auto()
-    WORKER_MOVE = auto()
-    WORK = auto()
-    CHELON_MOVE = auto()
-    LOAD = auto()
+    MOVE = "The hero's Move."
+    EXPLORE = "The hero's Explore."
+    ATTACK = "The hero's Attack."
+    HEAL = "The hero's Heal."
+    INTERACT = "Meeting an NPC, or buying an item."
+    SPECIAL = "Only for skills."
+    WORKER_MOVE = "The worker's Move."
+    WORK = "The worker's Explore, gathering, and the tower."
+    CHELON_MOVE = "Chelon's Move."
+    LOAD = "Chelon's space for skills."
 
 
 class Charge(IntEnum):
@@ -106,33 +107,35 @@ class Charge(IntEnum):
     SHIELD = auto()
 
 
-class Effect(IntEnum):
-    """What a skill does. `rulebook.py` explains each."""
+class Effect(Terms):
+    """What a skill does."""
 
-    NONE = 0
-    STRIKE = auto()
-    SNARE = auto()
-    BOLT = auto()
-    SWEEP = auto()
-    MEND = auto()
-    DASH = auto()
-    WARD = auto()
-    CHARGE_ATTACK = auto()  # these three are in the order of `Charge`
-    CHARGE_HEAL = auto()
-    CHARGE_SHIELD = auto()
-    DEEP_LEARNINS = auto()
-    CHELON = auto()
-    PIERCE = auto()
+    NONE = ""
+    STRIKE = "attack with +{amount}"
+    SNARE = "attack with +{amount}; unless it is a boss, the target sits out its next activation"
+    BOLT = "{amount} damage to a creature in range, ignoring shield and reflect"
+    SWEEP = "attack every creature in range with +{amount}"
+    MEND = "heal with +{amount}, and cure poison"
+    DASH = "Move with +{amount}"
+    WARD = "take {amount} less from each source of damage until your next actions"
+    CHARGE_ATTACK = "Attack tokens in up to {amount} of the free Charge slots"  # in the order of `Charge`
+    CHARGE_HEAL = "Heal tokens in up to {amount} of the free Charge slots"
+    CHARGE_SHIELD = "Shield tokens in up to {amount} of the free Charge slots"
+    DEEP_LEARNINS = "up to five weak tokens of the time of day, on different tiles in range"
+    CHELON = "Chelon appears on your tile"
+    PIERCE = "your attacks ignore shields"
 
 
-class Ability(IntEnum):
-    FIRE_LANCE = 0  # the first three are in the order of `Element`
-    FROST_LANCE = auto()
-    POISON_LANCE = auto()
-    ELEMENTAL_LANCE = auto()
-    EERIE_HOWL = auto()
-    PATROL = auto()
-    POISON_TRAIL = auto()
+class Ability(Terms):
+    """The first three are in the order of `Element`."""
+
+    FIRE_LANCE = "Strong fire on every tile from it to the map's edge, in the Time Tracker's direction."
+    FROST_LANCE = "The same with frost."
+    POISON_LANCE = "The same with poison."
+    ELEMENTAL_LANCE = "The same with all three."
+    EERIE_HOWL = "Heroes in its range flee to the nearest tile beyond."
+    PATROL = "It moves one tile in the Time Tracker's direction."
+    POISON_TRAIL = "It moves by a Position card, and leaves strong poison all the way."
 
 
 class Bag(IntEnum):

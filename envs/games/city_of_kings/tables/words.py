@@ -5,16 +5,12 @@ from collections.abc import Collection, Iterable, Mapping
 from enum import IntEnum
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BeforeValidator, Field
 
 from meeplegym.envs.games.city_of_kings.tables.terms import Ability, Resource
 from meeplegym.envs.kit import Array, BadInput, find_name, match_name
 
 EnumT = TypeVar("EnumT", bound=IntEnum)
-
-
-class Entry(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
 
 def words_of(kind: type[IntEnum]) -> list[str]:

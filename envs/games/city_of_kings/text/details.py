@@ -15,7 +15,6 @@ from meeplegym.envs.games.city_of_kings.tables.content import ITEMS
 from meeplegym.envs.games.city_of_kings.tables.figures import skills_of
 from meeplegym.envs.games.city_of_kings.tables.grid import TILE_NAMES
 from meeplegym.envs.games.city_of_kings.tables.records import Tables
-from meeplegym.envs.games.city_of_kings.tables.rows import EFFECTS
 from meeplegym.envs.games.city_of_kings.tables.terms import (
     NEOBA_PLACES,
     STORAGE,
@@ -113,7 +112,7 @@ def _absorb(state: State, tables: Tables, tile: int, facts: Data) -> str:
 def _skill(state: State, tables: Tables, index: int, facts: Data) -> str:
     row = skills_of(tables, state.mover)[index]
     now = power(state, tables, tables.sheets[state.mover].skills[index])
-    sign = "+" * ("+{amount}" in EFFECTS[row.effect])  # a bonus to a stat must not read as the whole damage
+    sign = "+" * ("+{amount}" in Effect[row.effect.upper()].text)  # a bonus to a stat must not read as the whole damage
     drawn = f"; now {sign}{now} in all" * (row.per_token > 0 and state.decision == Decision.ACT)
     return f"{skill_cost(row)}: {skill_effect(row)}{drawn}"
 

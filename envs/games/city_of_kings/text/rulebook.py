@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from meeplegym.envs.games.city_of_kings.tables import content
 from meeplegym.envs.games.city_of_kings.tables.figures import skills_of
 from meeplegym.envs.games.city_of_kings.tables.records import BAR_FIGURES, Bar, Plot, Tables
-from meeplegym.envs.games.city_of_kings.tables.rows import EFFECTS, ItemRow, SkillRow
+from meeplegym.envs.games.city_of_kings.tables.rows import ItemRow, SkillRow
 from meeplegym.envs.games.city_of_kings.tables.stories import Chapter, Story, StoryCreature
-from meeplegym.envs.games.city_of_kings.tables.terms import MOST_EXPERIENCE, Bag, Character, Strength
+from meeplegym.envs.games.city_of_kings.tables.terms import MOST_EXPERIENCE, Bag, Character, Effect, Strength
 from meeplegym.envs.games.city_of_kings.tables.words import words_of
 from meeplegym.envs.kit import members, pack_of
 
@@ -107,7 +107,7 @@ def skill_cost(row: SkillRow) -> str:
 
 def skill_effect(row: SkillRow) -> str:
     drawn = f" (and {row.per_token} for each other {row.absorbs} token in range, counting four at most)"
-    return EFFECTS[row.effect].format(amount=f"{row.amount}{drawn * bool(row.per_token)}")
+    return Effect[row.effect.upper()].text.format(amount=f"{row.amount}{drawn * bool(row.per_token)}")
 
 
 def _story_creature(creature: StoryCreature) -> str:

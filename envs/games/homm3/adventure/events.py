@@ -24,13 +24,6 @@ _COUNTED = ("FIGHTS_WON", "FIGHTS_LOST", "BANKS_WON", "TILES_REVEALED", "WINS_BY
 FIGHTS_WON, FIGHTS_LOST, BANKS_WON, TILES_REVEALED, WINS_BY_MINES = range(
     len(Statistic), len(Statistic) + len(_COUNTED)
 )
-_FOES = {
-    "guards": "the guards",
-    "bank": "the bank's guards",
-    "garrison": "the garrison",
-    "town": "the defenders",
-    "hero": "the enemy hero",
-}
 
 
 def adventure_statistics() -> type[IntEnum]:
@@ -90,7 +83,7 @@ class AdventureEvent(Events, after=Event):
     REOPEN_HUT = event("Seat {seat} may visit the old witch again.", seat=int)
     DELIVER = event("Seat {seat} reports on the job, and shuffles all its cards.", seat=int)
     RUN = event("Seat {seat} resolves: {script}.", seat=int, script=Named("script title"))
-    ENGAGE = event(lambda seat, foe: f"Seat {seat} attacks {_FOES[foe]}.", seat=int, foe=Foe)
+    ENGAGE = event(lambda seat, foe: f"Seat {seat} attacks {Foe[foe.upper()].text}.", seat=int, foe=Foe)
     ANSWER = event(_answer, seat=int, question=lambda number: Do(number), subject=int, qualifier=int)
     STEP = event("Seat {seat} goes to {field}.", seat=int, field=_FIELD)
     TILE = event(

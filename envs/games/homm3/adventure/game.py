@@ -16,7 +16,7 @@ from meeplegym.envs.games.homm3.adventure.parameters import AdventureParameters
 from meeplegym.envs.games.homm3.adventure.rules import automatic, endings, flow
 from meeplegym.envs.games.homm3.adventure.state.records import State
 from meeplegym.envs.games.homm3.adventure.tables import geography
-from meeplegym.envs.games.homm3.adventure.tables.figures import DRAWN, Pool, Tables, common_tables
+from meeplegym.envs.games.homm3.adventure.tables.figures import DRAWN, Tables, common_tables
 from meeplegym.envs.games.homm3.adventure.tables.maps import deal
 from meeplegym.envs.games.homm3.adventure.tables.tiles import faces
 from meeplegym.envs.games.homm3.adventure.text.names import names
@@ -104,7 +104,7 @@ class Adventure(Game[ParametersT, State, Tables]):
         tables.minor_choices, tables.restack = rules.minor_choices, rules.restack
         tables.enemy = DRAWN if rules.enemy is None else FACTIONS.index(rules.enemy)
         for kind in (geography.TileKind.FAR, geography.TileKind.NEAR):
-            tables.pools[kind] = Pool(**deal(rules.map_row(), kind, layout, pack)._asdict())
+            tables.pools[kind] = deal(rules.map_row(), kind, layout, pack)
         fill(tables.seated, [DRAWN] * len(tables.seated))
         fill(tables.seated, map(FACTIONS.index, entries(rules.factions or "")))
         return tables

@@ -1,7 +1,5 @@
 """What the dice must show in an attack, a capture or healing, and rolling them."""
 
-from typing import Annotated
-
 from meeplegym.envs.games.mage_knight.events import Event
 from meeplegym.envs.games.mage_knight.rules.dials import attack_of, defense_of, dial, has, those_with
 from meeplegym.envs.games.mage_knight.rules.targeting import Sight, can_be_shot, sight
@@ -12,11 +10,9 @@ from meeplegym.envs.games.mage_knight.tables import Tables
 from meeplegym.envs.games.mage_knight.tables.board import SIDES, Terrain, beside
 from meeplegym.envs.games.mage_knight.tables.figures import Ability
 from meeplegym.envs.kit import (
-    Array,
     Chance,
-    Int8,
-    Record,
     announce,
+    counts_by,
     happens,
     holds,
     lowest_bit,
@@ -31,10 +27,7 @@ CAPTURE_DEFENSE, ARMOR_DEFENSE, RANGED_FOLLOWER = 2, 2, 2
 CRITICAL_MISS, CRITICAL_HIT = 2, 12
 REGENERATION_LOSS = 2
 ROLLS_DAMAGE = (Special.WEAPON_MASTER, Special.MAGIC_BLAST)
-
-
-class Damage(Record):
-    to: Annotated[Array[Int8], WARRIORS]
+_Damage = counts_by(WARRIORS)
 
 
 @rule
@@ -129,7 +122,7 @@ def attack(state: State, tables: Tables, targets: int, special: int, chance: Cha
     who, roll = state.pending.warrior, _two_dice(tables, chance)
     close, extra = is_close(state, tables, who, lowest_bit(targets)), 1 if roll == CRITICAL_HIT else 0
     splashed = _splashed(state, tables, who, lowest_bit(targets)) if special == Special.FLAME else 0
-    damage, struck, dealt = scratch(Damage), 0, 0
+    damage, struck, dealt = scratch(_Damage).counts, 0, 0
     for target in members(targets | splashed):
         if holds(splashed, target):
             needed = _splash_roll_needed(state, tables, who, target)
@@ -144,9 +137,9 @@ def attack(state: State, tables: Tables, targets: int, special: int, chance: Cha
         else:
             struck |= 1 << target
             plain = pick(chance, 6) + 1 if special in ROLLS_DAMAGE else fixed_damage(state, tables, who, special)
-            damage.to[target] = boosted(state, tables, who, target, plain) + extra
+            damage[target] = boosted(state, tables, who, target, plain) + extra
     for target in members(struck):
-        dealt += harm(state, tables, who, target, damage.to[target], close, chance)
+        dealt += harm(state, tables, who, target, damage[target], close, chance)
     if dealt > 0 and close and has(state, tables, who, Ability.VAMPIRISM):
         heal(state, tables, who, 1, chance)
     if roll == CRITICAL_MISS:

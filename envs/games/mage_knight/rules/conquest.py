@@ -2,9 +2,8 @@
 
 from meeplegym.envs.games.mage_knight import actions
 from meeplegym.envs.games.mage_knight.events import Event, Statistic
-from meeplegym.envs.games.mage_knight.rules.cards import drawn
 from meeplegym.envs.games.mage_knight.rules.chests import NO_CHEST, has_room_for_chest, unused_chest
-from meeplegym.envs.games.mage_knight.rules.dials import points
+from meeplegym.envs.games.mage_knight.rules.dials import drawn, points
 from meeplegym.envs.games.mage_knight.rules.settlements import earn, holdings
 from meeplegym.envs.games.mage_knight.rules.turns import resume, set_actions
 from meeplegym.envs.games.mage_knight.rules.warriors import army
@@ -30,11 +29,11 @@ EFFECTS_WITH_A_CHOICE = (
 @rule
 def _top_card(state: State, tables: Tables, chance: Chance) -> int:
     """The discards are shuffled back when the last card has been drawn."""
-    pile, left = scratch(Pile), 0
+    pile, left = scratch(Pile).counts, 0
     for card in range(tables.deck.kinds):
-        pile.copies[card] = tables.deck.cards[card].copies - state.discards[card]
-        left += pile.copies[card]
-    top = weighted(chance, part(pile.copies, 0, tables.deck.kinds))
+        pile[card] = tables.deck.cards[card].copies - state.discards[card]
+        left += pile[card]
+    top = weighted(chance, part(pile, 0, tables.deck.kinds))
     state.discards[top] += 1
     announce(chance, Event.CARD, state.turn, top)
     if left == 1:

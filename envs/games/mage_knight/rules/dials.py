@@ -1,10 +1,9 @@
 """What a warrior's combat dial shows, with the bonuses of chests and cards."""
 
-from meeplegym.envs.games.mage_knight.rules.cards import drawn
 from meeplegym.envs.games.mage_knight.rules.warriors import friends_touching, is_ready, seat_of
 from meeplegym.envs.games.mage_knight.state import NOBODY, State, Warrior
 from meeplegym.envs.games.mage_knight.tables import Tables
-from meeplegym.envs.games.mage_knight.tables.deck import Effect
+from meeplegym.envs.games.mage_knight.tables.deck import Card, Effect
 from meeplegym.envs.games.mage_knight.tables.figures import TOP_LEVEL, Ability, Click, Figure
 from meeplegym.envs.kit import holds, members, rule
 
@@ -59,6 +58,12 @@ def chests_in_use(state: State, who: int) -> int:
             if chest.holder == who and not chest.declined:
                 found |= 1 << number
     return found
+
+
+@rule
+def drawn(state: State, tables: Tables) -> Card:
+    """This turn's Conquest card, which has no effect until one is drawn."""
+    return tables.deck.cards[state.card]
 
 
 @rule

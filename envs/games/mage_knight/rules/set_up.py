@@ -1,40 +1,31 @@
 """Laying out the map, and the players' picks of settlements, captains and supporting warriors."""
 
-from typing import Annotated
-
 from meeplegym.envs.games.mage_knight.rules.settlements import can_hire_at, enlist, is_for_hire
 from meeplegym.envs.games.mage_knight.rules.turns import begin_turn
 from meeplegym.envs.games.mage_knight.state import Phase, State
 from meeplegym.envs.games.mage_knight.tables import Tables
 from meeplegym.envs.games.mage_knight.tables.board import CENTRE, HEXES, LATTICES, Terrain, bearing
 from meeplegym.envs.games.mage_knight.tables.figures import HIRING_FACTIONS
-from meeplegym.envs.kit import Array, Chance, Int8, Record, clear, members, part, pick, rule, scratch, weighted
+from meeplegym.envs.kit import Chance, clear, counts_by, members, part, pick, rule, scratch, weighted
 
 STARTING_ARMY = 4
-
-
-class HexOdds(Record):
-    of: Annotated[Array[Int8], HEXES]
-
-
-class FactionOdds(Record):
-    of: Annotated[Array[Int8], HIRING_FACTIONS]
+_HexOdds, _FactionOdds = counts_by(HEXES), counts_by(HIRING_FACTIONS)
 
 
 @rule
 def _found_settlement(state: State, tables: Tables, chance: Chance) -> None:
     """All share the first one's lattice. No faction repeats until each has had a town."""
-    sites, factions, number = scratch(HexOdds), scratch(FactionOdds), state.laid
+    sites, factions, number = scratch(_HexOdds).counts, scratch(_FactionOdds).counts, state.laid
     lattice = pick(chance, LATTICES) if number == 0 else tables.board.spots[state.settlements[0].hex].lattice
     for place in range(CENTRE, tables.board.size):
-        sites.of[place] = 1 if tables.board.spots[place].lattice == lattice and state.index.site[place] == 0 else 0
+        sites[place] = 1 if tables.board.spots[place].lattice == lattice and state.index.site[place] == 0 else 0
     for faction in range(HIRING_FACTIONS):
-        factions.of[faction] = 1
+        factions[faction] = 1
     for earlier in range(number - number % HIRING_FACTIONS, number):
-        factions.of[state.settlements[earlier].faction] = 0
+        factions[state.settlements[earlier].faction] = 0
     settlement = state.settlements[number]
-    settlement.hex = weighted(chance, part(sites.of, 0, tables.board.size))
-    settlement.faction = weighted(chance, factions.of)
+    settlement.hex = weighted(chance, part(sites, 0, tables.board.size))
+    settlement.faction = weighted(chance, factions)
     state.index.site[settlement.hex] = number + 1
 
 

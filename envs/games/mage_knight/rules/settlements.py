@@ -1,7 +1,7 @@
 """Holding settlements, their gold, and hiring at them."""
 
 from meeplegym.envs.games.mage_knight.events import Event
-from meeplegym.envs.games.mage_knight.rules.cards import drawn
+from meeplegym.envs.games.mage_knight.rules.dials import drawn
 from meeplegym.envs.games.mage_knight.rules.warriors import army, seat_of
 from meeplegym.envs.games.mage_knight.state import ARMY_SIZE, MOST_GOLD, NOBODY, Phase, State
 from meeplegym.envs.games.mage_knight.tables import Tables

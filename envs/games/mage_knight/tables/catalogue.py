@@ -17,18 +17,12 @@ class Catalogue:
     cards: dict[int, CardRow]
     treasures: dict[int, TreasureRow]
 
-    def figure(self, name: str) -> FigureRow:
-        return self._figures_by_id[name]
-
-    def card(self, name: str) -> CardRow:
-        return self._cards_by_id[name]
-
     @cached_property
-    def _figures_by_id(self) -> dict[str, FigureRow]:
+    def figures_by_id(self) -> dict[str, FigureRow]:
         return {row.id: row for row in self.figures.values()}
 
     @cached_property
-    def _cards_by_id(self) -> dict[str, CardRow]:
+    def cards_by_id(self) -> dict[str, CardRow]:
         return {row.id: row for row in self.cards.values()}
 
     @cached_property

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 
-from meeplegym.envs.games.mage_knight.tables.deck import EFFECTS, MOST_CARDS, MOST_TREASURES, effects_left_out
+from meeplegym.envs.games.mage_knight.tables.deck import MOST_CARDS, MOST_TREASURES, Effect, effects_left_out
 from meeplegym.envs.games.mage_knight.tables.figures import (
-    ABILITIES,
     FACTIONS,
     HERO_FACTION,
     MOST_FIGURES,
     RECRUITS,
+    Ability,
     title,
 )
 from meeplegym.envs.games.mage_knight.tables.rows import CardRow, FigureRow, TerrainRow, TreasureRow
@@ -28,7 +28,7 @@ FIGURES = Sheet(
     f"to {MOST_TROOPS} troops. Every hero at level 1, and one troop of each faction, costs {DEAREST_CAPTAIN} or less.",
     most=MOST_FIGURES,
     pieces=Pieces(costs=("points",), benefits=("range", "targets", "arc")),
-    glossary={"Abilities": {title(ability.name): effect for ability, effect in ABILITIES.items()}},
+    glossary={"Abilities": {title(ability.name): ability.text for ability in Ability}},
 )
 CARDS = Sheet(
     "cards",
@@ -38,7 +38,7 @@ CARDS = Sheet(
     "`baton_pass` only without. Likewise `lost_treasure` is in it only with chests, and `nightfall` only without.",
     most=MOST_CARDS,
     pieces=Pieces(),
-    glossary={"Effects": {effect.name.lower(): text.format(amount="N") for effect, text in EFFECTS.items()}},
+    glossary={"Effects": {word: text.format(amount="N") for word, text in Effect.glossary().items()}},
 )
 TREASURES = Sheet(
     "treasures",

@@ -35,9 +35,8 @@ class Way(Record):
     distance: Int32
     offset: Offset
     after_step: Annotated[Array[Float32], board.SIDES]  # its nearness after a step in each direction
-    looking_back: Annotated[
-        Array[Float32], board.SIDES
-    ]  # the cosine between each facing there and the way to the focus
+    # The cosine between each facing there and the way to the focus.
+    looking_back: Annotated[Array[Float32], board.SIDES]
 
 
 class TreasureFeatures(Record):

@@ -1,9 +1,8 @@
 """The combat dials, as compiled rules read them."""
 
-from enum import IntEnum
 from typing import Annotated
 
-from meeplegym.envs.kit import Array, Int8, Int32, Record, rule
+from meeplegym.envs.kit import Array, Int8, Int32, Record, Terms, rule
 
 MOST_FIGURES = 127  # numbered from 1, since figure 0 is none
 RECRUITS = 33  # the actions that buy a figure, and so the most that can be on offer at once
@@ -18,65 +17,34 @@ MAGE_SPAWN, HERO_FACTION = FACTIONS.index("Mage Spawn"), FACTIONS.index("Heroes"
 HIRING_FACTIONS = HERO_FACTION
 
 
-class Ability(IntEnum):
-    AQUATIC = 0
-    BATTLE_ARMOR = 1
-    BATTLE_FURY = 2
-    BERSERK = 3
-    COMMAND = 4
-    DEFEND = 5
-    DEMORALIZED = 6
-    DODGE = 7
-    FLAME = 8
-    FLIGHT = 9
-    FORCED_MARCH = 10
-    HEALING = 11
-    MAGIC_BLAST = 12
-    MAGIC_ENHANCEMENT = 13
-    MAGIC_HEALING = 14
-    MAGIC_IMMUNITY = 15
-    NIMBLE = 16
-    POLE_ARM = 17
-    QUICKNESS = 18
-    RAM = 19
-    REGENERATION = 20
-    SNEAK_ATTACK = 21
-    STEALTH = 22
-    SWEEP = 23
-    TOUGHNESS = 24
-    VAMPIRISM = 25
-    WEAPON_MASTER = 26
-
-
-ABILITIES = {
-    Ability.AQUATIC: "Treats all water as clear ground.",
-    Ability.BATTLE_ARMOR: "+2 defense against shots.",
-    Ability.BATTLE_FURY: "Neither captures nor is captured.",
-    Ability.BERSERK: "As Battle Fury; it cannot shoot, and any captive of its dies.",
-    Ability.COMMAND: "Is never captured. As its turn starts, a 6 adds an action, and Demoralized neighbours heal 1.",
-    Ability.DEFEND: "Friends beside it use its defense if that is higher.",
-    Ability.DEMORALIZED: "Can only move, and not to a hex beside an enemy.",
-    Ability.DODGE: "Escapes a hit with 4 or more on a die.",
-    Ability.FLAME: "May shoot for 1 damage, with the same roll against the enemies beside the target.",
-    Ability.FLIGHT: "Ignores terrain, flies straight over obstacles, breaks away on 2 or more, and joins no column.",
-    Ability.FORCED_MARCH: "Its column moves at its speed.",
-    Ability.HEALING: "May heal a friend in front, if neither touches an enemy.",
-    Ability.MAGIC_BLAST: "May shoot through anything, and without cover, for 1d6 damage.",
-    Ability.MAGIC_ENHANCEMENT: "Shots by friends beside it deal 1 more.",
-    Ability.MAGIC_HEALING: "May heal a friend that touches no enemy, where a shot of its own could reach.",
-    Ability.MAGIC_IMMUNITY: "No Magic ability affects it.",
-    Ability.NIMBLE: "Has one free change of facing in its own turn, when it is picked.",
-    Ability.POLE_ARM: "An enemy that ends a move in front of it takes 1 damage.",
-    Ability.QUICKNESS: "Its move costs no action, though it still tires. It joins no column.",
-    Ability.RAM: "After a move, deals 1 damage to each enemy in front of it.",
-    Ability.REGENERATION: "May spend an action to heal 1d6 - 2.",
-    Ability.SNEAK_ATTACK: "Enemies get no free turn to face it, and its close damage from the rear is doubled.",
-    Ability.STEALTH: "Cannot be shot in or through hindering terrain.",
-    Ability.SWEEP: "May make one close roll against every enemy in front of it.",
-    Ability.TOUGHNESS: "Takes 1 less from attacks and abilities.",
-    Ability.VAMPIRISM: "Heals 1 when it deals close damage.",
-    Ability.WEAPON_MASTER: "May deal 1d6 in close combat in place of its damage.",
-}
+class Ability(Terms):
+    AQUATIC = "Treats all water as clear ground."
+    BATTLE_ARMOR = "+2 defense against shots."
+    BATTLE_FURY = "Neither captures nor is captured."
+    BERSERK = "As Battle Fury; it cannot shoot, and any captive of its dies."
+    COMMAND = "Is never captured. As its turn starts, a 6 adds an action, and Demoralized neighbours heal 1."
+    DEFEND = "Friends beside it use its defense if that is higher."
+    DEMORALIZED = "Can only move, and not to a hex beside an enemy."
+    DODGE = "Escapes a hit with 4 or more on a die."
+    FLAME = "May shoot for 1 damage, with the same roll against the enemies beside the target."
+    FLIGHT = "Ignores terrain, flies straight over obstacles, breaks away on 2 or more, and joins no column."
+    FORCED_MARCH = "Its column moves at its speed."
+    HEALING = "May heal a friend in front, if neither touches an enemy."
+    MAGIC_BLAST = "May shoot through anything, and without cover, for 1d6 damage."
+    MAGIC_ENHANCEMENT = "Shots by friends beside it deal 1 more."
+    MAGIC_HEALING = "May heal a friend that touches no enemy, where a shot of its own could reach."
+    MAGIC_IMMUNITY = "No Magic ability affects it."
+    NIMBLE = "Has one free change of facing in its own turn, when it is picked."
+    POLE_ARM = "An enemy that ends a move in front of it takes 1 damage."
+    QUICKNESS = "Its move costs no action, though it still tires. It joins no column."
+    RAM = "After a move, deals 1 damage to each enemy in front of it."
+    REGENERATION = "May spend an action to heal 1d6 - 2."
+    SNEAK_ATTACK = "Enemies get no free turn to face it, and its close damage from the rear is doubled."
+    STEALTH = "Cannot be shot in or through hindering terrain."
+    SWEEP = "May make one close roll against every enemy in front of it."
+    TOUGHNESS = "Takes 1 less from attacks and abilities."
+    VAMPIRISM = "Heals 1 when it deals close damage."
+    WEAPON_MASTER = "May deal 1d6 in close combat in place of its damage."
 
 
 class Click(Record):

@@ -3,10 +3,10 @@
 import re
 from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo, field_validator
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator
 
 from meeplegym.envs.games.mage_knight.tables.board import Terrain
-from meeplegym.envs.games.mage_knight.tables.deck import AMOUNT, EFFECTS, MOST_COPIES, Card, Effect, Treasure
+from meeplegym.envs.games.mage_knight.tables.deck import AMOUNT, MOST_COPIES, Card, Effect, Treasure
 from meeplegym.envs.games.mage_knight.tables.figures import (
     FACTIONS,
     HERO_FACTION,
@@ -18,7 +18,7 @@ from meeplegym.envs.games.mage_knight.tables.figures import (
     in_hexes,
     title,
 )
-from meeplegym.envs.kit import fill, fold, match_name, snake_case
+from meeplegym.envs.kit import Row, fill, fold, match_name, snake_case
 
 MOST_POINTS = 99
 MOST_ON_A_CLICK = {"speed": 18, "attack": 20, "defense": 25, "damage": 9}
@@ -59,11 +59,7 @@ def _spans(abilities: str) -> list[tuple[Ability, range]]:
     return found
 
 
-class _Row(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-
-class _NamedRow(_Row):
+class _NamedRow(Row):
     name: Annotated[str, AfterValidator(_free_name)] = Field(min_length=1, max_length=60, description="Its name.")
 
     @property
@@ -155,9 +151,7 @@ class FigureRow(_NamedRow):
 
 class CardRow(_NamedRow):
     copies: int = Field(ge=0, le=MOST_COPIES, description="How many are in the deck.")
-    effect: Annotated[str, _one_of([effect.name.lower() for effect in EFFECTS], "effect")] = Field(
-        description="What it does."
-    )
+    effect: Annotated[str, _one_of(list(Effect.glossary()), "effect")] = Field(description="What it does.")
     amount: int = Field(
         0, ge=0, le=MOST_AMOUNT, validate_default=True, description="The N of its effect, or 0 if that has none."
     )
@@ -169,7 +163,7 @@ class CardRow(_NamedRow):
     @classmethod
     def _suits_the_effect(cls, amount: int, info: ValidationInfo) -> int:
         effect = info.data.get("effect")
-        if effect and (AMOUNT in EFFECTS[Effect[effect.upper()]]) != (amount > 0):
+        if effect and (AMOUNT in Effect[effect.upper()].text) != (amount > 0):
             raise ValueError(f"{effect} has no amount, so give 0" if amount else f"{effect} needs an amount from 1")
         return amount
 
@@ -179,7 +173,7 @@ class CardRow(_NamedRow):
 
     @property
     def text(self) -> str:
-        return EFFECTS[self.does].format(amount=self.amount)
+        return self.does.text.format(amount=self.amount)
 
     def laid_out(self, left_out: tuple[Effect, ...]) -> Card:
         return Card(effect=self.does, amount=self.amount, copies=0 if self.does in left_out else self.copies)
@@ -205,7 +199,7 @@ class TreasureRow(_NamedRow):
         return Treasure(value=self.value, speed=self.speed, attack=self.attack, defense=self.defense)
 
 
-class TerrainRow(_Row):
+class TerrainRow(Row):
     kind: Annotated[str, _one_of([kind.name.lower() for kind in Terrain], "terrain")] = Field(
         description=f"One of {', '.join(kind.name.lower() for kind in Terrain)}."
     )

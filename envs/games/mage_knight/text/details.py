@@ -10,8 +10,7 @@ from meeplegym.envs.games.mage_knight.rules.attacks import (
     boosted,
     fixed_damage,
 )
-from meeplegym.envs.games.mage_knight.rules.cards import drawn
-from meeplegym.envs.games.mage_knight.rules.dials import has
+from meeplegym.envs.games.mage_knight.rules.dials import drawn, has
 from meeplegym.envs.games.mage_knight.rules.movement import allowance, break_away_roll, must_stop
 from meeplegym.envs.games.mage_knight.rules.settlements import allied_faction, budget
 from meeplegym.envs.games.mage_knight.rules.warriors import army, around, enemies_touching, party
@@ -20,14 +19,7 @@ from meeplegym.envs.games.mage_knight.state import MOST_GOLD, NOBODY, WARRIOR_NA
 from meeplegym.envs.games.mage_knight.tables import Tables
 from meeplegym.envs.games.mage_knight.tables.board import HEX_NAMES, NOWHERE, SIDES, Terrain, beside, distance, in_front
 from meeplegym.envs.games.mage_knight.tables.catalogue import catalogue_of
-from meeplegym.envs.games.mage_knight.tables.figures import (
-    ABILITIES,
-    FACTIONS,
-    TOP_LEVEL,
-    Ability,
-    in_hexes,
-    title,
-)
+from meeplegym.envs.games.mage_knight.tables.figures import FACTIONS, TOP_LEVEL, Ability, in_hexes, title
 from meeplegym.envs.games.mage_knight.tables.rows import FigureRow
 from meeplegym.envs.games.mage_knight.text.position import DIAL
 from meeplegym.envs.games.mage_knight.text.rules import bonus_words
@@ -37,7 +29,7 @@ _SPECIALS = {
     "capture": "A close attack against 2 more defense that takes a captive; the captor can then only move.",
     "two_targets": "Shoots two enemies with one roll, for 1 damage each.",
     "heal": "Rolls to heal a friend's wounds by 2.",
-    "regenerate": ABILITIES[Ability.REGENERATION],
+    "regenerate": Ability.REGENERATION.text,
 }
 
 
@@ -132,12 +124,12 @@ def _dealt(state: State, tables: Tables, target: int, damage: int) -> int:
 
 
 def _declare(state: State, tables: Tables, action: Action) -> str:
-    effect = _SPECIALS.get(action.special) or ABILITIES[Ability[action.special.upper()]]
+    effect = _SPECIALS.get(action.special) or Ability[action.special.upper()].text
     return _line(effect.rstrip("."), _cost(state, tables))
 
 
 def _recruit(tables: Tables, action: Action) -> str:
-    row = catalogue_of(tables).figure(action.figure)
+    row = catalogue_of(tables).figures_by_id[action.figure]
     return _line(f"{action.price} gold", "level 1" * row.is_hero, _click(row, TOP_LEVEL - 1 if row.is_hero else 0))
 
 
@@ -150,7 +142,7 @@ def _click(row: FigureRow, number: int) -> str:
 
 
 def _level_up(state: State, tables: Tables, hero: Data) -> str:
-    level, row = min(hero.level + 1, TOP_LEVEL), catalogue_of(tables).figure(hero.figure)
+    level, row = min(hero.level + 1, TOP_LEVEL), catalogue_of(tables).figures_by_id[hero.figure]
     return _line(
         f"{drawn(state, tables).amount} gold", f"level {level}, fully healed: {_click(row, TOP_LEVEL - level)}"
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from meeplegym.envs.games.mage_knight.events import result_line
-from meeplegym.envs.games.mage_knight.state import ARMY_LETTERS
+from meeplegym.envs.games.mage_knight.state import ARMY_LETTERS, Phase
 from meeplegym.envs.games.mage_knight.tables.board import HEX_NAMES, PLACES
 from meeplegym.envs.games.mage_knight.tables.catalogue import Catalogue
 from meeplegym.envs.games.mage_knight.tables.deck import Effect
@@ -11,22 +11,6 @@ from meeplegym.envs.games.mage_knight.tables.figures import title
 from meeplegym.envs.games.mage_knight.text.rules import bonus_words
 from meeplegym.envs.kit import Data, counted, hexes
 
-_PROMPTS = {
-    "claim": "Claim a starting settlement.",
-    "captain": "Choose a captain for {site}.",
-    "hire": "Choose a troop to hire at {site}.",
-    "place": "Place the {recruit} beside {site}.",
-    "card": "Use the card, or decline.",
-    "command": "Pick a warrior, hire, or end the turn.",
-    "order": "Give {warrior} an order.",
-    "target": "Choose {warrior}'s target for {special}.",
-    "move": "{warrior} may step {steps} more, and then faces.",
-    "spin": "{warrior} may turn to face the enemy that has moved beside it.",
-    "give": "Choose who gets {warrior}'s chest.",
-    "chest_row": "Choose the new chest's row.",
-    "chest_column": "Choose the new chest's hex.",
-    "chest_facing": "Choose the new chest's facing.",
-}
 DIAL = "life {life}, speed {speed}, attack {attack}, defense {defense}, damage {damage}, range {range}"
 _TERRAIN_MARKS = {"hindering": "%%", "elevated": "^^", "shallow_water": "~", "deep_water": "~~~", "blocking": "###"}
 
@@ -35,7 +19,7 @@ def prompt(data: Data, content: Catalogue) -> str:
     pending = data.pending
     if data.phase == "over":
         return result_line(data.winners)
-    if data.phase == "card" and content.card(data.card).does == Effect.BATON_PASS:
+    if data.phase == "card" and content.cards_by_id[data.card].does == Effect.BATON_PASS:
         return (
             f"Choose who takes {pending.warrior}'s rank."
             if pending.warrior
@@ -44,13 +28,14 @@ def prompt(data: Data, content: Catalogue) -> str:
     named = {
         "site": pending.settlement is not None and data.settlements[pending.settlement].hex,
         "special": title(pending.special or "") + f", besides {pending.first_target}" * bool(pending.first_target),
-        "recruit": pending.recruit and content.figure(pending.recruit).name,
+        "recruit": pending.recruit and content.figures_by_id[pending.recruit].name,
     }
-    return _PROMPTS.get(data.phase, "Chance moves next.").format(**pending | named)
+    return (Phase[data.phase.upper()].text or "Chance moves next.").format(**pending | named)
 
 
 def card_line(data: Data, content: Catalogue) -> str:
-    return f"{content.card(data.card).name}: {content.card(data.card).text}" if data.card else ""
+    card = content.cards_by_id.get(data.card)
+    return f"{card.name}: {card.text}" if card else ""
 
 
 def _map(data: Data) -> list[str]:
@@ -94,7 +79,7 @@ def _turn_lines(data: Data, content: Catalogue) -> Iterator[str]:
     yield f"Seat {data.first_seat} starts each round."
     if data.round:
         yield f"Actions left: {data.actions}.{' Card drawn: ' * bool(data.card)}{card_line(data, content)}"
-        left = [f"{content.card(card).name} {copies}" for card, copies in data.deck.items() if copies]
+        left = [f"{content.cards_by_id[card].name} {copies}" for card, copies in data.deck.items() if copies]
         yield f"Cards left: {', '.join(left)}."
     if data.night:
         yield f"It is night, with no shots, until seat {(data.turn + data.night_turns) % len(data.players)}'s turn."

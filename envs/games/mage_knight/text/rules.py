@@ -6,7 +6,7 @@ from meeplegym.envs.games.mage_knight.state import ARMY_LETTERS
 from meeplegym.envs.games.mage_knight.tables import Tables
 from meeplegym.envs.games.mage_knight.tables.catalogue import Catalogue, catalogue_of
 from meeplegym.envs.games.mage_knight.tables.deck import in_gold
-from meeplegym.envs.games.mage_knight.tables.figures import ABILITIES, TOP_LEVEL, in_hexes, title
+from meeplegym.envs.games.mage_knight.tables.figures import TOP_LEVEL, Ability, in_hexes, title
 from meeplegym.envs.games.mage_knight.tables.rows import TreasureRow
 from meeplegym.envs.kit import counted
 
@@ -103,7 +103,7 @@ def figure_table(content: Catalogue, heroes: bool = True) -> Table:
 
 
 def ability_table() -> Table:
-    return ["Ability", "Effect"], [[title(ability.name), effect] for ability, effect in ABILITIES.items()]
+    return ["Ability", "Effect"], [[title(ability.name), ability.text] for ability in Ability]
 
 
 def _treasure(row: TreasureRow, total: int) -> str:

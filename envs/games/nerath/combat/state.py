@@ -6,27 +6,27 @@ from typing import Annotated
 from meeplegym.envs.games.nerath.combat.tables import ATTACKER, DEFENDER, CombatTables, Ground, SideFigures
 from meeplegym.envs.games.nerath.tables.figures import ARMORS, DIE_SIDES, MOST_GUARDIAN_DICE, MOST_GUARDS
 from meeplegym.envs.games.nerath.tables.troops import LEVELS, Army, TroopSet
-from meeplegym.envs.kit import Array, Int8, Int16, Named, Range, Record, rule
+from meeplegym.envs.kit import Array, Int8, Int16, Named, Range, Record, Terms, rule
 
 GuardianNumber = Annotated[Int8, Named("guardian")]
 Side = Annotated[Int8, Range(ATTACKER, DEFENDER)]
 Count = Annotated[Int8, Range(0, 100)]
 
 
-class Phase(IntEnum):
-    """From DECLARE to DROWN, each phase is the attacker's and then the defender's."""
+class Phase(Terms):
+    """From DECLARE to DROWN, each phase is the attacker's and then the defender's. A choice has its prompt."""
 
-    READY = 0  # no battle is on
-    START = auto()  # in a dungeon, the trap check
-    DECLARE = auto()  # which priests heal
-    HEAL = auto()
-    MEND = auto()
-    ROLL = auto()
-    STRIKE = auto()  # the party shares its hits among the guardians
-    CASUALTIES = auto()
-    DROWN = auto()
-    PRESS = auto()  # or retreat
-    OVER = auto()
+    READY = ""  # no battle is on
+    START = ""  # in a dungeon, the trap check
+    DECLARE = "Have a priest heal this round, or let the rest attack."
+    HEAL = ""
+    MEND = "Choose a fighter to heal. Successes left: {mends}."
+    ROLL = ""
+    STRIKE = "Choose a guardian to hit. Rolls left: {rolls}."
+    CASUALTIES = "Choose who takes a hit. Hits left: {hits}."
+    DROWN = "Too few warships are left: choose a hero who drowns."
+    PRESS = "Press on for another round, or retreat."
+    OVER = ""
 
 
 class Volley(IntEnum):

@@ -11,15 +11,6 @@ from meeplegym.envs.games.nerath.tables.pieces import piece_rows, troop_names
 from meeplegym.envs.games.nerath.tables.troops import ALL_TROOPS, BERTHS, WARSHIP, Army, hero, listed, spare_berths
 from meeplegym.envs.kit import Action, Data, counted, pack_of
 
-_PROMPTS = {
-    Phase.DECLARE: "Have a priest heal this round, or let the rest attack.",
-    Phase.MEND: "Choose a fighter to heal. Successes left: {mends}.",
-    Phase.STRIKE: "Choose a guardian to hit. Rolls left: {rolls}.",
-    Phase.CASUALTIES: "Choose who takes a hit. Hits left: {hits}.",
-    Phase.DROWN: "Too few warships are left: choose a hero who drowns.",
-    Phase.PRESS: "Press on for another round, or retreat.",
-}
-
 
 def troop_data(combat: Combat, tables: CombatTables, side: int, number: int, count: int) -> Data:
     troop, figure = ALL_TROOPS[number], figures(combat, tables, side).troops[number]
@@ -54,12 +45,10 @@ def rolls_in_hand(combat: Combat) -> list[int]:
 
 
 def battle_data(combat: Combat) -> Data:
-    pending = {"hits": combat.hits[combat.side], "mends": combat.mends[combat.side]}
-    prompt = _PROMPTS.get(combat.phase, "").format(
-        rolls=", ".join(f"{roll}+" for roll in rolls_in_hand(combat)), **pending
-    )
-    volley = Volley(combat.volley).name.lower() if Phase.READY < combat.phase < Phase.PRESS else None
-    return Data(decision=Phase(combat.phase).name.lower() if prompt else None, prompt=prompt, volley=volley)
+    phase, rolls = Phase(combat.phase), ", ".join(f"{roll}+" for roll in rolls_in_hand(combat))
+    prompt = phase.text.format(rolls=rolls, hits=combat.hits[combat.side], mends=combat.mends[combat.side])
+    volley = Volley(combat.volley).name.lower() if Phase.READY < phase < Phase.PRESS else None
+    return Data(decision=phase.name.lower() if prompt else None, prompt=prompt, volley=volley)
 
 
 def _hit_detail(combat: Combat, number: int, troop: Data) -> str:

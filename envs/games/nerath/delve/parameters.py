@@ -5,12 +5,7 @@ from typing import ClassVar, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from meeplegym.envs.games.nerath.parameters.house_rules import HouseRules
-from meeplegym.envs.games.nerath.parameters.notation import (
-    read_army,
-    read_guardians,
-    spelled_army,
-    spelled_guardians,
-)
+from meeplegym.envs.games.nerath.parameters.notation import read_army, read_guardians, spelled_army, spelled_guardians
 from meeplegym.envs.games.nerath.tables.content import (
     DELVE_CONTENT,
     FACE_DOWN_NAME,

@@ -1,29 +1,18 @@
 """A campaign's parameters and treasures, as compiled code reads them."""
 
 import math
-from enum import IntEnum, auto
 from typing import Annotated
 
 from meeplegym.envs.games.nerath.combat.tables import FACE_DOWN, FIRST_GUARDIAN, CombatTables, Threat, combat_tables
 from meeplegym.envs.games.nerath.delve.parameters import Parameters
 from meeplegym.envs.games.nerath.tables.content import DELVE_CONTENT, TREASURES
-from meeplegym.envs.games.nerath.tables.figures import MOST_GUARDS, TO_HIT, TREASURE_KINDS, Piece, hit_chance
+from meeplegym.envs.games.nerath.tables.figures import MOST_GUARDS, TO_HIT, TREASURE_KINDS, Effect, Piece, hit_chance
 from meeplegym.envs.games.nerath.tables.troops import Army, troops_of
 from meeplegym.envs.kit import Array, Int8, Int16, Int32, Pack, Record, fill
 
 DRAWN = UNSEEN = -1
 TREASURES_SEEN = 12  # the observation's places
 REALM_GOLD = (10, 11, 12, 13)
-
-
-class Effect(IntEnum):
-    GOLD = 0
-    INCOME = auto()
-    WAND = auto()
-    WARD = auto()
-    FIRST_STRIKE = auto()
-    HERO = auto()
-    SCOUTING = auto()
 
 
 class Treasure(Record):

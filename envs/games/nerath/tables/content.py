@@ -9,6 +9,7 @@ from meeplegym.envs.games.nerath.tables.figures import (
     GUARDIAN_KINDS,
     MOST_GUARDS,
     TREASURE_KINDS,
+    Effect,
     GuardianRow,
     TreasureRow,
 )
@@ -41,17 +42,7 @@ TREASURES = Sheet(
     + ", ".join(f"{most} for `{effect}`" for effect, most in _MOST_IN_ALL.items())
     + ". The observation has a number for each built-in treasure; a new one takes that of one that you remove, and "
     "otherwise shows only in its effects.",
-    glossary={
-        "Effects": {
-            "gold": "`amount` gold at once.",
-            "income": "`amount` more gold each round.",
-            "wand": "`amount` d8 more in each First Strike.",
-            "ward": "Stops `amount` hits in each battle.",
-            "first_strike": "Every `hero` of that type has First Strike.",
-            "hero": "`amount` free heroes of the type `hero`, if there is room.",
-            "scouting": "All guardians lie face up.",
-        }
-    },
+    glossary={"Effects": Effect.glossary()},
 )
 
 

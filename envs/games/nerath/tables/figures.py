@@ -3,9 +3,9 @@
 from enum import IntEnum, auto
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, Field
 
-from meeplegym.envs.kit import BadInput
+from meeplegym.envs.kit import BadInput, Row, Terms
 
 DIE_SIDES = (6, 8, 10, 12, 20)
 D6, D8 = 0, 1  # places in DIE_SIDES
@@ -37,6 +37,18 @@ class Piece(IntEnum):
 HERO_TYPES = 4  # the first pieces
 
 
+class Effect(Terms):
+    """What a treasure gives besides its points."""
+
+    GOLD = "`amount` gold at once."
+    INCOME = "`amount` more gold each round."
+    WAND = "`amount` d8 more in each First Strike."
+    WARD = "Stops `amount` hits in each battle."
+    FIRST_STRIKE = "Every `hero` of that type has First Strike."
+    HERO = "`amount` free heroes of the type `hero`, if there is room."
+    SCOUTING = "All guardians lie face up."
+
+
 def _real_die(sides: int) -> int:
     if sides not in DIE_SIDES:
         nearest = min(DIE_SIDES, key=lambda real: abs(real - sides))
@@ -47,11 +59,7 @@ def _real_die(sides: int) -> int:
 _Die = Annotated[int, AfterValidator(_real_die), Field(json_schema_extra={"enum": list(DIE_SIDES)})]
 
 
-class _Row(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-
-class PieceRow(_Row):
+class PieceRow(Row):
     piece: str = Field(description="Its name, in letters.")
     cost: int = Field(ge=1, le=MOST_COST, description="Its price in gold; a hero's at level 1.")
     die: _Die = Field(description="The sides of its die. A rogue's is the next larger for each level gained.")
@@ -68,7 +76,7 @@ class PieceRow(_Row):
     always_on_sale: bool = Field(False, description="It is sold singly and without limit, and is never in the bag.")
 
 
-class GuardianRow(_Row):
+class GuardianRow(Row):
     name: str = Field(description="Its name.")
     copies: int = Field(1, ge=0, le=MOST_COPIES, description="Its tokens. With none, it is met only when named.")
     dice: int = Field(ge=1, le=MOST_GUARDIAN_DICE, description="How many dice it rolls. They are its hit points too.")
@@ -78,7 +86,7 @@ class GuardianRow(_Row):
     gold: int = Field(0, ge=0, le=20, description="What it pays when slain, which also counts toward levels.")
 
 
-class TreasureRow(_Row):
+class TreasureRow(Row):
     name: str = Field(description="Its name.")
     copies: int = Field(1, ge=0, le=MOST_COPIES, description="Its cards in the deck.")
     points: int = Field(ge=0, le=MOST_POINTS, description="Its victory points.")

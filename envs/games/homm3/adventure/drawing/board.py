@@ -3,8 +3,8 @@
 from meeplegym.envs.games.homm3.adventure import actions
 from meeplegym.envs.games.homm3.adventure.state.terms import SIDES, SPOTS
 from meeplegym.envs.games.homm3.adventure.text.overview import field_text
-from meeplegym.envs.games.homm3.adventure.text.questions import LEVEL_NUMERALS, spoken
-from meeplegym.envs.kit import Data, Picture, hexes, palette, pieces, text_width
+from meeplegym.envs.games.homm3.adventure.text.questions import LEVEL_NUMERALS
+from meeplegym.envs.kit import Data, Picture, hexes, palette, pieces, spoken, text_width
 
 SMALL = 10  # the least size of text
 _SMALL_ICON = 8.5  # some icons are letters of a font, and this draws them at that size

@@ -4,8 +4,7 @@ from meeplegym.envs.games.homm3.adventure import actions
 from meeplegym.envs.games.homm3.adventure.drawing.board import SMALL, draw_ground, draw_site, seat_token
 from meeplegym.envs.games.homm3.adventure.state.terms import SIDES
 from meeplegym.envs.games.homm3.adventure.tables.tiles import SPOT_NAMES
-from meeplegym.envs.games.homm3.adventure.text.questions import spoken
-from meeplegym.envs.kit import Data, Picture, hexes, palette, pieces
+from meeplegym.envs.kit import Data, Picture, hexes, palette, pieces, spoken
 
 _PREVIEW_RADIUS, _PREVIEW_HEIGHT = 21, 132
 

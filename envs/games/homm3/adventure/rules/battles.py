@@ -1,21 +1,12 @@
 """A fight on the map: mustering for it, its rounds, and what follows from it."""
 
-from meeplegym.envs.games.homm3.adventure.events import (
-    FIGHTS_LOST,
-    FIGHTS_WON,
-    AdventureEvent,
-)
+from meeplegym.envs.games.homm3.adventure.events import FIGHTS_LOST, FIGHTS_WON, AdventureEvent
 from meeplegym.envs.games.homm3.adventure.rules import army, decks, endings, movement, neutrals, siege
 from meeplegym.envs.games.homm3.adventure.rules.agenda import add, drop
 from meeplegym.envs.games.homm3.adventure.rules.players import are_rivals, earn, level_of, pay
 from meeplegym.envs.games.homm3.adventure.state.records import State
 from meeplegym.envs.games.homm3.adventure.state.steps import Do
-from meeplegym.envs.games.homm3.adventure.state.terms import (
-    NEUTRAL_TIERS,
-    Foe,
-    Location,
-    Resource,
-)
+from meeplegym.envs.games.homm3.adventure.state.terms import NEUTRAL_TIERS, Foe, Location, Resource
 from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
 from meeplegym.envs.games.homm3.combat.rules import deployment, units
 from meeplegym.envs.games.homm3.combat.rules import flow as fight_flow

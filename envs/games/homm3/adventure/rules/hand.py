@@ -53,15 +53,10 @@ def offer_cards(state: State, tables: Tables, task: Task, offer: Offer) -> None:
 
 
 @rule
-def slot_of(hero: Hero, card: int) -> int:
-    return piles.find(hero.hand, card)
-
-
-@rule
 def discard(state: State, task: Task, card: int, chance: Chance) -> None:
     """The question is then put again, until the player passes."""
     hero = state.heroes[task.seat]
-    piles.discard(hero, task.seat, slot_of(hero, card), chance)
+    piles.discard(hero, task.seat, piles.find(hero.hand, card), chance)
     add(state, task.do, task.seat).amount = task.amount + 1 if task.do == Do.EXCHANGE else 0
 
 
@@ -83,7 +78,7 @@ def recover(hero: Hero, task: Task, card: int) -> None:
 @rule
 def remove(state: State, task: Task, card: int, chance: Chance) -> None:
     hero = state.heroes[task.seat]
-    piles.take(hero.hand, slot_of(hero, card))
+    piles.take(hero.hand, piles.find(hero.hand, card))
     if task.do == Do.SELL:
         collect(state, task.seat, Resource.GOLD, CARD_PRICE, chance)
 
@@ -96,5 +91,5 @@ def swap(state: State, tables: Tables, seat: int, card: int, from_hand: bool) ->
         hero.spent -= index >= piles.size(hero.discards) - hero.spent
         piles.take(hero.discards, index)
     else:
-        piles.take(hero.hand, slot_of(hero, card))
+        piles.take(hero.hand, piles.find(hero.hand, card))
     decks.search(state, seat, Deck.ABILITIES if kind == CardKind.EMPOWERED else Deck(kind), PYRAMID_SEARCH)

@@ -1,18 +1,12 @@
 """Moving a hero on the map."""
 
-from meeplegym.envs.games.homm3.adventure.events import (
-    AdventureEvent,
-)
+from meeplegym.envs.games.homm3.adventure.events import AdventureEvent
 from meeplegym.envs.games.homm3.adventure.rules import endings
 from meeplegym.envs.games.homm3.adventure.rules.agenda import add, new_choice
 from meeplegym.envs.games.homm3.adventure.rules.players import are_rivals
 from meeplegym.envs.games.homm3.adventure.state.records import Field, State
 from meeplegym.envs.games.homm3.adventure.state.steps import Do, Offer, Task
-from meeplegym.envs.games.homm3.adventure.state.terms import (
-    NO_OWNER,
-    SPOTS,
-    Location,
-)
+from meeplegym.envs.games.homm3.adventure.state.terms import NO_OWNER, SPOTS, Location
 from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
 from meeplegym.envs.games.homm3.combat.state import NOBODY
 from meeplegym.envs.games.homm3.heroes.tables.cards import NO_HERO_CARD

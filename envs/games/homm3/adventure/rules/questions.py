@@ -19,6 +19,7 @@ from meeplegym.envs.games.homm3.adventure.state.records import State
 from meeplegym.envs.games.homm3.adventure.state.steps import FIRST_PRIVATE, MOST_OPTIONS, Choice, Do, Offer, Task
 from meeplegym.envs.games.homm3.adventure.state.terms import Resource
 from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
+from meeplegym.envs.games.homm3.heroes.rules import piles
 from meeplegym.envs.games.homm3.heroes.tables.cards import NO_HERO_CARD
 from meeplegym.envs.kit import Chance, rule, scratch
 
@@ -149,7 +150,7 @@ def choose(state: State, tables: Tables, task: Task, choice: Choice, chance: Cha
     elif do == Do.DEFEND_TOWN:
         battles.defend_town(state, tables, seat, chance)
     elif do == Do.PLAY_NOW:
-        map_cards.play(state, tables, seat, hand.slot_of(state.heroes[seat], choice.card), choice.way, chance)
+        map_cards.play(state, tables, seat, piles.find(state.heroes[seat].hand, choice.card), choice.way, chance)
     elif do in (Do.HAND, Do.EXCHANGE):
         hand.discard(state, task, choice.card, chance)
     elif do in (Do.FORGET, Do.SELL):

@@ -1,29 +1,19 @@
 """Setting up the map and each player."""
 
-from typing import Annotated
-
 from meeplegym.envs.games.homm3.adventure.events import AdventureEvent
 from meeplegym.envs.games.homm3.adventure.rules import army, tiles
 from meeplegym.envs.games.homm3.adventure.rules.agenda import add
 from meeplegym.envs.games.homm3.adventure.state.records import State
 from meeplegym.envs.games.homm3.adventure.state.steps import Do
-from meeplegym.envs.games.homm3.adventure.state.terms import (
-    SPOTS,
-    Building,
-    Deck,
-    Resource,
-)
+from meeplegym.envs.games.homm3.adventure.state.terms import SPOTS, Building, Deck, Resource
 from meeplegym.envs.games.homm3.adventure.tables.figures import DRAWN, Tables
 from meeplegym.envs.games.homm3.adventure.tables.geography import TileKind
 from meeplegym.envs.games.homm3.heroes.rules import piles
 from meeplegym.envs.games.homm3.tables.cells import FACTIONS
-from meeplegym.envs.kit import Array, Chance, Int8, Record, announce, copy_into, rule, scratch, weighted
+from meeplegym.envs.kit import Chance, announce, copy_into, counts_by, rule, scratch, weighted
 
 _FACTIONS = len(FACTIONS)
-
-
-class _Free(Record):
-    factions: Annotated[Array[Int8], _FACTIONS]
+_Free = counts_by(_FACTIONS)
 
 
 @rule
@@ -45,14 +35,14 @@ def begin(state: State, tables: Tables) -> None:
 
 @rule
 def _draw_faction(state: State, tables: Tables, seat: int, chance: Chance) -> int:
-    free = scratch(_Free)
+    free = scratch(_Free).counts
     for faction in range(_FACTIONS):
-        free.factions[faction] = faction != tables.enemy
+        free[faction] = faction != tables.enemy
     for other in range(tables.players):
         taken = state.players[other].faction if other < seat else tables.seated[other]
         if taken != DRAWN:
-            free.factions[taken] = 0
-    return weighted(chance, free.factions)
+            free[taken] = 0
+    return weighted(chance, free)
 
 
 @rule

@@ -1,25 +1,11 @@
 """Island of Fire's story locations. The paragraphs themselves are in story.toml."""
 
-from meeplegym.envs.games.homm3.adventure.events import (
-    AdventureEvent,
-)
+from meeplegym.envs.games.homm3.adventure.events import AdventureEvent
 from meeplegym.envs.games.homm3.adventure.rules.agenda import add
 from meeplegym.envs.games.homm3.adventure.state.records import State, Story
 from meeplegym.envs.games.homm3.adventure.state.steps import Do, Task
-from meeplegym.envs.games.homm3.adventure.state.terms import (
-    Bet,
-    Keyword,
-    Location,
-)
-from meeplegym.envs.games.homm3.adventure.tables.scripts import (
-    DELIVERY,
-    LEPRECHAUN,
-    OLD_WITCH,
-    PEASANTS,
-    RECKONING,
-    TRADERS,
-    YOUNG_WITCH,
-)
+from meeplegym.envs.games.homm3.adventure.state.terms import Bet, Keyword, Location
+from meeplegym.envs.games.homm3.adventure.tables.scripts import Paragraph
 from meeplegym.envs.games.homm3.combat.rules.dice import FACES
 from meeplegym.envs.games.homm3.heroes.rules import piles
 from meeplegym.envs.games.homm3.heroes.tables.cards import NO_HERO_CARD
@@ -37,20 +23,22 @@ def _first_time(story: Story, keyword: Keyword) -> bool:
 def paragraph_for(story: Story, location: Location, number: int) -> int:
     """The paragraph that replaces this visit, or 0. F5 has the only Mystical Garden in the deal."""
     if location == Location.MYSTICAL_GARDEN:
-        return LEPRECHAUN
+        return Paragraph.LEPRECHAUN
     if location == Location.WATER_WHEEL:
-        return PEASANTS if _first_time(story, Keyword.WHEEL) else 0
+        return Paragraph.PEASANTS if _first_time(story, Keyword.WHEEL) else 0
     if location == Location.TRADING_POST:
-        return DELIVERY if story.keywords[Keyword.JOB] else TRADERS if _first_time(story, Keyword.POST) else 0
+        if story.keywords[Keyword.JOB]:
+            return Paragraph.DELIVERY
+        return Paragraph.TRADERS if _first_time(story, Keyword.POST) else 0
     if location != Location.WITCH_HUT:
         return 0
     if story.hut_token and number == story.old_hut:
         story.hut_token = False
-        return RECKONING
+        return Paragraph.RECKONING
     if _first_time(story, Keyword.OLD_WITCH):
         story.old_hut = number
-        return OLD_WITCH
-    return YOUNG_WITCH if _first_time(story, Keyword.YOUNG_WITCH) else 0
+        return Paragraph.OLD_WITCH
+    return Paragraph.YOUNG_WITCH if _first_time(story, Keyword.YOUNG_WITCH) else 0
 
 
 @rule

@@ -1,7 +1,5 @@
 """Discovering tiles: the deal, the rotation, and Creature Bank tokens."""
 
-from typing import Annotated
-
 from meeplegym.envs.games.homm3.adventure.events import TILES_REVEALED, AdventureEvent
 from meeplegym.envs.games.homm3.adventure.rules.agenda import add, new_choice
 from meeplegym.envs.games.homm3.adventure.state.records import HIDDEN, State
@@ -16,10 +14,10 @@ from meeplegym.envs.kit import (
     Array,
     Chance,
     Int8,
-    Record,
     announce,
     copy_into,
     count_bits,
+    counts_by,
     mark,
     members,
     rule,
@@ -30,14 +28,7 @@ from meeplegym.envs.kit import (
 
 TOKENS_PER_BANK = 2
 _FINEST = 1 << 24  # the largest total of weights that a draw tells apart with ease
-
-
-class _Odds(Record):
-    weights: Annotated[Array[int], MOST_FACES]
-
-
-class _Pile(Record):
-    tokens: Annotated[Array[Int8], MOST_BANKS]
+_Odds, _Pile = counts_by(MOST_FACES, int), counts_by(MOST_BANKS)
 
 
 @rule
@@ -81,7 +72,7 @@ def _deals(wanted: int, others: int, least: int, tiles: int) -> int:
 @rule
 def reveal(state: State, tables: Tables, seat: int, tile: int, chance: Chance) -> None:
     """Faces are drawn as they are needed, with the odds of a fair deal among those that the scenario allows."""
-    kind, odds, hidden = tables.map.sites[tile].kind, scratch(_Odds), -1
+    kind, odds, hidden = tables.map.sites[tile].kind, scratch(_Odds).counts, -1
     pool = tables.pools[kind]
     left, total = pool.faces, 0
     for other in range(tables.map.tiles):
@@ -90,13 +81,13 @@ def reveal(state: State, tables: Tables, seat: int, tile: int, chance: Chance) -
     for face in members(left):
         rest = left & ~(1 << face)
         least = pool.least - count_bits(pool.wanted & ~rest)
-        odds.weights[face] = _deals(count_bits(rest & pool.wanted), count_bits(rest & ~pool.wanted), least, hidden)
-        total += odds.weights[face]
+        odds[face] = _deals(count_bits(rest & pool.wanted), count_bits(rest & ~pool.wanted), least, hidden)
+        total += odds[face]
     if total == 0:  # a position has laid tiles that no allowed deal holds
-        mark(odds.weights, left)
+        mark(odds, left)
     for face in members(left if total > _FINEST else 0):
-        odds.weights[face] = -(-odds.weights[face] // (total // _FINEST))
-    state.tiles[tile].face = weighted(chance, odds.weights)
+        odds[face] = -(-odds[face] // (total // _FINEST))
+    state.tiles[tile].face = weighted(chance, odds)
     announce(chance, AdventureEvent.TILE, seat, tile, state.tiles[tile].face)
     tally(chance, TILES_REVEALED, seat)
     add(state, Do.BANK_TOKEN if tables.scenario == Scenario.ISLAND else Do.PLACE_BANK, seat).tile = tile
@@ -145,7 +136,7 @@ def _count_tokens(state: State, tables: Tables, tile: int, left: Array[Int8]) ->
 
 @rule
 def has_bank_token(state: State, tables: Tables, tile: int) -> bool:
-    return _count_tokens(state, tables, tile, scratch(_Pile).tokens) > 0
+    return _count_tokens(state, tables, tile, scratch(_Pile).counts) > 0
 
 
 @rule
@@ -158,11 +149,11 @@ def _island_bank(state: State, tables: Tables, tile: int) -> int:
 
 @rule
 def place_bank(state: State, tables: Tables, seat: int, tile: int, chance: Chance) -> None:
-    pile, number = scratch(_Pile), blocked_field(state, tables, tile, state.tiles[tile].turn)
+    pile, number = scratch(_Pile).counts, blocked_field(state, tables, tile, state.tiles[tile].turn)
     if tables.scenario == Scenario.ISLAND:
         bank = _island_bank(state, tables, tile)
-    elif _count_tokens(state, tables, tile, pile.tokens) > 0:
-        bank = weighted(chance, pile.tokens)
+    elif _count_tokens(state, tables, tile, pile) > 0:
+        bank = weighted(chance, pile)
     else:
         return
     state.fields[number].location = Location.BANK

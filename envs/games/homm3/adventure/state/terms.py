@@ -3,7 +3,7 @@
 from enum import IntEnum, auto
 from typing import Annotated
 
-from meeplegym.envs.kit import Byte, Int8, Int16, Named, Range
+from meeplegym.envs.kit import Byte, Int8, Int16, Named, Range, Terms
 
 MOST_TILES, SPOTS, SIDES = 18, 7, 6  # a tile's spots are its centre, and then its ring clockwise from the east
 MOST_FIELDS = MOST_TILES * SPOTS
@@ -89,28 +89,28 @@ class Keyword(IntEnum):
     YOUNG_WITCH = auto()
 
 
-class Bet(IntEnum):
-    NO_MINUS = 0
-    ANY_MINUS = auto()
-    TWO_PLUSES = auto()
+class Bet(Terms):
+    NO_MINUS = "neither shows -1"
+    ANY_MINUS = "either shows -1"
+    TWO_PLUSES = "both show +1"
 
 
-class Price(IntEnum):
+class Price(Terms):
     """Of a reinforcement."""
 
-    FULL = 0
-    FREE = auto()
-    HALF = auto()
-    HALF_GOLD = auto()
+    FULL = "at its price"
+    FREE = "for free"
+    HALF = "at half price"
+    HALF_GOLD = "for half the gold"
 
 
-class Foe(IntEnum):
-    NONE = 0
-    GUARDS = auto()
-    BANK = auto()
-    GARRISON = auto()
-    TOWN = auto()  # a player's units, without their hero
-    HERO = auto()
+class Foe(Terms):
+    NONE = ""
+    GUARDS = "the guards"
+    BANK = "the bank's guards"
+    GARRISON = "the garrison"
+    TOWN = "the defenders"  # a player's units, without their hero
+    HERO = "the enemy hero"
 
 
 class Structure(IntEnum):

@@ -15,7 +15,7 @@ from meeplegym.envs.games.homm3.adventure.state.terms import (
 from meeplegym.envs.games.homm3.adventure.tables.codes import FieldCodes, field_codes
 from meeplegym.envs.games.homm3.adventure.tables.content import neutral_deck, shared_deck
 from meeplegym.envs.games.homm3.adventure.tables.geography import Geography
-from meeplegym.envs.games.homm3.adventure.tables.maps import SCENARIO_NAMES, SCENARIOS, Scenario
+from meeplegym.envs.games.homm3.adventure.tables.maps import SCENARIO_NAMES, SCENARIOS, Pool, Scenario
 from meeplegym.envs.games.homm3.adventure.tables.scripts import PARAGRAPHS, SCRIPTS, Scripts, library
 from meeplegym.envs.games.homm3.adventure.tables.tiles import TILES
 from meeplegym.envs.games.homm3.adventure.tables.towns import BUILDINGS, town_units
@@ -67,14 +67,6 @@ class UnitTerms(Record):
     stables_discount: Int8
     strolls: bool
     demolishes: Int8  # a bit for each `Structure`
-
-
-class Pool(Record):
-    """The faces from which tiles of one kind are dealt, a bit for each."""
-
-    faces: int
-    wanted: int  # the deal has at least `least` of these
-    least: Int8
 
 
 class Tables(Record):

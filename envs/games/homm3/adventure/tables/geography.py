@@ -8,16 +8,7 @@ from typing import Annotated
 from meeplegym.envs.games.homm3.adventure.state.terms import MOST_FIELDS, MOST_TILES, SIDES, SPOTS
 from meeplegym.envs.games.homm3.adventure.tables.tiles import MOST_FACES, SPOT_NAMES, Face
 from meeplegym.envs.games.homm3.combat.parameters import entries
-from meeplegym.envs.kit import (
-    Array,
-    BadInput,
-    Int8,
-    Int32,
-    Record,
-    fill,
-    hexes,
-    match_name,
-)
+from meeplegym.envs.kit import Array, BadInput, Int8, Int32, Record, fill, hexes, match_name
 
 MOST_COORDINATE = 30
 DIRECTION_NAMES = SPOT_NAMES[1:]

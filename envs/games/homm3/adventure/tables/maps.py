@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from enum import IntEnum, auto
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
+from pydantic import BeforeValidator, Field, field_validator
 
 from meeplegym.envs.games.homm3.adventure.state.terms import MOST_TILES
 from meeplegym.envs.games.homm3.adventure.tables.geography import Placement, TileKind, check_shape, read_layout
@@ -12,7 +12,7 @@ from meeplegym.envs.games.homm3.adventure.tables.tiles import TILES, faces_named
 from meeplegym.envs.games.homm3.bank.tables import bank_rows
 from meeplegym.envs.games.homm3.tables.cells import listed
 from meeplegym.envs.games.homm3.tables.units import SIDE_SIZE, UNIT_CARDS
-from meeplegym.envs.kit import BadInput, Entries, Mistake, Pack, count_bits, find_name, unknown_name
+from meeplegym.envs.kit import BadInput, Entries, Int8, Mistake, Pack, Record, Row, count_bits, find_name, unknown_name
 
 MOST_ROUNDS = 29  # a final round may follow, and each has a bit
 
@@ -35,9 +35,7 @@ def spelled_layout(given: object) -> str:
     return ", ".join(map(str, layout))
 
 
-class MapRow(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
+class MapRow(Row):
     scenario: ScenarioName = Field(description="The scenario that is played on it.")
     layout: str = Field(
         description=f'Up to {MOST_TILES} tiles, as in "start 1 4 nw, far 2 1": a kind (start, enemy, far or near) and '
@@ -50,19 +48,14 @@ class MapRow(BaseModel):
     near_wanted: Names = Field((), description="Near tiles of which the deal must have some.")
     near_least: int = Field(0, ge=0, le=MOST_TILES, description="How many of those.")
 
-    @field_validator("layout", mode="before")
-    @classmethod
-    def _spell_layout(cls, given: object) -> str:
-        return spelled_layout(given)
+    _spell_layout = field_validator("layout", mode="before")(spelled_layout)
 
     @property
     def players(self) -> int:
         return _count(read_layout(self.layout), TileKind.START)
 
 
-class ScenarioRow(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
+class ScenarioRow(Row):
     rounds: int = Field(ge=1, le=MOST_ROUNDS, description="How long it lasts.")
     gold: int = Field(ge=0, le=99, description="What each player starts with.")
     materials: int = Field(ge=0, le=99, description="Likewise.")
@@ -93,12 +86,12 @@ MAPS = Entries(
 SCENARIOS = Entries("scenarios", ScenarioRow, most=len(Scenario), about="A table is one scenario's figures.")
 
 
-class Deal(NamedTuple):
-    """The faces for the tiles of one kind, as sets: at least `least` of those dealt are `wanted`."""
+class Pool(Record):
+    """The faces from which tiles of one kind are dealt, a bit for each."""
 
     faces: int
-    wanted: int
-    least: int
+    wanted: int  # the deal has at least `least` of these
+    least: Int8
 
 
 def _count(layout: list[Placement], kind: TileKind) -> int:
@@ -110,13 +103,13 @@ def map_for(pack: Pack, scenario: Scenario, players: int) -> MapRow | None:
     return next((row for row in rows if (row.scenario, row.players) == (SCENARIO_NAMES[scenario], players)), None)
 
 
-def deal(row: MapRow, kind: TileKind, layout: list[Placement], pack: Pack) -> Deal:
+def deal(row: MapRow, kind: TileKind, layout: list[Placement], pack: Pack) -> Pool:
     needs_obelisk = kind == TileKind.NEAR and row.scenario == SCENARIO_NAMES[Scenario.BREAKOUT]
     tiles = {name: tile for name, tile in pack[TILES].items() if tile.kind == kind.name.lower()}
     suited = (name for name, tile in tiles.items() if tile.c.startswith("obelisk") or not needs_obelisk)
     faces = faces_named(suited, pack) & ~faces_named(row.without, pack)
     wanted, least = (row.far_wanted, row.far_least) if kind == TileKind.FAR else (row.near_wanted, row.near_least)
-    return Deal(faces, faces & faces_named(wanted, pack), min(least, _count(layout, kind)))
+    return Pool(faces=faces, wanted=faces & faces_named(wanted, pack), least=min(least, _count(layout, kind)))
 
 
 def check_layout(layout: list[Placement], row: MapRow, pack: Pack) -> None:

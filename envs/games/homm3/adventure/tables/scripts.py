@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import Field, field_validator
 
 from meeplegym.envs.games.homm3.adventure.state.steps import Do, Task
 from meeplegym.envs.games.homm3.adventure.state.terms import Keyword, Resource
@@ -24,6 +25,7 @@ from meeplegym.envs.kit import (
     Mistake,
     Pack,
     Record,
+    Row,
     fill,
     fold,
     match_name,
@@ -32,9 +34,19 @@ from meeplegym.envs.kit import (
 
 MOST_SCRIPTS, MOST_CHOICES = 448, 6
 NO_SCRIPT, PARAGRAPHS = 0, 29
-# The paragraphs that a visit begins.
-PEASANTS, OLD_WITCH, TRADERS, LEPRECHAUN, DELIVERY, YOUNG_WITCH, RECKONING = 1, 2, 3, 4, 8, 13, 23
 _RESOURCES, _KEYWORDS = ([one.name.lower() for one in terms] for terms in (Resource, Keyword))
+
+
+class Paragraph(IntEnum):
+    """Those that a visit begins."""
+
+    PEASANTS = 1
+    OLD_WITCH = 2
+    TRADERS = 3
+    LEPRECHAUN = 4
+    DELIVERY = 8
+    YOUNG_WITCH = 13
+    RECKONING = 23
 
 
 def _one_line(text: str) -> str:
@@ -43,9 +55,7 @@ def _one_line(text: str) -> str:
     return text
 
 
-class ChoiceRow(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
+class ChoiceRow(Row):
     say: str = Field(min_length=1, max_length=60, description="Its name.")
     do: str = Field("", description="Its steps. If the first is a price, the player must be able to pay it.")
     needs: str = Field("", description="A keyword that must be noted down, or resources to hold, as in gold:3.")
@@ -72,9 +82,7 @@ class ChoiceRow(BaseModel):
         return name and match_name(name, _KEYWORDS, "keyword")
 
 
-class ScriptRow(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
+class ScriptRow(Row):
     scene: str = Field("", max_length=200, description="What the player is told before choosing.")
     do: str = Field("", description=f"Up to {MOST_STEPS} steps, with ; between them.")
     optional: bool = Field(False, description="Whether the player may pass in place of choosing.")

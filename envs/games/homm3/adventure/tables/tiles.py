@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from meeplegym.envs.games.homm3.adventure.state import records
 from meeplegym.envs.games.homm3.adventure.state.terms import HIGHEST_GUARD, SIDES, SPOTS, Location
 from meeplegym.envs.games.homm3.tables.cells import FACTIONS, Name, amount_in
-from meeplegym.envs.kit import Array, BadInput, Int8, Pack, Record, Sheet, find_name, fold, match_name, per_pack
+from meeplegym.envs.kit import Array, BadInput, Int8, Pack, Record, Row, Sheet, find_name, fold, match_name, per_pack
 
 MOST_FACES = 63  # with HIDDEN, a bit for each
 MOST_HOLDINGS = 3  # mines and settlements on a tile
@@ -32,9 +32,7 @@ def _spelled_spot(text: str) -> str:
 Spot = Annotated[str, AfterValidator(_spelled_spot)]
 
 
-class TileRow(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
+class TileRow(Row):
     tile: Name = Field(description="Its code.")
     kind: Literal["starting", "far", "near"] = Field(description="The places on a map where it can lie.")
     faction: str = Field("", description=f"Whose starting tile it is: {', '.join(FACTIONS)}.")

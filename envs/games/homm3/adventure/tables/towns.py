@@ -3,21 +3,19 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from meeplegym.envs.games.homm3.adventure.state.terms import STARTING_UNITS, Building
 from meeplegym.envs.games.homm3.adventure.tables.tiles import TILES
 from meeplegym.envs.games.homm3.heroes.tables.rows import HEROES
 from meeplegym.envs.games.homm3.tables.cells import FACTIONS, FactionName
 from meeplegym.envs.games.homm3.tables.units import UNIT_CARDS, UNITS_PER_FACTION, Tier, card_rows, recruits
-from meeplegym.envs.kit import Mistake, Pack, Sheet
+from meeplegym.envs.kit import Mistake, Pack, Row, Sheet
 
 BuildingName = Literal["bronze_dwelling", "silver_dwelling", "gold_dwelling", "citadel", "city_hall", "mage_guild"]
 
 
-class BuildingRow(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
+class BuildingRow(Row):
     faction: FactionName = Field(description=f"One of {', '.join(FACTIONS)}.")
     building: BuildingName = Field(description="Which one.")
     gold: int = Field(ge=0, le=99, description="Its price in gold.")

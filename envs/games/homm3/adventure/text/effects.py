@@ -23,13 +23,6 @@ from meeplegym.envs.kit import Pack, members, pack_of, spoken
 
 INCOMES = ("+5 gold", "+2 materials", "+1 valuable")  # for a step up each track
 _COUNTED = {Do.MORALE: "morale", Do.MOVE: "movement", Do.EXPERIENCE: "experience", Do.TOKEN: "Empowered token"}
-_PRICES = {
-    Price.FULL: "at its price",
-    Price.FREE: "for free",
-    Price.HALF: "at half price",
-    Price.HALF_GOLD: "for half the gold",
-}
-_BETS = {Bet.NO_MINUS: "neither shows -1", Bet.ANY_MINUS: "either shows -1", Bet.TWO_PLUSES: "both show +1"}
 _PLAIN_STEPS = {
     Do.REOPEN_HUT: "the old witch's hut can be visited again",
     Do.MINOR_ARTIFACT: "a random minor Artifact",
@@ -88,7 +81,7 @@ def _step_text(tables: Tables, step: Task, within: tuple[int, ...]) -> str:
         return script_text(tables, step.script, within)
     if do == Do.BET:
         won, lost = (script_text(tables, number, within) for number in (step.if_won, step.if_lost))
-        return f"roll two dice of -1, 0 or +1: if {_BETS[Bet(step.bet)]}, {won}; else {lost}"
+        return f"roll two dice of -1, 0 or +1: if {Bet(step.bet).text}, {won}; else {lost}"
     if do == Do.ROLL:
         die = script_title(step.script, pack).removesuffix(" die")
         return f"roll a {die} die" if step.dice == 1 else f"roll two {die} dice and keep one"
@@ -103,7 +96,7 @@ def _step_text(tables: Tables, step: Task, within: tuple[int, ...]) -> str:
         Do.KEEP_CARD: "keep it if you wish" if step.optional else "keep one",
         Do.RECOVER: "take back a Spell" if step.any_spell else "take back one of your last three discards",
         Do.SEARCH: f"Search ({step.cards}) the {deck}",
-        Do.REINFORCE: f"reinforce a unit up to {Tier(step.tier).name.lower()} {_PRICES[Price(step.price)]}",
+        Do.REINFORCE: f"reinforce a unit up to {Tier(step.tier).name.lower()} {Price(step.price).text}",
         Do.GIVE: "give allies resources" * (tables.scenario == Scenario.BREAKOUT),
         **_PLAIN_STEPS,
     }.get(do, spoken(do.name))

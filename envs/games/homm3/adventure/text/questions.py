@@ -6,8 +6,7 @@ from meeplegym.envs.games.homm3.adventure.tables.geography import FIELD_NAMES, T
 from meeplegym.envs.games.homm3.adventure.tables.scripts import library
 from meeplegym.envs.games.homm3.heroes.tables.cards import NO_HERO_CARD, card_names
 from meeplegym.envs.games.homm3.tables.units import NO_CARD, card_rows
-from meeplegym.envs.kit import Pack
-from meeplegym.envs.kit import spoken as spoken
+from meeplegym.envs.kit import Pack, spoken
 
 LEVEL_NUMERALS = ("", "I", "II", "III", "IV", "V")
 # Each question's prompt, and the name of its options.

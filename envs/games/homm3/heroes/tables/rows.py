@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from meeplegym.envs.games.homm3.heroes.tables.effects import GLOSSARY, Effect
 from meeplegym.envs.games.homm3.heroes.tables.ways import WayRow, check_spell, read_way
 from meeplegym.envs.games.homm3.tables.cells import FACTIONS, FactionName, Name, listed
 from meeplegym.envs.games.homm3.tables.units import UNIT_CARDS, CardRow
-from meeplegym.envs.kit import BadInput, Mistake, Pack, Pieces, Sheet, find_name, fold, unknown_name
+from meeplegym.envs.kit import BadInput, Mistake, Pack, Pieces, Row, Sheet, find_name, fold, unknown_name
 
 MOST_HERO_CARDS = 256  # with NO_HERO_CARD, so that a card's number fits in a byte
 MOST_FAVOURITES = 60  # a bit for each
@@ -19,9 +19,7 @@ SPECIALTIES = {1: "I", 4: "IV", 6: "VI"}
 _SPELL_COLUMNS = ("stronger_power", "stronger_effect", "strongest_power", "strongest_effect")
 
 
-class HeroCardRow(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
+class HeroCardRow(Row):
     card: Name = Field(description="Its name.")
     kind: Literal["ability", "spell", "artifact", "empowered", "statistic", "specialty"] = Field(
         description="The first three have shared decks in the scenarios."
@@ -77,9 +75,7 @@ class HeroCardRow(BaseModel):
         return [read_way(*one) for one in written if one[0]]
 
 
-class HeroRow(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
+class HeroRow(Row):
     name: Name = Field(description="What `hero` calls it.")
     faction: FactionName = Field(description=f"One of {', '.join(FACTIONS)}. A Necropolis hero has no morale.")
     attack: int = Field(ge=0, le=6, description="The Attack cards in its starting deck.")

@@ -1,7 +1,5 @@
 """Raising the armies: the levy, the deal of the market, and then purchases in turn."""
 
-from typing import Annotated
-
 from meeplegym.envs.games.nerath.battle.events import BattleEvent, BattleStatistic
 from meeplegym.envs.games.nerath.battle.state import Stage, State
 from meeplegym.envs.games.nerath.battle.tables import DEAREST, Tables
@@ -23,11 +21,9 @@ from meeplegym.envs.games.nerath.tables.troops import (
     count_of,
     spare_berths,
 )
-from meeplegym.envs.kit import Array, Chance, Int8, Record, announce, clear, members, rule, scratch, tally, weighted
+from meeplegym.envs.kit import Chance, announce, clear, counts_by, members, rule, scratch, tally, weighted
 
-
-class _Weights(Record):
-    troops: Annotated[Array[Int8], TROOPS]
+_Weights = counts_by(TROOPS)
 
 
 @rule
@@ -114,13 +110,13 @@ def next_buyer(state: State, tables: Tables) -> None:
 @rule
 def levy(state: State, tables: Tables, chance: Chance) -> None:
     """Spend on one troop at random. Each piece is about as likely, so a hero's levels share its chance."""
-    side, weights = state.buyer, scratch(_Weights)
+    side, weights = state.buyer, scratch(_Weights).counts
     kept = max(tables.budgets[state.combat.ground][side] - tables.levy, 0)
     troops = _singles(state, tables, side, state.gold[side] - kept)
     if troops != 0:
         for troop in members(troops):
-            weights.troops[troop] = 1 if troop < HERO_TROOPS else LEVELS
-        troop = weighted(chance, weights.troops)
+            weights[troop] = 1 if troop < HERO_TROOPS else LEVELS
+        troop = weighted(chance, weights)
         _enlist(state, tables, troop, 1)
         announce(chance, BattleEvent.LEVY, side, troop)
     elif side == DEFENDER:
@@ -134,16 +130,16 @@ def levy(state: State, tables: Tables, chance: Chance) -> None:
 @rule
 def deal(state: State, tables: Tables, chance: Chance) -> None:
     """Draw one piece from the bag into the market, until that is worth its share of all the gold."""
-    combat, bag, usable = state.combat, scratch(_Weights), 0
+    combat, bag, usable = state.combat, scratch(_Weights).counts, 0
     for side in range(2):
         usable |= figures(combat, tables.combat, side).allowed if state.gold[side] > 0 else 0
     worth = left = 0
     for troop in members(usable):
-        bag.troops[troop] = tables.bags[combat.ground][troop] - state.market.counts[troop]
-        left += bag.troops[troop]
+        bag[troop] = tables.bags[combat.ground][troop] - state.market.counts[troop]
+        left += bag[troop]
         worth += state.market.counts[troop] * figures(combat, tables.combat, ATTACKER).troops[troop].worth
     if left > 0 and 100 * worth < tables.market_percent * (state.gold[ATTACKER] + state.gold[DEFENDER]):
-        add(state.market, weighted(chance, bag.troops), 1)
+        add(state.market, weighted(chance, bag), 1)
     else:
         state.buyer = DEFENDER  # so the attacker has the first pick
         next_buyer(state, tables)

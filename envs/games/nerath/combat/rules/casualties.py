@@ -1,7 +1,5 @@
 """Hits, healing and drowning. Each `settle_` rule does what leaves no choice, and tells whether a choice remains."""
 
-from typing import Annotated
-
 from meeplegym.envs.games.nerath.combat.events import Event, Statistic
 from meeplegym.envs.games.nerath.combat.state import Combat, figures
 from meeplegym.envs.games.nerath.combat.tables import ATTACKER, CombatTables, Ground
@@ -18,23 +16,9 @@ from meeplegym.envs.games.nerath.tables.troops import (
     count_of,
     spare_berths,
 )
-from meeplegym.envs.kit import (
-    Array,
-    Chance,
-    Record,
-    announce,
-    clear,
-    count_bits,
-    lowest_bit,
-    members,
-    rule,
-    scratch,
-    tally,
-)
+from meeplegym.envs.kit import Chance, announce, clear, count_bits, counts_by, lowest_bit, members, rule, scratch, tally
 
-
-class _Needs(Record):
-    dice: Annotated[Array[int], ARMORS]
+_Needs = counts_by(ARMORS, int)
 
 
 @rule
@@ -177,11 +161,11 @@ def strike(combat: Combat, tables: CombatTables, slot: int, chance: Chance) -> N
 
 @rule
 def _rolls_slay_all(combat: Combat, tables: CombatTables) -> bool:
-    needs, spare = scratch(_Needs), 0
+    needs, spare = scratch(_Needs).counts, 0
     for guard in combat.guards:
-        needs.dice[tables.guardians[guard.kind].armor] += guard.dice
+        needs[tables.guardians[guard.kind].armor] += guard.dice
     for armor in range(ARMORS - 1, -1, -1):
-        spare += combat.rolls[armor] - needs.dice[armor]
+        spare += combat.rolls[armor] - needs[armor]
         if spare < 0:
             return False
     return True

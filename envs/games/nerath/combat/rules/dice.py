@@ -1,21 +1,16 @@
 """The rolls: traps, healing and volleys. Each draw is a number of successes among equal dice."""
 
-from typing import Annotated
-
 from meeplegym.envs.games.nerath.combat.events import Event
 from meeplegym.envs.games.nerath.combat.state import Combat, Volley, figures, first_strikers
 from meeplegym.envs.games.nerath.combat.tables import ATTACKER, DEFENDER, CombatTables, Ground
 from meeplegym.envs.games.nerath.tables.figures import D6, D8, DIE_SIDES, TO_HIT
 from meeplegym.envs.games.nerath.tables.troops import PRIESTS, highest_rogue
-from meeplegym.envs.kit import Array, Chance, Record, announce, count_bits, hits, members, rule, scratch
+from meeplegym.envs.kit import Array, Chance, announce, count_bits, counts_by, hits, members, rule, scratch
 
 DIE_SIZES = len(DIE_SIDES)
 TRAP_DIE, DISARM_DIE, HEALING_DIE = 8, 10, 8
 _MOST_BRANCHES = 2000  # above this, the rest of a volley waits for the next apply
-
-
-class _Pool(Record):
-    dice: Annotated[Array[int], DIE_SIZES]
+_Pool = counts_by(DIE_SIZES, int)
 
 
 @rule
@@ -86,20 +81,20 @@ def has_dice(combat: Combat, tables: CombatTables) -> bool:
 
 
 @rule
-def _gather(combat: Combat, tables: CombatTables, pool: _Pool) -> None:
+def _gather(combat: Combat, tables: CombatTables, pool: Array[int]) -> None:
     side, first = combat.side, combat.volley == Volley.FIRST_STRIKE
     troops = figures(combat, tables, side).troops
     for number in members(_rolling_troops(combat, tables)):
         troop, count = troops[number], combat.armies[side].counts[number]
         if PRIESTS >> number & 1:
             count -= combat.healing[side][troop.level - 1]
-        pool.dice[troop.die] += count * troop.dice
-        pool.dice[D6] += count * troop.extra_d6
-    pool.dice[D8] += _wands(combat)
+        pool[troop.die] += count * troop.dice
+        pool[D6] += count * troop.extra_d6
+    pool[D8] += _wands(combat)
     for guard in combat.guards:
         guardian = tables.guardians[guard.kind]
         if side == DEFENDER and guardian.first_strike == first:
-            pool.dice[guardian.die] += guard.dice
+            pool[guardian.die] += guard.dice
 
 
 @rule
@@ -137,11 +132,11 @@ def _roll_at_guardians(combat: Combat, dice: int, sides: int, armors: int, chanc
 @rule
 def roll_volley(combat: Combat, tables: CombatTables, chance: Chance) -> bool:
     """Roll the side's dice, smallest first. False if some are left for another apply."""
-    pool, side, branches = scratch(_Pool), combat.side, 1
+    pool, side, branches = scratch(_Pool).counts, combat.side, 1
     _gather(combat, tables, pool)
     armors = _living_armors(combat, tables) if combat.ground == Ground.DUNGEON and side == ATTACKER else 0
     for die in range(combat.next_die, DIE_SIZES):
-        dice, sides, before = pool.dice[die], DIE_SIDES[die], branches
+        dice, sides, before = pool[die], DIE_SIDES[die], branches
         if dice == 0:
             continue
         for _ in range(max(count_bits(armors), 1)):

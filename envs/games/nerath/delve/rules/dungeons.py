@@ -1,15 +1,13 @@
 """Guardians turning face up, entering a dungeon, and what comes of it: gold, levels and treasures."""
 
-from typing import Annotated
-
 from meeplegym.envs.games.nerath.combat.rules.dice import successes
 from meeplegym.envs.games.nerath.combat.state import Phase, Result, figures
 from meeplegym.envs.games.nerath.combat.tables import ATTACKER, FACE_DOWN, GUARDIAN_NUMBERS, NO_GUARDIAN
 from meeplegym.envs.games.nerath.delve.events import DelveEvent, DelveStatistic
 from meeplegym.envs.games.nerath.delve.parameters import RESTOCK
 from meeplegym.envs.games.nerath.delve.state import MOST_GOLD, Stage, State
-from meeplegym.envs.games.nerath.delve.tables import Effect, Tables
-from meeplegym.envs.games.nerath.tables.figures import HERO_TYPES, MOST_GUARDS, TREASURE_KINDS
+from meeplegym.envs.games.nerath.delve.tables import Tables
+from meeplegym.envs.games.nerath.tables.figures import HERO_TYPES, MOST_GUARDS, TREASURE_KINDS, Effect
 from meeplegym.envs.games.nerath.tables.troops import (
     CASTERS,
     LEVELS,
@@ -21,14 +19,10 @@ from meeplegym.envs.games.nerath.tables.troops import (
     highest_rogue,
     join,
 )
-from meeplegym.envs.kit import Array, Chance, Int8, Record, announce, clear, part, rule, scratch, tally, weighted
+from meeplegym.envs.kit import Chance, announce, clear, counts_by, part, rule, scratch, tally, weighted
 
 SEARCH_DIE = 6
-
-
-class _Decks(Record):
-    guardians: Annotated[Array[Int8], GUARDIAN_NUMBERS]
-    treasures: Annotated[Array[Int8], TREASURE_KINDS]
+_Tokens, _Treasures = counts_by(GUARDIAN_NUMBERS), counts_by(TREASURE_KINDS)
 
 
 @rule
@@ -57,8 +51,7 @@ def face_down(state: State, first: int, stop: int) -> int:
 @rule
 def reveal(state: State, tables: Tables, number: int, chance: Chance) -> None:
     """A face-down guardian is any token that is not face up somewhere."""
-    decks = scratch(_Decks)
-    tokens = part(decks.guardians, 0, tables.combat.guardian_numbers)
+    tokens = part(scratch(_Tokens).counts, 0, tables.combat.guardian_numbers)
     for kind, guardian in enumerate(part(tables.combat.guardians, 0, len(tokens))):
         tokens[kind] = guardian.copies
     for dungeon in state.dungeons:
@@ -199,12 +192,12 @@ def _play(state: State, tables: Tables, kind: int, chance: Chance) -> None:
 @rule
 def draw_treasure(state: State, tables: Tables, chance: Chance) -> None:
     """With no rival to hide it from, a treasure is played at once."""
-    decks, left = scratch(_Decks), 0
+    deck, left = scratch(_Treasures).counts, 0
     for kind, treasure in enumerate(part(tables.treasures, 0, tables.treasure_kinds)):
-        decks.treasures[kind] = treasure.copies - state.treasures[kind]
-        left += decks.treasures[kind]
+        deck[kind] = treasure.copies - state.treasures[kind]
+        left += deck[kind]
     if left > 0:
-        _play(state, tables, weighted(chance, part(decks.treasures, 0, tables.treasure_kinds)), chance)
+        _play(state, tables, weighted(chance, part(deck, 0, tables.treasure_kinds)), chance)
     state.treasures_due -= 1
     if state.treasures_due == 0:
         return_to_camp(state, tables)
