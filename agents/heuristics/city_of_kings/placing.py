@@ -7,15 +7,9 @@ from meeplegym.envs.games.city_of_kings.rules.creatures import bar_of, creature_
 from meeplegym.envs.games.city_of_kings.rules.elements import tokens_of
 from meeplegym.envs.games.city_of_kings.rules.heroes import in_range
 from meeplegym.envs.games.city_of_kings.state import State
+from meeplegym.envs.games.city_of_kings.tables import terms
 from meeplegym.envs.games.city_of_kings.tables.records import Tables
-from meeplegym.envs.games.city_of_kings.tables.terms import (
-    MOST_DRAWN_ON,
-    NEOBA_PLACES,
-    NOBODY,
-    Element,
-    Strength,
-    Terrain,
-)
+from meeplegym.envs.games.city_of_kings.tables.terms import Element, Strength, Terrain
 from meeplegym.envs.kit import Values, count_bits, holds, members, only, rule
 
 ON_A_CREATURE = 3.0
@@ -28,7 +22,7 @@ def _stock_lacking(state: State, tables: Tables, element: int) -> int:
     for index in members(hero.skills):
         skill = tables.sheets[state.mover].skills[index]
         if skill.absorbs == element:
-            wanted = max(wanted, 2 + 2 * MOST_DRAWN_ON * int(skill.per_token > 0))
+            wanted = max(wanted, 2 + 2 * terms.MOST_DRAWN_ON * int(skill.per_token > 0))
     return wanted - count_bits(in_range(tables, hero) & tokens_of(state, element))
 
 
@@ -58,8 +52,8 @@ def _as_stock(state: State, tables: Tables, tile: int, prey: int) -> float:
 @rule
 def rate_placing(state: State, tables: Tables, values: Values) -> float:
     """On a creature, and then as a stock to absorb; never on a hero. Gives the worth of the best tile."""
-    element, best, prey = NEOBA_PLACES[state.time], NEVER, quarry(state, tables)
-    stocking = prey != NOBODY and _stock_lacking(state, tables, element) > 0
+    element, best, prey = terms.NEOBA_PLACES[state.time], NEVER, quarry(state, tables)
+    stocking = prey != terms.NOBODY and _stock_lacking(state, tables, element) > 0
     heroes = only(state.heroes[0].tile) | only(state.heroes[tables.heroes - 1].tile)
     for tile in members(skills.placeable(state, tables) & ~heroes):
         worth = _on_creatures(state, tile, element)

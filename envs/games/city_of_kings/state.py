@@ -3,24 +3,10 @@
 from enum import IntEnum, auto
 from typing import Annotated
 
+from meeplegym.envs.games.city_of_kings.tables import terms
 from meeplegym.envs.games.city_of_kings.tables.grid import EVERYWHERE, TILES
 from meeplegym.envs.games.city_of_kings.tables.records import LONGEST_TRACK, Chapter, Goods, Tables
 from meeplegym.envs.games.city_of_kings.tables.terms import (
-    ATTENTION_LIMIT,
-    CHARGE_SLOTS,
-    CREATURES,
-    ITEMS,
-    MOST_BAR,
-    MOST_CHAPTERS,
-    MOST_COUNTED,
-    MOST_DAMAGE,
-    MOST_EXPERIENCE,
-    MOST_HEROES,
-    MOST_HOPE,
-    MOST_IN_BARN,
-    QUESTS,
-    SKILLS,
-    STORAGE,
     Ability,
     Bag,
     Charge,
@@ -37,10 +23,10 @@ from meeplegym.envs.kit import Array, Int8, Int16, Int32, Named, Range, Record, 
 Tile = Annotated[Int8, Named("tile")]
 Area = Annotated[Int32, Range(0, EVERYWHERE)]
 Seat = Annotated[Int8, Range(0, lambda tables: tables.heroes - 1)]
-Levels = Annotated[Int8, Range(0, MOST_EXPERIENCE)]
-Damage = Annotated[Int8, Range(0, MOST_DAMAGE)]
-Tracker = Annotated[Int8, Range(0, MOST_HOPE)]
-Count = Annotated[Int8, Range(0, MOST_COUNTED)]
+Levels = Annotated[Int8, Range(0, terms.MOST_EXPERIENCE)]
+Damage = Annotated[Int8, Range(0, terms.MOST_DAMAGE)]
+Tracker = Annotated[Int8, Range(0, terms.MOST_HOPE)]
+Count = Annotated[Int8, Range(0, terms.MOST_COUNTED)]
 
 
 class Stage(IntEnum):
@@ -106,7 +92,7 @@ class Aim(IntEnum):
 
 class Worker(Record):
     tile: Tile
-    cargo: Annotated[Goods, Range(0, STORAGE)]
+    cargo: Annotated[Goods, Range(0, terms.STORAGE)]
     has_tower: bool
 
 
@@ -119,21 +105,21 @@ class Hero(Record):
     fleeing: bool
     raised: Annotated[Array[Int8], Stat, Range(0, LONGEST_TRACK - 1)]
     stat_points: Levels
-    skills: Annotated[Int16, Range(0, 2**SKILLS - 1)]  # one bit each
+    skills: Annotated[Int16, Range(0, 2**terms.SKILLS - 1)]  # one bit each
     skill_tokens: Levels
     has_reset: bool
-    items: Annotated[Array[bool], ITEMS, Named("item")]
+    items: Annotated[Array[bool], terms.ITEMS, Named("item")]
     worker: Worker
 
 
 class Chelon(Record):
     unlocked: bool
     tile: Tile
-    charges: Annotated[Array[Int8], Charge, Range(0, CHARGE_SLOTS)]
+    charges: Annotated[Array[Int8], Charge, Range(0, terms.CHARGE_SLOTS)]
 
 
 class Creature(Record):
-    bar: Annotated[Int8, Range(0, MOST_BAR)]  # from 1; 0 is an empty slot
+    bar: Annotated[Int8, Range(0, terms.MOST_BAR)]  # from 1; 0 is an empty slot
     boss: Annotated[Int8, Named("boss")]
     tile: Tile
     owner: Seat
@@ -146,7 +132,7 @@ class Creature(Record):
 
 class Turn(Record):
     seat: Seat
-    creature: Annotated[Int8, Range(0, CREATURES - 1)]  # the slot that is activating
+    creature: Annotated[Int8, Range(0, terms.CREATURES - 1)]  # the slot that is activating
     step: Step
     tokens: Count
     used: Annotated[Array[Count], Space]
@@ -154,16 +140,16 @@ class Turn(Record):
     steps: Count
     placing: bool
     placed: Area
-    skill: Annotated[Int8, Range(0, SKILLS - 1)]  # being resolved; the root needs no such record, so 0 is none
+    skill: Annotated[Int8, Range(0, terms.SKILLS - 1)]  # being resolved; the root needs no such record, so 0 is none
     absorbing: bool
     aim: Aim
-    boost: Annotated[Int8, Range(0, CHARGE_SLOTS)]  # Charge tokens spent on this action
+    boost: Annotated[Int8, Range(0, terms.CHARGE_SLOTS)]  # Charge tokens spent on this action
 
 
 class State(Record):
     stage: Stage
     story: Annotated[Int8, Named("story")]
-    chapter: Annotated[Int8, Range(0, MOST_CHAPTERS - 1)]  # from 0
+    chapter: Annotated[Int8, Range(0, terms.MOST_CHAPTERS - 1)]  # from 0
     laid: Count  # how many of the chapter's pieces have been set up
     time: Time
     hope: Tracker
@@ -172,18 +158,18 @@ class State(Record):
     terrain: Annotated[Array[Area], Terrain]
     weak: Annotated[Array[Area], Element]
     strong: Annotated[Array[Area], Element]
-    attention: Annotated[Array[Int8], TILES, Named("tile"), Range(0, ATTENTION_LIMIT - 1)]
-    barn: Annotated[Goods, Range(0, MOST_IN_BARN)]
-    heroes: Annotated[Array[Hero], MOST_HEROES]
+    attention: Annotated[Array[Int8], TILES, Named("tile"), Range(0, terms.ATTENTION_LIMIT - 1)]
+    barn: Annotated[Goods, Range(0, terms.MOST_IN_BARN)]
+    heroes: Annotated[Array[Hero], terms.MOST_HEROES]
     chelon: Chelon
-    creatures: Annotated[Array[Creature], CREATURES]
-    bars_taken: Annotated[int, Range(0, (2 << MOST_BAR) - 2)]  # one bit for each bar that has left the pile
+    creatures: Annotated[Array[Creature], terms.CREATURES]
+    bars_taken: Annotated[int, Range(0, (2 << terms.MOST_BAR) - 2)]  # one bit for each bar that has left the pile
     explored: Count  # towards this chapter's objectives
     slain: Count
     tower: Area
     site: Area
     lookout: Area
-    npcs: Annotated[Array[Area], QUESTS]
+    npcs: Annotated[Array[Area], terms.QUESTS]
     howl: Area  # the tiles that heroes are fleeing from
     turn: Turn
     # These follow from the rest, and are kept because every step reads them.

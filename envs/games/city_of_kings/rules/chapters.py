@@ -1,14 +1,8 @@
 """A story's chapters: setting each up, and checking its objectives."""
 
 from meeplegym.envs.games.city_of_kings.events import Event, Statistic
+from meeplegym.envs.games.city_of_kings.rules import heroes
 from meeplegym.envs.games.city_of_kings.rules.creatures import set_up_creature, story_bar
-from meeplegym.envs.games.city_of_kings.rules.heroes import (
-    barn_has,
-    gain_experience,
-    pay_from_barn,
-    store_in_barn,
-    tally_for_all,
-)
 from meeplegym.envs.games.city_of_kings.rules.maps import random_tile, turn_up
 from meeplegym.envs.games.city_of_kings.state import Stage, State, chapter_of
 from meeplegym.envs.games.city_of_kings.tables import terms
@@ -65,7 +59,7 @@ def set_up_piece(state: State, tables: Tables, chance: Chance) -> None:
     if piece == PIECES:
         announce(chance, Event.CHAPTER, state.story, state.chapter)
         if chapter.supplies > 0:
-            store_in_barn(state, pick(chance, terms.RESOURCES), chapter.supplies, chance)
+            heroes.store_in_barn(state, pick(chance, terms.RESOURCES), chapter.supplies, chance)
         state.laid = 0
         state.stage = Stage.TIME
         return
@@ -105,7 +99,7 @@ def objectives_met(state: State, tables: Tables) -> bool:
         return False
     if state.explored < chapter.explore and state.terrain[Terrain.UNEXPLORED] != 0:
         return False
-    return state.slain >= chapter.slay and barn_has(state, chapter.deliver)
+    return state.slain >= chapter.slay and heroes.barn_has(state, chapter.deliver)
 
 
 @rule
@@ -115,13 +109,13 @@ def check_objectives(state: State, tables: Tables, chance: Chance) -> None:
     state.stage = Stage.TIME
     if not objectives_met(state, tables):
         return
-    pay_from_barn(state, chapter.deliver, chance)
-    tally_for_all(tables, chance, Statistic.CHAPTERS)
+    heroes.pay_from_barn(state, chapter.deliver, chance)
+    heroes.tally_for_all(tables, chance, Statistic.CHAPTERS)
     if state.chapter + 1 == tables.plots[state.story].length:
         state.stage = Stage.WON
         announce(chance, Event.END, 1)
         return
-    gain_experience(state, tables, chapter.experience, chance)
+    heroes.gain_experience(state, tables, chapter.experience, chance)
     state.hope = min(state.hope + chapter.hope, terms.MOST_HOPE)
     announce(chance, Event.FINISH, state.chapter, state.hope)
     state.explored = state.slain = state.tower = state.site = state.lookout = 0

@@ -5,13 +5,6 @@ from meeplegym.envs.games.city_of_kings.events import Event, Statistic
 from meeplegym.envs.games.city_of_kings.rules import heroes, maps, skills, workers
 from meeplegym.envs.games.city_of_kings.rules.creatures import creature_slots, creature_tiles
 from meeplegym.envs.games.city_of_kings.rules.elements import fire_at
-from meeplegym.envs.games.city_of_kings.rules.heroes import (
-    barn_has,
-    can_spend,
-    in_range,
-    open_spaces,
-    place_action_token,
-)
 from meeplegym.envs.games.city_of_kings.rules.walking import may_walk, steps_from
 from meeplegym.envs.games.city_of_kings.rules.workers import can_gather, can_handle_tower
 from meeplegym.envs.games.city_of_kings.state import Aim, Piece, Stage, State, chapter_of
@@ -23,7 +16,7 @@ from meeplegym.envs.kit import Chance, Mask, announce, clear, holds, mark, rule,
 @rule
 def targets(state: State, tables: Tables) -> int:
     """One bit for each creature in range."""
-    reach, slots = in_range(tables, state.heroes[state.turn.seat]), 0
+    reach, slots = heroes.in_range(tables, state.heroes[state.turn.seat]), 0
     for slot, creature in enumerate(state.creatures):
         slots |= int(holds(reach, creature.tile)) << slot
     return slots & creature_slots(state)
@@ -32,7 +25,7 @@ def targets(state: State, tables: Tables) -> int:
 @rule
 def patients(state: State, tables: Tables) -> int:
     """One bit for the player's own hero and one for the ally. A plain Heal needs a wound, and a skill does not."""
-    reach, found = in_range(tables, state.heroes[state.turn.seat]), 0
+    reach, found = heroes.in_range(tables, state.heroes[state.turn.seat]), 0
     for offset in range(tables.heroes):
         hero = state.heroes[state.turn.seat ^ offset]
         found |= int(holds(reach, hero.tile) & (hero.damage | state.turn.skill != 0)) << offset
@@ -43,7 +36,7 @@ def patients(state: State, tables: Tables) -> int:
 def allow_attacks(state: State, tables: Tables, mask: Mask) -> None:
     slots = targets(state, tables)
     mark(mask, slots, actions.ATTACK)
-    if can_spend(state, tables, state.turn.seat, Charge.ATTACK):
+    if heroes.can_spend(state, tables, state.turn.seat, Charge.ATTACK):
         mask[actions.SPEND + Charge.ATTACK] = slots != 0 and skills.pending_skill(state, tables).effect != Effect.BOLT
 
 
@@ -51,7 +44,7 @@ def allow_attacks(state: State, tables: Tables, mask: Mask) -> None:
 def allow_heals(state: State, tables: Tables, mask: Mask) -> None:
     found = patients(state, tables)
     mask[actions.HEAL], mask[actions.HEAL + 1] = holds(found, 0), holds(found, 1)
-    mask[actions.SPEND + Charge.HEAL] = can_spend(state, tables, state.turn.seat, Charge.HEAL) and found != 0
+    mask[actions.SPEND + Charge.HEAL] = heroes.can_spend(state, tables, state.turn.seat, Charge.HEAL) and found != 0
 
 
 @rule
@@ -59,10 +52,10 @@ def _allow_interactions(state: State, tables: Tables, mask: Mask) -> None:
     hero = state.heroes[state.turn.seat]
     for letter in range(QUESTS):
         if holds(state.npcs[letter], hero.tile):
-            mask[actions.MEET + letter] = barn_has(state, chapter_of(state, tables).quests[letter].wants)
+            mask[actions.MEET + letter] = heroes.barn_has(state, chapter_of(state, tables).quests[letter].wants)
     if holds(state.terrain[Terrain.CITY], hero.tile):
         for index, item in enumerate(tables.items):
-            mask[actions.BUY + index] = item.steps > 0 and not hero.items[index] and barn_has(state, item.cost)
+            mask[actions.BUY + index] = item.steps > 0 and not hero.items[index] and heroes.barn_has(state, item.cost)
 
 
 @rule
@@ -81,7 +74,7 @@ def _allow_work(state: State, spaces: int, mask: Mask) -> None:
 
 @rule
 def allow_turn(state: State, tables: Tables, mask: Mask) -> None:
-    hero, spaces = state.heroes[state.turn.seat], open_spaces(state, tables)
+    hero, spaces = state.heroes[state.turn.seat], heroes.open_spaces(state, tables)
     mask[actions.PASS] = True
     if spaces == 0 and state.turn.walker == Piece.NONE:
         return
@@ -131,7 +124,7 @@ def end_turn(state: State, tables: Tables) -> None:
 def begin_aim(state: State, aim: int) -> None:
     """A plain Attack or Heal takes its Action token now, unless a skill or a Charge token has begun it."""
     if state.turn.aim == Aim.NONE:
-        place_action_token(state, Space.ATTACK if aim == Aim.CREATURE else Space.HEAL)
+        heroes.place_action_token(state, Space.ATTACK if aim == Aim.CREATURE else Space.HEAL)
         state.turn.aim = Aim(aim)
 
 
@@ -150,7 +143,7 @@ def spend(state: State, charge: int, chance: Chance) -> None:
 @rule
 def buy(state: State, tables: Tables, index: int, chance: Chance) -> None:
     hero, item = state.heroes[state.mover], tables.items[index]
-    place_action_token(state, Space.INTERACT)
+    heroes.place_action_token(state, Space.INTERACT)
     heroes.pay_from_barn(state, item.cost, chance)
     hero.items[index] = True
     hero.raised[item.stat] = min(hero.raised[item.stat] + item.steps, tables.tracks[item.stat].steps)
@@ -160,7 +153,7 @@ def buy(state: State, tables: Tables, index: int, chance: Chance) -> None:
 @rule
 def meet(state: State, tables: Tables, letter: int, chance: Chance) -> None:
     quest = chapter_of(state, tables).quests[letter]
-    place_action_token(state, Space.INTERACT)
+    heroes.place_action_token(state, Space.INTERACT)
     heroes.pay_from_barn(state, quest.wants, chance)
     heroes.gain_experience(state, tables, quest.experience, chance)
     state.npcs[letter] = 0
@@ -169,7 +162,7 @@ def meet(state: State, tables: Tables, letter: int, chance: Chance) -> None:
 
 @rule
 def work(state: State, tables: Tables, action: int, chance: Chance) -> None:
-    place_action_token(state, Space.WORK)
+    heroes.place_action_token(state, Space.WORK)
     if action == actions.GATHER:
         workers.gather(state, tables, chance)
     elif action == actions.TOWER:

@@ -4,19 +4,10 @@ from typing import ClassVar, Literal, Self, cast
 
 from pydantic import Field, field_validator, model_validator
 
-from meeplegym.envs.games.homm3.adventure.tables import geography
+from meeplegym.envs.games.homm3.adventure.tables import geography, maps
 from meeplegym.envs.games.homm3.adventure.tables.content import CONTENT
 from meeplegym.envs.games.homm3.adventure.tables.geography import Placement
-from meeplegym.envs.games.homm3.adventure.tables.maps import (
-    SCENARIO_NAMES,
-    SCENARIOS,
-    MapRow,
-    Scenario,
-    ScenarioRow,
-    check_layout,
-    map_for,
-    spelled_layout,
-)
+from meeplegym.envs.games.homm3.adventure.tables.maps import MapRow, Scenario, ScenarioRow
 from meeplegym.envs.games.homm3.bank.tables import DIFFICULTIES
 from meeplegym.envs.games.homm3.combat.parameters import CombatParameters, RivalParameters, entries
 from meeplegym.envs.games.homm3.tables.cells import DATA, FACTIONS
@@ -57,13 +48,13 @@ class AdventureParameters(CombatParameters):
     @field_validator("layout", mode="before")
     @classmethod
     def _spell_layout(cls, given: object) -> str | None:
-        return None if given is None else spelled_layout(given)
+        return None if given is None else maps.spelled_layout(given)
 
     def figures(self) -> ScenarioRow:
-        return self.content[SCENARIOS][SCENARIO_NAMES[self.scenario]]
+        return self.content[maps.SCENARIOS][maps.SCENARIO_NAMES[self.scenario]]
 
     def map_row(self) -> MapRow:
-        return cast(MapRow, map_for(self.content, self.scenario, self.seats))  # a pack without one is refused
+        return cast(MapRow, maps.map_for(self.content, self.scenario, self.seats))  # a pack without one is refused
 
     def placements(self) -> list[Placement]:
         return geography.read_layout(self.layout or self.map_row().layout)
@@ -73,7 +64,7 @@ class AdventureParameters(CombatParameters):
         if len(entries(self.factions or "")) > self.seats:
             raise BadInput(f"factions names more than the {self.seats} that play")
         if self.layout is not None:
-            check_layout(self.placements(), self.map_row(), self.content)
+            maps.check_layout(self.placements(), self.map_row(), self.content)
         self.check_tokens(DIFFICULTIES.index(self.difficulty) + 1 + REWARD_UNITS)
         return self
 

@@ -6,17 +6,9 @@ from typing import Self
 
 from pydantic import Field
 
+from meeplegym.envs.games.nerath.tables import troops
 from meeplegym.envs.games.nerath.tables.figures import Piece
-from meeplegym.envs.games.nerath.tables.troops import (
-    CASTERS,
-    HERO_LIMIT,
-    MARTIAL,
-    MOST_HEROES,
-    Army,
-    Troop,
-    army_of,
-    count_of,
-)
+from meeplegym.envs.games.nerath.tables.troops import Army, Troop
 from meeplegym.envs.kit import BadInput, ContentRules
 
 
@@ -40,7 +32,7 @@ class HouseRules(ContentRules):
 
     @property
     def most_heroes(self) -> int:
-        return HERO_LIMIT if self.house_rules and self.hero_limit else MOST_HEROES
+        return troops.HERO_LIMIT if self.house_rules and self.hero_limit else troops.MOST_HEROES
 
     def fielded(self, troop: Troop) -> Troop:
         """What a listed troop is under the rules in force."""
@@ -53,8 +45,8 @@ class HouseRules(ContentRules):
         counts: Counter[Troop] = Counter()
         for troop, count in listed.items():
             counts[self.fielded(troop)] += count
-        army = army_of(counts)
-        for group, name in ((MARTIAL, "fighters and rogues"), (CASTERS, "wizards and priests")):
-            if count_of(army, group) > self.most_heroes:
-                raise BadInput(f"{what} has {count_of(army, group)} {name}, and the limit is {self.most_heroes}")
+        army = troops.army_of(counts)
+        for group, name in ((troops.MARTIAL, "fighters and rogues"), (troops.CASTERS, "wizards and priests")):
+            if troops.count_of(army, group) > self.most_heroes:
+                raise BadInput(f"{what} has {troops.count_of(army, group)} {name}, and the limit is {self.most_heroes}")
         return army

@@ -4,15 +4,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from meeplegym.envs.games.nerath.tables.figures import (
-    DUNGEONS,
-    GUARDIAN_KINDS,
-    MOST_GUARDS,
-    TREASURE_KINDS,
-    Effect,
-    GuardianRow,
-    TreasureRow,
-)
+from meeplegym.envs.games.nerath.tables import figures
+from meeplegym.envs.games.nerath.tables.figures import Effect, GuardianRow, TreasureRow
 from meeplegym.envs.games.nerath.tables.pieces import PIECES, check_pieces
 from meeplegym.envs.kit import Content, Mistake, Pack, Pieces, Sheet, find_name
 
@@ -20,7 +13,7 @@ DATA = Path(__file__).parents[1] / "data"
 FIRST_GUARDIANS = DATA / "packs" / "revision_1"  # weaker ones, against which no party needs a priest
 NO_GUARDIAN_NAME, FACE_DOWN_NAME = "none", "face-down"
 DESCRIBED = re.compile(r"(\d{1,4})d(\d{1,4})\b(.*)", re.IGNORECASE)  # a guardian that is given by its figures
-_LEAST_TOKENS = DUNGEONS * MOST_GUARDS
+_LEAST_TOKENS = figures.DUNGEONS * figures.MOST_GUARDS
 # Over the whole deck. With more wands, a volley would have too many outcomes to list.
 _MOST_IN_ALL = {"wand": 12, "ward": 100, "income": 100}
 
@@ -28,7 +21,7 @@ GUARDIANS = Sheet(
     "guardians",
     GuardianRow,
     key=("name",),
-    most=GUARDIAN_KINDS,
+    most=figures.GUARDIAN_KINDS,
     pieces=Pieces(),
     about=f"A face-down guardian is any token that is not face up elsewhere. There must be {_LEAST_TOKENS} or more.",
 )
@@ -36,7 +29,7 @@ TREASURES = Sheet(
     "treasures",
     TreasureRow,
     key=("name",),
-    most=TREASURE_KINDS,
+    most=figures.TREASURE_KINDS,
     pieces=Pieces(),
     about="The deck from which each win draws. Over all its cards, the amounts may come to "
     + ", ".join(f"{most} for `{effect}`" for effect, most in _MOST_IN_ALL.items())

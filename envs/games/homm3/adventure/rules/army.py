@@ -4,17 +4,10 @@ from meeplegym.envs.games.homm3.adventure.events import AdventureEvent
 from meeplegym.envs.games.homm3.adventure.rules import decks
 from meeplegym.envs.games.homm3.adventure.rules.agenda import add, new_choice, offer_unit
 from meeplegym.envs.games.homm3.adventure.rules.players import pay
+from meeplegym.envs.games.homm3.adventure.state import terms
 from meeplegym.envs.games.homm3.adventure.state.records import Player, State
 from meeplegym.envs.games.homm3.adventure.state.steps import Do, Offer, Task
-from meeplegym.envs.games.homm3.adventure.state.terms import (
-    ARMY_SLOTS,
-    NEUTRAL_TIERS,
-    STARTING_UNITS,
-    Building,
-    Location,
-    Price,
-    Resource,
-)
+from meeplegym.envs.games.homm3.adventure.state.terms import Building, Location, Price, Resource
 from meeplegym.envs.games.homm3.adventure.tables.figures import Tables
 from meeplegym.envs.games.homm3.heroes.rules import piles
 from meeplegym.envs.games.homm3.tables.units import NO_CARD, SIDE_SIZE, UNITS_PER_FACTION, Tier
@@ -25,14 +18,14 @@ NO_SLOT = -1
 
 @rule
 def give_starting_units(player: Player, tables: Tables) -> None:
-    for slot in range(STARTING_UNITS):
+    for slot in range(terms.STARTING_UNITS):
         player.army[slot].card = tables.factions[player.faction].recruits[slot]
 
 
 @rule
 def slot_of(player: Player, card: int) -> int:
     """The first army slot with this card. Only slots beyond the faction's own count as free."""
-    for slot in range(UNITS_PER_FACTION if card == NO_CARD else 0, ARMY_SLOTS):
+    for slot in range(UNITS_PER_FACTION if card == NO_CARD else 0, terms.ARMY_SLOTS):
         if player.army[slot].card == card:
             return slot
     return NO_SLOT
@@ -147,7 +140,7 @@ def weaken(player: Player, tables: Tables, pack: int) -> None:
 def draw_neutrals_to_hire(state: State, seat: int) -> None:
     """One for each dwelling. The gold one draws an azure unit too."""
     add(state, Do.HIRE, seat)
-    for tier in range(NEUTRAL_TIERS):
+    for tier in range(terms.NEUTRAL_TIERS):
         if state.players[seat].buildings[min(tier, Building.GOLD_DWELLING)]:
             add(state, Do.DRAW_UNIT, seat).tier = Tier(tier)
 
@@ -179,7 +172,7 @@ def gain_unit(state: State, seat: int, card: int, stacked: bool, chance: Chance)
 @rule
 def offer_bench(player: Player, offer: Offer) -> None:
     offer.may_pass = False
-    for slot in range(ARMY_SLOTS if size(player) > SIDE_SIZE else 0):
+    for slot in range(terms.ARMY_SLOTS if size(player) > SIDE_SIZE else 0):
         troop = player.army[slot]
         if troop.card != NO_CARD and not troop.benched:
             choice = new_choice(offer)

@@ -7,18 +7,9 @@ from meeplegym.envs.games.nerath.delve.events import DelveEvent, DelveStatistic
 from meeplegym.envs.games.nerath.delve.parameters import RESTOCK
 from meeplegym.envs.games.nerath.delve.state import MOST_GOLD, Stage, State
 from meeplegym.envs.games.nerath.delve.tables import Tables
+from meeplegym.envs.games.nerath.tables import troops
 from meeplegym.envs.games.nerath.tables.figures import HERO_TYPES, MOST_GUARDS, TREASURE_KINDS, Effect
-from meeplegym.envs.games.nerath.tables.troops import (
-    CASTERS,
-    LEVELS,
-    MARTIAL,
-    Army,
-    add,
-    count_of,
-    hero,
-    highest_rogue,
-    join,
-)
+from meeplegym.envs.games.nerath.tables.troops import Army
 from meeplegym.envs.kit import Chance, announce, clear, counts_by, part, rule, scratch, tally, weighted
 
 SEARCH_DIE = 6
@@ -27,10 +18,10 @@ _Tokens, _Treasures = counts_by(GUARDIAN_NUMBERS), counts_by(TREASURE_KINDS)
 
 @rule
 def has_room_for(state: State, tables: Tables, piece: int) -> bool:
-    if figures(state.combat, tables.combat, ATTACKER).allowed >> hero(piece, 1) & 1 == 0:
+    if figures(state.combat, tables.combat, ATTACKER).allowed >> troops.hero(piece, 1) & 1 == 0:
         return False
-    group = MARTIAL if MARTIAL >> hero(piece, 1) & 1 else CASTERS
-    return count_of(state.ready, group) + count_of(state.spent, group) < tables.combat.hero_limit
+    group = troops.MARTIAL if troops.MARTIAL >> troops.hero(piece, 1) & 1 else troops.CASTERS
+    return troops.count_of(state.ready, group) + troops.count_of(state.spent, group) < tables.combat.hero_limit
 
 
 @rule
@@ -88,11 +79,11 @@ def enter(state: State, tables: Tables, chance: Chance) -> None:
 @rule
 def _gain_levels(party: Army, total: int, chance: Chance) -> None:
     for piece in range(HERO_TYPES):
-        for level in range(min(total, LEVELS) - 1, 0, -1):
-            count = party.counts[hero(piece, level)]
+        for level in range(min(total, troops.LEVELS) - 1, 0, -1):
+            count = party.counts[troops.hero(piece, level)]
             if count > 0:
-                add(party, hero(piece, level), -count)
-                add(party, hero(piece, level + 1), count)
+                troops.add(party, troops.hero(piece, level), -count)
+                troops.add(party, troops.hero(piece, level + 1), count)
                 announce(chance, DelveEvent.LEVEL, piece, level + 1, count)
                 tally(chance, DelveStatistic.LEVELS_GAINED, ATTACKER, count)
 
@@ -136,7 +127,7 @@ def leave(state: State, tables: Tables, chance: Chance) -> None:
         tally(chance, DelveStatistic.DUNGEONS_CLEARED, ATTACKER)
         if tables.levels:
             _gain_levels(party, slain + gold, chance)
-    join(state.spent, party)
+    troops.join(state.spent, party)
     clear(combat.guards)
     combat.phase, combat.result = Phase.READY, Result.UNDECIDED
     if result == Result.WON and not tables.single_fight:
@@ -149,7 +140,7 @@ def leave(state: State, tables: Tables, chance: Chance) -> None:
 @rule
 def search(state: State, tables: Tables, chance: Chance) -> None:
     """The automatic treasure, and Search & Open Locks by the highest surviving rogue, before it gains a level."""
-    dice = highest_rogue(state.combat.armies[ATTACKER]) if tables.open_locks else 0
+    dice = troops.highest_rogue(state.combat.armies[ATTACKER]) if tables.open_locks else 0
     found = successes(chance, dice, SEARCH_DIE) > 0
     if dice > 0:
         announce(chance, DelveEvent.SEARCH, dice, int(found))
@@ -183,7 +174,7 @@ def _play(state: State, tables: Tables, kind: int, chance: Chance) -> None:
         earn(state, treasure.amount)
     for _ in range(treasure.amount if treasure.effect == Effect.HERO else 0):
         if has_room_for(state, tables, treasure.piece):
-            add(state.spent, hero(treasure.piece, 1), 1)
+            troops.add(state.spent, troops.hero(treasure.piece, 1), 1)
             announce(chance, DelveEvent.JOIN, treasure.piece)
     tally(chance, DelveStatistic.TREASURES, ATTACKER)
     tally(chance, DelveStatistic.POINTS, ATTACKER, treasure.points)
