@@ -133,7 +133,10 @@ function swallowRepeat(event) {
 }
 for (const kind of ["click", "keydown"]) document.addEventListener(kind, swallowRepeat, true);
 
-attempt(async () => {
-  show(await call("state"));
-  await follow();
-});
+export const refresh = () =>
+  attempt(async () => {
+    show(await call("state"));
+    await follow();
+  });
+
+refresh();

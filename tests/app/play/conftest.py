@@ -6,6 +6,11 @@ from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = os.environ.get("MEEPLEGYM_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 PATIENCE_MS = 60_000
+# Each window would load its address bar's two pop-ups, which costs more than most tests. This flag replaces
+# Playwright's own, of which PaintHolding matters here: it drops a click that comes soon after a page has loaded.
+UNUSED_FEATURES = (
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PaintHolding,Translate,OptimizationHints,MediaRouter"
+)
 
 
 @pytest.fixture(scope="module")
@@ -13,6 +18,7 @@ def browser():
     if not CHROMIUM:
         pytest.skip("no browser: install Chromium, or set MEEPLEGYM_CHROMIUM")
     flags = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    flags.append(UNUSED_FEATURES)
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=CHROMIUM, args=flags) as chromium:
         yield chromium
 

@@ -44,12 +44,18 @@ def overlapping(picture):
     texts = [shape for shape in picture.shapes if isinstance(shape, Text)]
     starts = np.array([(one.x, one.y - BASELINE * one.size) for one in texts])
     ends = np.array([(one.x + one.width, one.y + BASELINE * one.size) for one in texts])
-    shared = np.minimum(ends[:, None], ends) - np.maximum(starts[:, None], starts)
-    return {(texts[one].text, texts[other].text) for one, other in np.argwhere(np.triu((shared > 1).all(2), 1))}
+    across, down = (
+        np.minimum.outer(end, end) - np.maximum.outer(start, start) > 1
+        for start, end in zip(starts.T, ends.T, strict=True)
+    )
+    return {(texts[one].text, texts[other].text) for one, other in np.argwhere(across & down) if one < other}
 
 
 def look(page, served):
-    page.goto(served.url)
+    if page.url == served.url:
+        page.evaluate("import('./table.js').then((table) => table.refresh())")
+    else:
+        page.goto(served.url)
     wait_for_turn(page)
     page.evaluate("document.fonts.ready")
     assert page.evaluate(FAULTS, SMALLEST) == []
@@ -65,8 +71,7 @@ def test_a_whole_game_can_be_read_on_a_small_laptop(page, game, rules):
     player, seen, looks = meeplegym.make_agent("heuristic", table.model), set(), 0
     with serving(table) as served:
         while not table.over:
-            kinds = {move.kind for move in table.legal()}
-            if kinds - seen and looks < MOST_LOOKS:
+            if looks < MOST_LOOKS and (kinds := {move.kind for move in table.legal()}) - seen:
                 look(page, served)
                 seen, looks = seen | kinds, looks + 1
             table.act(player.act(table.view()).id)
