@@ -1,7 +1,6 @@
 """An apply's listed outcomes are complete, and agree with sampling."""
 
 import numpy as np
-from scipy.stats import binom
 
 from meeplegym.conformance.trial import Trial
 
@@ -10,6 +9,8 @@ _TOO_UNLIKELY = 1e-9  # for one outcome's count; small, because thousands are co
 
 
 def check_outcomes(trial: Trial) -> None:
+    from scipy.stats import binom  # slow to load, and the check of determinism imports this package in a new process
+
     model, sampled = trial.model, 0
     for index in trial.rng.permutation(len(trial.moves))[: 15 * trial.episodes]:
         state, action, after = trial.moves[index]

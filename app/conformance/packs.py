@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -29,8 +30,13 @@ def _nudged(value: Any, rng: np.random.Generator) -> Any:
     return one_of([0, value - 1, value + 1, 3 * value, 127, 300], rng) if type(value) is int else value
 
 
+@lru_cache(maxsize=256)
+def _columns(table: Table[Any]) -> list[tuple[str, Any]]:
+    return list(table.row.model_json_schema()["properties"].items())
+
+
 def _changed(table: Table[Any], rows: Mapping[str, Cells], key: str, rng: np.random.Generator) -> Rows:
-    column, schema = one_of(list(table.row.model_json_schema()["properties"].items()), rng)
+    column, schema = one_of(_columns(table), rng)
     borrowed = one_of(list(rows.values()), rng).get(column)
     return {key: {column: one_of([random_value(schema, rng), borrowed, _nudged(rows[key].get(column), rng)], rng)}}
 

@@ -15,7 +15,6 @@ from gymnasium.vector import AutoresetMode
 
 from meeplegym.conformance.trial import Trial
 from meeplegym.envs.runtime.model import Model
-from meeplegym.evaluation.experiments.evaluate import evaluate
 from meeplegym.factories import Env, VectorEnv
 
 _STEPS, _SHORT_GAME = 60, 25  # the cap makes even a long game end, and reset, within the steps
@@ -73,6 +72,8 @@ def _check_batch(trial: Trial, mode: AutoresetMode, opponent: str, threads: int)
 
 
 def check_determinism(trial: Trial) -> None:
+    from meeplegym.evaluation.experiments.evaluate import evaluate  # the other process starts sooner without it
+
     model, seed = trial.model, trial.seed
     expected = fingerprint(model, seed)
     trial.expect(

@@ -5,7 +5,7 @@ import json
 import numpy as np
 
 from meeplegym.conformance.trial import Trial
-from meeplegym.envs.io.errors import find_name
+from meeplegym.envs.io.errors import find_name, fold
 from meeplegym.envs.runtime.model import State
 from meeplegym.envs.runtime.options import Options
 from meeplegym.envs.runtime.view import View
@@ -23,7 +23,7 @@ def check_invariants(trial: Trial, state: State) -> None:
 
 def _check_view(trial: Trial, view: View) -> None:
     names = [action.name for action in view.legal]
-    unique = all(find_name(name, names[:index]) is None for index, name in enumerate(names))
+    unique = len(set(map(fold, names))) == len(names)
     trial.expect(unique, f"legal actions share a name: {names}", view._opaque)
     ids = [action.id for action in view.legal]
     trial.expect(ids == np.flatnonzero(view.mask).tolist(), "describe_action gives another id", view._opaque)

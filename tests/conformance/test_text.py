@@ -8,7 +8,6 @@ import re
 from collections import Counter
 from functools import cache
 from pathlib import Path
-from unittest.mock import Mock
 
 import pytest
 
@@ -54,7 +53,8 @@ def unexplained(game, views):
     plain = (Path(__file__).parent / "plain_words.txt").read_text(encoding="utf-8")
     known = set(map(stem, words_in(game.rules_text() + " " + plain)))
     lines = {line for view in views for line in view.text.split("\n")}
-    return sorted({word for line in lines for word in words_in(NAMES.sub("", line)) if stem(word) not in known})
+    words = words_in("\n".join(NAMES.sub("", line) for line in lines))
+    return sorted(word for word in words if stem(word) not in known)
 
 
 @CASES
@@ -82,14 +82,16 @@ def changed(value, path):
 def untold(game, views, monkeypatch):
     """The names in `view.data` whose values never matter to the text."""
     rules, seen, told, tries = game.loaded.game, set(), set(), Counter()
-    for view, text, data in [(view, view.text, view.data) for view in views]:
+    moments, shown = [(view, view.text, view.data) for view in views], []
+    monkeypatch.setattr(type(rules), "data", lambda *_: shown[0])
+    for view, text, data in moments:
+        prompt = text.split("\n\nLegal")[0].rsplit("\n", 1)[-1][:6]
         for path, value in leaves(data):
             name = next(key for key in reversed(path) if isinstance(key, str))
             seen.add(name)
-            attempt = name, value, text.split("\n\nLegal")[0].rsplit("\n", 1)[-1][:6]
-            tries[attempt] += 1
-            if name not in told and tries[attempt] <= 2:
-                monkeypatch.setattr(type(rules), "data", Mock(return_value=changed(data, path)))
+            if name not in told and tries[name, value, prompt] < 2:
+                tries[name, value, prompt] += 1
+                shown[:] = [changed(data, path)]
                 try:
                     differs = rules.text(None, view.seat) not in text
                 except (KeyError, IndexError, ValueError, StopIteration):  # the text looked the value up
