@@ -336,6 +336,8 @@ class _Layers:
         for table in self._tables:
             before, changed = base.rows[table.name], {}
             for key, row in rows[table.name].items():
+                if row is before.get(key):
+                    continue
                 cells = self.cells[table.name][key]
                 if key not in before:
                     stated = [name for name in cells if cells[name] is not None and name not in table.key_cells(key)]

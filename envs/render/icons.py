@@ -1,5 +1,7 @@
 """Small signs, so that nothing need be told by colour alone."""
 
+from functools import lru_cache
+
 from meeplegym.envs.io.errors import match_name
 from meeplegym.envs.render import palette
 from meeplegym.envs.render.picture import Picture
@@ -42,11 +44,16 @@ _GLYPHS = {
 ICONS = (*_OUTLINES, *_GLYPHS)
 
 
+@lru_cache(maxsize=1024)
+def _corners(outline: str, size: float) -> list[tuple[float, float]]:
+    steps = [int(number) * size / 20 for number in outline.split()]
+    return list(zip(steps[::2], steps[1::2], strict=True))
+
+
 def icon(picture: Picture, x: float, y: float, name: str, size: float = 16, colour: str = palette.INK) -> None:
     """One of `ICONS`, around its centre."""
     name = name if name in ICONS else match_name(name, ICONS, "icon")
     if name in _GLYPHS:
         picture.text(x, y, _GLYPHS[name], size * 1.2, colour, align="center")
     for outline in _OUTLINES.get(name, ()):
-        steps = [int(number) * size / 20 for number in outline.split()]
-        picture.polygon([(x + across, y + down) for across, down in zip(steps[::2], steps[1::2], strict=True)], colour)
+        picture.polygon([(x + across, y + down) for across, down in _corners(outline, size)], colour)

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, SupportsIndex
 
@@ -20,9 +21,11 @@ Align = Literal["left", "center", "right"]
 LEADING = 1.3
 SMALLEST_TEXT = 8.0
 _COLOUR = re.compile(r"#([0-9a-fA-F]{2}){3,4}")
+_CONTROLS = re.compile(r"[\x00-\x1f]")
 _LEFT_SHARE = {"left": 0.0, "center": 0.5, "right": 1.0}
 
 
+@lru_cache(maxsize=1024)
 def _check_colours(*colours: str | None) -> None:
     for colour in colours:
         if colour is not None and not _COLOUR.fullmatch(colour):
@@ -133,7 +136,7 @@ class Picture:
     ) -> float:
         """One line, with `y` at its middle. To `fit` a width it shrinks a little, and then is cut. Gives its width."""
         _check_colours(colour)
-        words = re.sub(r"[\x00-\x1f]", " ", str(text))
+        words = _CONTROLS.sub(" ", str(text))
         if fit is not None and fonts.text_width(words, size, face) > fit:
             size = max(fit / fonts.text_width(words, 1, face), 0.7 * size, min(size, SMALLEST_TEXT))
             words = fonts.shortened(words, fit, size, face)
