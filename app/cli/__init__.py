@@ -81,7 +81,7 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         flags.refuse_rules_as_flags(app, given)
         with on_stop():
-            app(given, prog_name="meeplegym")
+            flags.parser_of(app)(given, prog_name="meeplegym")
     except BadInput as error:
         _end(BAD_INPUT, f"error: {error}")
     except Unavailable as error:

@@ -1,6 +1,7 @@
 """What the commands' flags are, read from the commands themselves."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import typer
@@ -9,12 +10,17 @@ from meeplegym.envs.io.errors import BadInput, find_name
 from meeplegym.envs.runtime.registry import BUILT_IN, game_class
 
 
+@cache
+def parser_of(app: typer.Typer) -> Any:
+    """Built once, since Typer reads every command's annotations for it."""
+    return typer.main.get_command(app)
+
+
 def flags_of(app: typer.Typer) -> dict[str, list[str]]:
     """Each command's flags, by its name."""
-    group: Any = typer.main.get_command(app)
     return {
         name: [flag for one in command.params for flag in (*one.opts, *one.secondary_opts) if flag.startswith("--")]
-        for name, command in group.commands.items()
+        for name, command in parser_of(app).commands.items()
     }
 
 
