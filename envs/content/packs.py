@@ -6,8 +6,8 @@ import os
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from functools import lru_cache
+from contextlib import contextmanager, suppress
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast, overload
 
@@ -128,6 +128,15 @@ class Pack:
 
     def changed(self, *layers: Any) -> "Pack":
         """With each layer laid over it in turn: a folder, changes by table, key and column, or a list of those."""
+        text = _as_json(layers[0]) if len(layers) == 1 else None
+        return self._changed(layers) if text is None else self._changed_by_json(text)
+
+    @cached_property
+    def _changed_by_json(self) -> Callable[[str], "Pack"]:
+        """Every position and replay states its pack, which takes far longer to check than the rest of the file."""
+        return lru_cache(maxsize=8)(lambda text: self._changed([json.loads(text)]))
+
+    def _changed(self, layers: Sequence[Any]) -> "Pack":
         laid = _Layers(self)
         laid.add(layers)
         pack = laid.pack()
@@ -142,6 +151,14 @@ class Pack:
         for step in inner:
             value = value[_step(value, step)]
         return value
+
+
+def _as_json(layer: Any) -> str | None:
+    """None unless it is changes that JSON holds exactly."""
+    with suppress(TypeError, ValueError, RecursionError):
+        if isinstance(layer, dict) and json.loads(text := json.dumps(layer)) == layer:
+            return text
+    return None
 
 
 def per_pack(function: FunctionT) -> FunctionT:
