@@ -35,6 +35,7 @@ class Work:
     patience: Patience
     release: str | None
     """The sender's version of meeplegym, if workers may have another."""
+    grace: float = field(default_factory=lambda: _GRACE)
     at_home: bool = True
     caller: int = field(default_factory=threading.get_ident)
     checked: set[int] = field(default_factory=set)
@@ -75,16 +76,16 @@ def _check_node(match: Match, release: str) -> None:
 
 
 @contextmanager
-def _watchdog(patience: Patience) -> Iterator[None]:
+def _watchdog(patience: Patience, grace: float) -> Iterator[None]:
     """End this process if a move is stuck in C code, where no alarm reaches, whether or not it holds the GIL."""
     over = threading.Event()
 
     def postpone() -> None:
-        faulthandler.dump_traceback_later(patience.move_timeout + _GRACE, exit=True, file=2)
+        faulthandler.dump_traceback_later(patience.move_timeout + grace, exit=True, file=2)
 
     def beat() -> None:
         while not over.wait(1.0):
-            if time.monotonic() > patience.deadline + _GRACE:
+            if time.monotonic() > patience.deadline + grace:
                 os._exit(1)
             postpone()
 
@@ -170,7 +171,7 @@ def play_task(work: Work, number: int, episodes: Episodes) -> Done:
     size = min(match.largest_batch, len(episodes))
     batch = match.batch(size, agents=[seated[player] for player in match.players], halt=work.patience.halt)
     started, tokens, outage = time.perf_counter(), 0.0, None
-    with _watchdog(work.patience) if match.python_agents and not work.at_home else nullcontext():
+    with _watchdog(work.patience, work.grace) if match.python_agents and not work.at_home else nullcontext():
         for first in range(0, len(episodes), size):
             try:
                 parts.append(match.play(batch, episodes[first : first + size]))

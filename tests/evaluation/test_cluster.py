@@ -1,7 +1,9 @@
-"""Ray is heavy, so each test starts it once, in a process of its own."""
+"""Ray is heavy, so it starts once for each kind of cluster, in a process of its own."""
 
 import json
+import os
 import shutil
+import sys
 
 import pytest
 
@@ -18,7 +20,7 @@ import meeplegym
 from tests.evaluation.players import duel
 from meeplegym.evaluation.workers.cluster import LOOPBACK, loopback_only, without_accelerators
 
-agent, folder, comparison = sys.argv[1], sys.argv[2], json.loads(sys.argv[3])
+agent, folder, comparison, search = *sys.argv[1:3], *map(json.loads, sys.argv[3:])
 with loopback_only():
     cluster = Cluster(enable_token_auth=False)
     try:
@@ -26,40 +28,40 @@ with loopback_only():
             cluster.add_node(num_cpus=1, node_ip_address=LOOPBACK, **without_accelerators())
         duel(agent, episodes=150, out=folder + "/duel", backend="ray", address=cluster.address)
         meeplegym.compare(**comparison, out=folder + "/comparison", backend="ray", address=cluster.address)
+        meeplegym.balance(**search, out=folder + "/balance", backend="ray", address=cluster.address)
     finally:
         cluster.shutdown()
 """
+COMPARISON = {"game": "Pig", "agent": "heuristic", "baseline": "random", "rules": SHORT_PIG, "sequential": True}
+SEARCH = {"game": "NerathBattle", "ranges": {"content.pieces.dragon.cost": "3..6"}, "episodes": 40, "workers": 1}
+SEARCH["targets"] = {"holder.pieces.dragon": 0.5}
 
 
-def test_two_nodes_with_a_worker_killed_give_the_local_results(tmp_path, monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", str(ROOT))
-    agent = spec("Witness", folder=tmp_path)
-    comparison = {"game": "Pig", "agent": "heuristic", "baseline": "random", "rules": SHORT_PIG, "sequential": True}
-    (tmp_path / "trap").touch()
-    done = python(TWO_NODES, agent, tmp_path, json.dumps(comparison), timeout=600)
+@pytest.fixture(scope="module")
+def on_two_nodes(tmp_path_factory):
+    """The folder of what was played there."""
+    folder = tmp_path_factory.mktemp("cluster")
+    (folder / "trap").touch()
+    arguments = spec("Witness", folder=folder), folder, json.dumps(COMPARISON), json.dumps(SEARCH)
+    done = python(
+        TWO_NODES, *arguments, timeout=600, env=os.environ | {"PYTHONPATH": os.pathsep.join([str(ROOT), *sys.path])}
+    )
     assert done.returncode == 0, done.stderr
-    assert not (tmp_path / "trap").exists(), "no worker was killed"
-    assert len(list(tmp_path.glob("node-*"))) == 2
-    same_results(meeplegym.load_results(tmp_path / "duel"), duel(agent, episodes=150, threads=1))
-    local = meeplegym.compare(**comparison, workers=1)
+    return folder
+
+
+def test_two_nodes_with_a_worker_killed_give_the_local_results(on_two_nodes):
+    assert not (on_two_nodes / "trap").exists(), "no worker was killed"
+    assert len(list(on_two_nodes.glob("node-*"))) == 2
+    agent = spec("Witness", folder=on_two_nodes)
+    same_results(meeplegym.load_results(on_two_nodes / "duel"), duel(agent, episodes=150, threads=1))
+    local = meeplegym.compare(**COMPARISON, workers=1)
     assert local.stopped_early
-    same_results(meeplegym.load_results(tmp_path / "comparison"), local)
+    same_results(meeplegym.load_results(on_two_nodes / "comparison"), local)
 
 
-BALANCE = """
-import json, sys
-import meeplegym
-
-meeplegym.balance(**json.loads(sys.argv[1]), out=sys.argv[2], backend="ray")
-"""
-
-
-def test_a_search_for_balance_sends_its_packs_and_gives_the_local_results(tmp_path):
-    search = {"game": "NerathBattle", "ranges": {"content.pieces.dragon.cost": "3..6"}, "episodes": 40, "workers": 1}
-    search["targets"] = {"holder.pieces.dragon": 0.5}
-    done = python(BALANCE, json.dumps(search), tmp_path, timeout=600)
-    assert done.returncode == 0, done.stderr
-    same_results(meeplegym.load_results(tmp_path), meeplegym.balance(**search))
+def test_a_search_for_balance_sends_its_packs_and_gives_the_local_results(on_two_nodes):
+    same_results(meeplegym.load_results(on_two_nodes / "balance"), meeplegym.balance(**SEARCH))
 
 
 OWN_CODE = """

@@ -85,7 +85,8 @@ def test_a_retry_saves_the_move(switch, fault):
 
 
 @pytest.mark.parametrize("fault", ["die", "hold", "block", "fork"])
-def test_a_worker_that_dies_or_freezes_is_replaced(switch, fault):
+def test_a_worker_that_dies_or_freezes_is_replaced(switch, fault, monkeypatch):
+    monkeypatch.setattr("meeplegym.evaluation.workers.tasks._GRACE", 0.5)
     agent = spec("Faulty", fault=fault, switch=switch, once="true")
     results = duel(agent, episodes=EPISODES, workers=1, move_timeout=1.5)
     assert not switch.exists()
