@@ -16,10 +16,9 @@ $(INSTALLED): pyproject.toml constraints.txt
 demo: $(INSTALLED)
 	$(BIN)/python examples/demo.py
 
-# Tests start dozens of processes, and under PYTHONDONTWRITEBYTECODE each would parse the package afresh.
+# Under PYTHONDONTWRITEBYTECODE, dozens of processes would parse the package afresh, and each worker every test.
 test: $(INSTALLED)
-	$(BIN)/python -m compileall -q app $(PACKAGES)
-	$(BIN)/pytest -q -n auto --dist worksteal
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n auto --dist worksteal
 
 quick:
 	$(PYTHON) .ci/quick.py -n auto --dist worksteal
