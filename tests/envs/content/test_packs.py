@@ -213,3 +213,12 @@ def test_a_mechanic_stays_where_it_is_the_only_move():
     assert meeplegym.make_agent("random:without=rolling", game).act(game.view(game.initial(0))).name == "roll"
     with pytest.raises(BadInput, match="Did you mean 'holding'"):
         meeplegym.make_agent("mcts:without=hodling", game)
+
+
+def test_changes_that_are_edited_between_loads_are_read_afresh():
+    name = next(iter(CONTENT.built_in[DICE]))
+    changes = {"dice": {name: {"sides": 19}}}
+    first = pack_from(changes)
+    changes["dice"][name]["sides"] = 17
+    assert (first[DICE][name].sides, pack_from(changes)[DICE][name].sides) == (19, 17)
+    assert pack_from({"dice": {name: {"sides": 19}}}) is first
