@@ -154,8 +154,7 @@ class GameVectorEnv(Adapter, VectorEnv[Any, Any, Any]):
         for key in self._numbers:
             info[key] = columns[key].copy()
         info["action_mask"] = masks
-        for row, key in enumerate(self._statistics):
-            info[key] = statistics[row]
+        info.update(zip(self._statistics, statistics, strict=False))
         if self._batch.all_seats:
             info["rewards"] = rewards.copy()
         return info

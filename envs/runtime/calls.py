@@ -1,5 +1,7 @@
 """How drivers use a game's rules. They call through addresses, so each driver compiles once for all games."""
 
+from typing import Annotated
+
 from meeplegym.envs.compiler.primitives import (
     call,
     call_for_float,
@@ -89,6 +91,10 @@ class _Eight(Record):
     entries: int
 
 
+class _Stretch(Record):
+    entries: Annotated[Mask, _STRETCH]
+
+
 @rule
 def state_hash(state: Bytes) -> int:
     key = 0
@@ -110,19 +116,19 @@ def same_state(first: Bytes, second: Bytes) -> bool:
 
 
 @rule
-def _stretch(mask: Mask, start: int) -> tuple[int, int]:
-    """A first action, and the set of those legal from `start`. The last stretch begins early, to end with the mask."""
-    first = min(start, len(mask) - _STRETCH)
-    return first, nonzero(part(mask, first, _STRETCH)) & -1 << start - first
+def _past_stretches(mask: Mask) -> int:
+    """The legal actions after the last whole stretch, as a set. They are read as the end of one that begins early."""
+    overlap = _STRETCH - len(mask) % _STRETCH
+    return nonzero(part(mask, len(mask) - _STRETCH, _STRETCH)) & wrapping_multiply(-1 << overlap - 1, 2)
 
 
 @rule
 def count_legal(mask: Mask) -> int:
     count = 0
     if len(mask) >= _STRETCH:
-        for start in range(0, len(mask), _STRETCH):
-            count += count_bits(_stretch(mask, start)[1])
-        return count
+        for stretch in items_in(mask, _Stretch):
+            count += count_bits(nonzero(stretch.entries))
+        return count + count_bits(_past_stretches(mask))
     for eight in items_in(mask, _Eight):
         count += count_bits(eight.entries)
     for action in range(len(mask) & ~7, len(mask)):
@@ -141,10 +147,12 @@ def _nth_of_eight(entries: int, place: int) -> int:
 def _nth_of_wide(mask: Mask, place: int) -> int:
     """Without a branch: keep the last stretch that starts at or before that action, and then halve it."""
     begins = found = rest = 0
-    for start in range(0, len(mask), _STRETCH):
-        first, bits = _stretch(mask, start)
-        begins, found, rest = (first, bits, place) if place >= 0 else (begins, found, rest)
+    for number, stretch in enumerate(items_in(mask, _Stretch)):
+        bits = nonzero(stretch.entries)
+        begins, found, rest = (number * _STRETCH, bits, place) if place >= 0 else (begins, found, rest)
         place -= count_bits(bits)
+    last = len(mask) - _STRETCH, _past_stretches(mask), place
+    begins, found, rest = last if place >= 0 else (begins, found, rest)
     offset, rest = 0, rest % _STRETCH  # which it is already, but then no step below can overflow
     for half in (32, 16, 8, 4, 2, 1):
         lower = count_bits(found >> offset & (1 << half) - 1)

@@ -146,9 +146,9 @@ def tabulate(shared: Shared, slot: Slot, index: int) -> None:
         return
     ended = slot.wait == Wait.RESET
     if ended or columns.terminated[index] or columns.truncated[index]:
-        for counter in range(shared.statistics):
-            total = shared.final_tallies[index * shared.statistics + counter]
-            columns.statistics[counter * size + index] = total if ended else 0
+        for counter, total in enumerate(part(shared.final_tallies, index * shared.statistics, shared.statistics)):
+            if total != 0:  # each has a cache line of its own, and the next step clears the same few
+                columns.statistics[counter * size + index] = total if ended else 0
     columns.reward[index] = report.reward
     columns.terminated[index] = report.terminated
     columns.truncated[index] = report.truncated

@@ -84,6 +84,7 @@ class Split:
     def __init__(self, size: int, threads: int) -> None:
         self._size, self._fair, self._lead = size, size / threads, 0
         self.cuts, self._first = np.arange(threads + 1) * size // threads, size // threads
+        self._cells = self.cuts.data  # since NumPy's code is slow to fetch, once a step has filled the cache
 
     @property
     def first_share(self) -> float:
@@ -91,12 +92,11 @@ class Split:
         return self._first / self._size
 
     def adjust(self, waited: bool) -> None:
-        lead = min(max(self._lead + (4 if waited else -1), -_MOST_LEAD), _MOST_LEAD)
-        if lead != self._lead:
-            first, others = max(int(self._fair * (1 + lead * _LEAD_STEP)), 1), len(self.cuts) - 2
-            self.cuts[1:] = [first + (self._size - first) * number // others for number in range(others + 1)]
-            self._first = first
-        self._lead = lead
+        self._lead = min(max(self._lead + (4 if waited else -1), -_MOST_LEAD), _MOST_LEAD)
+        first = self._first = max(int(self._fair * (1 + self._lead * _LEAD_STEP)), 1)
+        others = len(self._cells) - 2
+        for number in range(others):
+            self._cells[number + 1] = first + (self._size - first) * number // others
 
 
 class Crew:
