@@ -4,14 +4,15 @@ from typing import Annotated
 
 from meeplegym.envs.games.homm3.combat.actions import seen_by
 from meeplegym.envs.games.homm3.combat.rules import deployment
-from meeplegym.envs.games.homm3.combat.rules.board import EVERYWHERE, around, column_of, existing, row_bits, row_of
+from meeplegym.envs.games.homm3.combat.rules.board import EVERYWHERE, around, existing
 from meeplegym.envs.games.homm3.combat.rules.decisions import open_spaces
-from meeplegym.envs.games.homm3.combat.rules.movement import reach
+from meeplegym.envs.games.homm3.combat.rules.movement import STEPS, passable, spread
 from meeplegym.envs.games.homm3.combat.rules.strikes import would_answer
 from meeplegym.envs.games.homm3.combat.rules.units import (
     attack_of,
     defense_of,
     fighting,
+    footprint,
     hp_left,
     initiative_of,
     is_ranged,
@@ -120,23 +121,18 @@ def _describe_card(tables: CombatTables, unit: Unit, features: UnitFeatures) -> 
         features.stack_attack = int(unit.stack == Stack.ATTACK) - int(unit.stack == Stack.INITIATIVE)
         features.stack_defense = int(unit.stack == Stack.DEFENSE) - int(unit.stack == Stack.HP)
         features.boost_rounds = unit.boost_rounds / BOOST_ROUNDS
-    if unit.paralysed | unit.power_spent:
-        features.paralysed = unit.paralysed
-        features.power_spent = unit.power_spent
     features.hp = tables.lookups.hp_share[min(hp_left(tables, unit), MOST_HP)]
     features.damage = tables.lookups.hp_share[min(unit.damage, MOST_HP)]
-    features.activated = tables.lookups.flag[unit.activated]
-    features.retaliated = tables.lookups.flag[unit.retaliated]
-    features.defending = tables.lookups.flag[unit.defending]
+    features.activated, features.retaliated = unit.activated, unit.retaliated
+    features.defending, features.paralysed = unit.defending, unit.paralysed
+    features.power_spent = tables.lookups.flag[unit.power_spent]
 
 
 @rule
-def _shade(tables: CombatTables, plane: Array[Float32], side: int, first: int, second: int) -> None:
-    """Give each space a half for each of the two areas that holds it."""
-    halves = tables.lookups.rows[side].halves
-    for row in range(ROWS):
-        bits = row_bits(first, side, row) | row_bits(second, side, row) << COLUMNS
-        copy_into(part(plane, row * COLUMNS, COLUMNS), halves[bits])
+def _shade(tables: CombatTables, plane: Plane, side: int, either: int, both: int) -> None:
+    """Give each space a half for each of two areas that holds it."""
+    for place, space in enumerate(tables.lookups.views[side]):
+        plane[place] = 1.0 if both & space else 0.5 if either & space else 0.0
 
 
 @rule
@@ -149,19 +145,20 @@ def _describe_units(
     combat: Combat, tables: CombatTables, side: int, allies: Rows, enemies: Rows, board: Planes
 ) -> tuple[int, int]:
     """Returns the slots that are on the board, and the spaces that they hold."""
-    placed = held = 0
-    for slot in members(taking_part(combat)):
+    placed, held = taking_part(combat), 0
+    allies, enemies = part(allies, 0, SIDE_SIZE), part(enemies, 0, SIDE_SIZE)  # checked once, not for each unit
+    for slot in members(placed):
         unit, features = combat.units[slot], _row_for(slot, side, allies, enemies)
         _describe_card(tables, unit, features)
         if unit.standing == Standing.WAITING:
             features.waiting = 1
+            placed ^= only(slot)
             continue
         space = seen_by(side, unit.space)
-        placed, held = placed | only(slot), held | only(unit.space)
-        features.row = row_of(space) / (ROWS - 1)
-        features.column = column_of(space) / COLUMNS
+        features.row, features.column = tables.lookups.spots[space].row, tables.lookups.spots[space].column
         (board.ally if side_of(slot) == side else board.enemy)[space] = 1
         board.hp[space] = features.hp
+        held |= tables.lookups.views[side][space]
     return placed, held
 
 
@@ -177,8 +174,9 @@ def _describe_harm(
         harm = _harm(attack, defense_of(tables, foe), hp_left(tables, foe))
         features.harm_from_active = harm
         features.harm_to_active = _harm(attack_of(tables, foe) * would_answer(tables, foe, mover), defense, hp)
-        for space in tables.lookups.neighbours[seen_by(side, foe.space)]:
-            best[space] = max(best[space], harm)
+        neighbours = tables.lookups.spots[seen_by(side, foe.space)].neighbours
+        for space in range(SPACES):
+            best[space] = max(best[space], harm * neighbours[space])
     for space in range(SPACES):
         board.best_harm[space] = best[space]
 
@@ -188,7 +186,8 @@ def _describe_threat(combat: Combat, tables: CombatTables, side: int, foes: int,
     once = twice = 0
     for slot in members(foes):
         foe = combat.units[slot]
-        area = around(reach(tables, foe, empty) | only(foe.space)) * (not is_ranged(tables, foe))
+        start = footprint(foe) * (not is_ranged(tables, foe))
+        area = around(spread(start, passable(tables, foe, empty), STEPS) & empty | start)
         once, twice = once | area, twice | once & area
     _shade(tables, board.threat, side, once, twice)
 

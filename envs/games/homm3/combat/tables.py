@@ -18,7 +18,7 @@ from meeplegym.envs.games.homm3.tables.units import (
     card_table,
     unit_mistakes,
 )
-from meeplegym.envs.kit import Array, Float32, Int8, Mistake, Pack, Record, fill, per_pack, ratio
+from meeplegym.envs.kit import Array, Float32, Int8, Mistake, Pack, Record, fill, only, per_pack, ratio
 
 FIGHT_TABLES = (UNIT_CARDS, HERO_CARDS, HEROES)
 LEAST_BUDGET, MOST_BUDGET = 2, 500
@@ -83,18 +83,19 @@ def fresh_rows(pack: Pack) -> FreshRows:
     return fresh
 
 
-class RowView(Record):
-    """A row of the board as one side sees it, by the row's bits of a set of spaces."""
+class Spot(Record):
+    """A space in an observation."""
 
-    flags: Annotated[Array[Annotated[Array[bool], COLUMNS]], 1 << COLUMNS]
-    halves: Annotated[Array[Annotated[Array[Float32], COLUMNS]], 1 << 2 * COLUMNS]  # for two sets: 0.5 for each
+    row: Float32
+    column: Float32
+    neighbours: Annotated[Array[float], SPACES]  # 1 for each
 
 
 class Lookups(Record):
     """What masks and observations would otherwise work out with branches that no processor can foresee."""
 
-    rows: Annotated[Array[RowView], 2]
-    neighbours: Annotated[Array[Annotated[Array[Int8], 4]], SPACES]  # at an edge, some are given twice
+    views: Annotated[Array[Annotated[Array[int], SPACES]], 2]  # each space as a set, in the order that a side sees
+    spots: Annotated[Array[Spot], SPACES]
     flag: Annotated[Array[Float32], 2]  # a bool as a number
     hp_share: Annotated[Array[Float32], MOST_HP + 1]
 
@@ -104,15 +105,12 @@ def lookups() -> Lookups:
     table = Lookups()
     fill(table.flag, (0.0, 1.0))
     fill(table.hp_share, (hp / MOST_HP for hp in range(MOST_HP + 1)))
-    for side, columns in ((ATTACKER, range(COLUMNS)), (DEFENDER, range(COLUMNS)[::-1])):
-        for bits, flags in enumerate(table.rows[side].flags):
-            fill(flags, (bits >> column & 1 == 1 for column in columns))
-        for bits, halves in enumerate(table.rows[side].halves):
-            fill(halves, (((bits >> column & 1) + (bits >> COLUMNS + column & 1)) / 2 for column in columns))
-    for space, neighbours in enumerate(table.neighbours):
+    fill(table.views[ATTACKER], map(only, range(SPACES)))
+    fill(table.views[DEFENDER], map(only, reversed(range(SPACES))))
+    for space, spot in enumerate(table.spots):
         row, column = divmod(space, COLUMNS)
-        steps = ((-COLUMNS, row > 0), (COLUMNS, row < ROWS - 1), (-1, column > 0), (1, column < COLUMNS - 1))
-        fill(neighbours, (space + step if inside else space - step for step, inside in steps))
+        spot.row, spot.column = row / (ROWS - 1), column / COLUMNS
+        fill(spot.neighbours, (abs(at // COLUMNS - row) + abs(at % COLUMNS - column) == 1 for at in range(SPACES)))
     return table
 
 

@@ -163,14 +163,20 @@ class Card(Record):
     few: Int16  # for a Pack, its other side
     pack: Int16  # for a Few, its other side
     faction: Int8
+    recruit: Int8  # its Few's place among the faction's
     worth: Int16  # in gold, both sides of a Pack together
     abilities: int  # a bit for each, which is quicker to ask than `powers`
     powers: Annotated[Array[Power], Ability]
 
 
+Prices = Annotated[Array[Int16], 2]
+"""Of recruiting a Few, and of reinforcing it."""
+
+
 class Cards(Record):
     cards: Annotated[Array[Card], MOST_CARDS]
     recruits: Annotated[Array[Annotated[Array[Int16], MOST_RECRUITS]], len(FACTIONS)]  # each faction's Few cards
+    prices: Annotated[Array[Annotated[Array[Prices], MOST_RECRUITS]], len(FACTIONS)]
     recruit_counts: Annotated[Array[Int8], len(FACTIONS)]
     cheapest: Annotated[Array[Int16], len(FACTIONS)]
 
@@ -240,5 +246,9 @@ def card_table(pack: Pack) -> Cards:
         numbers = recruits(pack, name)
         fill(table.recruits[faction], numbers)
         table.recruit_counts[faction] = len(numbers)
+        for place, few in enumerate(numbers):
+            sides = few, table.cards[few].pack
+            table.cards[few].recruit = table.cards[sides[1]].recruit = place
+            fill(table.prices[faction][place], (rows[side].price for side in sides))
         table.cheapest[faction] = min((rows[number].price for number in numbers), default=0)
     return table

@@ -13,6 +13,7 @@ from meeplegym.envs.games.homm3.combat.rules.units import (
     fighting,
     has,
     held_by,
+    is_beaten,
     is_ranged,
     run_by_ai,
     side_of,
@@ -101,7 +102,7 @@ def _begin_further_strike(combat: Combat, tables: CombatTables) -> bool:
 def _phase_after_attack(combat: Combat, tables: CombatTables) -> Phase:
     slot = combat.turn.unit
     unit = combat.units[slot]
-    if not fighting(unit) or run_by_ai(combat, slot) or held_by(combat, 1 - side_of(slot)) == 0:
+    if not fighting(unit) or run_by_ai(combat, slot) or is_beaten(combat, 1 - side_of(slot)):
         return Phase.NEXT
     if is_ranged(tables, unit) and destinations(combat, tables) != 0:
         return Phase.STEP

@@ -4,7 +4,7 @@ from meeplegym.envs.games.homm3.combat import actions
 from meeplegym.envs.games.homm3.combat.actions import seen_by
 from meeplegym.envs.games.homm3.combat.events import Event
 from meeplegym.envs.games.homm3.combat.rules import attacks, deployment, turns
-from meeplegym.envs.games.homm3.combat.rules.board import adjacent, row_bits
+from meeplegym.envs.games.homm3.combat.rules.board import adjacent
 from meeplegym.envs.games.homm3.combat.rules.movement import destinations, move, targets
 from meeplegym.envs.games.homm3.combat.rules.strikes import push_spaces
 from meeplegym.envs.games.homm3.combat.rules.targeting import guard_destination, guard_targets
@@ -18,11 +18,11 @@ from meeplegym.envs.games.homm3.combat.rules.units import (
     slots_of,
     unit_id,
 )
-from meeplegym.envs.games.homm3.combat.state import ATTACKER, BOOST_ROUNDS, COLUMNS, ROWS, Blow, Combat, Phase, Standing
+from meeplegym.envs.games.homm3.combat.state import ATTACKER, BOOST_ROUNDS, SPACES, Blow, Combat, Phase, Standing
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.tables.abilities import Ability
 from meeplegym.envs.games.homm3.tables.units import SIDE_SIZE
-from meeplegym.envs.kit import CHANCE, Chance, Mask, announce, copy_into, count_bits, lowest_bit, only, part, rule
+from meeplegym.envs.kit import CHANCE, Chance, Mask, announce, count_bits, lowest_bit, only, part, rule
 
 
 @rule
@@ -34,7 +34,7 @@ def player(combat: Combat, tables: CombatTables) -> int:
     if phase in (Phase.OFFER, Phase.SPLASH):
         return ATTACKER if combat.guarded else side_of(slot)
     if phase == Phase.DEPLOY:
-        return side_of(deployment.next_to_deploy(combat))
+        return deployment.deploying_side(combat)
     if phase == Phase.ACTIVATE:
         return side_of(lowest_bit(turns.next_in_line(combat, tables)))
     if phase in (Phase.REROLL, Phase.RESCUE, Phase.PUSH):
@@ -45,9 +45,9 @@ def player(combat: Combat, tables: CombatTables) -> int:
 
 @rule
 def allow_spaces(tables: CombatTables, mask: Mask, first: int, side: int, area: int) -> None:
-    spaces, flags = part(mask, first, ROWS * COLUMNS), tables.lookups.rows[side].flags
-    for row in range(ROWS):
-        copy_into(part(spaces, row * COLUMNS, COLUMNS), flags[row_bits(area, side, row)])
+    flags = part(mask, first, SPACES)
+    for place, space in enumerate(tables.lookups.views[side]):
+        flags[place] = area & space != 0
 
 
 @rule
@@ -73,7 +73,7 @@ def open_spaces(combat: Combat, tables: CombatTables) -> int:
     if combat.phase in (Phase.ACT, Phase.STEP):
         return destinations(combat, tables)
     if combat.phase == Phase.DEPLOY:
-        return deployment.free_zone(combat, side_of(deployment.next_to_deploy(combat)))
+        return deployment.free_zone(combat, deployment.deploying_side(combat))
     if combat.phase == Phase.PUSH:
         return push_spaces(combat)
     return only(combat.turn.origin) if combat.phase == Phase.RETURN else 0

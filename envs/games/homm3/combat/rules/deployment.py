@@ -16,8 +16,6 @@ from meeplegym.envs.games.homm3.combat.rules.units import (
     fighting,
     held_by,
     side_of,
-    slot_set,
-    standing_as,
     unit_id,
 )
 from meeplegym.envs.games.homm3.combat.state import (
@@ -33,7 +31,7 @@ from meeplegym.envs.games.homm3.combat.state import (
     Unit,
 )
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
-from meeplegym.envs.games.homm3.tables.units import SIDE_SIZE
+from meeplegym.envs.games.homm3.tables.units import NO_CARD, SIDE_SIZE
 from meeplegym.envs.kit import (
     Array,
     Chance,
@@ -41,7 +39,6 @@ from meeplegym.envs.kit import (
     Record,
     announce,
     copy_into,
-    lowest_bit,
     pick,
     rule,
     scratch,
@@ -60,8 +57,15 @@ class _Guards(Record):
 @rule
 def next_to_deploy(combat: Combat) -> int:
     """The attacker places everything, then the defender does."""
-    waiting = standing_as(combat, Standing.WAITING) & ~(slot_set(DEFENDER) * combat.guarded)
-    return lowest_bit(waiting) if waiting != 0 else NOBODY
+    for slot in range(SIDE_SIZE if combat.guarded else UNITS):
+        if (combat.units[slot].standing == Standing.WAITING) & (combat.units[slot].card != NO_CARD):
+            return slot
+    return NOBODY
+
+
+@rule
+def deploying_side(combat: Combat) -> int:
+    return ATTACKER if combat.guarded else side_of(next_to_deploy(combat))
 
 
 @rule

@@ -27,13 +27,18 @@ def passable(tables: CombatTables, unit: Unit, empty: int) -> int:
 
 
 @rule
-def reach(tables: CombatTables, unit: Unit, empty: int) -> int:
-    """The spaces to which a unit can move, given the empty ones."""
-    area, open_spaces = only(unit.space), passable(tables, unit, empty)
-    steps = RANGED_STEPS if is_ranged(tables, unit) else STEPS
+def spread(area: int, open_spaces: int, steps: int) -> int:
+    """An area, and all that so many steps lead to from it."""
     for step in range(STEPS):  # a fixed count, which costs less than a mispredicted branch
         area |= around(area) & open_spaces * (step < steps)
-    return area & empty
+    return area
+
+
+@rule
+def reach(tables: CombatTables, unit: Unit, empty: int) -> int:
+    """The spaces to which a unit can move, given the empty ones."""
+    steps = RANGED_STEPS if is_ranged(tables, unit) else STEPS
+    return spread(only(unit.space), passable(tables, unit, empty), steps) & empty
 
 
 @rule

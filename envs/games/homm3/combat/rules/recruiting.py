@@ -4,7 +4,7 @@ from typing import Annotated
 
 from meeplegym.envs.games.homm3.combat.state import NOBODY, Standing, Unit
 from meeplegym.envs.games.homm3.tables.units import MOST_RECRUITS, NO_CARD, SIDE_SIZE, Cards
-from meeplegym.envs.kit import Array, Chance, Int8, Record, part, rule, scratch, weighted
+from meeplegym.envs.kit import Array, Chance, Int8, Record, holds, part, rule, scratch, weighted
 
 
 class _Offers(Record):
@@ -18,16 +18,6 @@ def _slot_for(units: Array[Unit], few: int) -> int:
     for index in range(SIDE_SIZE - 1, -1, -1):
         slot = index if (units[index].card == few) | (units[index].card == NO_CARD) else slot
     return slot
-
-
-@rule
-def _is_affordable(cards: Cards, units: Array[Unit], few: int, budget: int) -> bool:
-    """Whether the Few can be recruited, or reinforced if the army has it. A Pack is never bought twice."""
-    card, held, packed, room = cards.cards[few], False, False, False
-    for unit in units:
-        held, packed, room = held | (unit.card == few), packed | (unit.card == card.pack), room | (unit.card == NO_CARD)
-    price = cards.cards[card.pack].worth - card.worth if held else card.worth
-    return (price <= budget) & (held | room) & (not packed)
 
 
 @rule
@@ -46,11 +36,16 @@ def buy_at_random(cards: Cards, units: Array[Unit], budget: int, chance: Chance)
     faction = _draw_faction(cards, budget, chance) if units[0].card == NO_CARD else cards.cards[units[0].card].faction
     if faction < 0:
         return False
+    fews = packs = 0  # the faction's recruits that the army has, as sets
     for unit in units:
-        budget -= cards.cards[unit.card].worth
+        card = cards.cards[unit.card]
+        budget -= card.worth
+        member = ((unit.card != NO_CARD) & (card.faction == faction)) << card.recruit % MOST_RECRUITS
+        fews, packs = fews | member * (card.few == NO_CARD), packs | member * (card.few != NO_CARD)
+    on_sale = ~packs if _slot_for(units, NO_CARD) != NOBODY else fews & ~packs  # a Pack is never bought twice
     affordable, count = part(scratch(_Offers).affordable, 0, cards.recruit_counts[faction]), 0
     for index in range(len(affordable)):
-        affordable[index] = _is_affordable(cards, units, cards.recruits[faction][index], budget)
+        affordable[index] = holds(on_sale, index) & (cards.prices[faction][index][holds(fews, index)] <= budget)
         count += affordable[index]
     if count > 0:
         few = cards.recruits[faction][weighted(chance, affordable)]

@@ -103,12 +103,13 @@ def settle_damage(combat: Combat, tables: CombatTables, chance: Chance) -> None:
 def rescuer(combat: Combat, tables: CombatTables) -> int:
     """The ally that can cancel this strike, if it would bring its target to 0 HP."""
     target = combat.strike.target
+    if combat.strike.damage < hp_left(tables, combat.units[target]):
+        return NOBODY
     for slot in slots_of(side_of(target)):
         unit = combat.units[slot]
-        if has(tables, unit, Ability.CANCEL_LETHAL_ATTACK) and fighting(unit) and slot != target:
-            lethal = combat.strike.damage >= hp_left(tables, combat.units[target])
-            if lethal and not unit.power_spent:
-                return slot
+        able = has(tables, unit, Ability.CANCEL_LETHAL_ATTACK) and not unit.power_spent
+        if able and fighting(unit) and slot != target:
+            return slot
     return NOBODY
 
 

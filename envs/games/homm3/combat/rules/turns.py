@@ -8,6 +8,7 @@ from meeplegym.envs.games.homm3.combat.rules.units import (
     fighting,
     has,
     initiative_of,
+    is_beaten,
     is_ranged,
     neighbour_with,
     note_statistic,
@@ -16,11 +17,10 @@ from meeplegym.envs.games.homm3.combat.rules.units import (
     side_of,
     slot_set,
     slots_of,
-    standing_as,
     unit_id,
 )
 from meeplegym.envs.games.homm3.combat.rules.walls import tower_comes_before
-from meeplegym.envs.games.homm3.combat.state import ATTACKER, DEFENDER, NOBODY, UNITS, Board, Combat, Phase, Standing
+from meeplegym.envs.games.homm3.combat.state import ATTACKER, DEFENDER, NOBODY, UNITS, Board, Combat, Phase
 from meeplegym.envs.games.homm3.combat.tables import CombatTables
 from meeplegym.envs.games.homm3.tables.abilities import Ability
 from meeplegym.envs.kit import Chance, announce, clear, count_bits, lowest_bit, members, only, rule
@@ -48,8 +48,8 @@ def begin_fight(combat: Combat, chance: Chance) -> None:
 def next_in_line(combat: Combat, tables: CombatTables) -> int:
     """The units that may activate next: those of the highest Initiative, with the sides taking turns in a tie."""
     ready, tied, highest = 0, 0, 1
-    for slot in range(UNITS):
-        ready |= (fighting(combat.units[slot]) > combat.units[slot].activated) << slot
+    for slot in range(UNITS - 1, -1, -1):  # LLVM would make slower vector code of a shift for each slot
+        ready = 2 * ready + (fighting(combat.units[slot]) > combat.units[slot].activated)
     for slot in members(ready):
         initiative = initiative_of(tables, combat.units[slot])
         tied = tied * (initiative <= highest) | (initiative >= highest) << slot
@@ -158,9 +158,9 @@ def go_on(combat: Combat, tables: CombatTables, chance: Chance) -> None:
     """From the end of one activation to the start of the next, or to the end of the fight."""
     while combat.phase == Phase.NEXT:
         clear(combat.turn)
-        ready, left = next_in_line(combat, tables), standing_as(combat, Standing.FIGHTING)
-        if left & slot_set(ATTACKER) == 0 or left & slot_set(DEFENDER) == 0:
-            _end_fight(combat, ATTACKER if left & slot_set(ATTACKER) != 0 else DEFENDER, chance)
+        ready, lost = next_in_line(combat, tables), is_beaten(combat, ATTACKER)
+        if lost or is_beaten(combat, DEFENDER):
+            _end_fight(combat, DEFENDER if lost else ATTACKER, chance)
         elif combat.siege.tower_hp > 0 and _tower_is_next(combat, tables, ready):
             combat.phase = Phase.READY  # the embedding game fires it
         elif ready == 0:

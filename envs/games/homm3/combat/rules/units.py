@@ -127,10 +127,16 @@ def initiative_of(tables: CombatTables, unit: Unit) -> int:
 
 
 @rule
+def footprint(unit: Unit) -> int:
+    """Its space as a set, which is empty unless it is fighting. It is a fight's hottest rule, so has no branch."""
+    return fighting(unit) << unit.space % 32  # which it is already, but then the shift needs no check
+
+
+@rule
 def held_by(combat: Combat, side: int) -> int:
     area = 0
     for unit in army(combat, side):
-        area |= fighting(unit) << unit.space  # no branch, because this is the hottest loop of a fight
+        area |= footprint(unit)
     return area
 
 
@@ -165,9 +171,17 @@ def standing_as(combat: Combat, standing: Standing) -> int:
 def taking_part(combat: Combat) -> int:
     """The set of slots whose units are on the board or waiting for it."""
     found = 0
-    for slot in range(UNITS):
-        found |= ((combat.units[slot].card != NO_CARD) & (combat.units[slot].standing != Standing.RESERVE)) << slot
+    for slot in range(UNITS - 1, -1, -1):
+        found = 2 * found + ((combat.units[slot].card != NO_CARD) & (combat.units[slot].standing != Standing.RESERVE))
     return found
+
+
+@rule
+def is_beaten(combat: Combat, side: int) -> bool:
+    for unit in army(combat, side):
+        if fighting(unit):
+            return False
+    return True
 
 
 @rule
@@ -175,7 +189,7 @@ def side_in(combat: Combat, side: int, area: int) -> int:
     """The set of one side's slots whose units stand in an area."""
     found = 0
     for place, unit in enumerate(army(combat, side)):
-        found |= (fighting(unit) & holds(area, unit.space)) << place
+        found |= (footprint(unit) & area != 0) << place
     return found << side * SIDE_SIZE
 
 
@@ -188,6 +202,6 @@ def units_in(combat: Combat, area: int) -> int:
 def neighbour_with(combat: Combat, tables: CombatTables, space: int, side: int, ability: Ability) -> int:
     for slot in slots_of(side):
         unit = combat.units[slot]
-        if has(tables, unit, ability) and fighting(unit) and holds(around(only(space)), unit.space):
+        if has(tables, unit, ability) and footprint(unit) & around(only(space)) != 0:
             return slot
     return NOBODY
