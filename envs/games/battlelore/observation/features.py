@@ -14,13 +14,13 @@ from meeplegym.envs.games.battlelore.rules.timing import effects_of
 from meeplegym.envs.games.battlelore.rules.victory import banners_of
 from meeplegym.envs.games.battlelore.state import (
     ARMY_SIZE,
+    COMMANDS,
     HAND_SIZE,
     MOST_AMOUNT,
-    MOST_CARDS,
-    MOST_FIGURES,
     MOST_LEVEL,
     SETTING_UP,
     SIDES,
+    TACTICS,
     Blow,
     Branch,
     Declared,
@@ -30,21 +30,16 @@ from meeplegym.envs.games.battlelore.state import (
     State,
     Unit,
 )
-from meeplegym.envs.games.battlelore.tables.board import Zone
-from meeplegym.envs.games.battlelore.tables.records import Plane, Tables
-from meeplegym.envs.kit import Array, copy_into, members, nonzero, part, ratio, rule, scratch
+from meeplegym.envs.games.battlelore.tables.board import COUNT_BITS, Section
+from meeplegym.envs.games.battlelore.tables.records import MANY, Plane, Tables
+from meeplegym.envs.kit import Array, copy_into, members, ratio, rule, scratch
 
 MUCH_LORE = 30
-MANY = 4  # figures, copies of a card, or faces of one kind
 MOST_ORDERS = 6
 HALF = 0.5
-HALF_DECK = MOST_CARDS // 2  # which fits in a set of bits
-# An army is counted in halves of units, in one number: a run of bits for each section, and in that for each branch.
-_COUNT_BITS, _BRANCHES = 6, len(Branch)
-_HALVES = tuple(
-    sum(1 << section * _BRANCHES * _COUNT_BITS for section in (zone // 2, (zone + 1) // 2)) for zone in Zone
-)
-_FIGURES = tuple(min(figures, MANY) / MANY for figures in range(MOST_FIGURES + 1))
+# An army is counted in halves of units, in one number: a run of bits for each branch, and in that for each section.
+_BRANCH_BITS = len(Section) * COUNT_BITS
+_ARMY_COUNTS = 2 ** (len(Branch) * _BRANCH_BITS) - 1
 CHOOSING_UNITS = (Phase.COMMAND, Phase.ORDER, Phase.PICK_MOVER, Phase.PICK_FIGHTER, Phase.PICK_FRIEND)
 
 
@@ -59,22 +54,22 @@ def _describe_orders(unit: Unit, row: UnitFeatures) -> None:
 @rule
 def _describe_army(state: State, tables: Tables, seat: int, side: int, seen: Observation) -> None:
     rows, summary = (seen.allies, seen.sides.own) if side == seat else (seen.enemies, seen.sides.enemy)
-    halves, busy, sign = 0, 0, 1.0 if side == seat else -1.0
+    halves = busy = 0
     for slot in members(state.sides[side].alive):
         unit, row = state.units[slot], rows[slot % ARMY_SIZE]
         kind, outlook = tables.kinds[unit.kind], tables.geometry.outlooks[seat][unit.hex]
         copy_into(row.kind, kind.features)
-        figures = _FIGURES[unit.figures]
-        row.figures, row.row, row.column = figures, outlook.row, outlook.column
-        seen.board.figures[outlook.seen_as] = figures * sign
-        halves += _HALVES[outlook.zone] << kind.branch * _COUNT_BITS
+        figures = tables.figures[unit.figures]
+        row.figures, row.row, row.column = figures[0], outlook.row, outlook.column
+        seen.board.figures[outlook.seen_as] = figures[side != seat]
+        halves = halves + (outlook.halves << kind.branch * _BRANCH_BITS) & _ARMY_COUNTS
         busy |= int(unit.duty | unit.setting_up | unit.inspired | unit.declared != 0) << slot
     for slot in members(busy):
         _describe_orders(state.units[slot], rows[slot % ARMY_SIZE])
-    for section in summary.units:
-        for branch in range(_BRANCHES):
-            section[branch] = (halves & 2**_COUNT_BITS - 1) * (HALF / ARMY_SIZE)
-            halves >>= _COUNT_BITS
+    for section, counts in enumerate(summary.units):
+        for branch in range(len(counts)):
+            count = halves >> branch * _BRANCH_BITS + section * COUNT_BITS & 2**COUNT_BITS - 1
+            counts[branch] = count * (HALF / ARMY_SIZE)
     _describe_side(state, tables, side, summary)
 
 
@@ -126,7 +121,7 @@ def _describe_hexes(state: State, tables: Tables, seat: int, nearest: Nearest, s
         spot, reached = areas.take(reached)
         shown = units.seen_as(tables, seat, spot)
         board.open[shown] = HALF + HALF * areas.holds(fighting, spot)
-        board.closeness[shown] = 1 / nearest.gaps[spot]
+        board.closeness[shown] = tables.closeness[nearest.gaps[spot]]
         board.danger[shown] = min(dangers.at[spot], 1.0)
         board.support[shown] = min(units.friends_around(state, tables, slot, spot), units.SUPPORT) / units.SUPPORT
     here = units.seen_as(tables, seat, state.units[slot].hex)
@@ -143,13 +138,10 @@ def _footing(state: State, tables: Tables, slot: int) -> float:
 @rule
 def _on_offer(state: State, tables: Tables) -> int:
     """The active side's units, as bits, that a card, an order or a selection may be about."""
-    army = state.sides[state.active].alive
     if state.phase in (Phase.COMMAND, Phase.PICK_FRIEND):
-        return army
-    found = orderable(state, tables) if state.phase == Phase.ORDER else 0
-    for slot in members(army):
-        found |= int(state.units[slot].duty != Duty.IDLE) << slot
-    return found
+        return state.sides[state.active].alive
+    ordered = units.with_duty(state, Duty.TO_MOVE, Duty.DONE)
+    return ordered | orderable(state, tables) if state.phase == Phase.ORDER else ordered
 
 
 @rule
@@ -211,25 +203,28 @@ def _describe_cards(state: State, tables: Tables, seat: int, seen: Observation, 
 
 
 @rule
-def _cards_in(copies: Array[int], first: int) -> int:
-    """Of the half of a deck that starts at a card, those with any copies here, as bits."""
-    return nonzero(part(copies, first, HALF_DECK))
+def _discarded(state: State, card: int) -> float:
+    return min(state.commands.discards[card], MANY) / MANY
+
+
+@rule
+def _gone(state: State, card: int) -> float:
+    return min(max(2 * state.tactics.discards[card] - 3 * state.removed[card], -8), 8) / 8
 
 
 @rule
 def _describe_piles(state: State, tables: Tables, seen: Observation) -> None:
-    """A card that has no place of its own shows only in a hand."""
-    commands, tactics = state.commands.discards, state.tactics.discards
-    for first in range(0, max(tables.command_count, tables.tactic_count), HALF_DECK):
-        for offset in members(_cards_in(commands, first)):
-            card = first + offset
-            if tables.command_places[card].owned:
-                seen.commands[tables.command_places[card].choices[0]].discarded = min(commands[card], MANY) / MANY
-        for offset in members(_cards_in(tactics, first) | _cards_in(state.removed, first)):
-            card = first + offset
-            if tables.tactic_places[card].owned:
-                gone = 2 * tactics[card] - 3 * state.removed[card]
-                seen.tactics.gone[tables.tactic_places[card].choices[0]] = min(max(gone, -8), 8) / 8
+    """The cards that are in place are done all at once. A card that has no place of its own shows only in a hand."""
+    for card in range(COMMANDS):
+        seen.commands[card].discarded = _discarded(state, card) if card < tables.commands_in_place else 0.0
+    for card in range(TACTICS):
+        seen.tactics.gone[card] = _gone(state, card) if card < tables.tactics_in_place else 0.0
+    for card in range(tables.commands_in_place, tables.command_count):
+        if tables.command_places[card].owned:
+            seen.commands[tables.command_places[card].choices[0]].discarded = _discarded(state, card)
+    for card in range(tables.tactics_in_place, tables.tactic_count):
+        if tables.tactic_places[card].owned:
+            seen.tactics.gone[tables.tactic_places[card].choices[0]] = _gone(state, card)
 
 
 @rule
@@ -262,7 +257,7 @@ def observe(state: State, tables: Tables, seat: int, seen: Observation) -> None:
     nearest, ranking = scratch(Nearest), scratch(Ranking)
     measure_gaps(state, tables, seat, nearest)
     for slot in members(state.sides[seat].alive):
-        seen.allies[slot % ARMY_SIZE].closeness = 1 / nearest.gaps[state.units[slot].hex]
+        seen.allies[slot % ARMY_SIZE].closeness = tables.closeness[nearest.gaps[state.units[slot].hex]]
     if offers_hexes(state.phase):
         if units.side_of(moving_unit(state)) != seat:
             measure_gaps(state, tables, 1 - seat, nearest)

@@ -1,6 +1,6 @@
 """Sets of hexes, so that a move or a range is a few operations on bits. The board needs two words."""
 
-from meeplegym.envs.games.battlelore.state import COLUMNS, HEXES_PER_WORD, HexSet
+from meeplegym.envs.games.battlelore.state import COLUMNS, HEXES, HEXES_PER_WORD, HexSet
 from meeplegym.envs.games.battlelore.tables.board import ON_BOARD, hex_set
 from meeplegym.envs.games.battlelore.tables.records import Tables
 from meeplegym.envs.kit import count_bits, lowest_bit, rule
@@ -8,6 +8,7 @@ from meeplegym.envs.kit import count_bits, lowest_bit, rule
 Area = tuple[int, int]
 _WORD = 2**HEXES_PER_WORD - 1
 _BOARD = hex_set(ON_BOARD)
+_SINGLE_HEXES = tuple(hex_set([spot]) for spot in range(HEXES))
 _ODD_ROWS = hex_set(spot for spot in ON_BOARD if spot // COLUMNS % 2)
 _FIRST_COLUMN, _LAST_COLUMN = (hex_set(spot for spot in ON_BOARD if spot % COLUMNS == at) for at in (0, COLUMNS - 1))
 
@@ -24,9 +25,7 @@ def store(words: HexSet, area: Area) -> None:
 
 @rule
 def just(spot: int) -> Area:
-    high = int(spot >= HEXES_PER_WORD)
-    place = spot - high * HEXES_PER_WORD
-    return (1 - high) << place, high << place
+    return _SINGLE_HEXES[spot]
 
 
 @rule

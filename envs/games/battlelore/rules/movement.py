@@ -41,7 +41,8 @@ def walk(state: State, tables: Tables, slot: int, steps: int) -> Reach:
     reached = walked = front = areas.just(state.units[slot].hex)
     for _ in range(steps):
         entered = areas.both(areas.around(front), vacant)
-        climbed = areas.without(ramparts, areas.around(areas.both(front, ramparts)))
+        on_ramparts = areas.both(front, ramparts)
+        climbed = ramparts if areas.is_empty(on_ramparts) else areas.without(ramparts, areas.around(on_ramparts))
         reached = areas.either(reached, entered)
         entered = areas.without(entered, areas.either(climbed, walked))
         walked = areas.either(walked, entered)

@@ -6,7 +6,7 @@ between two of them, and takes its order from whichever leaves the most room: no
 
 from typing import Annotated
 
-from meeplegym.envs.games.battlelore.rules.units import distance, has, zone_of
+from meeplegym.envs.games.battlelore.rules.units import distance, has, with_duty, zone_of
 from meeplegym.envs.games.battlelore.state import Duty, Effect, Orders, State
 from meeplegym.envs.games.battlelore.tables.board import Zone
 from meeplegym.envs.games.battlelore.tables.records import EQUAL_TO_COMMAND, Command, Sorting, Style, Tables
@@ -68,10 +68,10 @@ def issue(state: State, tables: Tables, command: Command, orders: Orders) -> int
 def sort_ordered(state: State, tables: Tables, groups: Groups) -> int:
     """Sort the units that the command card has ordered into their groups, and give their slots as bits."""
     ordered = 0
-    for slot in members(state.sides[state.active].alive):
-        ordered |= int((state.units[slot].duty != Duty.IDLE) & (not state.units[slot].detached)) << slot
-    for slot in members(ordered):
-        groups.units[group_of(state, tables, tables.commands[state.command], slot)] += 1
+    for slot in members(with_duty(state, Duty.TO_MOVE, Duty.DONE)):
+        by_command = not state.units[slot].detached
+        ordered |= by_command << slot
+        groups.units[group_of(state, tables, tables.commands[state.command], slot)] += by_command
     return ordered
 
 

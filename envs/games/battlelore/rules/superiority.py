@@ -70,16 +70,27 @@ def sections_won(tables: Tables, own: Line, enemy: Line) -> int:
 
 
 @rule
-def superiority_if(state: State, tables: Tables, slot: int, declared: int) -> int:
-    """The active side's superiorities if an undeclared unit counts so, and the rest are declared well."""
-    census, unit, count = scratch(Census), state.units[slot], 0
-    take_census(state, tables, census)
-    line, zone = census.lines[tables.kinds[unit.kind].branch][side_of(slot)], zone_of(tables, state.active, unit.hex)
+def _sections_if(state: State, tables: Tables, census: Census, slot: int, declared: int) -> int:
+    """The part of `superiority_if` that lies in the unit's own branch. It leaves the census as it was."""
+    lines = census.lines[tables.kinds[state.units[slot].kind].branch]
+    line, zone = lines[side_of(slot)], zone_of(tables, state.active, state.units[slot].hex)
     line[zone] -= 1
     line[_declared_zone(zone, declared)] += 1
-    for lines in census.lines:
-        count += sections_won(tables, lines[state.active], lines[1 - state.active])
+    count = sections_won(tables, lines[state.active], lines[1 - state.active])
+    line[zone] += 1
+    line[_declared_zone(zone, declared)] -= 1
     return count
+
+
+@rule
+def superiority_if(state: State, tables: Tables, slot: int, declared: int) -> int:
+    """The active side's superiorities if an undeclared unit counts so, and the rest are declared well."""
+    census, count = scratch(Census), 0
+    take_census(state, tables, census)
+    for branch, lines in enumerate(census.lines):
+        if branch != tables.kinds[state.units[slot].kind].branch:
+            count += sections_won(tables, lines[state.active], lines[1 - state.active])
+    return count + _sections_if(state, tables, census, slot, declared)
 
 
 @rule
@@ -97,8 +108,10 @@ def _is_near_the_count(state: State, tables: Tables, slot: int) -> bool:
 
 @rule
 def _decides_lore(state: State, tables: Tables, slot: int) -> bool:
-    wing = superiority_if(state, tables, slot, Declared.WING)
-    return tables.economy.superiority_lore > 0 and wing != superiority_if(state, tables, slot, Declared.CENTRE)
+    census = scratch(Census)
+    take_census(state, tables, census)
+    wing = _sections_if(state, tables, census, slot, Declared.WING)
+    return tables.economy.superiority_lore > 0 and wing != _sections_if(state, tables, census, slot, Declared.CENTRE)
 
 
 @rule

@@ -76,11 +76,7 @@ def holds_a_tactic(state: State) -> bool:
 
 
 @rule
-def is_playable(state: State, tables: Tables, side: int, card: int) -> bool:
-    """Whether a side that held this card, and had not played one in this turn, could play it now."""
-    tactic, owner = tables.tactics[card], state.sides[side]
-    if tactic.moment != state.phase or price_of(tables, owner, tactic) > owner.lore:
-        return False
+def _has_a_use(state: State, tables: Tables, side: int, tactic: Tactic) -> bool:
     if needs_a_choice(tactic):
         return candidates(state, tables, tactic) != 0
     if covered(state, tables, side, tactic) == 0:
@@ -90,6 +86,15 @@ def is_playable(state: State, tables: Tables, side: int, card: int) -> bool:
         if (nearest_enemy(state, tables, state.active, attacker.hex) == 1) != (tactic.fight == Fight.MELEE):
             return False
     return tactic.levels[0][Effect.EVADE] == 0 or can_fall_back(state, tables, state.strike.target)
+
+
+@rule
+def is_playable(state: State, tables: Tables, side: int, card: int) -> bool:
+    """Whether a side that held this card, and had not played one in this turn, could play it now."""
+    tactic, owner = tables.tactics[card], state.sides[side]
+    if tactic.moment != state.phase or price_of(tables, owner, tactic) > owner.lore:
+        return False
+    return _has_a_use(state, tables, side, tactic)
 
 
 @rule

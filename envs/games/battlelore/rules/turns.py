@@ -6,7 +6,7 @@ from meeplegym.envs.games.battlelore.rules.orders import carried_out, issue, ord
 from meeplegym.envs.games.battlelore.rules.piles import add_card, can_draw, discard, draw, reshuffle
 from meeplegym.envs.games.battlelore.rules.targeting import targets_of
 from meeplegym.envs.games.battlelore.rules.timing import invites_reaction
-from meeplegym.envs.games.battlelore.rules.units import style_of
+from meeplegym.envs.games.battlelore.rules.units import style_of, with_duty
 from meeplegym.envs.games.battlelore.state import SCOUTED, SIDES, Deck, Declared, Duty, Phase, State, Statistic
 from meeplegym.envs.games.battlelore.tables.records import Style, Tables
 from meeplegym.envs.kit import Chance, announce, clear, count_bits, hits, lowest_bit, members, rule, tally
@@ -67,16 +67,15 @@ def end_orders(state: State, tables: Tables, chance: Chance) -> None:
 @rule
 def movers(state: State, tables: Tables) -> int:
     found = 0
-    for slot in members(state.sides[state.active].alive):
-        unit = state.units[slot]
-        found |= int(unit.duty == Duty.TO_MOVE and style_of(state, tables, unit) != Style.VOLLEY) << slot
+    for slot in members(with_duty(state, Duty.TO_MOVE, Duty.TO_MOVE)):
+        found |= int(style_of(state, tables, state.units[slot]) != Style.VOLLEY) << slot
     return found
 
 
 @rule
 def fighters(state: State, tables: Tables) -> int:
     found = 0
-    for slot in members(state.sides[state.active].alive):
+    for slot in members(with_duty(state, Duty.TO_MOVE, Duty.TO_FIGHT)):
         found |= int(targets_of(state, tables, slot) != 0) << slot
     return found
 
@@ -100,9 +99,8 @@ def next_mover(state: State, tables: Tables) -> None:
 
 @rule
 def end_movement(state: State, tables: Tables) -> None:
-    for slot in members(state.sides[state.active].alive):
-        if state.units[slot].duty == Duty.TO_MOVE:
-            state.units[slot].duty = Duty.TO_FIGHT
+    for slot in members(with_duty(state, Duty.TO_MOVE, Duty.TO_MOVE)):
+        state.units[slot].duty = Duty.TO_FIGHT
     next_fighter(state, tables)
 
 

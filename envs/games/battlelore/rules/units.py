@@ -5,7 +5,7 @@ from meeplegym.envs.games.battlelore.rules import areas
 from meeplegym.envs.games.battlelore.rules.areas import Area
 from meeplegym.envs.games.battlelore.state import ARMY_SIZE, VACANT, Duty, Effect, State, Statistic, Unit
 from meeplegym.envs.games.battlelore.tables.records import Entering, Style, Tables
-from meeplegym.envs.kit import Chance, announce, clear, members, rule, tally
+from meeplegym.envs.kit import Chance, announce, clear, members, part, rule, tally
 
 SUPPORT = 2  # adjacent friends
 
@@ -56,6 +56,15 @@ def is_free(state: State, tables: Tables, spot: int) -> bool:
 def bonus(state: State, slot: int, effect: int) -> int:
     """What its side's tactical card gives a unit."""
     return state.sides[side_of(slot)].in_force[effect] if state.units[slot].inspired else 0
+
+
+@rule
+def with_duty(state: State, first: Duty, last: Duty) -> int:
+    """The active side's units, as bits, whose duty is one of these or lies between them. The fallen are idle."""
+    found, start = 0, slot_of(state.active, 0)
+    for place, unit in enumerate(part(state.units, start, ARMY_SIZE)):
+        found |= ((first <= unit.duty) & (unit.duty <= last)) << place
+    return found << start
 
 
 @rule

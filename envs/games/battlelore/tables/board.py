@@ -14,6 +14,7 @@ MOST_RANGE = 8
 ANY_DISTANCE = MOST_RANGE + 1
 Distances = Annotated[Array[Int8], 128]  # by hex, and padded to a whole number of the processor's vectors
 MOST_SCREENS = 12
+COUNT_BITS = 6  # enough for an army, in halves of units
 SPAN = 2 * MOST_RANGE + 1
 """Hexes also have a place, `SPAN * r + q` in axial coordinates, so that each step is the same number everywhere."""
 _LEFTMOST_Q = -(ROWS // 2)
@@ -55,6 +56,7 @@ class Outlook(Record):
     row: Float32  # of `seen_as`, from 0 to 1
     column: Float32
     behind: Annotated[Array[Int8], 2]
+    halves: Int16  # of a unit that count for each section, with `COUNT_BITS` for each
 
 
 class Site(Record):
@@ -134,6 +136,7 @@ def _outlook(spot: int, side: int) -> Outlook:
     row, column = divmod(seen_as, COLUMNS)
     outlook = Outlook(zone=_zone(seen_as), seen_as=seen_as)
     outlook.row, outlook.column = row / (ROWS - 1), (column + row % 2 / 2) / (COLUMNS - 1)
+    outlook.halves = sum(1 << section * COUNT_BITS for section in (outlook.zone // 2, (outlook.zone + 1) // 2))
     behind = (near for near in hexes.neighbours(_AXIAL[spot]) if near.r == _AXIAL[spot].r + back)
     fill(outlook.behind, (_BY_AXIAL.get(near, OFF_BOARD) for near in behind))
     return outlook

@@ -17,10 +17,11 @@ from meeplegym.envs.games.battlelore.tables.content import (
 )
 from meeplegym.envs.games.battlelore.tables.councils import Levels
 from meeplegym.envs.games.battlelore.tables.figures import OPEN, TerrainRow
-from meeplegym.envs.games.battlelore.tables.places import places_of
+from meeplegym.envs.games.battlelore.tables.places import count_in_place, places_of
 from meeplegym.envs.games.battlelore.tables.records import (
     DRAWN_SIDE,
     KILL_WORTH,
+    MANY,
     Economy,
     Entering,
     Ground,
@@ -103,6 +104,9 @@ def _add_cards(tables: Tables, pack: Pack) -> None:
     fill(tables.tactics, (card.record() for card in cards.values()))
     fill(tables.command_places, places_of(rows, built_in[COMMAND_CARDS]))
     fill(tables.tactic_places, places_of(cards, built_in[TACTICAL_CARDS]))
+    tables.commands_in_place, tables.tactics_in_place = map(
+        count_in_place, (tables.command_places, tables.tactic_places)
+    )
     for number, card in enumerate(cards.values()):
         moment = tables.moments[tables.tactics[number].moment]
         moment.cards[moment.count] = number
@@ -119,6 +123,9 @@ def build_tables(
     _add_cards(tables, pack)
     for dice in range(MOST_DICE + 1):
         fill(tables.odds[dice], (_odds(dice, faces) for faces in range(6)))
+    fill(tables.closeness, (1 / max(gap, 1) for gap in range(HEXES + 1)))
+    for figures, shown in enumerate(tables.figures):
+        fill(shown, (sign * min(figures, MANY) / MANY for sign in (1, -1)))
     _lay_terrain(tables, pack, scenario)
     for side in range(SIDES):
         _muster(tables, pack, side, scenario.armies[side], councils[side])

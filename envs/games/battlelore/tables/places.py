@@ -1,6 +1,7 @@
 """Each card's place among the actions and in an observation, whose sizes no pack can change."""
 
 from collections.abc import Iterable, Mapping
+from itertools import takewhile
 from typing import TypeVar
 
 from meeplegym.envs.games.battlelore.state import HAND_SIZE
@@ -22,6 +23,11 @@ def _first_free(choices: Iterable[int], taken: set[int]) -> int | None:
 def _most_alike_first(card: CardT, models: list[CardT]) -> list[int]:
     likenesses = [card.likeness(model) for model in models]
     return sorted(range(len(models)), key=likenesses.__getitem__, reverse=True)
+
+
+def count_in_place(places: Iterable[Place]) -> int:
+    """How many cards, from the first, own the place of their own number. Without a pack, all do."""
+    return len(list(takewhile(lambda pair: pair[1].owned and pair[1].choices[0] == pair[0], enumerate(places))))
 
 
 def places_of(cards: Mapping[str, CardT], built_in: Mapping[str, CardT]) -> list[Place]:

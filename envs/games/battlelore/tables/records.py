@@ -30,6 +30,7 @@ MOST_COUNCILS = 64
 MOST_BANNER_DICE = 6  # before cards
 EQUAL_TO_COMMAND = -1
 DRAWN_SIDE = -1
+MANY = 4  # in observations: figures, copies of a card, or faces of one kind
 KILL_WORTH = 2  # in estimates, finishing a unit counts as this many more figures
 Plane = Annotated[Array[Float32], HEXES]
 
@@ -203,6 +204,8 @@ class Tables(Record):
     tactic_count: Int8
     command_places: Annotated[Array[Place], MOST_CARDS]
     tactic_places: Annotated[Array[Place], MOST_CARDS]
+    commands_in_place: Int8  # so many cards, from the first, have their own number as their place
+    tactics_in_place: Int8
     moments: Annotated[Array[Moment], Phase]
     ground: Annotated[Array[Ground], HEXES]
     passable: HexSet
@@ -212,5 +215,7 @@ class Tables(Record):
     armies: Annotated[Array[Unit], SLOTS]
     councils: Annotated[Array[Councils], SIDES]
     odds: Annotated[Array[Annotated[Array[Odds], 6]], MOST_DICE + 1]  # by dice, then by the faces that hit
+    closeness: Annotated[Array[Float32], HEXES + 1]  # by distance
+    figures: Annotated[Array[Annotated[Array[Float32], 2]], MOST_FIGURES + 1]  # as a plane shows yours, and the enemy's
     landscapes: Annotated[Array[Landscape], SIDES]
     geometry: Geometry

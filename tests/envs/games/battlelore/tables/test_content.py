@@ -60,6 +60,21 @@ def test_a_built_in_card_keeps_its_action_and_a_new_one_borrows_that_of_its_like
         assert np.flatnonzero(held).tolist() == [play.labels.index(label)]
 
 
+@pytest.mark.parametrize("removed", [None, 0, 30])
+def test_a_discarded_card_shows_in_its_built_in_place_whatever_a_pack_removes(removed):
+    commands, tactics = list(CONTENT.built_in[COMMAND_CARDS]), list(TACTICS)
+    gone = {} if removed is None else {tactics[removed]: {"remove": True}}
+    scouts = {name: {"remove": True} for name in commands if removed is not None and name.startswith("scout")}
+    game = field(content={"tactics": gone, "commands": scouts})
+    battle = Battle(FOOT, FOE, game=game, ours={"lore": 9, "tactics": ["cold_steel"]}).engage().do("play cold_steel")
+    seen, layout = game.observe(battle.state, 1), game.observation_layout
+    gone_tactics = seen[layout["tactics"].slice][len(tactics) :]
+    rows = seen[layout["commands"].slice].reshape(layout["commands"].shape)
+    discarded = rows[:, layout["commands"].labels.index("discarded")]
+    assert gone_tactics.tolist() == [0.25 * (name == "cold_steel") for name in tactics]
+    assert discarded.tolist() == [0.25 * (name == "forward") for name in commands]
+
+
 def test_a_new_command_card_for_one_wing_is_countered_on_the_other():
     game, theirs = field(content={"commands": {"sweep": SWEEP}}), {"commands": ["counter_attack"]}
     battle = Battle(
