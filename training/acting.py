@@ -4,15 +4,17 @@ It skips zeros and pays nothing for each operation, so on a rollout's small batc
 """
 
 import math
+from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from meeplegym.agents.learned.files import Tensors
-from meeplegym.agents.learned.forward import Net, add_logits, compiled_net
+from meeplegym.agents.learned.forward import add_logits
+from meeplegym.agents.learned.packing import Net, aligned, compiled_net
 from meeplegym.agents.learned.shape import Shape
 from meeplegym.agents.learned.sums import Floats
 from meeplegym.envs.compiler import library
@@ -21,8 +23,7 @@ from meeplegym.envs.compiler.records import Array
 from meeplegym.envs.core.game import Mask, Values
 from meeplegym.envs.runtime.threads import Crew
 
-OWN_CHOICE = -1
-MOST_COMPILED_WEIGHTS = 2**18  # it reads them all for each observation, so they must fit in a core's cache
+OWN_CHOICE, LEAST_ODDS = -1, 1e-30
 
 
 class Choices(NamedTuple):
@@ -38,22 +39,28 @@ class Choices(NamedTuple):
 
 
 @rule
-def _drawn(mask: Mask, logits: Values, ticket: float) -> int:
-    """Also turns the legal actions' logits into the logarithms of their probabilities."""
+def _listed(mask: Mask, spare: Array[int]) -> Array[int]:
+    count = 0
+    for action in range(len(mask)):  # without a branch, which the processor would often guess wrongly
+        spare[count] = action
+        count += mask[action]
+    return part(spare, 0, count)
+
+
+@rule
+def _drawn(legal: Array[int], logits: Values, ticket: float) -> int:
+    """Also turns the legal actions' logits into their probabilities."""
     highest, total, chosen = -math.inf, 0.0, -1
-    for action in range(len(mask)):
-        if mask[action]:
-            highest = max(highest, logits[action])
-    for action in range(len(mask)):
-        if mask[action]:
-            total += math.exp(logits[action] - highest)
-    left, scale = ticket * total, highest + math.log(total) if total > 0 else math.nan
-    for action in range(len(mask)):
-        if mask[action]:
-            if left > 0 or chosen < 0:
-                left -= math.exp(logits[action] - highest)
-                chosen = action
-            logits[action] -= scale
+    for action in legal:
+        highest = max(highest, logits[action])
+    for action in legal:
+        logits[action] = math.exp(logits[action] - highest)
+        total += logits[action]
+    left = ticket * total
+    for action in legal:
+        chosen = action if left > 0 or chosen < 0 else chosen
+        left -= logits[action]
+        logits[action] = logits[action] / total if total > 0 else math.nan
     return chosen
 
 
@@ -62,6 +69,7 @@ def choose_each(
     net: Net,
     room: Floats,
     logits: Values,
+    spare: Array[int],
     observations: Floats,
     masks: Mask,
     tickets: Array[float],
@@ -76,10 +84,10 @@ def choose_each(
         copy_into(part(room, 0, size), part(observations, index * size, size))
         clear(logits)
         values[index] = add_logits(net, mask, logits, room)
-        actions[index] = _drawn(mask, logits, tickets[index])
+        actions[index] = _drawn(_listed(mask, spare), logits, tickets[index])
         if learnt[index] == OWN_CHOICE:
             learnt[index] = actions[index]
-        log_probs[index] = logits[learnt[index]]
+        log_probs[index] = math.log(max(logits[learnt[index]], LEAST_ODDS))
     return 0
 
 
@@ -88,12 +96,19 @@ def _entry() -> library.Entry:
     return library.load("the learner's moves", [choose_each])[choose_each]
 
 
+def share_out(entry: library.Entry, desks: Sequence[Sequence[Any]], arrays: Sequence[NDArray[Any]]) -> int:
+    """Call a rule with each thread's desk and its share of the arrays' rows. Gives the number of desks used."""
+    count = min(len(desks), len(arrays[0]))
+    cuts = [len(arrays[0]) * number // count for number in range(count + 1)]
+    shares = ([array[first:stop] for array in arrays] for first, stop in pairwise(cuts))
+    Crew([entry.bind(*desk, *share) for desk, share in zip(desks, shares, strict=False)])()
+    return count
+
+
 class CompiledChooser:
     def __init__(self, shape: Shape, tensors: Tensors, threads: int) -> None:
-        self._net, floats = compiled_net(shape, tensors)
-        self._desks = [(np.zeros(floats, np.float32), np.zeros(shape.actions.size)) for _ in range(threads)]
+        (net, floats), size = compiled_net(shape, tensors), shape.actions.size
+        self._desks = [(net, aligned(floats), np.zeros(size), np.zeros(size, np.int64)) for _ in range(threads)]
 
     def __call__(self, observations: NDArray[np.float32], masks: NDArray[np.int8], choices: Choices) -> None:
-        cuts = np.linspace(0, len(masks), min(len(self._desks), len(masks)) + 1).astype(int).tolist()
-        shares = ([array[first:stop] for array in (observations, masks, *choices)] for first, stop in pairwise(cuts))
-        Crew([_entry().bind(self._net, *desk, *share) for desk, share in zip(self._desks, shares, strict=False)])()
+        share_out(_entry(), self._desks, (observations, masks, *choices))

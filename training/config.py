@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
-from meeplegym.agents.learned.shape import Architecture
+from meeplegym.agents.learned.shape import BUILT_IN_KINDS, WITH_ENCODERS, Architecture
 from meeplegym.agents.search.options import Guidance
 from meeplegym.envs.io.errors import BadInput, find_name, fold, snake_case, validated
 from meeplegym.envs.io.files import check_version, read_toml
@@ -151,8 +151,8 @@ class Config(Section):
             raise BadInput("each stage of the curriculum must end later than the one before")
         if not self.is_masked and self.network.kind != "flat":
             raise BadInput(f'{self.algorithm} uses a plain MLP, so set kind = "flat" under [network]')
-        if self.network.kind != "structured" and self.network.targets_only:
-            raise BadInput("targets_only needs a structured network")
+        if self.network.kind not in WITH_ENCODERS and self.network.targets_only:
+            raise BadInput("targets_only needs a gated or structured network")
         if self.network.options and not self.network.is_own:
             raise BadInput("network.options are for a class of your own, named as kind = file.py:Class")
         if self.algorithm != "maskable_ppo" and (self.imitation.share or self.imitation.anchor):
@@ -203,8 +203,8 @@ def changed(config: Config, changes: Mapping[str, Any]) -> Config:
     """A config with some settings replaced. A change to a section keeps what still applies of the rest."""
     settings, merged = config.model_dump(), {}
     if (kind := kind_in(changes)) is not None:
-        settings["network"] |= {"options": {}} if find_name(kind, ["structured", "flat"]) else {}
-        settings["network"] |= {} if find_name(kind, ["structured"]) else {"targets_only": ()}
+        settings["network"] |= {"options": {}} if find_name(kind, BUILT_IN_KINDS) else {}
+        settings["network"] |= {} if find_name(kind, WITH_ENCODERS) else {"targets_only": ()}
     for name, value in changes.items():
         old = settings.get(known := find_name(name, settings) or name)
         value = network_settings(value) if known == "network" else value

@@ -16,14 +16,13 @@ from torch import Tensor
 
 from meeplegym.envs.adapters.sb3 import GameVecEnv
 from meeplegym.envs.runtime.batch import Batch
-from meeplegym.training.acting import MOST_COMPILED_WEIGHTS, OWN_CHOICE, Choices, CompiledChooser
+from meeplegym.training.acting import LEAST_ODDS, OWN_CHOICE, Choices, CompiledChooser
 from meeplegym.training.config import Opening
 from meeplegym.training.network import Network, NetworkPolicy
 from meeplegym.training.openings import random_opening
 from meeplegym.training.priorities import chosen_steps
 
 ILLEGAL_PENALTY = 1e8
-_LEAST_ODDS = 1e-30
 _LOSSES = ("policy_gradient_loss", "value_loss", "entropy_loss", "approx_kl", "clip_fraction")
 
 
@@ -83,15 +82,11 @@ class Learner(MaskablePPO):
         choices.actions[:] = (cumulative < choices.tickets[:, None] * cumulative[:, -1:]).sum(1) % odds.shape[1]
         learnt = np.where(choices.learnt == OWN_CHOICE, choices.actions, choices.learnt)
         choices.learnt[:], choices.values[:] = learnt, values.cpu().numpy()
-        choices.log_probs[:] = np.log(odds[np.arange(len(odds)), learnt].clip(_LEAST_ODDS))
+        choices.log_probs[:] = np.log(odds[np.arange(len(odds)), learnt].clip(LEAST_ODDS))
 
     def _chooser(self, threads: int) -> Callable[[NDArray[np.float32], NDArray[np.int8], Choices], None]:
         network = self.policy.mlp_extractor
-        if (
-            isinstance(network, Network)
-            and self.device.type == "cpu"
-            and network.shape.weights <= MOST_COMPILED_WEIGHTS
-        ):
+        if isinstance(network, Network) and network.is_compiled:
             return CompiledChooser(network.shape, network.exported(), threads)
         return self._choose_in_torch
 

@@ -11,32 +11,32 @@ from torch import Tensor, nn
 
 from meeplegym.agents.learned.files import Tensors
 from meeplegym.agents.learned.own import OwnNetwork
-from meeplegym.agents.learned.shape import OFF_BOARD, Shape
+from meeplegym.agents.learned.shape import Shape
 from meeplegym.training.optimiser import Muon, inner_matrices
+from meeplegym.training.passes import Passes
 
-_OUTPUT_GAIN = 0.01  # so that the first policy is nearly uniform
+_GAINS = {"logits": 0.01, "target": 0.01, "value": 0.01, "gate": 0.5}  # so that the first policy is nearly uniform
 _RIDGE = 0.01
-Indexes = NDArray[np.int64]
+MOST_COMPILED_WEIGHTS = 2**19  # each observation reads them afresh, so beyond a core's cache torch is the quicker
 
 
 class Network(nn.Module):
     """Observations to (logits, values). `agents/learned/shape.py` gives its shape.
 
-    Given masks on the CPU, it skips the rows that are empty or have no legal action. Elsewhere it computes every row,
-    because finding out which to skip would make the device wait for the host.
+    Given masks on the CPU, a network with encoders takes the compiled passes, which skip zeros, empty rows and illegal
+    actions. Otherwise it computes every row. A flat network has too little to skip.
     """
 
     def __init__(self, shape: Shape) -> None:
         super().__init__()
-        self.shape = shape
+        self.shape, self._gated = shape, shape.architecture.kind == "gated"
         for name, sizes in (shape.layers | {"value": (shape.architecture.hidden[-1], 1)}).items():
             layer = nn.Linear(*sizes)
-            gain = _OUTPUT_GAIN if name.startswith(("logits", "target", "value")) else nn.init.calculate_gain("relu")
-            nn.init.orthogonal_(layer.weight, gain)
-            nn.init.zeros_(layer.bias)
+            role = name.partition("_")[0]
+            nn.init.orthogonal_(layer.weight, _GAINS.get(role, nn.init.calculate_gain("relu")))
+            nn.init.constant_(layer.bias, role == "gate")
             self.add_module(name, layer)
-        # For each action: the encoder that rates it (or -1), the row that it is about, and its kind there.
-        self._raters, self._rows, self._kinds = np.full((3, shape.actions.size), -1)
+        self._passes: Passes | None = None
         for index, encoder in enumerate(shape.encoders):
             self.register_parameter(f"place_{index}", nn.Parameter(torch.zeros(encoder.rows, shape.architecture.width)))
             # A space off the board reads the zero that `_inputs` pads the block with.
@@ -44,9 +44,13 @@ class Network(nn.Module):
             self.register_buffer(f"cells_{index}", cells, persistent=False)
             firsts = torch.tensor([kind.start for kind in encoder.targets], dtype=torch.long)
             self.register_buffer(f"aimed_{index}", torch.arange(encoder.rows)[:, None] + firsts, persistent=False)
-            for number, kind in enumerate(encoder.targets):
-                self._raters[kind.slice], self._kinds[kind.slice] = index, number
-                self._rows[kind.slice] = np.arange(encoder.rows)
+
+    @property
+    def is_compiled(self) -> bool:
+        return self.get_parameter("value.bias").is_cpu and self.shape.weights <= MOST_COMPILED_WEIGHTS
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_passes": None}
 
     def _layer(self, name: str, inputs: Tensor) -> Tensor:
         output: Tensor = getattr(self, name)(inputs)
@@ -62,70 +66,47 @@ class Network(nn.Module):
             return values.view(len(values), -1, encoder.rows).transpose(1, 2)
         return values.view(len(values), *encoder.cells.shape)
 
-    def _codes(self, index: int, inputs: Tensor, places: Tensor) -> Tensor:
-        layer = getattr(self, f"encode_{index}")
-        return nn.functional.linear(inputs.contiguous(), layer.weight).add_(places + layer.bias).relu_()
+    def _codes(self, index: int, observations: Tensor) -> tuple[Tensor, Tensor]:
+        """Each row's code, and what the trunk may read of them."""
+        inputs = self._inputs(index, observations).contiguous()
+        codes = (self._layer(f"encode_{index}", inputs) + getattr(self, f"place_{index}")).relu_()
+        if not self.shape.encoders[index].pooled:
+            return codes, codes[:, 0, :0]
+        if self._gated:
+            return codes, (codes * inputs.any(2, keepdim=True)).amax(1)
+        return codes, codes.sum(1) * self.shape.encoders[index].pooling
 
-    def _pooled(self, index: int, observations: Tensor, sparing: bool) -> Tensor:
-        encoder, inputs = self.shape.encoders[index], self._inputs(index, observations)
-        places, used = getattr(self, f"place_{index}"), encoder.rows
-        if sparing and not encoder.block.board:
-            used = 1 + int(np.flatnonzero(np.any(inputs.numpy().any(0), 1)).max(initial=-1))
-        total = self._codes(index, inputs[:, :used], places[:used]).sum(1)
-        if used < encoder.rows:  # rows that are empty in every game have the same codes in each
-            total = total + (places[used:] + getattr(self, f"encode_{index}").bias).relu().sum(0)
-        return total * encoder.pooling
-
-    def features(self, observations: Tensor, sparing: bool = False) -> Tensor:
-        """The last hidden layer."""
-        shape, hidden = self.shape, observations
-        pooled = [self._pooled(index, observations, sparing) for index, one in enumerate(shape.encoders) if one.pooled]
-        if pooled or shape.architecture.targets_only:
-            hidden = torch.cat([*(observations[:, block.slice] for block in shape.direct), *pooled], 1)
-        for index in range(len(shape.architecture.hidden)):
+    def _trunk(self, observations: Tensor, pooled: list[Tensor]) -> Tensor:
+        hidden = torch.cat([*(observations[:, block.slice] for block in self.shape.direct), *pooled], 1)
+        for index in range(len(self.shape.architecture.hidden)):
             hidden = self._layer(f"trunk_{index}", hidden).relu_()
         return hidden
 
-    def _rate_all(self, index: int, observations: Tensor, hidden: Tensor) -> Tensor:
-        codes = self._codes(index, self._inputs(index, observations), getattr(self, f"place_{index}"))
-        mixed = self._layer(f"row_{index}", codes) + self._layer(f"context_{index}", hidden)[:, None]
-        return self._layer(f"target_{index}", mixed.relu_())
+    def features(self, observations: Tensor) -> Tensor:
+        """The last hidden layer."""
+        read = (index for index, encoder in enumerate(self.shape.encoders) if encoder.pooled)
+        return self._trunk(observations, [self._codes(index, observations)[1] for index in read])
 
-    def _rate_some(self, index: int, observations: Tensor, hidden: Tensor, games: Indexes, actions: Indexes) -> Tensor:
-        encoder, rows = self.shape.encoders[index], self._rows[actions]
-        cells = encoder.cells[rows]
-        inputs = observations.numpy().take(cells + (games * observations.shape[1] + encoder.block.start)[:, None])
-        inputs[cells == OFF_BOARD] = 0
-        places = getattr(self, f"place_{index}").index_select(0, torch.from_numpy(rows))
-        mixed = self._layer(f"row_{index}", self._codes(index, torch.from_numpy(inputs), places))
-        concerned, among = map(torch.from_numpy, np.unique(games, return_inverse=True))
-        context = self._layer(f"context_{index}", hidden.index_select(0, concerned))
-        rated = self._layer(f"target_{index}", mixed.add_(context.index_select(0, among)).relu_())
-        return rated.gather(1, torch.from_numpy(self._kinds[actions, None]))[:, 0]
-
-    def _add_legal_targets(self, logits: Tensor, observations: Tensor, hidden: Tensor, masks: Tensor) -> Tensor:
-        legal = np.flatnonzero(masks.numpy() != 0)
-        games, actions = np.divmod(legal, masks.shape[1])
-        raters, places, terms = self._raters[actions], [], []
-        for index in range(len(self.shape.encoders)):
-            if len(its := np.flatnonzero(raters == index)):
-                places.append(legal[its])
-                terms.append(self._rate_some(index, observations, hidden, games[its], actions[its]))
-        if not terms:
-            return logits
-        return logits.flatten().index_add(0, torch.from_numpy(np.concatenate(places)), torch.cat(terms)).view_as(logits)
+    def _rate(self, index: int, codes: Tensor, hidden: Tensor) -> Tensor:
+        mixed = self._layer(f"row_{index}", codes)
+        if self._gated:
+            mixed = mixed * self._layer(f"gate_{index}", hidden)[:, None]
+        return self._layer(f"target_{index}", (mixed + self._layer(f"context_{index}", hidden)[:, None]).relu_())
 
     def forward(self, observations: Tensor, masks: Tensor | None = None) -> tuple[Tensor, Tensor]:
         """With `masks`, only the legal actions' logits need be complete."""
-        legal = masks if observations.is_cpu else None
-        hidden = self.features(observations, sparing=legal is not None)
-        logits, values = self._layer("logits", hidden), self._layer("value", hidden)
-        if legal is not None:
-            return self._add_legal_targets(logits, observations, hidden, legal), values
-        for index in (index for index, encoder in enumerate(self.shape.encoders) if encoder.targets):
-            terms = self._rate_all(index, observations, hidden)
-            logits = logits.index_add(1, getattr(self, f"aimed_{index}").flatten(), terms.flatten(1))
-        return logits, values
+        if masks is not None and self.is_compiled and self.shape.encoders:
+            tensors = dict(self.named_parameters())
+            self._passes = self._passes or Passes(self.shape, tensors, torch.get_num_threads())
+            return self._passes(tensors, observations, masks)
+        encoded = [self._codes(index, observations) for index in range(len(self.shape.encoders))]
+        hidden = self._trunk(observations, [pooled for _, pooled in encoded])
+        logits = self._layer("logits", hidden)
+        for index, (codes, _) in enumerate(encoded):
+            if self.shape.encoders[index].targets:
+                terms = self._rate(index, codes, hidden).flatten(1)
+                logits = logits.index_add(1, getattr(self, f"aimed_{index}").flatten(), terms)
+        return logits, self._layer("value", hidden)
 
     def forward_actor(self, observations: Tensor) -> Tensor:
         return self.forward(observations)[0]

@@ -1,8 +1,8 @@
 """A policy network's shape, which the torch module and the compiled forward pass are both built from.
 
-A trunk of ReLU layers gives a logit for each action. In a structured network every block of rows and every board
-also has an encoder, shared by its rows or spaces. The trunk reads their sums, and an action that is `about` a row
-gains a logit computed from that row's code and the trunk.
+A trunk of ReLU layers gives a logit for each action. Unless the network is flat, every block of rows and every board
+also has an encoder, shared by its rows or spaces. The trunk reads their codes, pooled, and an action that is `about`
+a row gains a logit computed from that row's code and the trunk.
 """
 
 import math
@@ -20,12 +20,16 @@ from meeplegym.envs.io.errors import BadInput, match_name
 
 OFF_BOARD = -1
 MOST_WEIGHTS = 2**25
+WITH_ENCODERS = ("gated", "structured")
+BUILT_IN_KINDS = (*WITH_ENCODERS, "flat")
 
 
 class Architecture(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    kind: str = Field("structured", description="`structured`, `flat` (a plain MLP), or file.py:Class for your own.")
+    kind: str = Field(
+        "gated", description="`gated`, `structured`, `flat` (a plain MLP), or file.py:Class for your own."
+    )
     options: dict[str, JsonValue] = Field({}, description="Keywords for a class of your own.")
     hidden: tuple[Annotated[int, Field(ge=1, le=4096)], ...] = Field(
         (128, 128), min_length=1, max_length=8, description="The widths of the trunk's layers."
@@ -46,7 +50,7 @@ class Architecture(BaseModel):
             return given
         if isinstance(given, str) and given.endswith(".py"):
             raise BadInput(f"name the class inside that file, as in {given}:MyNetwork")
-        return match_name(given, ("structured", "flat"), "kind")
+        return match_name(given, BUILT_IN_KINDS, "kind")
 
     @property
     def is_own(self) -> bool:
@@ -69,7 +73,7 @@ class Encoder:
     targets: tuple[Block, ...]
     """The kinds of action that have one action per row."""
     pooled: bool
-    """Whether the trunk reads the sum of the codes, for which every row is encoded."""
+    """Whether the trunk reads the pooled codes, for which every row is encoded."""
 
     @property
     def rows(self) -> int:
@@ -77,7 +81,7 @@ class Encoder:
 
     @property
     def pooling(self) -> float:
-        """Scales the sum of the codes, so that a large board does not drown a short list."""
+        """Scales a structured network's sum of the codes, so that a large board does not drown a short list."""
         return 1 / math.sqrt(self.rows)
 
 
@@ -106,7 +110,7 @@ class Shape:
     def encoders(self) -> list[Encoder]:
         encoders = []
         for block in self.observation.values():
-            if self.architecture.kind == "structured" and len(block.shape) > 1:
+            if self.architecture.kind in WITH_ENCODERS and len(block.shape) > 1:
                 cells = _cells(block, self.architecture.neighbours)
                 about = [kind for kind in self.actions.values() if (kind.about, kind.size) == (block.name, len(cells))]
                 if about or block.name not in self._unread:
@@ -115,7 +119,7 @@ class Shape:
 
     @cached_property
     def direct(self) -> list[Block]:
-        """The blocks that the trunk reads as they are, ahead of the encoders' sums."""
+        """The blocks that the trunk reads as they are, ahead of the pooled codes."""
         encoded = set() if self.architecture.raw else {encoder.block.name for encoder in self.encoders}
         return [block for block in self.observation.values() if block.name not in encoded | self._unread]
 
@@ -130,6 +134,8 @@ class Shape:
             layers[f"encode_{index}"] = (encoder.cells.shape[1], width)
             if encoder.targets:
                 layers[f"row_{index}"] = (width, width)
+                if self.architecture.kind == "gated":
+                    layers[f"gate_{index}"] = (hidden[-1], width)
                 layers[f"context_{index}"] = (hidden[-1], width)
                 layers[f"target_{index}"] = (width, len(encoder.targets))
         return layers

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from meeplegym.agents.learned.files import Policy
-from meeplegym.agents.learned.forward import add_logits, compiled_net
+from meeplegym.agents.learned.forward import add_logits
+from meeplegym.agents.learned.packing import compiled_net
 from meeplegym.envs.compiler import library
 from meeplegym.envs.io.errors import BadInput
 from meeplegym.envs.runtime.view import View

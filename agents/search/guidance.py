@@ -2,7 +2,7 @@
 
 from meeplegym.agents.heuristic import Heuristic
 from meeplegym.agents.learned.files import Policy
-from meeplegym.agents.learned.forward import compiled_net
+from meeplegym.agents.learned.packing import compiled_net
 from meeplegym.agents.search.inquiry import Guide, give_types
 from meeplegym.agents.search.options import Budget, Guidance
 from meeplegym.agents.search.settings import search_settings

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from meeplegym.agents.learned.forward import Net
+from meeplegym.agents.learned.packing import Net
 from meeplegym.agents.learned.sums import Floats
 from meeplegym.agents.search.halving import Race, Runner
 from meeplegym.agents.search.simulation import Search, Settings, lay_out, room_needed

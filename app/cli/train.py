@@ -20,7 +20,7 @@ def train_command(
     resume: Annotated[bool, typer.Option("--resume", help="Carry on the run in --out, or the game's latest.")] = False,
     settings: SetOption = None,
     init: Annotated[str | None, typer.Option(help="Start from `ppo`, a run folder or a policy file.")] = None,
-    network: Annotated[str | None, typer.Option(help="`structured`, `flat`, or file.py:Class for your own.")] = None,
+    network: Annotated[str | None, typer.Option(help="`gated`, `structured`, `flat` or file.py:Class.")] = None,
     device: Annotated[str | None, typer.Option(help="Where torch works: cpu (the default), cuda or mps.")] = None,
     threads: Annotated[int | None, typer.Option(help="By default one per core, up to 8.")] = None,
     backend: Annotated[str | None, typer.Option(help="Where expert iteration plays: local or ray.")] = None,

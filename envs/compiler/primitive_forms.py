@@ -19,6 +19,7 @@ from meeplegym.envs.compiler.writer import Writer
 WORD = 8
 _SECOND = 10**9
 _CACHE_LINE = 64
+_LANES = 16
 
 
 def literal(message: Value) -> str:
@@ -87,16 +88,22 @@ def _add_scaled(writer: Writer, total: Value, source: Value, scale: Value) -> Va
     differ = writer.let(f"icmp ne {length.typed}, {source.items[1].operand}")
     writer.raise_if(differ, ValueError, "add_scaled needs two arrays of one length")
     factor = writer.let(f"fptrunc {real(writer, scale).typed} to float")
-    loop, [index] = writer.junction([Value(Kind.INT)])
-    writer.arrive(loop, [constant(0)])
-    writer.block = loop.block
-    writer.block, done = writer.fork(writer.let(f"icmp slt {index.typed}, {length.operand}"))
-    places = [memory.advanced(writer, value.items[0], 4, index.operand) for value in (total, source)]
-    so_far, term = (writer.let(f"load float, {place.typed}, align 1") for place in places)
-    result = writer.let(f"fadd float {so_far}, {writer.let(f'fmul float {factor}, {term}')}")
-    writer.store(f"float {result}", places[0])
-    writer.arrive(loop, [Value(Kind.INT, writer.let(f"add nuw nsw {index.typed}, 1"))])
-    writer.block = done
+    index = constant(0)
+    for count in (_LANES, 1):  # LLVM's own vectors are half as wide, and it leaves a short loop without any
+        lanes = f"<{count} x float>"
+        loop, [reached] = writer.junction([Value(Kind.INT)])
+        writer.arrive(loop, [index])
+        writer.block, index = loop.block, reached
+        stop = Value(Kind.INT, writer.let(f"add nuw nsw {index.typed}, {count}"))
+        writer.block, done = writer.fork(writer.let(f"icmp sle {stop.typed}, {length.operand}"))
+        places = [memory.advanced(writer, value.items[0], 4, index.operand) for value in (total, source)]
+        so_far, terms = (writer.load(lanes, place) for place in places)
+        first = writer.let(f"insertelement {lanes} poison, float {factor}, i64 0")
+        factors = writer.let(f"shufflevector {lanes} {first}, {lanes} poison, <{count} x i32> zeroinitializer")
+        result = writer.let(f"fadd {lanes} {so_far}, {writer.let(f'fmul {lanes} {factors}, {terms}')}")
+        writer.store(f"{lanes} {result}", places[0])
+        writer.arrive(loop, [stop])
+        writer.block = done
     return NONE
 
 
@@ -132,10 +139,12 @@ def _members(writer: Writer, bits: Value) -> Value:
 
 def _nonzero(writer: Writer, array: Value) -> Value:
     start, count = _array(array).items[0], array.items[1].constant
-    if memory.stride(array) != 1 or array.detail.is_record or array.detail.item or not 0 < (count or 0) <= WORD_BITS:
-        raise Unsupported("nonzero takes 1 to 64 one-byte numbers: a field, or a part with a constant length")
-    lanes = f"<{count} x i8>"
-    found = writer.let(f"icmp ne {lanes} {writer.load(lanes, memory.pointer(start.operand))}, zeroinitializer")
+    is_float = array.detail.ctype is ctypes.c_float
+    is_byte = memory.stride(array) == 1 and not (array.detail.is_record or array.detail.item)
+    if not (is_float or is_byte) or not 0 < (count or 0) <= WORD_BITS:
+        raise Unsupported("nonzero takes 1 to 64 one-byte numbers or Float32s: a field, or a part of constant length")
+    test, lanes = ("fcmp une", f"<{count} x float>") if is_float else ("icmp ne", f"<{count} x i8>")
+    found = writer.let(f"{test} {lanes} {writer.load(lanes, memory.pointer(start.operand))}, zeroinitializer")
     bits = writer.let(f"bitcast <{count} x i1> {found} to i{count}")
     if count == WORD_BITS:
         return Value(Kind.INT, bits)

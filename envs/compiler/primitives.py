@@ -108,7 +108,7 @@ def members(bits: int) -> Iterable[int]:
 
 
 def nonzero(array: Array[Any]) -> int:
-    """The set of indexes whose items are not 0, all read at once. It takes up to 64 one-byte items."""
+    """The set of indexes whose items are not 0, all read at once. It takes up to 64 bytes or Float32s."""
     return _wrapped(sum(1 << index for index, item in enumerate(array) if item))
 
 

@@ -29,6 +29,7 @@ def saved(tmp_path):
     "architecture",
     [
         {},
+        {"kind": "structured", "width": 70, "hidden": (65,)},
         {"kind": "flat", "hidden": (24,)},
         {"neighbours": True, "raw": False, "width": 5, "hidden": (9, 7, 11)},
         {"neighbours": True, "targets_only": ("Board",), "width": 5},
@@ -41,8 +42,8 @@ def test_the_compiled_network_gives_torchs_probabilities(name, architecture, tmp
     agent = meeplegym.make_agent(tmp_path / "mine.safetensors", game)
     for view in decisions(game, 80):
         observation, mask = torch.tensor(view.obs)[None], torch.tensor(view.mask)[None]
-        logits, sparing = (network(observation, given)[0][0].detach().double() for given in (None, mask))
-        torch.testing.assert_close(sparing[view.mask == 1], logits[view.mask == 1], atol=1e-5, rtol=1e-5)
+        logits, compiled = (network(observation, given)[0][0].detach().double() for given in (None, mask))
+        torch.testing.assert_close(compiled[view.mask == 1], logits[view.mask == 1], atol=1e-5, rtol=1e-5)
         expected = logits[view.mask == 1].log_softmax(0).numpy()
         ranked = agent.analyse(view)
         found = [share for _, share in sorted(ranked, key=lambda pair: pair[0].id)]

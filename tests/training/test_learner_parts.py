@@ -1,4 +1,4 @@
-"""What makes the learner quick: compiled acting, a share of each rollout, Muon, and an update that suits any device."""
+"""What makes the learner quick: compiled acting and gradients, a share of each rollout, Muon, and any device."""
 
 import re
 from importlib.resources import files
@@ -8,11 +8,12 @@ import pytest
 import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 
+import meeplegym
 from meeplegym.training.acting import OWN_CHOICE, Choices, CompiledChooser
 from meeplegym.training.loop import borrowed_globals
 from meeplegym.training.optimiser import Muon, inner_matrices, orthogonalised
 from meeplegym.training.priorities import chosen_steps
-from tests.training.networks import random_network
+from tests.training.networks import decisions, random_network
 from tests.training.small import TAKE_AWAY, trainer
 
 
@@ -36,6 +37,36 @@ def test_compiled_acting_draws_the_moves_that_torch_would(tmp_path):
     np.testing.assert_allclose(*results, atol=1e-4)
     compiled = results[0]
     assert batch.masks[np.arange(64), compiled.actions].all() and (compiled.learnt == compiled.actions)[::2].all()
+
+
+@pytest.mark.parametrize(
+    ("name", "threads", "architecture"),
+    [
+        ("CreatureBank", 1, {}),
+        ("CreatureBank", 3, {"neighbours": True, "raw": False, "width": 70, "hidden": (9, 130, 65)}),
+        ("CreatureBank", 1, {"targets_only": ("allies", "enemies", "board", "hand"), "hidden": (24,)}),
+        ("NavalCombat", 2, {"kind": "structured", "neighbours": True, "width": 5}),
+        ("Neoba", 1, {"kind": "structured", "targets_only": ("map",), "raw": False}),
+        ("LoreBattle", 1, {"targets_only": ("board", "commands"), "raw": False}),
+    ],
+)
+def test_the_compiled_gradient_is_the_one_that_torch_derives(name, threads, architecture):
+    game = meeplegym.load_game(name)
+    network, views = random_network(game, **architecture), list(decisions(game, 100))
+    observations, masks = (torch.tensor(np.stack([getattr(view, key) for view in views])) for key in ("obs", "mask"))
+    slopes = torch.randn(masks.shape, generator=torch.Generator().manual_seed(0)) * masks
+
+    def gradients(given, rows):
+        logits, values = network(observations[rows], given if given is None else given[rows])
+        return torch.autograd.grad((logits * slopes[rows]).sum() + values.square().sum(), network.parameters())
+
+    assert network.is_compiled
+    with borrowed_globals(threads):
+        for rows in (slice(None), slice(40, 42)):  # the second leaves a thread idle, with the first's sums
+            for found, expected in zip(gradients(masks, rows), gradients(None, rows), strict=True):
+                torch.testing.assert_close(found, expected, atol=1e-4 * float(expected.abs().max()), rtol=1e-3)
+            with torch.no_grad():
+                network.value.weight.mul_(-2)
 
 
 def test_chosen_steps_favour_surprises_and_their_weights_undo_the_bias():

@@ -5,7 +5,7 @@ import pytest
 
 from meeplegym.envs.compiler import library
 from meeplegym.envs.compiler.failures import RuleError
-from meeplegym.envs.compiler.primitives import mark, members, nonzero, part, rule
+from meeplegym.envs.compiler.primitives import add_scaled, mark, members, nonzero, part, rule
 from meeplegym.envs.compiler.records import Array, Float32, Int8
 
 TOP_BIT = -(2**63)
@@ -54,13 +54,24 @@ def of_too_many(copies: Array[Int8]) -> int:
 
 
 @rule
+def of_doubles(values: Array[float]) -> int:
+    return nonzero(part(values, 0, 4))
+
+
+@rule
 def of_floats(plane: Array[Float32]) -> int:
-    return nonzero(part(plane, 0, 4))
+    return nonzero(part(plane, 1, 6))
+
+
+@rule
+def add_thrice(total: Array[Float32], source: Array[Float32]) -> None:
+    add_scaled(total, source, 3.0)
 
 
 @pytest.fixture(scope="module", params=[False, True], ids=["compiled", "interpreted"])
 def loaded(request):
-    return library.load("test bit sets", [list_members, first_pair_apart, mark_both, held], interpret=request.param)
+    rules = [list_members, first_pair_apart, mark_both, held, of_floats, add_thrice]
+    return library.load("test bit sets", rules, interpret=request.param)
 
 
 @pytest.mark.parametrize(
@@ -81,9 +92,17 @@ def test_nonzero_gives_the_indexes_as_a_set(loaded):
     copies[[0, 2, 5, 6, 64]] = 1, 2, -128, 9, 1
     assert [loaded[held](copies, start, False) for start in (0, 1, 7)] == [0b101, 0b10010, 0]
     assert [loaded[held](copies, start, True) for start in (0, 1)] == [0b1100101, TOP_BIT | 0b110010]
+    assert loaded[of_floats](np.array([1, 0, -0.0, 1e-40, np.nan, -2, 0, 1], np.float32)) == 0b11100
 
 
-@pytest.mark.parametrize("misused", [of_any_length, of_too_many, of_floats])
+@pytest.mark.parametrize("length", [0, 1, 15, 16, 17, 50])
+def test_add_scaled_reaches_the_last_number_and_no_further(loaded, length):
+    total, source = np.ones(60, np.float32), np.arange(60, dtype=np.float32)
+    loaded[add_thrice](total[:length], source[:length])
+    assert total.tolist() == [1 + 3 * index * (index < length) for index in range(60)]
+
+
+@pytest.mark.parametrize("misused", [of_any_length, of_too_many, of_doubles])
 def test_nonzero_refuses_what_it_cannot_read_at_once(misused):
     with pytest.raises(RuleError, match="nonzero takes 1 to 64 one-byte numbers"):
         library.load("test refused bit sets", [misused])
