@@ -2,7 +2,8 @@
 
 The game's config trains on one thread, here and in the release whose interpreter is given, both under the release's
 rules. Ours is stopped, if it has not ended, just before a third of the release's time. Times are CPU seconds, without
-compiling. The new policy and the release's `ppo` then play the test split.
+compiling. The new policy and the release's `ppo` then play the same test games, against today's heuristic where there
+is an opponent. The last column is what the release itself measures, against its own heuristic.
 """
 
 import argparse
@@ -15,6 +16,7 @@ from statistics import median
 from typing import Any
 
 import meeplegym
+from meeplegym.agents.learned.agent import shipped_file
 from meeplegym.cli.common import print_table
 from meeplegym.envs.runtime.registry import game_class
 
@@ -35,7 +37,11 @@ seconds, steps = time.process_time() - started, json.load(open(folder + "/policy
 print(json.dumps([seconds / share, steps / share]))
 """
 NO_LIMIT, SECONDS_TO_SAVE = 0, 1.5
-SHIPPED_WINS = "import sys, meeplegym as mg; print(mg.evaluate(sys.argv[1], 'ppo', episodes=int(sys.argv[2])).win_rate)"
+SHIPPED = """
+import json, sys, meeplegym, meeplegym.agents
+wins = meeplegym.evaluate(sys.argv[1], "ppo", episodes=int(sys.argv[2])).win_rate
+print(json.dumps([meeplegym.agents.__path__[0], wins]))
+"""
 
 
 def output_of(python: str, code: str, *arguments: object, folder: Path) -> Any:
@@ -53,10 +59,12 @@ def compare(game: str, release: str, seeds: int, episodes: int, share: float) ->
             settings = json.dumps({"seed": seed, "rules": rules}, default=str)
             ours.append(output_of(sys.executable, TIMED_RUN, game, seed, 1, limit, settings, folder=folder))
             wins.append(meeplegym.evaluate(game, folder / str(seed), episodes=episodes, rules=rules).win_rate)
-        shipped = output_of(release, SHIPPED_WINS, game, episodes, folder=folder)
+        agents, at_home = output_of(release, SHIPPED, game, episodes, folder=folder)
+    theirs = Path(agents, "policies", shipped_file(game).name)
+    shipped = meeplegym.evaluate(game, theirs, episodes=episodes, rules=rules).win_rate
     seconds, steps = map(median, zip(*ours, strict=True))
     times = (f"{steps:,.0f} in {seconds:.0f} s", f"{their_steps:,.0f} in {their_seconds:.0f} s")
-    row = [game, *times, f"{seconds / their_seconds:.2f}", f"{median(wins):.1%}", f"{shipped:.1%}"]
+    row = [game, *times, f"{seconds / their_seconds:.2f}", *map("{:.1%}".format, (median(wins), shipped, at_home))]
     print(*row, wins, file=sys.stderr)
     return row
 
@@ -71,7 +79,15 @@ def main() -> None:
     given = parser.parse_args()
     release = str(Path(given.release).absolute())
     rows = [compare(game, release, given.seeds, given.episodes, given.share) for game in given.games]
-    header = ("game", "our steps", "the release's steps", "time ratio", "our test wins", "its test wins")
+    header = (
+        "game",
+        "our steps",
+        "the release's steps",
+        "time ratio",
+        "our test wins",
+        "its test wins",
+        "in the release",
+    )
     print_table(f"Training on one thread: medians of {given.seeds} seed(s)", header, rows)
 
 
