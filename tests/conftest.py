@@ -8,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 from meeplegym.cli import main
+from meeplegym.envs.compiler.arrays import stop_checking_indexes
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -18,6 +19,13 @@ def pytest_collection_finish():
     """Spare each collection of garbage a walk over every module and test."""
     gc.freeze()
     gc.set_threshold(20_000)
+
+
+@pytest.fixture(autouse=True)
+def _quick_arrays():
+    """A test that interprets a rule must not slow all those after it."""
+    yield
+    stop_checking_indexes()
 
 
 @pytest.fixture

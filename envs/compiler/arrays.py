@@ -35,6 +35,13 @@ def _checked(access: Callable[..., Any]) -> Callable[..., Any]:
 
 @cache
 def check_indexes() -> None:
-    """From now on. It slows all access from Python, so it waits until a rule is to be interpreted."""
+    """From now on. It slows all access from Python, so it waits until a rule is interpreted."""
     for name in ("__getitem__", "__setitem__"):
         setattr(_Items, name, _checked(getattr(ctypes.Array, name)))
+
+
+def stop_checking_indexes() -> None:
+    """Until a rule is next interpreted."""
+    for name in vars(_Items).keys() & {"__getitem__", "__setitem__"}:
+        delattr(_Items, name)
+    check_indexes.cache_clear()

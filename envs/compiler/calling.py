@@ -89,12 +89,12 @@ def _unpacked(shape: Shape, value: int, length: int) -> Any:
 
 def interpreted(function: Callable[..., Any]) -> tuple[int, object]:
     """An address at which compiled code can call this Python function, and the object that keeps it valid."""
-    check_indexes()
     signature = Signature.of(function)
     layout = ctypes.c_int64 * (FIRST_ARGUMENT + WORDS_PER_ARGUMENT * len(signature.arguments))
 
     def enter(pointer: int) -> int:
         try:
+            check_indexes()
             words = layout.from_address(pointer)
             pairs = zip(signature.arguments, words[FIRST_ARGUMENT::2], words[FIRST_ARGUMENT + 1 :: 2], strict=True)
             result = function(*(_unpacked(*pair) for pair in pairs))

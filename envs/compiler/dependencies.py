@@ -6,10 +6,11 @@ in a constant, always gives a new cache entry, and an edit in a comment or in a 
 
 import dis
 import hashlib
+import operator
 import typing
 from collections.abc import Callable, Iterable
 from enum import EnumType
-from functools import cache
+from functools import cache, partial
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -56,11 +57,28 @@ def layout_digest(kind: Any) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
+def _parts(function: Callable[..., Any]) -> list[Any]:
+    keywords = (function.__kwdefaults__ or {}).values()
+    return [function.__code__, function.__defaults__, *keywords, *named_values(function).values()]
+
+
+def _members(module: ModuleType, function: Callable[..., Any]) -> list[Any]:
+    return [*used_members(module, function).values()]
+
+
 class Digests:
     """Each rule's digest, as its globals stand now."""
 
     def __init__(self) -> None:
         self._known: dict[Callable[..., Any], str] = {}
+        self._read: list[tuple[Callable[[], list[Any]], list[Any]]] = []
+
+    def still_hold(self) -> bool:
+        """Whether every name is bound as it was, which is far quicker to see than the digests are to make."""
+        return all(len(now := read()) == len(then) and all(map(operator.is_, now, then)) for read, then in self._read)
+
+    def _note(self, read: Callable[[], list[Any]]) -> None:
+        self._read.append((read, read()))
 
     def text(self, value: Any, user: Callable[..., Any]) -> str:
         """Stands for a value. One that no rule may read needs only its type, as the translator will refuse it."""
@@ -69,6 +87,7 @@ class Digests:
         if is_rule(value):
             return self.of(value)
         if isinstance(value, ModuleType):
+            self._note(partial(_members, value, user))
             return repr([(name, self.text(member, user)) for name, member in used_members(value, user).items()])
         if isinstance(value, EnumType) or (isinstance(value, type) and issubclass(value, Record)):
             return layout_digest(value)
@@ -85,6 +104,7 @@ class Digests:
     def of(self, rule: Callable[..., Any]) -> str:
         if rule not in self._known:
             self._known[rule] = "recursion"
+            self._note(partial(_parts, rule))
             code = rule.__code__
             defaults = rule.__defaults__, tuple((rule.__kwdefaults__ or {}).items())
             values = self.text((code.co_consts, defaults, tuple(named_values(rule).items())), rule)
@@ -95,6 +115,8 @@ class Digests:
         return self._known[rule]
 
     def of_entries(self, rules: Iterable[Callable[..., Any]]) -> str:
+        for rule, digest in self._known.items():  # a copy from another file may have been loaded since
+            failures.remember(digest, rule.__code__)
         entries = []
         for rule in rules:
             if not is_rule(rule):

@@ -37,6 +37,7 @@ class Entry:
 
 Library = dict[Rule, Entry]
 _addresses: dict[str, list[int]] = {}
+_digests: dict[tuple[Rule, ...], Digests] = {}
 _objects: object_cache.Objects = {}  # of every library so far, for those that share rules with them
 _engines: list[object] = []  # addresses are valid for as long as these live
 _lock = threading.RLock()
@@ -86,7 +87,8 @@ def _compile(label: str, rules: Sequence[Rule], digests: Digests) -> object_cach
 
 def _compiled(label: str, rules: Sequence[Rule]) -> list[int]:
     with _lock:
-        digests = Digests()
+        earlier = _digests.pop(tuple(rules), None)
+        digests = earlier if earlier and earlier.still_hold() else Digests()
         key = _key(digests.of_entries(rules))
         if key not in _addresses:
             objects = object_cache.fetch(label, key, lambda: _compile(label, rules, digests))
@@ -97,6 +99,7 @@ def _compiled(label: str, rules: Sequence[Rule]) -> list[int]:
             engine.finalize_object()
             _engines.append(engine)
             _addresses[key] = [engine.get_function_address(_entry_symbol(index)) for index in range(len(rules))]
+        _digests[tuple(rules)] = digests
         return _addresses[key]
 
 

@@ -198,9 +198,12 @@ def bytes_of(record: Record) -> NDArray[np.uint8]:
     return np.frombuffer(typing.cast(Any, record), np.uint8)
 
 
+_dtype_of: Any = cache(np.dtype)  # NumPy walks the fields in Python
+
+
 def dtype_of(kind: type[Record]) -> np.dtype[np.void]:
     """For a NumPy array of these records, with a column per field."""
-    return np.dtype(typing.cast(Any, kind))  # type: ignore[no-any-return]
+    return _dtype_of(typing.cast(Any, kind))  # type: ignore[no-any-return]
 
 
 def point(record: Record, **arrays: Any) -> None:

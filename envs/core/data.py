@@ -3,16 +3,29 @@
 from typing import Any
 
 
+class _Key:
+    """Reads one key as an attribute."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __get__(self, data: Any, owner: type) -> Any:
+        try:
+            return data[self._name]
+        except (KeyError, TypeError):  # the latter when the class itself is asked
+            raise AttributeError(self._name) from None
+
+
 class Data(dict[str, Any]):
     """A dict whose keys also read as attributes: `unit.hp` or `unit["hp"]`."""
 
     __slots__ = ()
 
     def __getattr__(self, name: str) -> Any:
-        try:
-            return self[name]
-        except KeyError:
-            raise AttributeError(f"there is no {name!r} here, only: {', '.join(self)}") from None
+        if name not in self:
+            raise AttributeError(f"there is no {name!r} here, only: {', '.join(self)}")
+        setattr(Data, name, _Key(name))  # Python gets here by a failed look-up, which costs four times as much
+        return self[name]
 
 
 class Action:

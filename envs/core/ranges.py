@@ -15,12 +15,15 @@ A range holds at all times: also during set-up, in an empty slot and after the e
 """
 
 import ctypes
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from typing import Any, cast
 
+import numpy as np
+
 from meeplegym.envs.compiler.primitives import rule
-from meeplegym.envs.compiler.records import Array, Bytes, Int8, Int32, Named, Record, Shape, shape_of
+from meeplegym.envs.compiler.records import Array, Bytes, Int8, Int32, Named, Record, Shape, dtype_of, shape_of
 from meeplegym.envs.io.errors import BadInput, together
 
 Names = Callable[[str], Sequence[str]]
@@ -43,12 +46,22 @@ class Range:
         return least, most
 
 
-def words_of(shape: Shape, names: Names) -> dict[int, str]:
+def words_of(shape: Shape, names: Names) -> Mapping[int, str]:
     """The names of a number's values, or of an array's indexes. Empty if they are plain numbers."""
     named = shape.note(Named)
     if named is not None:
-        return dict(enumerate(names(named.kind)))
-    return {int(member): member.name.lower() for member in shape.enum or ()}
+        return _numbered(tuple(names(named.kind)))
+    return _member_words(shape.enum)
+
+
+@lru_cache(maxsize=256)
+def _numbered(words: tuple[str, ...]) -> dict[int, str]:
+    return dict(enumerate(words))
+
+
+@cache
+def _member_words(kind: Any) -> dict[int, str]:
+    return {int(member): member.name.lower() for member in kind or ()}
 
 
 class Limit(Record):
@@ -96,11 +109,14 @@ class Ranges:
 
     def complaint(self, state: Record) -> str | None:
         """Names every field that is outside its range."""
-        raw = cast(Bytes, bytes(cast(Any, state)))
+        raw, limits = bytes(cast(Any, state)) + bytes(8), np.frombuffer(cast(Any, self.limits), dtype_of(Limit))
+        # The eight bytes at each offset, less those beyond the number's own size.
+        words = np.ndarray(len(raw) - 7, "<i8", raw, strides=1)[limits["offset"]]
+        spare = 64 - 8 * limits["size"]
+        values = np.where(limits["signed"], words << spare >> spare, words & 255)
         found = [
-            f"{path} must be from {limit.least:,} to {limit.most:,}, not {value:,}"
-            for path, limit in zip(self._paths, self.limits, strict=True)
-            if not limit.least <= (value := _value_at(raw, limit)) <= limit.most
+            f"{self._paths[at]} must be from {limits['least'][at]:,} to {limits['most'][at]:,}, not {values[at]:,}"
+            for at in np.flatnonzero((values < limits["least"]) | (values > limits["most"]))
         ]
         return str(together(found)) if found else None
 

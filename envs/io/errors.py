@@ -30,13 +30,17 @@ def fold(name: str) -> str:
     return re.sub(r"[-_\s]", "", name).casefold()
 
 
+@lru_cache(maxsize=2**10)  # each redaction reads the name of every environment variable
 def snake_case(name: str) -> str:
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
 
 
 def find_name(name: object, choices: Iterable[str]) -> str | None:
     wanted = fold(str(name))
-    return next((choice for choice in choices if fold(choice) == wanted), None)
+    for choice in choices:
+        if fold(choice) == wanted:
+            return choice
+    return None
 
 
 def match_name(name: object, choices: Iterable[str], what: str) -> str:

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import time
+import types
 from enum import IntEnum
 from typing import Annotated
 
@@ -203,3 +204,31 @@ def test_everything_plays_alike_with_the_drivers_interpreted_too():
     plain, compiled = python(code, env=os.environ | {"MEEPLEGYM_INTERPRET": "all"}), python(code)
     assert "episode_index" in plain.stdout, plain.stderr
     assert plain.stdout == compiled.stdout
+
+
+BONUS = 1
+house = types.ModuleType("house")
+house.stake = 10
+
+
+@rule
+def winnings() -> int:
+    return BONUS + house.stake
+
+
+@rule
+def no_winnings() -> int:
+    return 0
+
+
+def test_a_rule_that_is_loaded_again_follows_what_was_changed_in_this_process(monkeypatch):
+    def result():
+        return library.load("winnings", [winnings])[winnings]()
+
+    assert (result(), result()) == (11, 11)
+    monkeypatch.setitem(globals(), "BONUS", 2)
+    assert result() == 12
+    monkeypatch.setattr(house, "stake", 20)
+    assert result() == 22
+    monkeypatch.setattr(winnings, "__code__", no_winnings.__code__)  # as a notebook's autoreload does
+    assert result() == 0
