@@ -155,8 +155,7 @@ class ExpertIteration(Loop):
             raise BadInput(f"the learner has had no choice in {self._barren * self.config.envs:,} games in a row")
         if len(samples.values):
             self._learn(samples)
-        if not all(weights.isfinite().all() for weights in self.network.parameters()):
-            raise self.diverged()
+        self.require_finite(self.network)
         self.progress.steps += len(samples.values)
         self.progress.games += self.config.envs
 

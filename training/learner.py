@@ -68,7 +68,8 @@ class Learner(MaskablePPO):
         return torch.as_tensor(values, device=self.device)
 
     def _values(self, observations: NDArray[np.float32]) -> Tensor:
-        return self.policy.mlp_extractor.forward_critic(self._tensor(observations))[:, 0]
+        no_actions = np.zeros((len(observations), self.rollout_buffer.masks.shape[2]), np.int8)
+        return self.policy.mlp_extractor.forward(self._tensor(observations), self._tensor(no_actions))[1][:, 0]
 
     def _masked(self, observations: Tensor, masks: Tensor) -> tuple[Tensor, Tensor]:
         """Logits and values. Take their softmax, not the `exp` of their logarithms, which is slow to underflow."""

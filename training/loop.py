@@ -96,6 +96,10 @@ class Loop(ABC):
             "The last checkpoint is kept"
         )
 
+    def require_finite(self, model: torch.nn.Module) -> None:
+        if not torch.cat([weights.detach().flatten() for weights in model.parameters()]).isfinite().all():
+            raise self.diverged()
+
     def _validation_is_due(self) -> bool:
         if not self.progress.validations:
             return True

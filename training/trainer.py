@@ -102,8 +102,7 @@ class Trainer(Loop):
             if not re.search(r"(?i)\bnan\b", str(error)):
                 raise
             raise self.diverged() from None
-        if not all(weights.isfinite().all() for weights in algorithm.policy.parameters()):
-            raise self.diverged()
+        self.require_finite(algorithm.policy)
         self.progress.steps = algorithm.num_timesteps
         if self.pool.self_play and self.progress.steps // config.steps_per_update % config.opponents.every == 0:
             self.pool.add(self.progress.steps, self.policy())
