@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
+from pydantic import Field, ValidationInfo, field_validator
 
 from meeplegym.envs.games.battlelore.state import MOST_AMOUNT, MOST_COPIES, MOST_LEVEL, Effect, Leader, Phase
 from meeplegym.envs.games.battlelore.tables.records import Fight, Tactic
-from meeplegym.envs.kit import BadInput, match_keys
+from meeplegym.envs.kit import BadInput, Row, match_keys
 
 MOST_COST = 30
 Amount = Annotated[int, Field(ge=0, le=MOST_AMOUNT)]
@@ -107,9 +107,7 @@ def _check_effects(effects: Mapping[str, Amounts], moment: str, fight: str) -> N
         raise BadInput("a card needs an effect at level 1")
 
 
-class Card(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
+class Card(Row):
     leader: Literal["commander", "infantry", "cavalry", "artillery"] = Field(
         description="Whose level it acts at. A general's card suits only his branch."
     )

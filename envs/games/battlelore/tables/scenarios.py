@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from meeplegym.envs.games.battlelore.state import ARMY_SIZE, HEX_NAMES, SIDE_NAMES
 from meeplegym.envs.games.battlelore.tables.board import hex_named
 from meeplegym.envs.games.battlelore.tables.councils import spelled_council
 from meeplegym.envs.games.battlelore.tables.figures import TerrainRow, UnitRow
 from meeplegym.envs.games.battlelore.tables.records import MOST_OBJECTIVES
-from meeplegym.envs.kit import BadInput, find_name, fold, unknown_name
+from meeplegym.envs.kit import BadInput, Row, find_name, fold, unknown_name
 
 SCENARIO_VERSION = 1
 Hexes = tuple[str, ...]
@@ -45,9 +45,7 @@ def _check_distinct(spots: Iterable[str], what: str) -> None:
             raise BadInput(f"{spot} has more than one {what}")
 
 
-class Army(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
+class Army(Row):
     council: str | None = Field(None, description='As in "commander:1, cavalry:2"; else drawn for each episode.')
     units: dict[str, Hexes] = Field(description=f'The hexes of 1 to {ARMY_SIZE} units, as in light_cavalry = ["g3"].')
 
@@ -67,9 +65,7 @@ class Army(BaseModel):
         return [(kind, spot) for kind, spots in self.units.items() for spot in spots]
 
 
-class Scenario(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
+class Scenario(Row):
     version: int = Field(SCENARIO_VERSION, ge=1, le=SCENARIO_VERSION, description="Of the file's format.")
     name: str = Field("Unnamed", max_length=80, description="The title of its pictures.")
     description: str = Field("", max_length=2000, description="It opens the rules text.")

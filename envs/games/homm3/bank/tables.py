@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from enum import IntEnum, auto
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from meeplegym.envs.games.homm3.combat.rules.board import CORNERS
 from meeplegym.envs.games.homm3.combat.state import Board, Standing, Unit
@@ -29,6 +29,7 @@ from meeplegym.envs.kit import (
     Mistake,
     Pack,
     Record,
+    Row,
     find_name,
     fold,
     match_keys,
@@ -71,9 +72,7 @@ def _spelled_loot(given: Any) -> Any:
 Amounts = Annotated[dict[str, Annotated[int, Field(ge=-9, le=99)]], BeforeValidator(_spelled_loot)]
 
 
-class BankRow(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
+class BankRow(Row):
     pile: Literal["far", "near"] = Field(description="The tiles on which a scenario may place it.")
     budget: int = Field(ge=LEAST_BUDGET, le=MOST_BUDGET, description="The gold for the army that CreatureBank draws.")
     reward: Amounts = Field(description="Paid for the win, as in { gold = 6, valuables = 1 }. Each is -9 to 99.")
