@@ -50,7 +50,8 @@ class Network(nn.Module):
         return self.get_parameter("value.bias").is_cpu and self.shape.weights <= MOST_COMPILED_WEIGHTS
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_passes": None}
+        state: dict[str, Any] = super().__getstate__()  # type: ignore[no-untyped-call]
+        return state | {"_passes": None}  # which holds addresses
 
     def _layer(self, name: str, inputs: Tensor) -> Tensor:
         output: Tensor = getattr(self, name)(inputs)

@@ -101,11 +101,8 @@ class Passes:
         for array, sources in zip(self._arrays, self._sources, strict=True):
             flat.take(sources, out=array, mode="wrap")  # the default mode would write to a buffer first
         kept = np.empty((len(masks), self._packed.net.layers.length), np.float32)
-        seen = (
-            np.ascontiguousarray(observations.numpy(), np.float32),
-            np.ascontiguousarray(masks.numpy(), np.int8),
-            kept,
-        )
+        shown = np.ascontiguousarray(observations.numpy(), np.float32)
+        seen = shown, np.ascontiguousarray(masks.numpy(), np.int8), kept
         logits, values = np.empty(masks.shape, np.float32), np.empty((len(masks), 1), np.float32)
         self._run(_forward_each, *seen, logits, values)
         return torch.from_numpy(logits), torch.from_numpy(values), seen

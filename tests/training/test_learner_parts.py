@@ -1,5 +1,6 @@
 """What makes the learner quick: compiled acting and gradients, a share of each rollout, Muon, and any device."""
 
+import copy
 import re
 from importlib.resources import files
 
@@ -67,6 +68,16 @@ def test_the_compiled_gradient_is_the_one_that_torch_derives(name, threads, arch
                 torch.testing.assert_close(found, expected, atol=1e-4 * float(expected.abs().max()), rtol=1e-3)
             with torch.no_grad():
                 network.value.weight.mul_(-2)
+
+
+def test_a_network_that_has_used_the_compiled_passes_can_be_copied():
+    game = meeplegym.load_game("CreatureBank")
+    network, view = random_network(game, hidden=(16,), width=4), next(decisions(game, 1))
+    shown = torch.tensor(view.obs)[None], torch.tensor(view.mask)[None]
+    value = network(*shown)[1]
+    twin = copy.deepcopy(network)
+    twin.value.bias.data += 1
+    torch.testing.assert_close(twin(*shown)[1], value + 1)
 
 
 def test_chosen_steps_favour_surprises_and_their_weights_undo_the_bias():
