@@ -7,13 +7,15 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import cache
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 
 import numpy as np
 from numpy.typing import NDArray
 
 MOST_THREADS = 256
+_POLL = 0.2  # seconds
 _WORTH_SHARING = 250e-6  # seconds of work; below this, waking a thread costs more than it saves
 _LEAD_STEP, _MOST_LEAD = 1 / 256, 128  # so the calling thread takes from a half to one and a half fair shares
 Job = Callable[[], int]
@@ -64,7 +66,8 @@ def interruptibly(jobs: Sequence[Job], halt: NDArray[np.bool_]) -> int:
         _inbox(os.getpid(), number).put((job, replies))
     try:
         while len(results) < len(jobs):
-            results.append(replies.get())
+            with suppress(Empty):  # a signal that lands on another thread does not wake this one
+                results.append(replies.get(timeout=_POLL))
     except BaseException:
         halt[0] = True
         for _ in jobs[len(results) :]:
