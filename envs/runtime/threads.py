@@ -8,7 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from queue import Empty, SimpleQueue
 
 import numpy as np
@@ -56,22 +56,30 @@ def _total(results: Iterable[int | BaseException]) -> int:
     return total
 
 
+def _and_then(job: Job, end: threading.Event) -> int:
+    try:
+        return job()
+    finally:
+        end.set()
+
+
 def interruptibly(jobs: Sequence[Job], halt: NDArray[np.bool_]) -> int:
     """Run jobs that may take long. Ctrl-C cannot reach compiled code, so the main thread waits, and sets `halt`."""
     if threading.current_thread() is not threading.main_thread():
         return Crew(jobs)()
     replies: Replies = SimpleQueue()
     results: list[int | BaseException] = []
+    ended = [threading.Event() for _ in jobs]  # the interrupt may come between taking a reply and keeping it
     for number, job in enumerate(jobs):
-        _inbox(os.getpid(), number).put((job, replies))
+        _inbox(os.getpid(), number).put((partial(_and_then, job, ended[number]), replies))
     try:
         while len(results) < len(jobs):
             with suppress(Empty):  # a signal that lands on another thread does not wake this one
                 results.append(replies.get(timeout=_POLL))
     except BaseException:
         halt[0] = True
-        for _ in jobs[len(results) :]:
-            replies.get()  # no thread may outlive the arrays that it writes
+        for end in ended:
+            end.wait()  # no thread may outlive the arrays that it writes
         halt[0] = False
         raise
     return _total(results)
