@@ -1,8 +1,8 @@
 """The gradient of the compiled forward pass, one observation at a time. It skips the same zeros and illegal actions."""
 
-from meeplegym.agents.learned.forward import aim, is_pooled, is_target, kinds_of, mix, prepare_targets
+from meeplegym.agents.learned.forward import aim, encode_for_pool, is_target, kinds_of, mix, prepare_targets
 from meeplegym.agents.learned.packing import Net, Rows
-from meeplegym.agents.learned.sums import STRIP, Dense, Floats, Strip, apply, at, not_zero, onward, padded, weigh
+from meeplegym.agents.learned.sums import STRIP, Dense, Floats, Strip, at, multiply, not_zero, onward, padded, weigh
 from meeplegym.envs.compiler.primitives import add_scaled, clear, copy_into, members, part, rule, scratch
 from meeplegym.envs.compiler.records import Record
 from meeplegym.envs.core.game import Mask
@@ -50,12 +50,6 @@ def _unrectify(errors: Floats, values: Floats) -> None:
 
 
 @rule
-def _multiply(values: Floats, factors: Floats) -> None:
-    for index, factor in enumerate(part(factors, 0, len(values))):
-        values[index] *= factor
-
-
-@rule
 def _blame_row(net: Net, rows: Rows, encode: Dense, sheets: Sheets) -> None:
     room, errors = sheets.room, sheets.errors
     mixed, row, code = at(errors, rows.target.inputs), at(errors, rows.row.output), at(errors, encode.output)
@@ -65,8 +59,8 @@ def _blame_row(net: Net, rows: Rows, encode: Dense, sheets: Sheets) -> None:
     add_scaled(at(errors, rows.context.output), mixed, 1.0)
     copy_into(row, mixed)
     if net.gated:
-        _multiply(row, at(room, rows.gate.output))
-        _multiply(mixed, at(room, rows.row.output))
+        multiply(row, at(room, rows.gate.output))
+        multiply(mixed, at(room, rows.row.output))
         add_scaled(at(errors, rows.gate.output), mixed, 1.0)
     clear(code)
     _blame(rows.row, sheets)
@@ -96,21 +90,21 @@ def _blame_targets(net: Net, rows: Rows, mask: Mask, sheets: Sheets) -> None:
 def _blame_pool(net: Net, rows: Rows, sheets: Sheets) -> None:
     room, encode = sheets.room, scratch(Dense)
     pooled, owed = at(room, rows.pooled), at(sheets.errors, rows.pooled)
+    code = part(room, rows.encode.output.start, len(pooled))
     errors = part(sheets.errors, rows.encode.output.start, len(pooled))
     _unrectify(owed, pooled)
     for row in range(rows.count if len(pooled) else 0):
-        aim(net, rows, row, encode, room)
-        if is_pooled(net, encode, room):
-            code = part(apply(net.weights, encode, room), 0, len(pooled))
-            if net.gated:
-                for index in range(len(pooled)):
-                    errors[index] = owed[index] * (code[index] == pooled[index])
-                add_scaled(owed, errors, -1.0)  # of rows that are level, the first takes the blame
-            else:
-                clear(errors)
-                add_scaled(errors, owed, rows.pooling)
-                _unrectify(errors, code)
-            _blame_weights(encode, sheets)
+        if not encode_for_pool(net, rows, row, encode, room):
+            continue
+        if net.gated:
+            for index in range(len(pooled)):
+                errors[index] = owed[index] * (code[index] == pooled[index])
+            add_scaled(owed, errors, -1.0)  # of rows that are level, the first takes the blame
+        else:
+            clear(errors)
+            add_scaled(errors, owed, rows.pooling)
+            _unrectify(errors, code)
+        _blame_weights(encode, sheets)
 
 
 @rule

@@ -8,7 +8,18 @@ from numpy.typing import NDArray
 
 from meeplegym.agents.learned.packing import Net, Rows, compiled_net
 from meeplegym.agents.learned.shape import Shape
-from meeplegym.agents.learned.sums import STRIP, Dense, Floats, apply, apply_strip, at, not_zero, padded, rectify
+from meeplegym.agents.learned.sums import (
+    STRIP,
+    Dense,
+    Floats,
+    apply,
+    apply_strip,
+    at,
+    multiply,
+    not_zero,
+    padded,
+    rectify,
+)
 from meeplegym.envs.compiler.primitives import add_scaled, clear, copy_into, part, rule, scratch
 from meeplegym.envs.compiler.records import Array, Bytes
 from meeplegym.envs.core.chance import Chance, random_fraction
@@ -35,27 +46,31 @@ def aim(net: Net, rows: Rows, row: int, encode: Dense, room: Floats) -> None:
 
 
 @rule
-def is_pooled(net: Net, encode: Dense, room: Floats) -> bool:
-    """A gated network passes over a row of zeros."""
+def encode_for_pool(net: Net, rows: Rows, row: int, encode: Dense, room: Floats) -> bool:
+    """Whether this row is pooled, in which case its code is now in place. A gated network passes over one of zeros."""
+    aim(net, rows, row, encode, room)
     found = 0
     for first in range(0, encode.inputs.length, STRIP):
         found |= not_zero(room, encode.inputs, first)
-    return found != 0 or not net.gated
+    if net.gated and found == 0:
+        return False
+    apply(net.weights, encode, room)
+    return True
 
 
 @rule
 def _pool(net: Net, rows: Rows, room: Floats) -> None:
     pooled, encode = at(room, rows.pooled), scratch(Dense)
+    code = part(room, rows.encode.output.start, len(pooled))
     for row in range(rows.count if len(pooled) else 0):
-        aim(net, rows, row, encode, room)
-        if is_pooled(net, encode, room):
-            code = part(apply(net.weights, encode, room), 0, len(pooled))
-            if net.gated:
-                for index in range(len(pooled)):
-                    pooled[index] = max(pooled[index], code[index])
-            else:
-                rectify(code)
-                add_scaled(pooled, code, rows.pooling)
+        if not encode_for_pool(net, rows, row, encode, room):
+            continue
+        if net.gated:
+            for index in range(len(pooled)):
+                pooled[index] = max(pooled[index], code[index])
+        else:
+            rectify(code)
+            add_scaled(pooled, code, rows.pooling)
 
 
 @rule
@@ -90,8 +105,8 @@ def mix(net: Net, rows: Rows, encode: Dense, room: Floats) -> None:
     rectify(apply(net.weights, encode, room))
     mixed = at(room, rows.target.inputs)
     copy_into(mixed, apply(net.weights, rows.row, room))
-    for index, gate in enumerate(part(room, rows.gate.output.start, len(mixed) if net.gated else 0)):
-        mixed[index] *= gate
+    if net.gated:
+        multiply(mixed, at(room, rows.gate.output))
     add_scaled(mixed, at(room, rows.context.output), 1.0)
     rectify(mixed)
 

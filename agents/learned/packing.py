@@ -1,6 +1,6 @@
 """A policy network laid out in flat arrays, as compiled code reads it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from meeplegym.agents.learned.shape import OFF_BOARD, Encoder, Shape
 from meeplegym.agents.learned.sums import STRIP, Dense, Floats, Span, padded
-from meeplegym.envs.compiler.records import Array, Int32, Record, dtype_of, point
+from meeplegym.envs.compiler.records import Array, Int32, Record, point, side_by_side
 
 
 class Rows(Record):
@@ -74,10 +74,6 @@ class _Heap:
         return whole
 
 
-def _records(kind: type[Record], records: Iterable[Any]) -> NDArray[np.void]:
-    return np.frombuffer(bytearray().join(map(bytes, records)), dtype_of(kind))
-
-
 def with_row_biases(shape: Shape, tensors: Mapping[str, Any]) -> dict[str, Any]:
     """Each encoder's bias added to its `place`s, which gives it a bias for each row."""
     merged = dict(tensors)
@@ -108,8 +104,8 @@ class Packed:
         blocks = (Span(start=block.start, length=block.size) for block in shape.direct)
         self.weights, self.floats = self._weights.joined(), self._room.size
         self.transposes = (self._transposes or _Heap(np.float32)).joined()
-        point(net, trunk=_records(Dense, trunk), encoders=_records(Rows, encoders), direct=_records(Span, blocks))
-        point(net, indexes=self._indexes.joined(), weights=self.weights)
+        point(net, trunk=side_by_side(trunk, Dense), encoders=side_by_side(encoders, Rows))
+        point(net, direct=side_by_side(blocks, Span), indexes=self._indexes.joined(), weights=self.weights)
 
     def _dense(self, name: str, inputs: Span) -> Dense:
         if (matrix := self._tensors.get(f"{name}.weight")) is None:

@@ -76,6 +76,12 @@ def apply(weights: Floats, layer: Dense, room: Floats) -> Floats:
 
 
 @rule
+def multiply(values: Floats, factors: Floats) -> None:
+    for index, factor in enumerate(part(factors, 0, len(values))):
+        values[index] *= factor
+
+
+@rule
 def rectify(values: Floats) -> None:
     for index in range(len(values)):
         values[index] *= values[index] > 0  # `max` becomes a masked store, which is slow on AMD's processors

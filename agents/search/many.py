@@ -12,7 +12,7 @@ from meeplegym.agents.search import guided
 from meeplegym.agents.search.inquiry import Guide, inquiry_bytes, inquiry_in
 from meeplegym.envs.compiler import library
 from meeplegym.envs.compiler.primitives import copy_into, part, rule
-from meeplegym.envs.compiler.records import Array, Bytes, Record, bytes_of, dtype_of, point
+from meeplegym.envs.compiler.records import Array, Bytes, Record, dtype_of, point, side_by_side
 from meeplegym.envs.core.game import Values
 from meeplegym.envs.io.errors import BadInput
 from meeplegym.envs.runtime import calls
@@ -92,7 +92,7 @@ class Searches:
         self.probabilities = np.zeros((size, model.num_actions))
         self._observations = np.zeros((size if rater else 0, model.observation_layout.size), np.float32)
         self._games = games = Games(room_bytes=inquiry_bytes(model.loaded.engine, guide))
-        engines = np.frombuffer(bytearray().join(bytes_of(one).data for one in self._engines), dtype_of(Engine))
+        engines = side_by_side(self._engines, Engine)
         point(games, engines=engines, rooms=np.zeros((size if rater else 1) * games.room_bytes, np.uint8))
         point(games, questions=self.questions, observations=self._observations, ratings=self.probabilities)
         self._search = compiled_searches()[search_each].bind(guide, games)

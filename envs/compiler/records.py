@@ -6,7 +6,7 @@ A record reads the same in Python (through ctypes) and in compiled code: every w
 
 import ctypes
 import typing
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cache
@@ -206,6 +206,11 @@ def dtype_of(kind: type[Record]) -> np.dtype[np.void]:
     return _dtype_of(typing.cast(Any, kind))  # type: ignore[no-any-return]
 
 
+def side_by_side(records: Iterable[Record], kind: type[Record]) -> NDArray[np.void]:
+    """Copies of these records in one array. The originals keep alive all that they point at."""
+    return np.frombuffer(bytearray().join(bytes_of(record).data for record in records), dtype_of(kind))
+
+
 def point(record: Record, **arrays: Any) -> None:
     """Aim a record's length-less `Array` fields at NumPy arrays, which it then keeps alive."""
     for name, array in arrays.items():
@@ -214,7 +219,7 @@ def point(record: Record, **arrays: Any) -> None:
         setattr(record, name, array)
 
 
-def fill(array: Array[T], values: typing.Iterable[T]) -> None:
+def fill(array: Array[T], values: Iterable[T]) -> None:
     """Write values at the start of an array, when building a game's tables."""
     for index, value in enumerate(values):
         array[index] = value

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from meeplegym.envs.compiler import library
 from meeplegym.envs.compiler.clock import clock_address
-from meeplegym.envs.compiler.records import bytes_of, dtype_of, point
+from meeplegym.envs.compiler.records import dtype_of, point, side_by_side
 from meeplegym.envs.core.chance import Entry
 from meeplegym.envs.io.errors import BadInput, match_name, whole_number
 from meeplegym.envs.runtime import episodes
@@ -64,11 +64,6 @@ class Witness(Protocol):
     noise: float  # the share of their decisions that a random legal action replaces
 
     def __call__(self, batch: "Batch", indexes: NDArray[np.intp]) -> None: ...
-
-
-def _side_by_side(records: Sequence[Any], kind: Any) -> NDArray[np.void]:
-    """Copies of these records in one array. The originals keep alive all that they point at."""
-    return np.frombuffer(bytearray().join(bytes_of(record).data for record in records), dtype_of(kind))
 
 
 class Batch(SlotArrays):
@@ -201,7 +196,7 @@ class Batch(SlotArrays):
         )
         vars(variant)["owner"] = engine
         loaded = (self._loaded.get((one, model)) if isinstance(one, CompiledAgent) else None for one in self._lineup)
-        point(variant, lineup=_side_by_side([one.rating if one else Rating() for one in loaded], Rating))
+        point(variant, lineup=side_by_side([one.rating if one else Rating() for one in loaded], Rating))
         return variant
 
     def _wire(self) -> None:
@@ -227,7 +222,7 @@ class Batch(SlotArrays):
             drawn_variants=len(self.variants.models),
         )
         self._variant_records = [*map(self._variant, self._models)]
-        point(self._shared, variants=_side_by_side(self._variant_records, Variant), opponent_odds=self._odds)
+        point(self._shared, variants=side_by_side(self._variant_records, Variant), opponent_odds=self._odds)
         point(self._shared, players=np.array([*map(player_kind, self._lineup)], np.int8))
         point(self._shared, **{name: getattr(self, name) for name in SHARED_ARRAYS})
         point(self._shared.columns, **self.columns)
