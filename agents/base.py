@@ -1,13 +1,14 @@
 """What the built-in agents have in common."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import ClassVar, Generic, TypeVar
+import typing
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, ClassVar
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, create_model
 
 from meeplegym.envs.runtime.model import Model
-from meeplegym.envs.runtime.policy import CompiledAgent
 
 
 class AgentOptions(BaseModel):
@@ -20,15 +21,19 @@ class AgentOptions(BaseModel):
 class RulesOfThumb:
     """One game's heuristic."""
 
-    rate: Callable[..., None]
-    """A rule (state, tables, mask, values) that rates the legal actions."""
-    options: type[AgentOptions] = AgentOptions
-    """They reach `rate` as its argument `options`, a record with the same fields."""
+    rate: Callable[..., None] | None
+    """A rule (state, tables, mask, values) that rates the legal actions. It may also take a record, `options`."""
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+    """Of the fields in that record which a user may set, within their annotations."""
     revision: int = 1
     """Goes up whenever it would play differently."""
 
-
-OptionsT = TypeVar("OptionsT", bound=AgentOptions)
+    @cached_property
+    def options(self) -> type[AgentOptions]:
+        record = typing.get_type_hints(self.rate)["options"] if self.defaults else object
+        declared = typing.get_type_hints(record, include_extras=True)
+        fields: dict[str, Any] = {name: (declared[name], default) for name, default in self.defaults.items()}
+        return create_model("HeuristicOptions", __base__=AgentOptions, **fields)
 
 
 class BuiltIn:
@@ -36,11 +41,9 @@ class BuiltIn:
 
     options_type: ClassVar[type[AgentOptions]] = AgentOptions
 
+    def __init__(self, name: str, options: AgentOptions, game: Model) -> None:
+        self.name = name
+
     @classmethod
     def options_for(cls, game: Model) -> type[AgentOptions]:
         return cls.options_type
-
-
-class BuiltInAgent(BuiltIn, CompiledAgent, Generic[OptionsT]):
-    def __init__(self, name: str, options: OptionsT, game: Model) -> None:
-        self.name, self.options = name, options

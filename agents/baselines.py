@@ -1,6 +1,6 @@
 """`random` and `greedy`, which know nothing of any one game."""
 
-from meeplegym.agents.base import AgentOptions, BuiltInAgent
+from meeplegym.agents.base import BuiltIn
 from meeplegym.envs.compiler.primitives import copy_into, part, rule, scratch
 from meeplegym.envs.compiler.records import Bytes
 from meeplegym.envs.core.chance import Chance, Script, begin_exploring, next_branch
@@ -8,12 +8,13 @@ from meeplegym.envs.core.game import Mask, Values
 from meeplegym.envs.runtime import calls
 from meeplegym.envs.runtime.engine import Engine
 from meeplegym.envs.runtime.model import Model
+from meeplegym.envs.runtime.policy import CompiledAgent
 from meeplegym.envs.runtime.ratings import UNIFORM, LoadedRating, Rating
 
 _RESOLUTION = 2**32  # sums that differ only by rounding count as a tie
 
 
-class Random(BuiltInAgent[AgentOptions]):
+class Random(BuiltIn, CompiledAgent):
     """Any legal action, each as likely."""
 
     def load(self, model: Model) -> LoadedRating:
@@ -40,7 +41,7 @@ def rate_greedily(
         values[action] = round(expected * _RESOLUTION) / _RESOLUTION
 
 
-class Greedy(BuiltInAgent[AgentOptions]):
+class Greedy(BuiltIn, CompiledAgent):
     """The action with the best score estimate one step ahead, averaged exactly over its dice."""
 
     def load(self, model: Model) -> LoadedRating:

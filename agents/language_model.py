@@ -149,7 +149,7 @@ class _Player:
         return _NO_MOVE
 
 
-class LanguageModel(BuiltIn, PythonAgent):
+class LanguageModel(PythonAgent, BuiltIn):
     """A language model, through the endpoint that OPENAI_BASE_URL and OPENAI_API_KEY give."""
 
     built_in, options_type = True, LanguageModelOptions

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from meeplegym.agents.base import BuiltInAgent
+from meeplegym.agents.base import BuiltIn
 from meeplegym.agents.withholding import Without
 from meeplegym.envs.io.errors import BadInput, find_name, quoted, unknown_name, validated
 from meeplegym.envs.io.files import user_path
@@ -38,8 +38,8 @@ SENT_AGENTS: dict[str, Agent] = {}
 """In a worker: by spec, the agents that were sent to it, because it may lack their files."""
 
 
-def built_in_agent(name: str) -> type[BuiltInAgent[Any]]:
-    found: type[BuiltInAgent[Any]] = pkgutil.resolve_name(f"meeplegym.agents.{BUILT_IN_AGENTS[name]}")
+def built_in_agent(name: str) -> type[BuiltIn]:
+    found: type[BuiltIn] = pkgutil.resolve_name(f"meeplegym.agents.{BUILT_IN_AGENTS[name]}")
     return found
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from pydantic import Field
 
-from meeplegym.agents.base import AgentOptions, BuiltInAgent
+from meeplegym.agents.base import AgentOptions, BuiltIn
 from meeplegym.agents.learned.files import Policy, read_policy
 from meeplegym.agents.learned.forward import network_rating
 from meeplegym.agents.learned.value import ValueHead, expected_outcome
@@ -123,11 +123,10 @@ def named_policy(name: str, network: str | None, game: Model) -> Policy:
     return _playable_policy(user_path(name), network, game, f"mcts:policy={name},")
 
 
-class Shipped(Learned, BuiltInAgent[PolicyOptions]):
+class Shipped(Learned, BuiltIn):
     """The trained policy that ships for the game."""
 
     options_type = PolicyOptions
 
     def __init__(self, name: str, options: PolicyOptions, game: Model) -> None:
         super().__init__(name, shipped_policy(game), game, options.sample)
-        self.options = options

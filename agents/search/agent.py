@@ -2,14 +2,14 @@
 
 from pydantic import Field
 
-from meeplegym.agents.base import BuiltInAgent
+from meeplegym.agents.base import BuiltIn
 from meeplegym.agents.heuristic import Heuristic
 from meeplegym.agents.search.options import Budget, Guidance
 from meeplegym.agents.search.settings import search_settings
 from meeplegym.agents.search.simulation import rate_by_search, room_needed
 from meeplegym.envs.io.errors import BadInput
 from meeplegym.envs.runtime.model import Model
-from meeplegym.envs.runtime.policy import Agent
+from meeplegym.envs.runtime.policy import Agent, CompiledAgent
 from meeplegym.envs.runtime.ratings import LoadedRating
 
 _PLAIN = {"sims", "seconds", "playout", "depth", "exploration"}
@@ -20,10 +20,13 @@ class MctsOptions(Guidance, Budget):
     network: str | None = Field(None, description="The file or module that has the class of a network of your own.")
 
 
-class Mcts(BuiltInAgent[MctsOptions]):
+class Mcts(BuiltIn, CompiledAgent):
     """Monte Carlo tree search over resampled states."""
 
     options_type = MctsOptions
+
+    def __init__(self, name: str, options: MctsOptions, game: Model) -> None:
+        self.name, self.options = name, options
 
     @classmethod
     def make(cls, name: str, options: MctsOptions, game: Model) -> Agent:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from meeplegym.agents.base import BuiltInAgent
+from meeplegym.agents.base import BuiltIn
 from meeplegym.agents.learned.agent import shipped_file, shipped_policy
 from meeplegym.agents.search.guided_agents import Guided
 from meeplegym.agents.search.options import Budget, Guidance
@@ -17,7 +17,7 @@ class ExpertOptions(Guidance, Budget):
     pass
 
 
-class Expert(Guided, BuiltInAgent[ExpertOptions]):
+class Expert(Guided, BuiltIn):
     """Search guided by the game's shipped network."""
 
     options_type = ExpertOptions
@@ -27,4 +27,3 @@ class Expert(Guided, BuiltInAgent[ExpertOptions]):
             raise BadInput(f"no network ships for {game.name}: use mcts, or train one and give mcts:policy=RUN")
         settings = read_toml(SETTINGS).get(game.name, {})
         super().__init__(name, shipped_policy(game), options.laid_over(settings), options, game)
-        self.options = options

@@ -51,7 +51,7 @@ class _Player:
         return chosen
 
 
-class Optimal(BuiltIn, PythonAgent):
+class Optimal(PythonAgent, BuiltIn):
     """Best play, from the exact solver, with ties broken at random."""
 
     built_in, options_type = True, OptimalOptions

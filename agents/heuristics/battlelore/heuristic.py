@@ -1,8 +1,10 @@
 """The heuristic for LoreBattle: order the units with most to gain, contest the sections, and save for good cards."""
 
+from typing import Annotated
+
 from pydantic import Field
 
-from meeplegym.agents.base import AgentOptions, RulesOfThumb
+from meeplegym.agents.base import RulesOfThumb
 from meeplegym.agents.heuristics.battlelore import field
 from meeplegym.agents.heuristics.battlelore.cards import card_value, keeping_value, pick_value, users_of
 from meeplegym.agents.heuristics.battlelore.sections import Pulls, pull_of, weigh_zones
@@ -29,16 +31,10 @@ EARLY_THRIFT = 1.6
 BATTLING_BACK = 0.15
 
 
-class Options(AgentOptions):
-    tactics: bool = Field(True, description="Whether it plays tactical cards. It buys them in either case.")
-    thrift: float = Field(1.0, ge=0, le=100, description="Scales what a card must gain before it is played.")
-    contest: float = Field(1.0, ge=0, le=100, description="Scales what superiority is worth in its moves.")
-
-
 class Settings(Record):
-    tactics: bool
-    thrift: float
-    contest: float
+    tactics: bool  # whether it plays tactical cards; it buys them in either case
+    thrift: Annotated[float, Field(ge=0, le=100)]  # scales what a card must gain before it is played
+    contest: Annotated[float, Field(ge=0, le=100)]  # scales what superiority is worth in its moves
 
 
 @rule
@@ -174,4 +170,4 @@ def rate(state: State, tables: Tables, mask: Mask, values: Values, options: Sett
             values[actions.PLAY + place] = worth + (FIRST if worth > 0 else -FIRST)
 
 
-LORE_BATTLE = RulesOfThumb(rate, Options, revision=2)
+LORE_BATTLE = RulesOfThumb(rate, {"tactics": True, "thrift": 1.0, "contest": 1.0}, revision=2)

@@ -4,6 +4,7 @@ A turn goes down a list: close in on the quarry, prepare with tokens or Chelon, 
 the worker's errand, and spend what is left on healing and preparing. A value is a place on that list; 0 ends the turn.
 """
 
+from meeplegym.agents.base import RulesOfThumb
 from meeplegym.agents.heuristics.city_of_kings import plans
 from meeplegym.agents.heuristics.city_of_kings.levels import rate_levels
 from meeplegym.agents.heuristics.city_of_kings.placing import ON_A_CREATURE, rate_absorbing, rate_placing
@@ -325,3 +326,8 @@ def rate(state: State, tables: Tables, mask: Mask, values: Values, options: Sett
     for tile in range(TILES if decision == Decision.FLEE else 0):
         values[actions.MOVE + tile] = -toll(state, tables, tile) - danger_at(state, tables, dangers, tile)
     return None
+
+
+NEOBA = RulesOfThumb(rate, {"deep_learnins": True}, revision=2)
+RAPUIL = RulesOfThumb(rate, {"chelon": True}, revision=2)
+ANCIENT_ALLIES = RulesOfThumb(rate, {"deep_learnins": True, "chelon": True}, revision=2)

@@ -21,8 +21,8 @@ _DETOUR = 2  # the steps that it will add to a route rather than explore on the 
 
 
 class Settings(Record):
-    deep_learnins: bool
-    chelon: bool
+    deep_learnins: bool  # if false it places no tokens, and picks skills that need none
+    chelon: bool  # if false it leaves Chelon alone, and picks skills that do not need him
 
 
 class Dangers(Record):

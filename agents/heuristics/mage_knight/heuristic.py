@@ -2,9 +2,7 @@
 
 import math
 
-from pydantic import Field
-
-from meeplegym.agents.base import AgentOptions, RulesOfThumb
+from meeplegym.agents.base import RulesOfThumb
 from meeplegym.agents.heuristics.mage_knight.hiring import rate_recruits, wants_to_hire
 from meeplegym.agents.heuristics.mage_knight.plans import Plan, make_plan
 from meeplegym.agents.heuristics.mage_knight.values import (
@@ -46,12 +44,6 @@ _MARCH_SHARE = 0.35  # of a plan's value, when a move is weighed against a blow
 _STOP_COST = 0.7  # in hexes
 _WORTH_AN_ACTION = 1.4
 _CHEST_PULL = 1.2  # of its own side on a new chest, against 1 for the enemy's push
-
-
-class Options(AgentOptions):
-    levels: bool = Field(True, description="Whether it saves and pays for levels.")
-    captures: bool = Field(True, description="Whether it takes captives.")
-    chests: bool = Field(True, description="Whether it goes out of its way for chests.")
 
 
 @rule
@@ -308,4 +300,4 @@ def rate(state: State, tables: Tables, mask: Mask, values: Values, options: Sett
         _rate_chest_sites(state, tables, values)
 
 
-HERO_CAPTAINS = RulesOfThumb(rate, Options, revision=2)
+HERO_CAPTAINS = RulesOfThumb(rate, {"levels": True, "captures": True, "chests": True}, revision=2)

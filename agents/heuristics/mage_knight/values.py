@@ -20,9 +20,9 @@ _DIE, _ESCAPE = 3.5, 1 / 6
 
 
 class Settings(Record):
-    levels: bool
-    captures: bool
-    chests: bool
+    levels: bool  # whether it saves and pays for levels
+    captures: bool  # whether it takes captives
+    chests: bool  # whether it goes out of its way for chests
 
 
 @rule

@@ -2,9 +2,10 @@
 
 import math
 
+from meeplegym.agents.base import RulesOfThumb
 from meeplegym.agents.heuristics.homm3.adventure import forces, routes
 from meeplegym.agents.heuristics.homm3.adventure.forces import Force
-from meeplegym.agents.heuristics.homm3.adventure.weights import Settings
+from meeplegym.agents.heuristics.homm3.adventure.weights import BREAKOUT, ISLAND, SWAMPLAND, Settings
 from meeplegym.agents.heuristics.homm3.adventure.worth import (
     Summary,
     resource_worth,
@@ -214,3 +215,8 @@ def rate(state: State, tables: Tables, mask: Mask, values: Values, options: Sett
         questions.fill_offer(state, tables, top(state), offer)
         for index in range(offer.count):
             values[actions.CHOOSE + index] = _rate_option(state, tables, options, summary, offer.choices[index])
+
+
+ISLAND_OF_FIRE = RulesOfThumb(rate, ISLAND, revision=2)
+BARBARIAN_BREAKOUT = RulesOfThumb(rate, BREAKOUT, revision=2)
+TENTACLE_SWAMPLAND = RulesOfThumb(rate, SWAMPLAND, revision=2)

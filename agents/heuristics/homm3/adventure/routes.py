@@ -94,7 +94,7 @@ def _extend(
 
 
 @rule
-def _discovery_worth(state: State, tables: Tables, options: Settings, summary: Summary, tile: int) -> float:
+def _discovery_worth(tables: Tables, options: Settings, summary: Summary, tile: int) -> float:
     needed = tables.scenario != Scenario.BREAKOUT or tables.map.sites[tile].kind == TileKind.NEAR
     return options.discovery + 0.5 * summary.goal * needed
 
@@ -119,7 +119,7 @@ def next_move(state: State, tables: Tables, options: Settings, summary: Summary)
         route.settled = True
         for side, end in enumerate(tables.map.neighbours[start]):
             if end >= 0 and state.fields[end].location == Location.UNKNOWN and not state.fields[start].sealed:
-                gain = route.gain + _discovery_worth(state, tables, options, summary, end // SPOTS)
+                gain = route.gain + _discovery_worth(tables, options, summary, end // SPOTS)
                 first = actions.DISCOVER + side if start == here else route.first
                 _consider(routes, options, summary, first, gain, route.moves + 1)
             elif movement.is_open(state, tables, start, end) and not routes.to[end].settled:

@@ -152,7 +152,7 @@ def script_worth(state: State, tables: Tables, options: Settings, summary: Summa
 
 
 @rule
-def _flag_worth(state: State, tables: Tables, options: Settings, summary: Summary, field: Field) -> float:
+def _flag_worth(tables: Tables, options: Settings, summary: Summary, field: Field) -> float:
     fresh, rivals = field.owner == NO_OWNER, are_rivals(tables)
     if endings.is_mine(field):
         race = rivals * summary.goal * (2 - fresh) * (1 + options.momentum * summary.mines)
@@ -176,7 +176,7 @@ def field_worth(state: State, tables: Tables, options: Settings, summary: Summar
     if location == Location.OBELISK:
         return summary.goal * (field.cubes == 0 and tables.scenario == Scenario.BREAKOUT)
     if location < Location.STABLES:
-        return _flag_worth(state, tables, options, summary, field)
+        return _flag_worth(tables, options, summary, field)
     if location == Location.BANK:
         reward = script_worth(state, tables, options, summary, tables.rewards[field.bank - 1])
         return reward * (summary.goals_left > 1 or not island) + island * summary.goal
