@@ -330,4 +330,4 @@ def rate(state: State, tables: Tables, mask: Mask, values: Values, options: Sett
 
 NEOBA = RulesOfThumb(rate, {"deep_learnins": True}, revision=2)
 RAPUIL = RulesOfThumb(rate, {"chelon": True}, revision=2)
-ANCIENT_ALLIES = RulesOfThumb(rate, {"deep_learnins": True, "chelon": True}, revision=2)
+ANCIENT_ALLIES = RulesOfThumb(rate, {"chelon": True, "deep_learnins": True}, revision=2)
