@@ -27,7 +27,7 @@ BUILT_IN_AGENTS = {
     "greedy": "baselines:Greedy",
     "heuristic": "heuristic:Heuristic",
     "mcts": "search.agent:Mcts",
-    "expert": "search.expert:Expert",
+    "expert": "search.guided_agents:Expert",
     "optimal": "solver.agent:Optimal",
     "ppo": "learned.agent:Shipped",
     "llm": "language_model:LanguageModel",

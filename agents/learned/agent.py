@@ -9,7 +9,8 @@ from pydantic import Field
 
 from meeplegym.agents.base import AgentOptions, BuiltIn
 from meeplegym.agents.learned.files import Policy, read_policy
-from meeplegym.agents.learned.forward import network_rating
+from meeplegym.agents.learned.forward import rate_by_network
+from meeplegym.agents.learned.packing import compiled_net
 from meeplegym.agents.learned.value import ValueHead, expected_outcome
 from meeplegym.envs.core.data import Action
 from meeplegym.envs.io.errors import BadInput, find_name, snake_case, validated
@@ -43,7 +44,9 @@ class Learned(CompiledAgent):
     def load(self, model: Model) -> LoadedRating:
         if model.name != self._game_name:
             raise BadInput(f"the policy {self.name} is for {self._game_name}, not {model.name}")
-        return network_rating(self.policy.shape, self.policy.tensors, self.sample)
+        net, floats = compiled_net(self.policy.shape, self.policy.tensors)
+        net.sample = self.sample
+        return LoadedRating.of("learned policies", rate_by_network, net, workspace_bytes=4 * floats)
 
     def analyse(self, view: View) -> list[tuple[Action, float]]:
         """The legal actions with the probability that the policy gives each, its own choice first."""

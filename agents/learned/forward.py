@@ -1,13 +1,8 @@
 """A policy network's forward pass as a rule: one observation at a time, so no batch size can change a result."""
 
 import math
-from collections.abc import Mapping
 
-import numpy as np
-from numpy.typing import NDArray
-
-from meeplegym.agents.learned.packing import Net, Rows, compiled_net
-from meeplegym.agents.learned.shape import Shape
+from meeplegym.agents.learned.packing import Net, Rows
 from meeplegym.agents.learned.sums import (
     STRIP,
     Dense,
@@ -26,7 +21,6 @@ from meeplegym.envs.core.chance import Chance, random_fraction
 from meeplegym.envs.core.game import Mask, Values
 from meeplegym.envs.runtime import calls
 from meeplegym.envs.runtime.engine import Engine
-from meeplegym.envs.runtime.ratings import LoadedRating
 
 _TINY = 1e-300  # keeps a logarithm finite
 
@@ -147,6 +141,11 @@ def add_logits(net: Net, mask: Mask, values: Values, room: Floats) -> float:
 
 
 @rule
+def gumbel(chance: Chance) -> float:
+    return -math.log(_TINY - math.log(_TINY + random_fraction(chance)))
+
+
+@rule
 def rate_by_network(
     state: Bytes, tables: Bytes, mask: Mask, values: Values, net: Net, chance: Chance, engine: Engine, memory: Floats
 ) -> None:
@@ -156,10 +155,4 @@ def rate_by_network(
     add_logits(net, mask, values, room)
     for action in range(len(mask) if net.sample else 0):
         if mask[action]:  # the highest logit after Gumbel noise is a draw from the softmax
-            values[action] -= math.log(_TINY - math.log(_TINY + random_fraction(chance)))
-
-
-def network_rating(shape: Shape, tensors: Mapping[str, NDArray[np.float32]], sample: bool) -> LoadedRating:
-    net, room = compiled_net(shape, tensors)
-    net.sample = sample
-    return LoadedRating.of("learned policies", rate_by_network, net, workspace_bytes=4 * room)
+            values[action] += gumbel(chance)

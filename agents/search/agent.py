@@ -4,7 +4,7 @@ from pydantic import Field
 
 from meeplegym.agents.base import BuiltIn
 from meeplegym.agents.heuristic import Heuristic
-from meeplegym.agents.search.options import Budget, Guidance
+from meeplegym.agents.search.options import SearchOptions
 from meeplegym.agents.search.settings import search_settings
 from meeplegym.agents.search.simulation import rate_by_search, room_needed
 from meeplegym.envs.io.errors import BadInput
@@ -15,7 +15,7 @@ from meeplegym.envs.runtime.ratings import LoadedRating
 _PLAIN = {"sims", "seconds", "playout", "depth", "exploration"}
 
 
-class MctsOptions(Guidance, Budget):
+class MctsOptions(SearchOptions):
     policy: str | None = Field(None, description="`ppo`, a run folder or a policy file, to guide the search.")
     network: str | None = Field(None, description="The file or module that has the class of a network of your own.")
 

@@ -4,14 +4,10 @@ from meeplegym.agents.heuristic import Heuristic
 from meeplegym.agents.learned.files import Policy
 from meeplegym.agents.learned.packing import compiled_net
 from meeplegym.agents.search.inquiry import Guide, give_types
+from meeplegym.agents.search.many import compiled_searches
 from meeplegym.agents.search.options import Budget, Guidance
 from meeplegym.agents.search.settings import search_settings
-from meeplegym.envs.compiler import library
 from meeplegym.envs.runtime.model import Model
-
-
-def typing_address() -> int:
-    return library.load("the search's memory", [give_types])[give_types].address
 
 
 def guide_for(model: Model, policy: Policy, guidance: Guidance, budget: Budget, sampled: bool = False) -> Guide:
@@ -25,7 +21,7 @@ def guide_for(model: Model, policy: Policy, guidance: Guidance, budget: Budget, 
         settings=settings,
         compiled=net is not None,
         floats=floats,
-        typing=typing_address(),
+        typing=compiled_searches()[give_types].address,
         valued=valued,
         shaped=policy.value_of == "shaped",
         shared=model.cooperative or mirrored,

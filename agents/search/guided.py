@@ -6,7 +6,7 @@ is only ever shown the mover's own observation, so a seat's value is taken at th
 
 import math
 
-from meeplegym.agents.learned.forward import add_logits
+from meeplegym.agents.learned.forward import add_logits, gumbel
 from meeplegym.agents.search import halving
 from meeplegym.agents.search.inquiry import Guide, Inquiry, open_inquiry
 from meeplegym.agents.search.simulation import DEEPEST, MOST_APPLIES, information_key, playout_action, rate_playout
@@ -209,7 +209,7 @@ def _line_up(engine: Engine, guide: Guide, inquiry: Inquiry) -> None:
     race.runners = part(race.runners, 0, choices)
     for edge, runner in enumerate(race.runners):
         runner.edge, runner.rating = edge, math.log(tree.edges[edge].prior)
-        runner.noise = halving.gumbel(search.whim) if guide.sampled else 0.0
+        runner.noise = gumbel(search.whim) if guide.sampled else 0.0
     halving.rank(race.runners)
     race.entered = race.left = min(choices, guide.breadth)
 

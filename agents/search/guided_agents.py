@@ -2,18 +2,22 @@
 
 import zlib
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 
+from meeplegym.agents.base import BuiltIn
+from meeplegym.agents.learned.agent import shipped_file, shipped_policy
 from meeplegym.agents.learned.files import Policy, checksum
 from meeplegym.agents.search.guidance import guide_for
 from meeplegym.agents.search.guided import rate_by_guided_search
 from meeplegym.agents.search.inquiry import inquiry_bytes
 from meeplegym.agents.search.many import Searches, compiled_searches
-from meeplegym.agents.search.options import Budget, Guidance
+from meeplegym.agents.search.options import Budget, Guidance, SearchOptions
 from meeplegym.envs.compiler.records import bytes_of, point
 from meeplegym.envs.core.data import Action
 from meeplegym.envs.io.errors import BadInput
+from meeplegym.envs.io.files import read_toml
 from meeplegym.envs.runtime.model import Model
 from meeplegym.envs.runtime.policy import Agent, CompiledAgent, PythonAgent
 from meeplegym.envs.runtime.ratings import LoadedRating, Rating
@@ -43,6 +47,18 @@ class Guided(CompiledAgent):
         rating = Rating(address=compiled_searches()[rate_by_guided_search].address)
         point(rating, options=bytes_of(guide))
         return LoadedRating(rating, inquiry_bytes(model.loaded.engine, guide), thinks_long=True)
+
+
+class Expert(Guided, BuiltIn):
+    """Search guided by the game's shipped network."""
+
+    options_type = SearchOptions
+
+    def __init__(self, name: str, options: SearchOptions, game: Model) -> None:
+        if not shipped_file(game.name).exists():
+            raise BadInput(f"no network ships for {game.name}: use mcts, or train one and give mcts:policy=RUN")
+        settings = read_toml(Path(__file__).with_name("expert.toml")).get(game.name, {})
+        super().__init__(name, shipped_policy(game), options.laid_over(settings), options, game)
 
 
 class _Searcher:

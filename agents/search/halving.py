@@ -9,9 +9,6 @@ import math
 
 from meeplegym.envs.compiler.primitives import copy_into, part, rule, scratch
 from meeplegym.envs.compiler.records import Array, Record
-from meeplegym.envs.core.chance import Chance, random_fraction
-
-_TINY = 1e-300  # keeps a logarithm finite
 
 
 class Runner(Record):
@@ -28,11 +25,6 @@ class Race(Record):
     turn: int
     rounds: int
     total: float  # of the rounds' means
-
-
-@rule
-def gumbel(chance: Chance) -> float:
-    return -math.log(_TINY - math.log(_TINY + random_fraction(chance)))
 
 
 @rule

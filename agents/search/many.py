@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from meeplegym.agents.learned.sums import Floats
 from meeplegym.agents.search import guided
-from meeplegym.agents.search.inquiry import Guide, inquiry_bytes, inquiry_in
+from meeplegym.agents.search.inquiry import Guide, give_types, inquiry_bytes, inquiry_in
 from meeplegym.envs.compiler import library
 from meeplegym.envs.compiler.primitives import copy_into, part, rule
 from meeplegym.envs.compiler.records import Array, Bytes, Record, dtype_of, point, side_by_side
@@ -80,7 +80,7 @@ def search_each(guide: Guide, games: Games) -> int:
 
 
 def compiled_searches() -> library.Library:
-    return library.load("the guided search", [guided.rate_by_guided_search, search_each])
+    return library.load("the guided search", [guided.rate_by_guided_search, search_each, give_types])
 
 
 class Searches:

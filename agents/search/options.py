@@ -31,7 +31,9 @@ class Guidance(AgentOptions):
     breadth: int = Field(16, ge=2, le=100_000, description="The most first moves that are tried.")
     reach: int = Field(256, ge=1, le=256, description="Levels of the tree that ask the policy for priors.")
 
-    def laid_over(self, defaults: Mapping[str, Any]) -> "Guidance":
+
+class SearchOptions(Guidance, Budget):
+    def laid_over(self, defaults: Mapping[str, Any]) -> Guidance:
         """The settings that were given, and these for the rest."""
         given = self.model_dump(include=set(Guidance.model_fields), exclude_unset=True)
         return validated(Guidance, {**defaults, **given}, "search setting")

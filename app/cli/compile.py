@@ -23,7 +23,6 @@ def compile_command(games: GamesArgument = None) -> None:
     No later run then waits, which suits a container image.
     """
     from meeplegym.agents.learned.forward import rate_by_network
-    from meeplegym.agents.search.guidance import typing_address
     from meeplegym.agents.search.many import compiled_searches
     from meeplegym.agents.solver import solver
 
@@ -39,6 +38,5 @@ def compile_command(games: GamesArgument = None) -> None:
     drivers()
     solver.compiled_solver()
     compiled_searches()
-    typing_address()
     library.load("learned policies", [rate_by_network])
     print(f"Compiled {', '.join(model.name for model in models.values())} into {cache.folder()}")
