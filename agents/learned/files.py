@@ -4,7 +4,7 @@ import json
 import zipfile
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib.metadata import version
 from itertools import zip_longest
@@ -17,9 +17,9 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 from safetensors import SafetensorError, safe_open
 
-from meeplegym.agents.learned.shape import Architecture, Shape, layout_of
+from meeplegym.agents.learned.shape import Architecture, Shape
 from meeplegym.envs.core.game import AnyGame
-from meeplegym.envs.core.layout import Block, Layout
+from meeplegym.envs.core.layout import Layout
 from meeplegym.envs.io.errors import BadInput, validated
 from meeplegym.envs.io.files import check_format, read_json, write_atomically
 from meeplegym.envs.runtime.model import Model
@@ -109,8 +109,10 @@ def _restored(stored: list[_StoredBlock], current: Layout, what: str, path: Path
     if was != now:
         then, today = next(pair for pair in zip_longest(was, now, fillvalue="nothing") if pair[0] != pair[1])
         raise BadInput(f"the policy {path} is for another {what} layout: it has {then} where the game has {today}")
-    pairs = zip(stored, current.values(), strict=True)
-    return layout_of([Block(one.name, block.start, one.shape, (), "", one.board, one.about) for one, block in pairs])
+    layout = Layout()
+    for one, block in zip(stored, current.values(), strict=True):
+        layout._append(replace(block, about=one.about))
+    return layout
 
 
 @dataclass(frozen=True)

@@ -58,13 +58,6 @@ class Architecture(BaseModel):
         return ":" in self.kind
 
 
-def layout_of(blocks: list[Block]) -> Layout:
-    layout = Layout()
-    for block in blocks:
-        layout._append(block)
-    return layout
-
-
 @dataclass(frozen=True)
 class Encoder:
     block: Block

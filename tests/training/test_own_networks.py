@@ -144,3 +144,17 @@ def test_a_class_that_does_not_fit_the_weights_is_named(received, tmp_path):
         meeplegym.make_agent(f"{received}:network={tmp_path / 'edited.py'}", TAKE_AWAY)
     with pytest.raises(BadInput, match="do not fit"):
         meeplegym.train(received, resume=True, network=f"{tmp_path / 'edited.py'}:Mine")
+
+
+def test_a_stored_network_is_given_the_layouts_that_it_trained_with(tmp_path):
+    given = []
+
+    class Labelled(Mine):
+        def __init__(self, observation_layout, action_layout):
+            super().__init__(observation_layout, action_layout)
+            given.append([*observation_layout.values(), *action_layout.values()])
+
+    run, game = meeplegym.train("Pig", out=tmp_path, **BRIEF | {"network": Labelled}), meeplegym.load_game("Pig")
+    given.clear()
+    meeplegym.make_agent(run, game)
+    assert given == [[*game.observation_layout.values(), *game.action_layout.values()]]
