@@ -21,7 +21,7 @@ from meeplegym.envs.compiler import library
 from meeplegym.envs.compiler.primitives import clear, copy_into, part, rule
 from meeplegym.envs.compiler.records import Array
 from meeplegym.envs.core.game import Mask, Values
-from meeplegym.envs.runtime.threads import Crew
+from meeplegym.envs.runtime.threads import Crew, Job
 
 OWN_CHOICE, LEAST_ODDS = -1, 1e-30
 
@@ -96,13 +96,12 @@ def _entry() -> library.Entry:
     return library.load("the learner's moves", [choose_each])[choose_each]
 
 
-def share_out(entry: library.Entry, desks: Sequence[Sequence[Any]], arrays: Sequence[NDArray[Any]]) -> int:
-    """Call a rule with each thread's desk and its share of the arrays' rows. Gives the number of desks used."""
+def share_out(entry: library.Entry, desks: Sequence[Sequence[Any]], arrays: Sequence[NDArray[Any]]) -> list[Job]:
+    """Calls of a rule, each with one thread's desk and its share of the arrays' rows."""
     count = min(len(desks), len(arrays[0]))
     cuts = [len(arrays[0]) * number // count for number in range(count + 1)]
     shares = ([array[first:stop] for array in arrays] for first, stop in pairwise(cuts))
-    Crew([entry.bind(*desk, *share) for desk, share in zip(desks, shares, strict=False)])()
-    return count
+    return [entry.bind(*desk, *share) for desk, share in zip(desks, shares, strict=False)]
 
 
 class CompiledChooser:
@@ -111,4 +110,4 @@ class CompiledChooser:
         self._desks = [(net, aligned(floats), np.zeros(size), np.zeros(size, np.int64)) for _ in range(threads)]
 
     def __call__(self, observations: NDArray[np.float32], masks: NDArray[np.int8], choices: Choices) -> None:
-        share_out(_entry(), self._desks, (observations, masks, *choices))
+        Crew(share_out(_entry(), self._desks, (observations, masks, *choices)))()

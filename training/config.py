@@ -25,13 +25,6 @@ Weight = Annotated[float, Field(ge=0, le=10**6)]
 class Section(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
-    @field_validator("*", mode="before")
-    @classmethod
-    def _no_switches(cls, given: object) -> object:
-        if isinstance(given, bool):  # which would pass for 0 or 1
-            raise BadInput("this setting is not true or false")
-        return given
-
 
 class Learning(Section):
     rollout: int = Field(16, ge=1, le=2**16, description="Steps of each environment between updates.")

@@ -4,15 +4,15 @@ import math
 from concurrent.futures import Future
 from contextlib import closing
 from dataclasses import replace
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-from stable_baselines3.common.utils import set_random_seed
 
-from meeplegym.agents.learned.files import Policy, Tensors
+from meeplegym.agents.learned.files import Policy
 from meeplegym.agents.learned.own import OwnNetwork
 from meeplegym.agents.search.options import Guidance
 from meeplegym.envs.io.errors import BadInput
@@ -43,21 +43,21 @@ def _play_elsewhere(work: Work, *arguments: Any) -> Samples:
 class ExpertIteration(Loop):
     """Carries a run on from its checkpoint, or else from `start`. Use it inside `borrowed_globals`."""
 
+    network: Network | OwnNetwork
+
     def __init__(
         self, plan: Plan, folder: Path, start: Policy | None = None, workers: WorkerSettings | None = None
     ) -> None:
         super().__init__(plan, folder, start)
         config, self._workers = self.config, workers or WorkerSettings()
-        set_random_seed(int(self.rng.integers(2**32)))
         self._device = algorithms.checked_device(config.device)
         network = Network(plan.shape) if plan.own is None else OwnNetwork(plan.own, plan.shape)
         self.network = network.to(self._device)
         matrices = inner_matrices(network, plan.shape.actions.size) if config.learning.muon else []
         self.optimiser = Muon(network.parameters(), matrices, config.learning.learning_rate, config.learning.muon)
         self._buffer, self._barren = ReplayBuffer(min(config.replay.size, config.steps)), 0
-        self._backend: Backend | None = None
         if self.stored:
-            self.restore(self.network, self.optimiser)
+            self.restore()
         elif start is not None:
             network.load(start.tensors)
             if start.value_of != plan.options.reward and plan.own is None:
@@ -68,10 +68,8 @@ class ExpertIteration(Loop):
         tensors = self.network.exported()
         return Policy(self.plan.shape, tensors, value_of=self.plan.options.reward, own=self.plan.own, search=search)
 
-    def state(self) -> Tensors:
-        return algorithms.state_of(self.network, self.optimiser)
-
-    def _open_backend(self) -> Backend:
+    @cached_property
+    def _backend(self) -> Backend:
         plan, workers = self.plan, self._workers
         stages = [(one.base, plan.options.model_copy(update={"vary": one.vary or None})) for one in plan.stages]
         opponents = [Player(agent, plan.game) for agent in plan.opponents]
@@ -95,7 +93,7 @@ class ExpertIteration(Loop):
         return [(range(first + start, first + stop), start < alone) for start, stop in pairwise(cuts)]
 
     def _generate(self) -> Samples:
-        backend = self._backend = self._backend or self._open_backend()
+        backend = self._backend
         stage, policy = self.plan.stages.index(self.plan.rules_at(self.progress.steps)), self.policy()
         fitting = self.progress.steps < self.progress.value_fitted_at
         policy = replace(policy, own=None, value_of=None if fitting else policy.value_of)
@@ -103,16 +101,13 @@ class ExpertIteration(Loop):
         def submit(share: tuple[range, bool]) -> Future[Any]:
             return backend.submit(self._task, stage, policy, *share)
 
-        def result(share: tuple[range, bool], future: Future[Any]) -> Samples:
-            for deaths in range(1, _MOST_DEATHS + 1):
-                try:
-                    samples: Samples = backend.result(future)
-                    break
-                except WorkerDied as death:
-                    if deaths == _MOST_DEATHS:
-                        raise BadInput(f"playing games keeps failing ({death}): is there enough memory?") from None
-                    future = submit(share)
-            return samples
+        def result(share: tuple[range, bool], future: Future[Any], attempt: int = 1) -> Any:
+            try:
+                return backend.result(future)
+            except WorkerDied as death:
+                if attempt == _MOST_DEATHS:
+                    raise BadInput(f"playing games keeps failing ({death}): is there enough memory?") from None
+            return result(share, submit(share), attempt + 1)
 
         shares = self._shares(2 * backend.capacity - 2 or 1)  # more than one each, as games differ in length
         return joined([result(*pair) for pair in zip(shares, [*map(submit, shares)], strict=True)])
@@ -155,11 +150,10 @@ class ExpertIteration(Loop):
             raise BadInput(f"the learner has had no choice in {self._barren * self.config.envs:,} games in a row")
         if len(samples.values):
             self._learn(samples)
-        self.require_finite(self.network)
+        self.require_finite()
         self.progress.steps += len(samples.values)
         self.progress.games += self.config.envs
 
     def run(self, report: Report) -> None:
-        self._backend = self._open_backend()
         with closing(self._backend):
             super().run(report)

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 import torch
 from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
+from stable_baselines3.common.utils import set_random_seed
 
 from meeplegym.agents.learned.agent import agent_of
 from meeplegym.agents.learned.files import POLICY_FILE, Policy, Tensors, write_policy
@@ -59,12 +60,16 @@ def _deferred_interrupt() -> Iterator[threading.Event]:
 class Loop(ABC):
     """`stored` are the arrays of the run's checkpoint, if it has one."""
 
+    network: torch.nn.Module
+    optimiser: torch.optim.Optimizer
+
     def __init__(self, plan: Plan, folder: Path, start: Policy | None) -> None:
         self.plan, self.config, self.folder = plan, plan.config, folder
         self.stored, self.progress = runs.read_checkpoint(folder)
         if start is not None and not self.stored:
             self.progress.started_from = start.checksum
         self.rng = np.random.default_rng([self.config.seed, self.progress.steps])
+        set_random_seed(int(self.rng.integers(2**32)))
         self.logger = Logger(None, [])
 
     @abstractmethod
@@ -74,17 +79,17 @@ class Loop(ABC):
     @abstractmethod
     def policy(self) -> Policy: ...
 
-    @abstractmethod
     def state(self) -> Tensors:
         """All that a checkpoint holds."""
+        return algorithms.state_of(self.network, self.optimiser)
 
     @property
     def stopped(self) -> bool:
         return False
 
-    def restore(self, model: torch.nn.Module, optimiser: torch.optim.Optimizer) -> None:
+    def restore(self) -> None:
         try:
-            algorithms.restore(model, optimiser, self.stored)
+            algorithms.restore(self.network, self.optimiser, self.stored)
         except RuntimeError:
             raise BadInput(
                 f"the checkpoint in {self.folder} is not for the network that {runs.RUN_FILE} describes"
@@ -96,8 +101,8 @@ class Loop(ABC):
             "The last checkpoint is kept"
         )
 
-    def require_finite(self, model: torch.nn.Module) -> None:
-        if not torch.cat([weights.detach().flatten() for weights in model.parameters()]).isfinite().all():
+    def require_finite(self) -> None:
+        if not torch.cat([weights.detach().flatten() for weights in self.network.parameters()]).isfinite().all():
             raise self.diverged()
 
     def _validation_is_due(self) -> bool:

@@ -17,6 +17,7 @@ from meeplegym.envs.compiler import library
 from meeplegym.envs.compiler.primitives import clear, copy_into, part, rule
 from meeplegym.envs.compiler.records import point
 from meeplegym.envs.core.game import Mask, Values
+from meeplegym.envs.runtime.threads import Crew
 from meeplegym.training.acting import share_out
 from meeplegym.training.backward import Sheets, add_gradient
 
@@ -88,13 +89,16 @@ class Passes:
         self._sources = [array.astype(np.intp) for array in self._arrays]
         self._places = np.unique(self._sources[0], return_index=True)[1][1 - count :]
         self._gradients = [aligned(len(self._arrays[0])) for _ in range(threads)]
-        self._desks = [(Sheets(), np.zeros(shape.actions.size)) for _ in range(threads)]
-        for (sheets, _), gradient in zip(self._desks, self._gradients, strict=True):
+        self._desks = [(self._packed.net, Sheets(), np.zeros(shape.actions.size)) for _ in range(threads)]
+        for (_, sheets, _), gradient in zip(self._desks, self._gradients, strict=True):
             room, errors = aligned(self._packed.floats), aligned(self._packed.floats)
             point(sheets, room=room, errors=errors, gradient=gradient, transposes=self._packed.transposes)
 
     def _run(self, which: Callable[..., int], *arrays: NDArray[Any]) -> int:
-        return share_out(_entries()[which], [(self._packed.net, *desk) for desk in self._desks], arrays)
+        """Gives the number of desks used."""
+        jobs = share_out(_entries()[which], self._desks, arrays)
+        Crew(jobs)()
+        return len(jobs)
 
     def forward(self, weights: Tensor, observations: Tensor, masks: Tensor) -> tuple[Tensor, Tensor, Seen]:
         flat = np.concatenate([np.zeros(1, np.float32), weights.numpy()])

@@ -1,8 +1,5 @@
 """Asking an agent what it would play in every game of a batch, for the learner to imitate."""
 
-from collections.abc import Sequence
-from functools import partial
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -10,7 +7,7 @@ from numpy.typing import NDArray
 
 from meeplegym.envs.compiler import library
 from meeplegym.envs.compiler.primitives import part, rule, scratch
-from meeplegym.envs.compiler.records import Array, Bytes, Record, point
+from meeplegym.envs.compiler.records import Array, Bytes, side_by_side
 from meeplegym.envs.core.chance import Chance
 from meeplegym.envs.core.game import Mask
 from meeplegym.envs.io.errors import BadInput
@@ -20,37 +17,32 @@ from meeplegym.envs.runtime.engine import Engine
 from meeplegym.envs.runtime.forward import state_at
 from meeplegym.envs.runtime.policy import Agent, PythonAgent
 from meeplegym.envs.runtime.ratings import Desk, Rating, choose, new_desk
-from meeplegym.envs.runtime.threads import Crew, Job
-
-
-class Questions(Record):
-    """One thread's games."""
-
-    states: Bytes
-    masks: Mask
-    variants: Array[int]
-    streams: Array[int]
-    advice: Array[int]
+from meeplegym.envs.runtime.threads import Crew
+from meeplegym.training.acting import share_out
 
 
 @rule
-def advise(engine: Engine, rating: Rating, variant: int, questions: Questions, desk: Desk) -> int:
-    """For the games under one variant of the rules."""
-    chance, advice = scratch(Chance), questions.advice
-    for index in range(len(advice)):
-        if questions.variants[index] != variant:
-            continue
-        mask = part(questions.masks, index * engine.actions, engine.actions)
+def advise(
+    engines: Array[Engine],
+    ratings: Array[Rating],
+    desk: Desk,
+    states: Bytes,
+    masks: Mask,
+    variants: Array[int],
+    streams: Array[int],
+    advice: Array[int],
+) -> int:
+    """`engines` and `ratings` are by variant of the rules, and the arrays after `desk` by game."""
+    chance = scratch(Chance)
+    for index, variant in enumerate(variants):
+        engine = engines[variant]
+        mask = part(masks, index * engine.actions, engine.actions)
         if calls.count_legal(mask) == 1:  # which includes a game that was over before the learner's first move
             advice[index] = calls.nth_legal(mask, 0)
         else:
-            chance.stream = questions.streams[index]
-            advice[index] = choose(engine, rating, state_at(engine, questions.states, index), mask, chance, desk)
+            chance.stream = streams[index]
+            advice[index] = choose(engine, ratings[variant], state_at(engine, states, index), mask, chance, desk)
     return 0
-
-
-def _in_turn(jobs: Sequence[Job]) -> int:
-    return sum(job() for job in jobs)
 
 
 def check_teacher(agent: Agent) -> Agent:
@@ -64,20 +56,13 @@ class Teacher:
         self._agent, self._batch, self._rng = agent, batch, rng
         self._advice, self._streams, self._variants = np.zeros((3, batch.size), np.int64)
         if not isinstance(agent, PythonAgent):
-            entry = library.load("imitation", [advise])[advise]
             engines = [model.loaded.engine for model in batch.variants.models]
-            ratings = [agent.load(model) for model in batch.variants.models]
-            arrays = {"states": batch.states, "masks": batch.masks, "variants": self._variants}
-            arrays |= {"streams": self._streams, "advice": self._advice}
-            cuts = np.linspace(0, batch.size, min(batch.threads, batch.size) + 1).astype(int).tolist()
-            jobs = []
-            for first, stop in pairwise(cuts):
-                questions, desk = Questions(), new_desk(engines[0], max(one.workspace_bytes for one in ratings))
-                point(questions, **{name: array[first:stop] for name, array in arrays.items()})
-                each = enumerate(zip(engines, ratings, strict=True))
-                bound = [entry.bind(engine, one.rating, number, questions, desk) for number, (engine, one) in each]
-                jobs.append(partial(_in_turn, bound))
-            self._crew = Crew(jobs)
+            self._loaded = [agent.load(model) for model in batch.variants.models]  # which own the ratings' memory
+            by_variant = side_by_side(engines, Engine), side_by_side((one.rating for one in self._loaded), Rating)
+            room = max(one.workspace_bytes for one in self._loaded)
+            desks = [(*by_variant, new_desk(engines[0], room)) for _ in range(batch.threads)]
+            by_game = batch.states, batch.masks, self._variants, self._streams, self._advice
+            self._crew = Crew(share_out(library.load("imitation", [advise])[advise], desks, by_game))
 
     def __call__(self, observations: NDArray[np.float32]) -> NDArray[np.int64]:
         agent, batch = self._agent, self._batch

@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 from stable_baselines3 import DQN
 from stable_baselines3.common.callbacks import BaseCallback
-from stable_baselines3.common.utils import set_random_seed
 
 from meeplegym.agents.learned.files import Policy, Tensors
 from meeplegym.agents.specs import resolve_agent
@@ -32,19 +31,19 @@ class Trainer(Loop):
         super().__init__(plan, folder, start)
         self._callback = callback
         self._relay: Relay | None = None
-        set_random_seed(int(self.rng.integers(2**32)))
         self.pool = Pool(self.config.opponents, plan.opponents, plan.game, self.rng)
         for step in self.progress.pool:
             self.pool.add(step, Policy(plan.shape, algorithms.section(self.stored, f"pool/{step}/"), own=plan.own))
         self._open_games()
         self.algorithm = algorithms.make_algorithm(plan, self.env)
+        self.network, self.optimiser = self.algorithm.policy, self.algorithm.policy.optimizer
         self.algorithm.set_logger(self.logger)
         self.algorithm.action_space.seed(int(self.rng.integers(2**32)))  # DQN explores with it
         self.algorithm.num_timesteps = self.progress.steps
         if isinstance(self.algorithm, DQN):
             self.algorithm._n_calls = self.progress.steps // self.config.envs
         if self.stored:
-            self.restore(self.algorithm.policy, self.algorithm.policy.optimizer)
+            self.restore()
         elif start is not None:
             self._start_from(start)
         if self.pool.self_play and not self.pool.past:
@@ -102,14 +101,14 @@ class Trainer(Loop):
             if not re.search(r"(?i)\bnan\b", str(error)):
                 raise
             raise self.diverged() from None
-        self.require_finite(algorithm.policy)
+        self.require_finite()
         self.progress.steps = algorithm.num_timesteps
         if self.pool.self_play and self.progress.steps // config.steps_per_update % config.opponents.every == 0:
             self.pool.add(self.progress.steps, self.policy())
             self.pool.seat(self.env._batch)
 
     def state(self) -> Tensors:
-        tensors = algorithms.state_of(self.algorithm.policy, self.algorithm.policy.optimizer)
+        tensors = super().state()
         for step, (past, _) in self.pool.past.items():
             tensors |= {f"pool/{step}/{name}": values for name, values in past.tensors.items()}
         self.progress.pool = list(self.pool.past)
