@@ -145,9 +145,8 @@ def resolve_agent(spec: Any, game: Model) -> Agent:
     if known is not None:
         kind, without = built_in_agent(known), options.pop(find_name("without", options) or "", None)
         label = known + (":" + ",".join(f"{key}={value}" for key, value in options.items()) if options else "")
-        agent: Agent = getattr(kind, "make", kind)(
-            label, validated(kind.options_for(game), options, f"{known} option"), game
-        )
+        make: Any = getattr(kind, "make", kind)
+        agent: Agent = make(label, validated(kind.options_for(game), options, f"{known} option"), game)
         if not without:
             return agent
         if not isinstance(agent, CompiledAgent):

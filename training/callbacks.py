@@ -1,10 +1,7 @@
 """Users' Stable-Baselines3 callbacks. The trainer calls `learn` for each update, and they must see one training."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
-from stable_baselines3.common.base_class import BaseAlgorithm
 from stable_baselines3.common.callbacks import BaseCallback, CallbackList, ConvertCallback
 
 from meeplegym.envs.io.errors import BadInput, quoted
@@ -40,14 +37,3 @@ def as_callback(given: Any) -> BaseCallback | None:
     if isinstance(given, type) or not callable(given):
         raise BadInput(f"a callback is an instance of SB3's BaseCallback, a function or a list, not {quoted(given)}")
     return ConvertCallback(given)
-
-
-@contextmanager
-def relayed(callback: BaseCallback | None, algorithm: BaseAlgorithm, total_steps: int) -> Iterator[Relay | None]:
-    if callback is None:
-        yield None
-        return
-    callback.init_callback(algorithm)
-    callback.on_training_start({"self": algorithm, "total_timesteps": total_steps}, {})
-    yield Relay(callback)
-    callback.on_training_end()

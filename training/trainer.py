@@ -11,7 +11,7 @@ from meeplegym.agents.learned.files import Policy, Tensors
 from meeplegym.agents.specs import resolve_agent
 from meeplegym.envs.adapters.sb3 import GameVecEnv
 from meeplegym.training import algorithms
-from meeplegym.training.callbacks import Relay, relayed
+from meeplegym.training.callbacks import Relay
 from meeplegym.training.learner import Learner
 from meeplegym.training.loop import Loop, Report
 from meeplegym.training.plan import Plan
@@ -30,7 +30,7 @@ class Trainer(Loop):
     ) -> None:
         super().__init__(plan, folder, start)
         self._callback = callback
-        self._relay: Relay | None = None
+        self._relay = None if callback is None else Relay(callback)
         self.pool = Pool(self.config.opponents, plan.opponents, plan.game, self.rng)
         for step in self.progress.pool:
             self.pool.add(step, Policy(plan.shape, algorithms.section(self.stored, f"pool/{step}/"), own=plan.own))
@@ -120,5 +120,9 @@ class Trainer(Loop):
 
     def run(self, report: Report) -> None:
         """Train to the config's steps, or until the callback stops it."""
-        with relayed(self._callback, self.algorithm, self.config.steps) as self._relay:
-            super().run(report)
+        if self._callback is not None:
+            self._callback.init_callback(self.algorithm)
+            self._callback.on_training_start({"self": self.algorithm, "total_timesteps": self.config.steps}, {})
+        super().run(report)
+        if self._callback is not None:
+            self._callback.on_training_end()
