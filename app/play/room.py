@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, StrictStr
+from pydantic import Field, StrictBool, StrictInt, StrictStr
 
 from meeplegym.agents.specs import BUILT_IN_AGENTS, REMOTE_AGENTS, is_harmless, split_spec
 from meeplegym.envs.core.data import Action, Data
@@ -22,52 +22,16 @@ from meeplegym.play.jobs import Halt, Job, Progress
 from meeplegym.play.markup import rules_html
 from meeplegym.play.table import HUMAN, Table
 
+POSTED = ("describe", "new", "act", "advance", "undo", "uncover", "hint", "review", "look", "cancel")
+"""The methods that the page posts to. Their parameters are a request's fields, which the server checks by type."""
+TypedRules = Annotated[dict[str, StrictStr], Field(default_factory=dict)]  # as typed after --set
+Opponents = Annotated[list[StrictStr], Field(default_factory=lambda: ["heuristic"], max_length=MOST_SEATS - 1)]
 _LOG_LINES = 400
 _FREE_AGENTS = [name for name in BUILT_IN_AGENTS if name not in REMOTE_AGENTS]
 
 
 class Stale(BadInput):
     """A request made from a position that has since changed: a double click, or a second tab."""
-
-
-class Request(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-
-class Choice(Request):
-    game: StrictStr
-    rules: dict[str, StrictStr] = {}  # as typed after --set
-
-
-class NewGame(Choice):
-    seat: StrictInt | None = 0
-    agent: StrictStr = HUMAN
-    opponents: list[StrictStr] = Field(["heuristic"], max_length=MOST_SEATS - 1)
-    seed: int | None = None
-
-
-class Turn(Request):
-    version: StrictInt
-
-
-class Act(Turn):
-    action: Any = Field()
-
-
-class Advance(Turn):
-    burst: StrictBool = False
-
-
-class Hint(Turn):
-    agent: StrictStr = ""
-
-
-class Review(Hint):
-    seat: StrictInt
-
-
-class Look(Turn):
-    move: StrictInt
 
 
 class Room:
@@ -81,9 +45,9 @@ class Room:
         self._agents = {redacted(spec): spec for spec in specs}  # an agent's options may hold a key
         self._job: Job | None = None
 
-    def _model(self, choice: Choice) -> Model:
-        rules = parse_settings([f"{name}={value}" for name, value in choice.rules.items()])
-        return load_model(self._games[match_name(choice.game, self._games, "game")], rules)
+    def _model(self, game: str, typed: dict[str, str]) -> Model:
+        rules = parse_settings([f"{name}={value}" for name, value in typed.items()])
+        return load_model(self._games[match_name(game, self._games, "game")], rules)
 
     def _vetted(self, spec: str, *also: str) -> str:
         if spec in self._agents or find_name(spec, also):
@@ -97,8 +61,8 @@ class Room:
             )
         raise unknown_name(spec, [*also, *self._agents], "agent")
 
-    def _current(self, turn: Turn) -> Table:
-        if turn.version != self._version:
+    def _current(self, version: int) -> Table:
+        if version != self._version:
             raise Stale("the game has moved on since this page last looked")
         return self.table
 
@@ -146,62 +110,71 @@ class Room:
         position = "" if self.table.covered else model.loaded.game.text(view._record, view.seat)
         return {"rules": rules_html(model.rules_text()), "position": position}
 
-    def describe(self, choice: Choice) -> dict[str, Any]:
-        model = self._model(choice)
+    def describe(self, game: StrictStr, rules: TypedRules) -> dict[str, Any]:
+        model = self._model(game, rules)
         return {"summary": model.loaded.game.summary(), "players": model.num_players, "parameters": forms.fields(model)}
 
-    def new(self, game: NewGame) -> dict[str, Any]:
-        opponents = [self._vetted(spec, HUMAN, "self") for spec in game.opponents] or [HUMAN]
-        self.table = Table(self._model(game), game.seat, self._vetted(game.agent, HUMAN), opponents, game.seed)
+    def new(
+        self,
+        *,
+        game: StrictStr,
+        rules: TypedRules,
+        seat: StrictInt | None = 0,
+        agent: StrictStr = HUMAN,
+        opponents: Opponents,
+        seed: int | None = None,
+    ) -> dict[str, Any]:
+        others = [self._vetted(spec, HUMAN, "self") for spec in opponents] or [HUMAN]
+        self.table = Table(self._model(game, rules), seat, self._vetted(agent, HUMAN), others, seed)
         return self._changed()
 
-    def act(self, act: Act) -> dict[str, Any]:
-        self._current(act).act(act.action)
+    def act(self, version: StrictInt, action: Any) -> dict[str, Any]:
+        self._current(version).act(action)
         return self._changed()
 
-    def advance(self, advance: Advance) -> dict[str, Any]:
-        table = self._current(advance)
+    def advance(self, version: StrictInt, burst: StrictBool = False) -> dict[str, Any]:
+        table = self._current(version)
         if table.over or table.awaits_human:
             raise BadInput("the game is over" if table.over else "it is your move")
-        table.advance(advance.burst)
+        table.advance(burst)
         return self._changed()
 
-    def undo(self, turn: Turn) -> dict[str, Any]:
-        self._current(turn).undo()
+    def undo(self, version: StrictInt) -> dict[str, Any]:
+        self._current(version).undo()
         return self._changed()
 
-    def uncover(self, turn: Turn) -> dict[str, Any]:
-        self._current(turn).uncover()
+    def uncover(self, version: StrictInt) -> dict[str, Any]:
+        self._current(version).uncover()
         return self._changed()
 
-    def _adviser(self, asked: Hint) -> Agent | None:
-        return self.table.adviser(asked.agent and self._vetted(asked.agent))
+    def _adviser(self, spec: str) -> Agent | None:
+        return self.table.adviser(spec and self._vetted(spec))
 
-    def hint(self, hint: Hint) -> dict[str, Any]:
-        table = self._current(hint)
-        view, agent = table.view_to_hint(), self._adviser(hint)
+    def hint(self, version: StrictInt, agent: StrictStr = "") -> dict[str, Any]:
+        table = self._current(version)
+        view, adviser = table.view_to_hint(), self._adviser(agent)
 
         def work(progress: Progress, halt: Halt) -> Iterator[Data]:
-            yield advice.hint(view, agent, progress, halt)
+            yield advice.hint(view, adviser, progress, halt)
 
         self._start(Job("hint", work))
         return self.job()
 
-    def _finished(self, turn: Turn) -> Table:
-        if not self._current(turn).over:
+    def _finished(self, version: int) -> Table:
+        if not self._current(version).over:
             raise BadInput("a review waits for the end of the game")
         return self.table
 
-    def review(self, review: Review) -> dict[str, Any]:
-        table = self._finished(review)
-        seat = whole_number(review.seat, "the seat", 0, table.model.num_players - 1)
-        self._start(Job("review", partial(advice.review, table.playback, seat, self._adviser(review))))
+    def review(self, *, version: StrictInt, agent: StrictStr = "", seat: StrictInt) -> dict[str, Any]:
+        table = self._finished(version)
+        seat = whole_number(seat, "the seat", 0, table.model.num_players - 1)
+        self._start(Job("review", partial(advice.review, table.playback, seat, self._adviser(agent))))
         return self.job()
 
-    def look(self, look: Look) -> dict[str, Any]:
+    def look(self, version: StrictInt, move: StrictInt) -> dict[str, Any]:
         """The position in which a choice was made, as the seat that made it saw it."""
-        playback = self._finished(look).playback
-        number = whole_number(look.move, "the move", 1, playback.last)
+        playback = self._finished(version).playback
+        number = whole_number(move, "the move", 1, playback.last)
         seat = playback.steps[number].seat
         if number not in advice.choices_of(playback, seat):
             raise BadInput(f"move {number} was forced, or was chance")
@@ -210,7 +183,7 @@ class Room:
     def job(self) -> dict[str, Any]:
         return {"version": self._version, "job": self._job and self._job.report()}
 
-    def cancel(self, _: Request | None = None) -> dict[str, Any]:
+    def cancel(self) -> dict[str, Any]:
         if self._job:
             self._job.cancel()
         return self.job()

@@ -1,14 +1,16 @@
 """The browser table's HTTP server, for this computer alone."""
 
+import inspect
 import os
 import re
 import socket
 import threading
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import uvicorn
+from pydantic import BaseModel, ConfigDict, Field, create_model
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
@@ -20,9 +22,8 @@ from starlette.routing import Route
 from meeplegym.envs.io.errors import BadInput, snake_case, validated
 from meeplegym.envs.io.files import parse_json
 from meeplegym.envs.render import fonts
-from meeplegym.play import room as asks
 from meeplegym.play.jobs import reported
-from meeplegym.play.room import Room, Stale
+from meeplegym.play.room import POSTED, Room, Stale
 
 ADDRESS, USUAL_PORT = "127.0.0.1", 8642
 MOST_BODY_BYTES = 2**16
@@ -34,7 +35,6 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
-Endpoint = Callable[[Request], Awaitable[Response]]
 
 
 def _error(status: int, message: str) -> Response:
@@ -56,11 +56,17 @@ async def _guard(request: Request, call_next: RequestResponseEndpoint) -> Respon
     return response
 
 
-def _file(path: Path, media_type: str) -> Endpoint:
-    async def endpoint(request: Request) -> Response:
-        return FileResponse(path, media_type=media_type)
+def _file(route: str, path: Path, media_type: str) -> Route:
+    return Route(route, lambda request: FileResponse(path, media_type=media_type))
 
-    return endpoint
+
+def _request_type(method: Callable[..., object]) -> type[BaseModel]:
+    """With a field for each parameter."""
+    fields: dict[str, Any] = {
+        name: (one.annotation, Field() if one.default is one.empty else one.default)
+        for name, one in inspect.signature(method).parameters.items()
+    }
+    return create_model(method.__name__, __config__=ConfigDict(extra="forbid"), **fields)
 
 
 def make_app(room: Room) -> Starlette:
@@ -74,13 +80,12 @@ def make_app(room: Room) -> Starlette:
             status = 409 if isinstance(error, Stale) else 400 if isinstance(error, BadInput) else 500
             return _error(status, reported(error))
 
-    def get(work: Callable[[], Response]) -> Endpoint:
-        async def endpoint(request: Request) -> Response:
-            return await run_in_threadpool(answer, work)
+    def get(name: str, work: Callable[[], Response]) -> Route:
+        return Route(f"/api/{name}", lambda request: answer(work))  # which Starlette runs on a thread
 
-        return endpoint
+    def post(name: str, method: Callable[..., object]) -> Route:
+        kind = _request_type(method)
 
-    def post(name: str, kind: type[asks.Request], method: Callable[[Any], object]) -> Route:
         async def endpoint(request: Request) -> Response:
             if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
                 return _error(415, "send the request as application/json")
@@ -92,7 +97,7 @@ def make_app(room: Room) -> Starlette:
 
             def work() -> Response:
                 given = parse_json(body.decode(errors="replace"), "the request")
-                return JSONResponse(method(validated(kind, given, "field")))
+                return JSONResponse(method(**dict(validated(kind, given, "field"))))
 
             return await run_in_threadpool(answer, work)
 
@@ -105,24 +110,15 @@ def make_app(room: Room) -> Starlette:
         return Response(replay.to_json(), headers=headers, media_type="application/json")
 
     routes = [
-        Route("/", _file(_STATIC / "table.html", "text/html")),
-        *(Route(f"/{name}.css", _file(_STATIC / f"{name}.css", "text/css")) for name in ("style", "table")),
-        *(Route(f"/{name}.js", _file(_STATIC / f"{name}.js", "text/javascript")) for name in _SCRIPTS),
-        *(Route(f"/{face}.ttf", _file(fonts.font_file(face), "font/ttf")) for face in fonts.FILES),
-        Route("/api/state", get(lambda: JSONResponse(room.state()))),
-        Route("/api/rules", get(lambda: JSONResponse(room.rules()))),
-        Route("/api/job", get(lambda: JSONResponse(room.job()))),
-        Route("/api/replay", get(download)),
-        post("describe", asks.Choice, room.describe),
-        post("new", asks.NewGame, room.new),
-        post("act", asks.Act, room.act),
-        post("advance", asks.Advance, room.advance),
-        post("undo", asks.Turn, room.undo),
-        post("uncover", asks.Turn, room.uncover),
-        post("hint", asks.Hint, room.hint),
-        post("review", asks.Review, room.review),
-        post("look", asks.Look, room.look),
-        post("cancel", asks.Request, room.cancel),
+        _file("/", _STATIC / "table.html", "text/html"),
+        *(_file(f"/{name}.css", _STATIC / f"{name}.css", "text/css") for name in ("style", "table")),
+        *(_file(f"/{name}.js", _STATIC / f"{name}.js", "text/javascript") for name in _SCRIPTS),
+        *(_file(f"/{face}.ttf", fonts.font_file(face), "font/ttf") for face in fonts.FILES),
+        get("state", lambda: JSONResponse(room.state())),
+        get("rules", lambda: JSONResponse(room.rules())),
+        get("job", lambda: JSONResponse(room.job())),
+        get("replay", download),
+        *(post(name, getattr(room, name)) for name in POSTED),
     ]
     return Starlette(routes=routes, middleware=[Middleware(BaseHTTPMiddleware, dispatch=_guard)])
 
