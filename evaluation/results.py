@@ -30,7 +30,7 @@ from meeplegym.evaluation.matches.steps import step_arrays
 from meeplegym.evaluation.storage import store as stored
 from meeplegym.evaluation.storage.export import export_rows
 from meeplegym.evaluation.storage.minari import export_minari
-from meeplegym.evaluation.storage.plan import UNRATED, AgentRecord, ExploitPlan, SweepPlan, parsed
+from meeplegym.evaluation.storage.plan import UNRATED, AgentRecord, ExploitDesign, SweepDesign, parsed
 from meeplegym.evaluation.storage.store import Store
 from meeplegym.evaluation.storage.summaries import SUMMARIES, SUMMARY_VERSION, Summary
 
@@ -166,9 +166,9 @@ class Results:
             )
         if len(record.agents) != model.num_players:
             raise BadInput(f"match {match} has {len(record.agents)} agents, and its rules {model.num_players} seats")
-        plan = self._store.plan
-        trained = plan.design.runs if isinstance(plan, SweepPlan) else []
-        trained = [plan.design.response] if isinstance(plan, ExploitPlan) else trained
+        design = self._store.plan.design
+        trained = design.runs if isinstance(design, SweepDesign) else []
+        trained = [design.response] if isinstance(design, ExploitDesign) else trained
         own_runs = {run.run: str(self.folder / run.run) for run in trained}
         players = [
             _player_again(one, own_runs.get(one.spec or "", one.spec), model, agents or {}) for one in record.agents

@@ -13,7 +13,7 @@ from meeplegym.evaluation.matches.games import load_with_position
 from meeplegym.evaluation.matches.players import Player, against
 from meeplegym.evaluation.results import Results
 from meeplegym.evaluation.statistics import sequential
-from meeplegym.evaluation.storage.plan import ComparisonDesign, ComparisonPlan, Gate
+from meeplegym.evaluation.storage.plan import ComparisonDesign, Gate
 from meeplegym.evaluation.storage.store import Store
 from meeplegym.evaluation.workers.runner import Progress, Runner
 
@@ -37,7 +37,7 @@ class Comparison(OneGame):
         return self
 
 
-def _until_decided(runner: Runner, store: Store[ComparisonPlan]) -> None:
+def _until_decided(runner: Runner, store: Store[ComparisonDesign]) -> None:
     played = 0
     for look in sequential.looks(store.plan.episodes):
         runner.play(played, look)

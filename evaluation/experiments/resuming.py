@@ -44,7 +44,7 @@ def _as_written_today(record: MatchRecord, match: Match) -> MatchRecord:
     return record.model_copy(update=today)
 
 
-def _compared(plan: Plan, records: list[MatchRecord]) -> dict[str, Any]:
+def _compared(plan: Plan[Any], records: list[MatchRecord]) -> dict[str, Any]:
     matches = [one.model_dump(mode="json", exclude=_NOT_COMPARED) for one in records]
     return {"kind": plan.kind, "matches": matches, "design": plan.design.model_dump(mode="json")}
 
@@ -58,7 +58,7 @@ def _edit(was: MatchRecord, now: MatchRecord) -> str | None:
     return None
 
 
-def continued(folder: Path, plan: Plan, matches: list[Match]) -> Plan:
+def continued(folder: Path, plan: Plan[Any], matches: list[Match]) -> Plan[Any]:
     """The plan to carry on with."""
     before = read_plan(folder)
     records = [*map(_as_written_today, before.matches, matches), *before.matches[len(matches) :]]

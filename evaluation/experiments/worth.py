@@ -16,7 +16,7 @@ from meeplegym.evaluation.experiments.sweep import Planner
 from meeplegym.evaluation.figures.holdings import Holders
 from meeplegym.evaluation.matches.holdings import HoldingsMeter, content_of, is_tracked, pieces_named
 from meeplegym.evaluation.results import Results
-from meeplegym.evaluation.storage.plan import Piece, WorthDesign, WorthPlan
+from meeplegym.evaluation.storage.plan import Piece, WorthDesign
 from meeplegym.evaluation.storage.store import Store
 from meeplegym.evaluation.workers.runner import Progress, Runner
 
@@ -46,7 +46,7 @@ def _cause(error: BadInput) -> str:
     return lines[len(lines) > 1].removeprefix("- ").partition(" Did you mean")[0]
 
 
-def _only_those_in_play(runner: Runner, store: Store[WorthPlan]) -> None:
+def _only_those_in_play(runner: Runner, store: Store[WorthDesign]) -> None:
     """Most of a rule set's pieces may have no part in one of its games."""
     runner.play(0, store.plan.episodes, [0])
     seen, removable = Holders(store).in_play, [one for one in store.plan.design.pieces if one.match]

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from meeplegym.envs.core.data import Data
 from meeplegym.evaluation.figures.measures import measured
 from meeplegym.evaluation.figures.setting import setting_of
-from meeplegym.evaluation.storage.plan import BalancePlan, Measured, Target
+from meeplegym.evaluation.storage.plan import BalanceDesign, Measured, Target
 from meeplegym.evaluation.storage.store import Store
 
 MOST_UNSETTLED = 0.05  # of the games. A mean says nothing of how a capped game would have gone on.
@@ -37,7 +37,7 @@ def verdict(target: Target, figure: Measured | None) -> str:
     return "met" if least <= low and high <= most and figure.unsettled <= MOST_UNSETTLED * figure.games else "undecided"
 
 
-def summarise(store: Store[BalancePlan]) -> Data:
+def summarise(store: Store[BalanceDesign]) -> Data:
     plan, design = store.plan, store.plan.design
     start, answer = measured(store, [target.measure for target in design.targets])
     targets = [

@@ -7,7 +7,7 @@ from meeplegym.envs.io.errors import find_name
 from meeplegym.evaluation.figures.setting import setting_of
 from meeplegym.evaluation.statistics.groups import Sums, interquartile_mean
 from meeplegym.evaluation.statistics.totals import Differences, Totals
-from meeplegym.evaluation.storage.plan import SweepPlan
+from meeplegym.evaluation.storage.plan import SweepDesign
 from meeplegym.evaluation.storage.store import Store
 
 
@@ -23,7 +23,7 @@ def _across_seeds(cells: list[Data], wins: list[Sums], seed: str) -> list[Data]:
     return found
 
 
-def summarise(store: Store[SweepPlan]) -> Data:
+def summarise(store: Store[SweepDesign]) -> Data:
     plan, errors = store.plan, Counter(failure.match for failure in store.failures())
     design, seed = plan.design, find_name("seed", plan.design.axes) if plan.design.runs else None
     totals, differences = [Totals() for _ in plan.matches], [Differences() for _ in plan.matches]

@@ -13,7 +13,7 @@ from meeplegym.evaluation.figures.setting import setting_of
 from meeplegym.evaluation.statistics import sequential
 from meeplegym.evaluation.statistics.intervals import Interval, could_be_luck
 from meeplegym.evaluation.statistics.totals import Differences, Totals
-from meeplegym.evaluation.storage.plan import ComparisonPlan, ExploitPlan
+from meeplegym.evaluation.storage.plan import ComparisonDesign, ExploitDesign
 from meeplegym.evaluation.storage.store import Store
 
 NOT_WORSE_WITHIN = 0.2  # of mean return, which is 10 points of win rate
@@ -24,7 +24,7 @@ _WORST, _AS_PLAYED, _BEST = _WAYS = -1, 0, 1
 class Evidence:
     """The first `stop` pairs three ways: as played, and with capped and failed episodes at their worst and best."""
 
-    def __init__(self, store: Store[ComparisonPlan], stop: int | None = None) -> None:
+    def __init__(self, store: Store[ComparisonDesign], stop: int | None = None) -> None:
         self._store, self._design = store, store.plan.design
         self.totals, self.differences = (Totals(), Totals()), {way: Differences() for way in _WAYS}
         self.unsettled = self.forfeits = 0
@@ -116,18 +116,18 @@ class Evidence:
         return None
 
 
-def is_decided(store: Store[ComparisonPlan], look: int) -> bool:
+def is_decided(store: Store[ComparisonDesign], look: int) -> bool:
     return Evidence(store, look).verdict() != "undecided"
 
 
-def _stopping_point(store: Store[ComparisonPlan]) -> int | None:
+def _stopping_point(store: Store[ComparisonDesign]) -> int | None:
     """A resumed run may hold episodes beyond the look that decides."""
     last = max((int(one["episode_index"][-1]) for block in store.blocks() for one in block.values()), default=0)
     looks = (look for look in sequential.looks(store.plan.episodes) if look <= last + 1)
     return next((look for look in looks if is_decided(store, look)), None)
 
 
-def summarise(store: Store[ComparisonPlan]) -> Data:
+def summarise(store: Store[ComparisonDesign]) -> Data:
     plan = store.plan
     stop = _stopping_point(store) if plan.design.sequential else None
     evidence = Evidence(store, stop)
@@ -147,7 +147,7 @@ def summarise(store: Store[ComparisonPlan]) -> Data:
     )
 
 
-def summarise_exploit(store: Store[ExploitPlan]) -> Data:
+def summarise_exploit(store: Store[ExploitDesign]) -> Data:
     evidence = Evidence(store)
     response, itself = evidence.sides()
     least, _ = evidence.interval(_WORST) or (0.0, 0.0)

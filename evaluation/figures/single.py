@@ -5,11 +5,11 @@ from meeplegym.evaluation.columns import joined
 from meeplegym.evaluation.figures.regret import REGRET_COLUMNS, summarise_regret
 from meeplegym.evaluation.figures.setting import setting_of
 from meeplegym.evaluation.statistics.totals import Totals
-from meeplegym.evaluation.storage.plan import DatasetPlan, EvaluationPlan
+from meeplegym.evaluation.storage.plan import DatasetDesign, EvaluationDesign
 from meeplegym.evaluation.storage.store import Store
 
 
-def summarise_evaluation(store: Store[EvaluationPlan]) -> Data:
+def summarise_evaluation(store: Store[EvaluationDesign]) -> Data:
     match, totals, regrets = store.plan.matches[0], Totals(), []
     for block in store.blocks():
         totals.add(block[0])
@@ -26,7 +26,7 @@ def summarise_evaluation(store: Store[EvaluationPlan]) -> Data:
     )
 
 
-def summarise_dataset(store: Store[DatasetPlan]) -> Data:
+def summarise_dataset(store: Store[DatasetDesign]) -> Data:
     totals, steps = Totals(), 0
     for block in store.blocks():
         totals.add(block[0])

@@ -11,7 +11,7 @@ from meeplegym.evaluation.statistics import ratings
 from meeplegym.evaluation.statistics.groups import GROUPS, Sums, grouped, interquartile_mean
 from meeplegym.evaluation.statistics.intervals import student_interval
 from meeplegym.evaluation.statistics.totals import RESULTS, result_flags, shared_episodes
-from meeplegym.evaluation.storage.plan import Event, MatchRecord, Seating, TournamentPlan
+from meeplegym.evaluation.storage.plan import Event, MatchRecord, Seating, TournamentDesign
 from meeplegym.evaluation.storage.store import Store
 
 _OWN = ("outcome", "return", "decisions", "seconds", "illegal_actions")
@@ -171,7 +171,7 @@ def _overall(events: list[_Event]) -> list[Data]:
     return sorted(overall, key=lambda one: -one.iqm)
 
 
-def summarise(store: Store[TournamentPlan]) -> Data:
+def summarise(store: Store[TournamentDesign]) -> Data:
     plan = store.plan
     events = [_Event(event, plan.matches[event.matches[0].match]) for event in plan.design.events]
     for block in store.blocks():

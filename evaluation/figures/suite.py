@@ -7,7 +7,7 @@ import numpy as np
 from meeplegym.envs.core.data import Data
 from meeplegym.evaluation.columns import Columns
 from meeplegym.evaluation.statistics.intervals import mean_interval, outcome_interval
-from meeplegym.evaluation.storage.plan import SuitePart, SuitePlan
+from meeplegym.evaluation.storage.plan import SuiteDesign, SuitePart
 from meeplegym.evaluation.storage.store import Store
 
 
@@ -30,7 +30,7 @@ def _scored(part: SuitePart, values: np.ndarray) -> Data:
     return Data(figures, value=float(values.mean()), score=score, score_ci=sorted(bounds))
 
 
-def summarise(store: Store[SuitePlan]) -> Data:
+def summarise(store: Store[SuiteDesign]) -> Data:
     plan, measured = store.plan, defaultdict[str, list[np.ndarray]](list)
     for block in store.blocks():
         for part in plan.design.parts:

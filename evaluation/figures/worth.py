@@ -12,7 +12,7 @@ from meeplegym.evaluation.figures.measures import game_lengths
 from meeplegym.evaluation.figures.setting import setting_of
 from meeplegym.evaluation.statistics import intervals
 from meeplegym.evaluation.statistics.totals import Moments, Totals, shared_episodes
-from meeplegym.evaluation.storage.plan import MatchRecord, Piece, WorthPlan
+from meeplegym.evaluation.storage.plan import MatchRecord, Piece, WorthDesign
 from meeplegym.evaluation.storage.store import Store
 
 
@@ -107,7 +107,7 @@ def _entry(piece: Piece, evidence: _Evidence, holders: Holders, games: int) -> D
     return Data(entry, flags=[name for name, raised in flags.items() if raised])
 
 
-def summarise(store: Store[WorthPlan]) -> Data:
+def summarise(store: Store[WorthDesign]) -> Data:
     plan, holders, totals = store.plan, Holders(store), Totals()
     pieces, match = plan.design.pieces, plan.matches[0]
     evidence, episodes = [_Evidence(match) for _ in pieces], 0

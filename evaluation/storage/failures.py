@@ -21,7 +21,7 @@ def forfeited(match: MatchRecord, blamed: Collection[str], worst: float = -1.0) 
     return row
 
 
-def _row(plan: Plan, failure: FailedEpisode) -> dict[str, Any]:
+def _row(plan: Plan[Any], failure: FailedEpisode) -> dict[str, Any]:
     match = plan.matches[failure.match]
     seat, seats = match.options.get("seat"), len(match.agents)
     rated = range(1 if plan.kind in UNRATED else seats)
@@ -37,7 +37,7 @@ def _row(plan: Plan, failure: FailedEpisode) -> dict[str, Any]:
 
 
 def failed_rows(
-    plan: Plan, failures: Sequence[FailedEpisode], labels: Sequence[dict[str, str]], like: pa.Schema
+    plan: Plan[Any], failures: Sequence[FailedEpisode], labels: Sequence[dict[str, str]], like: pa.Schema
 ) -> pa.Table:
     """With 0, or the worst, for each number that is not known, and the types of `like` for the columns that it has."""
     rows = [_row(plan, one) | labels[one.match] for one in failures]

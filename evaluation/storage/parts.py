@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -84,7 +85,7 @@ def _require_within(table: pa.Table, name: str, least: int, most: int) -> None:
         raise ValueError(f"its {name} is not always from {least} to {most}, as the plan has it")
 
 
-def check_episodes(table: pa.Table, plan: Plan, block: int) -> None:
+def check_episodes(table: pa.Table, plan: Plan[Any], block: int) -> None:
     first = block * plan.block
     counted = {name: _is_number for name in table.column_names if name.startswith(STATS) or name in _NUMBERS}
     _require(table, {**_EPISODES, **counted, **({"steps": _WHOLE} if plan.kind == "dataset" else {})})
@@ -97,7 +98,7 @@ def check_episodes(table: pa.Table, plan: Plan, block: int) -> None:
         _require(table, {prefix(place) + name: fits for place in range(seats) for name, fits in own.items()})
 
 
-def read_episodes(path: Path, plan: Plan) -> pa.Table:
+def read_episodes(path: Path, plan: Plan[Any]) -> pa.Table:
     try:
         table = _read(path)
         check_episodes(table, plan, block_of(path))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from math import prod
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Generic, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
@@ -32,6 +32,7 @@ class Stored(BaseModel):
 
 
 StoredT = TypeVar("StoredT", bound=Stored)
+DesignT = TypeVar("DesignT", bound=Stored, covariant=True)
 
 
 def parsed(kind: type[StoredT], document: object, source: object, remedy: str = "") -> StoredT:
@@ -72,7 +73,7 @@ class MatchRecord(Stored):
         return self
 
 
-class Plan(Stored):
+class Plan(Stored, Generic[DesignT]):
     """A block is a stretch of episode indexes whose rows, for all the matches together, fit in memory."""
 
     format: str = "meeplegym.results"
@@ -82,9 +83,17 @@ class Plan(Stored):
     title: str | None
     episodes: int = Field(ge=1, le=MOST_EPISODES)
     block: int = Field(ge=1, le=BLOCK_ROWS)
-    design: Stored
+    design: DesignT
     """What the summary makes of the matches."""
     matches: list[MatchRecord] = Field(min_length=1, max_length=MOST_MATCHES)
+
+
+class _OneMatch(Plan[DesignT]):
+    matches: list[MatchRecord] = Field(min_length=1, max_length=1)
+
+
+class _TwoMatches(Plan[DesignT]):
+    matches: list[MatchRecord] = Field(min_length=2, max_length=2)
 
 
 class EvaluationDesign(Stored):
@@ -92,19 +101,9 @@ class EvaluationDesign(Stored):
     regret_episodes: Count = 0
 
 
-class EvaluationPlan(Plan):
-    design: EvaluationDesign
-    matches: list[MatchRecord] = Field(min_length=1, max_length=1)
-
-
 class DatasetDesign(Stored):
     noise: Number
     every_seat: bool = False
-
-
-class DatasetPlan(Plan):
-    design: DatasetDesign
-    matches: list[MatchRecord] = Field(min_length=1, max_length=1)
 
 
 class ComparisonDesign(Stored):
@@ -112,11 +111,6 @@ class ComparisonDesign(Stored):
     alpha: float = Field(ge=1e-9, le=0.5)
     margin: Number
     require: Gate | None
-
-
-class ComparisonPlan(Plan):
-    design: ComparisonDesign
-    matches: list[MatchRecord] = Field(min_length=2, max_length=2)
 
 
 class Seating(Stored):
@@ -136,9 +130,7 @@ class TournamentDesign(Stored):
     events: list[Event] = Field(min_length=1)
 
 
-class TournamentPlan(Plan):
-    design: TournamentDesign
-
+class _TournamentPlan(Plan[TournamentDesign]):
     @model_validator(mode="after")
     def _seats_every_match(self) -> Self:
         events = self.design.events
@@ -181,9 +173,7 @@ def require_whole_grid(axes: Mapping[str, list[str]], cells: list[Mapping[str, s
     require(axes and inside and 0 < len(distinct) == prod(map(len, axes.values())), "the cells do not fill the axes")
 
 
-class SweepPlan(Plan):
-    design: SweepDesign
-
+class _SweepPlan(Plan[SweepDesign]):
     @model_validator(mode="after")
     def _fills_its_grid(self) -> Self:
         grid, count = self.design, len(self.matches)
@@ -213,10 +203,6 @@ class SuitePart(Stored):
 class SuiteDesign(Stored):
     edition: int
     parts: list[SuitePart] = Field(min_length=1)
-
-
-class SuitePlan(Plan):
-    design: SuiteDesign
 
 
 class Target(Stored):
@@ -273,14 +259,9 @@ class SearchRecord(Stored):
 
 
 class BalanceDesign(SearchRecord):
+    """Its matches are under the rules as they were given, and then under the answer."""
+
     targets: list[Target] = Field(min_length=1)
-
-
-class BalancePlan(Plan):
-    """The rules as they were given, and then the answer."""
-
-    design: BalanceDesign
-    matches: list[MatchRecord] = Field(min_length=2, max_length=2)
 
 
 class Piece(Stored):
@@ -301,10 +282,8 @@ class WorthDesign(Stored):
     alpha: float = Field(ge=1e-9, le=0.5)
 
 
-class WorthPlan(Plan):
+class _WorthPlan(Plan[WorthDesign]):
     """The first match has all the content."""
-
-    design: WorthDesign
 
     @model_validator(mode="after")
     def _lists_every_match(self) -> Self:
@@ -314,25 +293,21 @@ class WorthPlan(Plan):
 
 
 class ExploitDesign(ComparisonDesign):
+    """Its matches are the best response against the agent, and then the agent against itself."""
+
     response: TrainedRun
 
 
-class ExploitPlan(ComparisonPlan):
-    """The best response against the agent, and then the agent against itself."""
-
-    design: ExploitDesign
-
-
-PLANS: dict[str, type[Plan]] = {
-    "evaluation": EvaluationPlan,
-    "dataset": DatasetPlan,
-    "tournament": TournamentPlan,
-    "comparison": ComparisonPlan,
-    "sweep": SweepPlan,
-    "suite": SuitePlan,
-    "balance": BalancePlan,
-    "worth": WorthPlan,
-    "exploit": ExploitPlan,
+PLANS: dict[str, type[Plan[Any]]] = {
+    "evaluation": _OneMatch[EvaluationDesign],
+    "dataset": _OneMatch[DatasetDesign],
+    "tournament": _TournamentPlan,
+    "comparison": _TwoMatches[ComparisonDesign],
+    "sweep": _SweepPlan,
+    "suite": Plan[SuiteDesign],
+    "balance": _TwoMatches[BalanceDesign],
+    "worth": _WorthPlan,
+    "exploit": _TwoMatches[ExploitDesign],
 }
 
 

@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic
 
 import numpy as np
 import pyarrow as pa
@@ -34,6 +34,7 @@ from meeplegym.evaluation.storage.plan import (
     BLOCK_ROWS,
     PLANS,
     RESULTS_VERSION,
+    DesignT,
     FailedEpisode,
     MatchRecord,
     Plan,
@@ -46,7 +47,6 @@ PACK = "pack"  # the folder of an answer's content
 _LEAST_BLOCK = 64
 _MOST_JSON_BYTES = 512 * 2**20
 _PART_NAME = re.compile(r"[0-9]{6,12}-.*")
-PlanT = TypeVar("PlanT", bound=Plan, covariant=True)
 Details = Mapping[str, pa.Table]  # by the folder that each is kept in
 
 
@@ -63,7 +63,7 @@ def write_document(path: Path, document: object) -> None:
     write_atomically(path, json.dumps(document, indent=2) + "\n")
 
 
-def new_plan(kind: str, title: str | None, episodes: int, design: Stored, matches: list[MatchRecord]) -> Plan:
+def new_plan(kind: str, title: str | None, episodes: int, design: Stored, matches: list[MatchRecord]) -> Plan[Any]:
     block = max(BLOCK_ROWS // len(matches), _LEAST_BLOCK)
     return PLANS[kind](
         meeplegym=version("meeplegym"),
@@ -76,7 +76,7 @@ def new_plan(kind: str, title: str | None, episodes: int, design: Stored, matche
     )
 
 
-def read_plan(folder: PathLike) -> Plan:
+def read_plan(folder: PathLike) -> Plan[Any]:
     path = Path(folder) / PLAN_FILE
     if not path.is_file():
         raise BadInput(f"there are no results in {folder}: it has no {PLAN_FILE}")
@@ -90,8 +90,8 @@ def _line(failure: FailedEpisode) -> str:
     return json.dumps(failure.model_dump(exclude_defaults=True)) + "\n"
 
 
-class Store(Generic[PlanT]):
-    def __init__(self, folder: Path, plan: PlanT) -> None:
+class Store(Generic[DesignT]):
+    def __init__(self, folder: Path, plan: Plan[DesignT]) -> None:
         self.folder, self.plan = folder, plan
         self.waiting_bytes = 0
         self._waiting: dict[tuple[str, int], list[tuple[pa.Table, Details]]] = defaultdict(list)

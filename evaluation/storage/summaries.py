@@ -1,8 +1,11 @@
-"""summary.json: what each kind of summary holds for its tables and its report to be made."""
+"""summary.json: what each kind of summary holds for its tables and its report to be made.
+
+A release may add keys, so others are let through.
+"""
 
 from typing import Any, Self
 
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
 
 from meeplegym.evaluation.storage.plan import (
     ComparisonDesign,
@@ -24,16 +27,12 @@ SUMMARY_VERSION = 1
 BLUNDERS_LISTED = 5
 
 
-class _Part(Stored):
-    model_config = ConfigDict(extra="allow")  # a release may add keys
-
-
-class _Statistic(_Part):
+class _Statistic(Stored):
     mean: Number
     ci: Interval | None
 
 
-class _Figures(_Part):
+class _Figures(Stored):
     """Each is left out where no episode finished."""
 
     win_rate: Number = 0
@@ -58,14 +57,14 @@ class _Figures(_Part):
     stats: dict[str, _Statistic] = {}
 
 
-class _Cause(_Part):
+class _Cause(Stored):
     agent: str | None
     error: str
     episodes: Count
     traceback: str = ""
 
 
-class _Usage(_Part):
+class _Usage(Stored):
     agent: str
     games: Count
     per_game: dict[str, Number]
@@ -86,7 +85,7 @@ class Summary(_Figures):
         return self
 
 
-class _Blunder(_Part):
+class _Blunder(Stored):
     loss: Number
     played: str
     best: str
@@ -95,19 +94,19 @@ class _Blunder(_Part):
     position: dict[str, Any]
 
 
-class _KindOfDecision(_Part):
+class _KindOfDecision(Stored):
     kind: str
     per_episode: Number
     per_episode_ci: Interval | None
     decisions: Number
 
 
-class _KindOfAction(_Part):
+class _KindOfAction(Stored):
     kind: str
     advised: Number
 
 
-class _Regret(_Part):
+class _Regret(Stored):
     exact: bool = True
     episodes: Count = 0
     by_kind: list[_KindOfDecision] = []
@@ -155,7 +154,7 @@ class _Duel(_Figures):
     capped_rate: Number = 0
 
 
-class _Game(_Part):
+class _Game(Stored):
     name: str
     cooperative: bool
     agents: list[_Standing]
@@ -203,7 +202,7 @@ class _SweepSummary(Summary):
         return self
 
 
-class _Score(_Part):
+class _Score(Stored):
     score: Number = 0
     score_ci: Interval | None = None
 
@@ -219,7 +218,7 @@ class _SuiteSummary(Summary, _Score):
     parts: list[_SuitePart]
 
 
-class _Target(_Part):
+class _Target(Stored):
     measure: str
     goal: Number | None
     low: Number | None
@@ -236,7 +235,7 @@ class _BalanceSummary(Summary, SearchRecord):
     verdict: str
 
 
-class _Piece(_Part, Piece):
+class _Piece(Piece):
     flags: list[str]
     in_play: Number | None = None
     used: Number | None = None
