@@ -15,12 +15,12 @@ import pyarrow as pa
 from meeplegym.agents.specs import is_harmless
 from meeplegym.envs.core.data import Data
 from meeplegym.envs.io.errors import BadInput, validated, whole_number
-from meeplegym.envs.io.files import PathLike, check_format, new_folder, user_path
+from meeplegym.envs.io.files import PathLike, new_folder, user_path
 from meeplegym.envs.runtime.model import Model
 from meeplegym.envs.runtime.options import Options
 from meeplegym.envs.runtime.registry import GameSpec, game_class
 from meeplegym.evaluation.columns import Columns
-from meeplegym.evaluation.figures.summary import summary_of
+from meeplegym.evaluation.figures.summary import read_summary
 from meeplegym.evaluation.figures.usage import read_notes
 from meeplegym.evaluation.matches.fingerprints import game_change
 from meeplegym.evaluation.matches.games import load_with_position
@@ -30,9 +30,8 @@ from meeplegym.evaluation.matches.steps import step_arrays
 from meeplegym.evaluation.storage import store as stored
 from meeplegym.evaluation.storage.export import export_rows
 from meeplegym.evaluation.storage.minari import export_minari
-from meeplegym.evaluation.storage.plan import UNRATED, AgentRecord, ExploitDesign, SweepDesign, parsed
+from meeplegym.evaluation.storage.plan import UNRATED, AgentRecord, ExploitDesign, SweepDesign
 from meeplegym.evaluation.storage.store import Store
-from meeplegym.evaluation.storage.summaries import SUMMARIES, SUMMARY_VERSION, Summary
 
 
 def temporary_folder() -> Path:
@@ -50,13 +49,6 @@ def _unpacked(files: Mapping[str, bytes]) -> "Results":
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
     return Results(folder, temporary=True)
-
-
-def _is_outdated(summary: Summary) -> bool:
-    """A summary without `notes` was made when failed episodes counted in no figure, and capped ones as draws."""
-    sides = [getattr(summary, name) for name in ("agent", "baseline") if hasattr(summary, "difference")]
-    rated = [*sides, *(agent for game in getattr(summary, "games", ()) for agent in game.agents)]
-    return "notes" not in summary.model_fields_set and bool(summary.errors or any(one.truncated for one in rated))
 
 
 class Results:
@@ -79,16 +71,7 @@ class Results:
     @cached_property
     def summary(self) -> Data:
         """That of a run which is unfinished covers the episodes stored so far."""
-        path = self.folder / stored.SUMMARY_FILE
-        if not path.exists():
-            return summary_of(self._store, finished=False)
-        document = stored.read_document(path)
-        check_format(document, self.kind, SUMMARY_VERSION, path)
-        remedy = ". Delete it, and the figures are worked out from the episodes"
-        if _is_outdated(parsed(SUMMARIES[self.kind], document, path, remedy)):
-            return summary_of(self._store, finished=True)
-        summary: Data = stored.as_data(document)
-        return summary
+        return read_summary(self._store)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or name in ("summary", "rows"):

@@ -118,7 +118,7 @@ class _Regret(Stored):
     blunders: list[_Blunder]
 
 
-class _SingleSummary(Summary):
+class SingleSummary(Summary):
     game: str
     agent: str
     steps: Count = 0
@@ -134,7 +134,7 @@ class _Difference(_Figures):
     pairs: Count
 
 
-class _ComparisonSummary(Summary, ComparisonDesign):
+class ComparisonSummary(Summary, ComparisonDesign):
     game: str
     agent: _Side
     baseline: _Side
@@ -171,7 +171,7 @@ class _Overall(_Figures):
     scores: Count
 
 
-class _TournamentSummary(Summary):
+class TournamentSummary(Summary):
     games: list[_Game]
     overall: list[_Overall]
 
@@ -188,7 +188,7 @@ class _Seeds(_Figures):
     seeds: Count
 
 
-class _SweepSummary(Summary):
+class SweepSummary(Summary):
     game: str
     agent: str | None
     axes: dict[str, list[str]]
@@ -213,7 +213,7 @@ class _SuitePart(_Score, SuitePart):
     value: Number = 0
 
 
-class _SuiteSummary(Summary, _Score):
+class SuiteSummary(Summary, _Score):
     agent: str
     parts: list[_SuitePart]
 
@@ -228,7 +228,7 @@ class _Target(Stored):
     verdict: str
 
 
-class _BalanceSummary(Summary, SearchRecord):
+class BalanceSummary(Summary, SearchRecord):
     game: str
     changed_rules: dict[str, Any]
     targets: list[_Target] = Field(min_length=1)
@@ -247,7 +247,7 @@ class _Piece(Piece):
     length_ci: Interval | None = None
 
 
-class _WorthSummary(Summary):
+class WorthSummary(Summary):
     game: str
     cooperative: bool
     alpha: Number
@@ -259,7 +259,7 @@ class _Response(_Side, TrainedRun):
     pass
 
 
-class _ExploitSummary(Summary):
+class ExploitSummary(Summary):
     game: str
     agent: str
     response: _Response
@@ -267,16 +267,3 @@ class _ExploitSummary(Summary):
     gain: _Difference
     at_least: Number
     unsettled: Count
-
-
-SUMMARIES: dict[str, type[Summary]] = {
-    "evaluation": _SingleSummary,
-    "dataset": _SingleSummary,
-    "tournament": _TournamentSummary,
-    "comparison": _ComparisonSummary,
-    "sweep": _SweepSummary,
-    "suite": _SuiteSummary,
-    "balance": _BalanceSummary,
-    "worth": _WorthSummary,
-    "exploit": _ExploitSummary,
-}
