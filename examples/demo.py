@@ -4,7 +4,8 @@ This is `make demo`. Its table and curve use private helpers, so start your own 
 """
 
 import meeplegym
-from meeplegym.cli.common import mean_text, percent_text, print_table
+from meeplegym.cli.common import percent_text, print_table
+from meeplegym.evaluation.reports.tables import figure_text
 from meeplegym.training.curve import draw_curve
 from meeplegym.training.loop import VALIDATION_SEED
 
@@ -19,7 +20,7 @@ def main(steps: int = 3_000_000, episodes: int = 10_000) -> None:
     for name, agent in [*zip(BASELINES, BASELINES, strict=True), ("new policy", run)]:
         result = meeplegym.evaluate(GAME, agent, episodes=episodes, split="test")
         wins = percent_text(result.win_rate, result.win_rate_ci)
-        rows.append((name, wins, mean_text(result.mean_return, result.mean_return_ci)))
+        rows.append((name, wins, figure_text(result.summary, "mean_return", ".3f")))
     title = f"\n{GAME}: {episodes:,} unseen games each, with 95% intervals"
     print_table(title, ("agent", "win rate", "mean return"), rows)
 

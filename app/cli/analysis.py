@@ -15,8 +15,9 @@ from meeplegym.cli.common import GameArgument, JsonOption, PositionOption, SeedO
 from meeplegym.envs.core.data import Data
 from meeplegym.envs.io.settings import parse_settings
 from meeplegym.evaluation.coaching.analysis import DEFAULT_SECONDS, QUICK_MAX_STATES, analyse, solve
+from meeplegym.evaluation.reports.tables import figure_text
+from meeplegym.evaluation.statistics.totals import RESULTS
 
-_RESULTS = ("win", "draw", "loss")
 _SECONDS_BETWEEN_LINES = 2.0
 
 
@@ -37,12 +38,9 @@ def _counter() -> Iterator[Progress]:
 
 
 def _cells(figures: Data) -> list[str]:
-    if "value_ci" not in figures:
-        return [*(f"{figures[f'{name}_probability']:.2%}" for name in _RESULTS), f"{figures.value:+.6f}"]
-    chances = [
-        common.percent_text(figures[f"{name}_probability"], figures[f"{name}_probability_ci"]) for name in _RESULTS
-    ]
-    return [*chances, common.mean_text(figures.value, figures.value_ci)]
+    chance, value = (".1%", ".3f") if "value_ci" in figures else (".2%", "+.6f")
+    chances = [figure_text(figures, f"{name}_probability", chance) for name in RESULTS]
+    return [*chances, figure_text(figures, "value", value)]
 
 
 def _print(answer: Data, as_json: bool) -> None:
@@ -68,33 +66,32 @@ def _print(answer: Data, as_json: bool) -> None:
         print("Against the same opposition, best play does at least as well.\n")
     if answer.get("turn"):
         print(f"Seat {answer.to_move} is to move. Recommended: {', then '.join(answer.turn)}.\n")
-    common.print_table(None, ("", *_RESULTS, "value"), [(f"seat {answer.seat}", *_cells(answer))])
+    common.print_table(None, ("", *RESULTS, "value"), [(f"seat {answer.seat}", *_cells(answer))])
     if answer.moves:
         games = [] if answer.exact else ["games"]
         rows = [(move.action, *_cells(move), *(f"{move.episodes:,}" for _ in games)) for move in answer.moves]
-        common.print_table(None, (f"seat {answer.to_move}'s move", *_RESULTS, "value", *games), rows)
+        common.print_table(None, (f"seat {answer.to_move}'s move", *RESULTS, "value", *games), rows)
     else:
         print("No seat is to move yet. To rank moves, fix what is drawn at set-up with --set, or give a --position.")
 
 
 def solve_command(
     game: GameArgument,
-    settings: SetOption = None,
+    rules: SetOption = None,
     position: PositionOption = None,
     max_states: Annotated[int, typer.Option(help="Give up past this many states.")] = DEFAULT_MAX_STATES,
     as_json: JsonOption = False,
 ) -> None:
     """Find the exact value of a set-up under best play."""
+    asked = common.given(locals()) | {"rules": parse_settings(rules)}
     with _counter() as progress:
-        answer = solve(
-            game, rules=parse_settings(settings), position=position, max_states=max_states, progress=progress
-        )
+        answer = solve(**asked, progress=progress)
     _print(answer, as_json)
 
 
 def analyse_command(
     game: GameArgument,
-    settings: SetOption = None,
+    rules: SetOption = None,
     position: PositionOption = None,
     agent: Annotated[
         str | None, typer.Option(help="Who plays on; by default the strongest that fits the time.")
@@ -109,17 +106,7 @@ def analyse_command(
 
     The answer is exact where that is feasible, and else an estimate.
     """
-    rules = parse_settings(settings)
+    asked = common.given(locals()) | {"rules": parse_settings(rules)}
     with _counter() as progress:
-        answer = analyse(
-            game,
-            rules=rules,
-            position=position,
-            agent=agent,
-            seconds=seconds,
-            episodes=episodes,
-            seed=seed,
-            max_states=max_states,
-            progress=progress,
-        )
+        answer = analyse(**asked, progress=progress)
     _print(answer, as_json)

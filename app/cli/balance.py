@@ -31,7 +31,7 @@ def _targets(flags: list[str]) -> dict[str, Any]:
 def balance_command(
     game: SourceArgument,
     ranges: Annotated[list[str] | None, typer.Option("--vary", metavar="NAME=LOW..HIGH", help=_VARY_HELP)] = None,
-    target: Annotated[list[str] | None, typer.Option(metavar="MEASURE=VALUE", help=_TARGET_HELP)] = None,
+    targets: Annotated[list[str] | None, typer.Option("--target", metavar="MEASURE=VALUE", help=_TARGET_HELP)] = None,
     tolerance: Annotated[float | None, typer.Option(help="How near is near enough; by default 0.05.")] = None,
     trials: Annotated[int | None, typer.Option(help="The most combinations to try; by default 48.")] = None,
     confirm: Annotated[int | None, typer.Option(help="Fresh set-ups for the answer; by default 4 x episodes.")] = None,
@@ -41,13 +41,11 @@ def balance_command(
     **settings: Any,
 ) -> "Results":
     """Search rules and content for a target, such as fair seats."""
-    if not (ranges and target) and not is_config(game):
+    if not (ranges and targets) and not is_config(game):
         raise BadInput("say what may change with --vary NAME=LOW..HIGH, and what to aim at with --target")
-    search: dict[str, Any] = {"tolerance": tolerance, "trials": trials, "confirm": confirm}
-    seated: dict[str, Any] = {"agent": agent, "opponent": opponent, "seat": seat}
-    return meeplegym.balance(
-        game, axes(ranges, "--vary") or None, _targets(target or []) or None, **search, **seated, **settings
-    )
+    flags = common.given(locals())
+    varied, aims = axes(ranges, "--vary"), _targets(targets or [])
+    return meeplegym.balance(**flags | {"ranges": varied or None, "targets": aims or None})
 
 
 @experiment_command

@@ -2,10 +2,10 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from rich.console import Console
@@ -28,6 +28,12 @@ PositionOption = Annotated[
 WorkersOption = Annotated[int | None, typer.Option(help="How many to run at once; by default, one per core.")]
 
 
+def given(flags: Mapping[str, Any]) -> dict[str, Any]:
+    """A command's flags, from its `locals()`, as keyword arguments: each is named for one of the function's."""
+    stated = {**flags, **flags.get("settings", {})}
+    return {name: value for name, value in stated.items() if value is not None and name not in ("settings", "as_json")}
+
+
 def print_json(document: object) -> None:
     print(json.dumps(document, indent=2))
 
@@ -47,10 +53,6 @@ def print_table(title: str | None, header: Sequence[str], rows: Iterable[Sequenc
 
 def percent_text(rate: float, interval: Sequence[float]) -> str:
     return f"{rate:.1%} ({interval[0]:.1%} to {interval[1]:.1%})"
-
-
-def mean_text(mean: float, interval: Sequence[float] | None) -> str:
-    return f"{mean:.3f}" + (f" ({interval[0]:.3f} to {interval[1]:.3f})" if interval else "")
 
 
 @contextmanager

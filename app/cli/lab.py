@@ -2,6 +2,7 @@
 
 import json
 import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -49,16 +50,7 @@ def eval_command(
 ) -> "Results":
     """Measure an agent, with 95% intervals."""
     _require_agent(game, agent)
-    return meeplegym.evaluate(
-        game,
-        agent,
-        opponent,
-        seat=seat,
-        regret=regret,
-        regret_episodes=regret_episodes,
-        max_states=max_states,
-        **settings,
-    )
+    return meeplegym.evaluate(**common.given(locals()))
 
 
 @experiment_command
@@ -86,8 +78,7 @@ def compare_command(
 ) -> "Results":
     """Measure the difference between two agents on the same set-ups."""
     _require_agent(game, agent)
-    test: dict[str, Any] = {"sequential": sequential, "alpha": alpha, "margin": margin, "require": require}
-    return meeplegym.compare(game, agent, baseline, opponent=opponent, seat=seat, **test, **settings)
+    return meeplegym.compare(**common.given(locals()))
 
 
 @experiment_command
@@ -104,12 +95,13 @@ def sweep_command(
     """Try a grid of rules, agent options or training settings."""
     if not grid and not is_config(game):
         raise BadInput("the setting 'grid' is missing: say what to try with --vary NAME=A,B, or name a config or study")
-    seated: dict[str, Any] = {"agent": agent, "opponent": opponent, "seat": seat}
+    flags = common.given(locals())
     varied, fixed = axes(grid, "--vary"), parse_settings(baseline, "--baseline")
-    return meeplegym.sweep(game, varied or None, baseline=fixed or None, train=train, **seated, **settings)
+    return meeplegym.sweep(**flags | {"grid": varied or None, "baseline": fixed or None})
 
 
-def _exploit_command(
+@partial(experiment_command, without=("position", "split", "reward"))
+def exploit_command(
     game: SourceArgument,
     agent: Annotated[str | None, typer.Option(help=f"The agent that is held fixed. {common.AGENT_HELP}")] = None,
     steps: Annotated[int | None, typer.Option(help="The response's training; by default the game's config's.")] = None,
@@ -120,9 +112,6 @@ def _exploit_command(
     """Train a best response to an agent, and measure its gain."""
     _require_agent(game, agent)
     return meeplegym.exploit(game, agent, steps=steps, init=init, seat=seat, **settings)
-
-
-exploit_command = experiment_command(_exploit_command, ("position", "split", "reward"))
 
 
 @experiment_command
@@ -143,7 +132,8 @@ def collect_command(
     return meeplegym.collect(game, agent, opponent=opponent, seat=seat, noise=noise, **settings)
 
 
-def _suite_command(
+@partial(experiment_command, without=("rules", "draw", "position", "split", "reward", "illegal", "max_steps"))
+def suite_command(
     agent: Annotated[str, typer.Option(help=common.AGENT_HELP)],
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say how many calls it will take.")] = False,
     **settings: Any,
@@ -161,11 +151,6 @@ def _suite_command(
             raise typer.Exit
 
     return meeplegym.suite(agent, forecast=announce, **settings)
-
-
-suite_command = experiment_command(
-    _suite_command, ("rules", "draw", "position", "split", "reward", "illegal", "max_steps")
-)
 
 
 def report_command(

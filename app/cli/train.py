@@ -1,10 +1,11 @@
 """`meeplegym train`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
+import meeplegym
 from meeplegym.cli import common
 from meeplegym.cli.common import JsonOption, SetOption
 from meeplegym.envs.io.settings import parse_settings
@@ -13,12 +14,12 @@ SOURCE_HELP = "A game's name, file.py:Class for your own, a TOML config, or with
 
 
 def train_command(
-    source: Annotated[str, typer.Argument(metavar="GAME_OR_CONFIG", help=SOURCE_HELP)],
+    game_or_config: Annotated[str, typer.Argument(metavar="GAME_OR_CONFIG", help=SOURCE_HELP)],
     steps: Annotated[int | None, typer.Option(help="The learner's decisions in all; by default the config's.")] = None,
     seed: Annotated[int | None, typer.Option(help="Fixes the games, the first weights and every draw.")] = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="The run's folder; by default under runs/.")] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Carry on the run in --out, or the game's latest.")] = False,
-    settings: SetOption = None,
+    rules: SetOption = None,
     init: Annotated[str | None, typer.Option(help="Start from `ppo`, a run folder or a policy file.")] = None,
     network: Annotated[str | None, typer.Option(help="`gated`, `structured`, `flat` or file.py:Class.")] = None,
     device: Annotated[str | None, typer.Option(help="Where torch works: cpu (the default), cuda or mps.")] = None,
@@ -29,22 +30,7 @@ def train_command(
     as_json: JsonOption = False,
 ) -> None:
     """Train a policy. The run's folder is then an agent."""
-    from meeplegym.training.train import train
-
-    flags = {
-        "steps": steps,
-        "seed": seed,
-        "init": init,
-        "network": network,
-        "device": device,
-        "threads": threads,
-        "backend": backend,
-        "address": address,
-        "workers": workers,
-        "rules": parse_settings(settings),
-    }
-    given: dict[str, Any] = {name: value for name, value in flags.items() if value is not None}
-    run = train(source, out=out, resume=resume, **given)
+    run = meeplegym.train(**common.given(locals()) | {"rules": parse_settings(rules)})
     last = run.validations[-1]
     if as_json:
         summary = {"folder": str(run.folder), "steps": run.steps, "seconds": run.seconds}
