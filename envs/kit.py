@@ -26,7 +26,8 @@ from meeplegym.envs.compiler.records import (
     fill,
     record_from,
 )
-from meeplegym.envs.content.packs import Content, Mistake, Pack, pack_of, per_pack
+from meeplegym.envs.content.layers import Mistake
+from meeplegym.envs.content.packs import Content, Pack, pack_of, per_pack
 from meeplegym.envs.content.parameters import ContentRules, PresetRules
 from meeplegym.envs.content.tables import Document, Entries, Folder, Pieces, Sheet
 from meeplegym.envs.core import hexes, positions

@@ -8,7 +8,7 @@ import typer
 
 from meeplegym.cli.common import GameArgument, SetOption
 from meeplegym.content import write_content
-from meeplegym.envs.content.packs import GUIDE_FILE
+from meeplegym.envs.content.layers import GUIDE_FILE
 from meeplegym.envs.io.settings import parse_settings
 
 

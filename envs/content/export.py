@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from meeplegym.envs.content.guide import guide
-from meeplegym.envs.content.packs import GUIDE_FILE, Pack
+from meeplegym.envs.content.layers import GUIDE_FILE
+from meeplegym.envs.content.packs import Pack
 from meeplegym.envs.content.tables import REMOVE, Document, Sheet, Table
 from meeplegym.envs.io.files import PathLike, new_file, new_folder, read_text, user_path
 

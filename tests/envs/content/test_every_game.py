@@ -11,7 +11,7 @@ import pytest
 import meeplegym
 from meeplegym.conformance.packs import random_pack
 from meeplegym.conformance.soak import soak
-from meeplegym.envs.content.packs import GUIDE_FILE
+from meeplegym.envs.content.layers import GUIDE_FILE
 from meeplegym.envs.kit import BadInput, Sheet
 from meeplegym.envs.runtime.registry import BUILT_IN
 from tests.formats.damage import damaged
