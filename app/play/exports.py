@@ -19,18 +19,16 @@ _PALETTE_SAMPLES = 6
 _LAST_FRAME_MS = 3000
 
 
-def gif(
-    pictures: Sequence[Picture], fps: float, scale: float = 1, progress: Callable[[int], None] | None = None
-) -> bytes:
+def gif(pictures: Sequence[Picture], fps: float, progress: Callable[[int], None] | None = None) -> bytes:
     # One palette for all frames keeps colours steady, so that each frame need store only what changed.
-    samples = [raster.image(one, scale) for one in pictures[:: -(len(pictures) // _PALETTE_SAMPLES + 1)]]
+    samples = [raster.image(one) for one in pictures[:: -(len(pictures) // _PALETTE_SAMPLES + 1)]]
     width, height = samples[0].size
     sheet = Image.new("RGB", (width, height * len(samples)))
     for index, sample in enumerate(samples):
         sheet.paste(sample, (0, height * index))
     colours, frames = sheet.quantize(255, Image.Quantize.FASTOCTREE), []
     for picture in pictures:
-        frames.append(raster.image(picture, scale).quantize(palette=colours, dither=Image.Dither.NONE))
+        frames.append(raster.image(picture).quantize(palette=colours, dither=Image.Dither.NONE))
         if progress is not None:
             progress(1)
     durations, file = [round(1000 / fps)] * (len(frames) - 1) + [_LAST_FRAME_MS], io.BytesIO()

@@ -122,7 +122,6 @@ def _cell(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else spreadsheet_text(str(value))
 
 
-@dataclass(frozen=True, eq=False)
 class Entries(Table[ModelT]):
     """A TOML file with a table for each row."""
 
@@ -133,7 +132,6 @@ class Entries(Table[ModelT]):
         return {self.file: tomli_w.dumps(_stated(rows))}
 
 
-@dataclass(frozen=True, eq=False)
 class Document(Table[ModelT]):
     """A TOML file that is one row, whose key is empty."""
 

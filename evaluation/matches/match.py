@@ -1,7 +1,7 @@
 """A match: a game, an agent for each seat, and a row for each episode. Every command plays through this."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -156,16 +156,9 @@ class Match:
         return columns | {"opponent_illegal_actions": accounts["illegal_actions"].sum(1) - columns["illegal_actions"]}
 
 
-def make_match(
-    game: GameSpec,
-    agent: Any,
-    opponent: Any = "heuristic",
-    seed: int = 0,
-    rules: Mapping[str, Any] | None = None,
-    **options: Any,
-) -> Match:
+def make_match(game: GameSpec, agent: Any, opponent: Any = "heuristic", seed: int = 0, **options: Any) -> Match:
     """For code that wants the games themselves, and stores nothing."""
-    players = against(Player(agent, model := load_model(game, rules)), opponent)
+    players = against(Player(agent, model := load_model(game)), opponent)
     return Match(
         model, players, validated(Options, {"split": "test"} | options, "option"), checked_seed(seed), rated=False
     )

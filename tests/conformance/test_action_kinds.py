@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import meeplegym
 from meeplegym.evaluation.matches.match import make_match
 
 # Between them these armies have each ability that needs a decision, which drawn armies seldom do.
@@ -33,5 +34,5 @@ def kinds_used(match, episodes):
 @pytest.mark.parametrize("name", CASES)
 def test_the_heuristic_uses_every_kind_of_action(name):
     rules, episodes, left_out = CASES[name]
-    match = make_match(name, "heuristic", "heuristic", rules=rules, split="validation")
+    match = make_match(meeplegym.load_game(name, **rules), "heuristic", "heuristic", split="validation")
     assert set(match.game.action_layout) - kinds_used(match, episodes) == left_out
