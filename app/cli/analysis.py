@@ -83,7 +83,7 @@ def solve_command(
     as_json: JsonOption = False,
 ) -> None:
     """Find the exact value of a set-up under best play."""
-    asked = common.given(locals()) | {"rules": parse_settings(rules)}
+    asked = common.given(locals(), rules=parse_settings(rules))
     with _counter() as progress:
         answer = solve(**asked, progress=progress)
     _print(answer, as_json)
@@ -106,7 +106,7 @@ def analyse_command(
 
     The answer is exact where that is feasible, and else an estimate.
     """
-    asked = common.given(locals()) | {"rules": parse_settings(rules)}
+    asked = common.given(locals(), rules=parse_settings(rules))
     with _counter() as progress:
         answer = analyse(**asked, progress=progress)
     _print(answer, as_json)

@@ -44,8 +44,8 @@ def balance_command(
     if not (ranges and targets) and not is_config(game):
         raise BadInput("say what may change with --vary NAME=LOW..HIGH, and what to aim at with --target")
     flags = common.given(locals())
-    varied, aims = axes(ranges, "--vary"), _targets(targets or [])
-    return meeplegym.balance(**flags | {"ranges": varied or None, "targets": aims or None})
+    flags.update(ranges=axes(ranges, "--vary") or None, targets=_targets(targets or []) or None)
+    return meeplegym.balance(**flags)
 
 
 @experiment_command

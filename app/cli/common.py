@@ -28,9 +28,9 @@ PositionOption = Annotated[
 WorkersOption = Annotated[int | None, typer.Option(help="How many to run at once; by default, one per core.")]
 
 
-def given(flags: Mapping[str, Any]) -> dict[str, Any]:
+def given(flags: Mapping[str, Any], **parsed: Any) -> dict[str, Any]:
     """A command's flags, from its `locals()`, as keyword arguments: each is named for one of the function's."""
-    stated = {**flags, **flags.get("settings", {})}
+    stated = {**flags, **flags.get("settings", {}), **parsed}
     return {name: value for name, value in stated.items() if value is not None and name not in ("settings", "as_json")}
 
 

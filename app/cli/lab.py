@@ -96,8 +96,8 @@ def sweep_command(
     if not grid and not is_config(game):
         raise BadInput("the setting 'grid' is missing: say what to try with --vary NAME=A,B, or name a config or study")
     flags = common.given(locals())
-    varied, fixed = axes(grid, "--vary"), parse_settings(baseline, "--baseline")
-    return meeplegym.sweep(**flags | {"grid": varied or None, "baseline": fixed or None})
+    flags.update(grid=axes(grid, "--vary") or None, baseline=parse_settings(baseline, "--baseline") or None)
+    return meeplegym.sweep(**flags)
 
 
 @partial(experiment_command, without=("position", "split", "reward"))

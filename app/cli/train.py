@@ -30,7 +30,7 @@ def train_command(
     as_json: JsonOption = False,
 ) -> None:
     """Train a policy. The run's folder is then an agent."""
-    run = meeplegym.train(**common.given(locals()) | {"rules": parse_settings(rules)})
+    run = meeplegym.train(**common.given(locals(), rules=parse_settings(rules)))
     last = run.validations[-1]
     if as_json:
         summary = {"folder": str(run.folder), "steps": run.steps, "seconds": run.seconds}
