@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any, Literal
 
 from meeplegym.envs.render import fonts
@@ -31,7 +32,6 @@ __all__ = [
 TokenShape = Literal["circle", "square", "diamond", "hexagon"]
 SEAT_SHAPES: tuple[TokenShape, ...] = ("circle", "square", "diamond", "hexagon")
 HEADING = 44  # the height of `heading`
-_HEX_ANGLES = [math.radians(60 * corner - 30) for corner in range(6)]
 _PIPS = ("", "4", "26", "246", "0268", "02468", "023568")  # cells of a 3 by 3 grid
 
 
@@ -60,14 +60,22 @@ def panel(
     return y + (28 if title else 8)
 
 
-def hex_centre(q: float, r: float, radius: float) -> Point:
+def hex_centre(q: float, r: float, radius: float, *, pointy: bool = True) -> Point:
     """Where the hex with these axial coordinates is, from hex (0, 0). `radius` reaches a corner."""
-    return radius * math.sqrt(3) * (q + r / 2), radius * 1.5 * r
+    if pointy:
+        return radius * math.sqrt(3) * (q + r / 2), radius * 1.5 * r
+    return radius * 1.5 * q, radius * math.sqrt(3) * (r + q / 2)
 
 
-def hex_corners(x: float, y: float, radius: float) -> list[Point]:
-    """Clockwise. Corners 0 and 1 bound the east side."""
-    return [(x + radius * math.cos(angle), y + radius * math.sin(angle)) for angle in _HEX_ANGLES]
+@cache
+def _unit_corners(pointy: bool) -> list[Point]:
+    angles = (math.radians(60 * corner - 30 * pointy) for corner in range(6))
+    return [(math.cos(angle), math.sin(angle)) for angle in angles]
+
+
+def hex_corners(x: float, y: float, radius: float, *, pointy: bool = True) -> list[Point]:
+    """Clockwise. Corners 0 and 1 bound the east side of a pointy hex, and the south-east side of a flat one."""
+    return [(x + radius * across, y + radius * down) for across, down in _unit_corners(pointy)]
 
 
 def hexagon(
@@ -79,10 +87,11 @@ def hexagon(
     stroke: str | None = FADED,
     thickness: float = 1,
     *,
+    pointy: bool = True,
     actions: ActionIds = (),
     tip: str = "",
 ) -> None:
-    picture.polygon(hex_corners(x, y, radius), fill, stroke, thickness, actions=actions, tip=tip)
+    picture.polygon(hex_corners(x, y, radius, pointy=pointy), fill, stroke, thickness, actions=actions, tip=tip)
 
 
 def token(
