@@ -6,37 +6,48 @@ from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = os.environ.get("MEEPLEGYM_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 PATIENCE_MS = 60_000
-# Each window would load its address bar's two pop-ups, which costs more than most tests. This flag replaces
-# Playwright's own, of which PaintHolding matters here: it drops a click that comes soon after a page has loaded.
+LAPTOP = {"width": 1366, "height": 768}
+# This flag replaces Playwright's own, of which PaintHolding matters here: it drops a click that comes soon after a page
+# has loaded. The others load an address bar's pop-ups, or start a process or a frame for each page.
 UNUSED_FEATURES = (
-    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PaintHolding,Translate,OptimizationHints,MediaRouter"
+    "--disable-features=PaintHolding,Translate,OptimizationHints,MediaRouter,WebUIOmniboxPopup,WebUIOmniboxAimPopup,"
+    "SpareRendererForSitePerProcess,BackForwardCache,RenderDocument,ProactivelySwapBrowsingInstance,"
+    "OriginKeyedProcessesByDefault"
 )
+# A later test's server may be given the same port, and so the same storage.
+FORGET_ON_LEAVING = "addEventListener('pagehide', () => [localStorage, sessionStorage].forEach((one) => one.clear()))"
 
 
-@pytest.fixture(scope="module")
-def browser():
+@pytest.fixture(scope="package")
+def tab():
+    """A new window costs more than most tests, so they take turns in one. Its event loop would hinder other tests."""
     if not CHROMIUM:
         pytest.skip("no browser: install Chromium, or set MEEPLEGYM_CHROMIUM")
     flags = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-    flags.append(UNUSED_FEATURES)
+    flags += [UNUSED_FEATURES, "--disable-site-isolation-trials"]
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=CHROMIUM, args=flags) as chromium:
-        yield chromium
+        tab = chromium.new_page(viewport=LAPTOP)
+        tab.set_default_timeout(PATIENCE_MS)
+        expect.set_options(timeout=PATIENCE_MS)
+        tab.faults = []
+        tab.on("console", lambda message: message.type == "error" and tab.faults.append(message.text))
+        tab.on("pageerror", lambda error: tab.faults.append(str(error)))
+        local = ("http://127.0.0.1:", "file:", "data:")
+        tab.on("request", lambda request: request.url.startswith(local) or tab.faults.append(request.url))
+        yield tab
 
 
 @pytest.fixture
-def page(browser):
-    """Fails the test on any console error, or any request that leaves the page's own server."""
-    with browser.new_context(viewport={"width": 1366, "height": 768}) as context:
-        page = context.new_page()
-        page.set_default_timeout(PATIENCE_MS)
-        expect.set_options(timeout=PATIENCE_MS)
-        page.faults = []
-        page.on("console", lambda message: message.type == "error" and page.faults.append(message.text))
-        page.on("pageerror", lambda error: page.faults.append(str(error)))
-        local = ("http://127.0.0.1:", "file:", "data:")
-        page.on("request", lambda request: request.url.startswith(local) or page.faults.append(request.url))
-        yield page
-        assert page.faults == []
+def page(tab):
+    """A blank page. Fails the test on any console error, or any request that leaves the page's own server."""
+    tab.faults = []
+    yield tab
+    faults = [*tab.faults]
+    tab.evaluate(FORGET_ON_LEAVING)
+    tab.goto("about:blank")
+    tab.mouse.move(0, 0)
+    tab.set_viewport_size(LAPTOP)
+    assert faults == []
 
 
 @pytest.fixture

@@ -64,12 +64,10 @@ class Served:
 def serving(table, agents=()):
     room = Room(table, agents)
     server = make_server(room)
-    with listen(0) as listener:
-        thread = threading.Thread(target=server.run, args=[[listener]])
-        served = Served(room, listener.getsockname()[1])
-        thread.start()
-        try:
-            yield served
-        finally:
-            server.should_exit = True
-            thread.join()
+    listener = listen(0)
+    served = Served(room, listener.getsockname()[1])
+    threading.Thread(target=server.run, args=[[listener]]).start()
+    try:
+        yield served
+    finally:
+        server.should_exit = True  # it sleeps for up to 0.2 s on its way out, and then closes the listener
