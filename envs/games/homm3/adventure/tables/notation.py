@@ -42,6 +42,7 @@ _MEANINGS = {
     Do.SELL: "Remove a card from your hand for 1 gold",
     Do.SWAP_CARD: "Remove a card to Search (5) its deck",
 }
+_STEP_NAMES = [one.name.lower() for one in _MEANINGS]
 _AMOUNTS = {
     **dict.fromkeys((Do.GOLD, Do.MATERIALS, Do.VALUABLES), (-99, 99)),
     **dict.fromkeys((Do.MORALE, Do.MOVE), (-9, 9)),
@@ -81,7 +82,7 @@ def _field_value(do: Do, name: str, word: str, scripts: Mapping[str, int], pack:
 
 def _task(text: str, scripts: Mapping[str, int], pack: Pack) -> Task:
     keyword, *words = (part.strip() for part in text.split(":"))
-    do = Do[match_name(keyword, [one.name.lower() for one in _MEANINGS], "step").upper()]
+    do = Do[match_name(keyword, _STEP_NAMES, "step").upper()]
     if not sum(name not in _SWITCHES for name in do.fields) <= len(words) <= len(do.fields):
         raise BadInput(f"write the step {text.strip()!r} as {_usage(do)}")
     given = zip(do.fields, words, strict=False)

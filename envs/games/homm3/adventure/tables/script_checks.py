@@ -16,10 +16,14 @@ def _leads_to(task: Task) -> list[int]:
     return [task.script] if task.do in (Do.RUN, Do.ROLL) else [task.if_won, task.if_lost] * (task.do == Do.BET)
 
 
-def _stages(scripts: Library, number: int) -> list[list[int]]:
+def _steps(scripts: Library, number: int) -> list[Task]:
+    script = scripts.table.scripts[number]
+    return [script.steps[place] for place in range(script.length)]
+
+
+def _stages(scripts: Library, number: int, steps: list[Task]) -> list[list[int]]:
     """For each step, and then for the choice, the scripts that it can lead to. `trades` may go round again."""
     script = scripts.table.scripts[number]
-    steps = list(script.steps)[: script.length]
     if steps and steps[-1].do == Do.RUN and steps[-1].script == script.parent:
         steps = steps[:-1] if scripts.table.scripts[script.parent].optional else steps
     return [*map(_leads_to, steps), *[list(range(number + 1, number + 1 + script.choices))] * bool(script.choices)]
@@ -27,9 +31,10 @@ def _stages(scripts: Library, number: int) -> list[list[int]]:
 
 def _course_mistakes(scripts: Library, found: list[Source]) -> Iterator[Mistake]:
     owners = [found[0], *(source for source in found for _ in range(1 + len(source.row.choices)))]  # by number
-    stages = {number: _stages(scripts, number) for number in range(1, len(owners))}
+    steps = {number: _steps(scripts, number) for number in range(1, len(owners))}
+    stages = {number: _stages(scripts, number, steps[number]) for number in steps}
     for number in stages:
-        for step in (one for one in scripts.table.scripts[number].steps if one.do == Do.ROLL):
+        for step in (one for one in steps[number] if one.do == Do.ROLL):
             faces = range(step.script + 1, step.script + 1 + scripts.table.scripts[step.script].choices)
             if not faces or scripts.table.scripts[step.script].optional:
                 message = f"it rolls {scripts.labels[step.script]!r}, but a die has choices and is not optional"

@@ -222,6 +222,20 @@ def _noting(mistakes: list[Mistake], source: Source, column: str) -> Iterator[No
             mistakes.append(Mistake(source.table, source.key, column, error))
 
 
+def _write_source(made: Library, source: Source, pack: Pack) -> None:
+    first = made.numbers[source.name]
+    script = made.table.scripts[first]
+    script.choices, script.optional = len(source.row.choices), source.row.optional
+    with _noting(made.mistakes, source, "do"):
+        _write(script, source.row.do, made.numbers, pack)
+    for place, choice in enumerate(source.row.choices):
+        script = made.table.scripts[first + 1 + place]
+        script.parent = first
+        with _noting(made.mistakes, source, f"choices.{place}.do"):
+            _write(script, choice.do, made.numbers, pack)
+        _write_conditions(script, choice)
+
+
 @per_pack
 def library(pack: Pack, stacks: int = 1) -> Library:
     """The difficulty, as its number of Stack tokens, changes the banks' steps and no name or number."""
@@ -234,16 +248,12 @@ def library(pack: Pack, stacks: int = 1) -> Library:
         message = f"there are {len(made.labels) - 1} scripts, paragraphs, banks and choices, and the limit is "
         made.mistakes.append(Mistake(SCRIPTS, None, None, f"{message}{MOST_SCRIPTS - 1}: take some of them out"))
         return made
+    easiest = library(pack, 1) if stacks > 1 else None
     for source in found:
         first = made.numbers[source.name]
-        script = made.table.scripts[first]
-        script.choices, script.optional = len(source.row.choices), source.row.optional
-        with _noting(made.mistakes, source, "do"):
-            _write(script, source.row.do, made.numbers, pack)
-        for place, choice in enumerate(source.row.choices):
-            script = made.table.scripts[first + 1 + place]
-            script.parent = first
-            with _noting(made.mistakes, source, f"choices.{place}.do"):
-                _write(script, choice.do, made.numbers, pack)
-            _write_conditions(script, choice)
+        if easiest and not easiest.mistakes and source.row == easiest.rows[source.name]:
+            for number in range(first, first + 1 + len(source.row.choices)):
+                made.table.scripts[number] = easiest.table.scripts[number]
+        else:
+            _write_source(made, source, pack)
     return made
