@@ -9,16 +9,19 @@ from hypothesis import settings
 
 from meeplegym.cli import main
 from meeplegym.envs.compiler.arrays import stop_checking_indexes
+from tests.support import ROOT
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # every core has a test of its own, and torch's idle threads spin
+_STARTUP = str(ROOT / "tests" / "startup")  # last, so that a sitecustomize of your own comes first
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), _STARTUP]))
 
 
 def pytest_collection_finish():
     """Spare each collection of garbage a walk over every module and test."""
     gc.freeze()
-    gc.set_threshold(20_000)
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)

@@ -27,7 +27,7 @@ def test_the_wheel_trains_and_evaluates_outside_the_checkout(tmp_path):
     elsewhere.mkdir()
 
     def run(*arguments):
-        environment = os.environ | {"PYTHONPATH": str(site)}
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join([str(site), os.environ["PYTHONPATH"]])}
         done = subprocess.run(
             [sys.executable, *arguments], cwd=elsewhere, env=environment, capture_output=True, text=True
         )
