@@ -21,6 +21,7 @@ def survives(read, original, path, examples):
     @settings(max_examples=examples, suppress_health_check=list(HealthCheck))
     @given(st.randoms(use_true_random=True))
     def check(rng):
+        path.unlink(missing_ok=True)  # ext4 waits for the disk when a file is overwritten
         path.write_bytes(content := damaged(original, rng))
         note(content)
         try:

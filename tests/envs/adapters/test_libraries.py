@@ -16,6 +16,7 @@ from tests.support import ROOT
 )
 def test_an_example_trains_an_agent_that_beats_random_with_legal_moves(example, effort, monkeypatch, tmp_path):
     monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path))
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")  # compiling Tianshou's helpers takes longer than its training
     if example == "rllib_ppo":  # which would log under the home folder
         monkeypatch.setattr("ray.tune.trainable.trainable.DEFAULT_STORAGE_PATH", str(tmp_path))
     threads = torch.get_num_threads()
