@@ -14,6 +14,7 @@ from tests.support import ROOT
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # every core has a test of its own, and torch's idle threads spin
+os.environ.setdefault("RAY_worker_niceness", "0")  # or Ray's workers starve beside other tests
 _STARTUP = str(ROOT / "tests" / "startup")  # last, so that a sitecustomize of your own comes first
 os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), _STARTUP]))
 
