@@ -1,6 +1,6 @@
 """The compiled heart of every environment: a batch of episodes, each carried on to its caller's next decision."""
 
-from meeplegym.envs.compiler.primitives import call, clear, copy_into, part, require, rule, scratch
+from meeplegym.envs.compiler.primitives import call, clear, copy_into, part, prefetch, require, rule, scratch
 from meeplegym.envs.compiler.records import Array
 from meeplegym.envs.core.chance import Chance, Note, announce, random_below, random_fraction, substream
 from meeplegym.envs.core.game import CHANCE, NO_ACTION, OVER, SET_UP
@@ -46,7 +46,11 @@ def _go_to(engine: Engine, shared: Shared, place: Place, index: int) -> None:
 
 @rule
 def _look_ahead(engine: Engine, shared: Shared, place: Place, index: int) -> None:
-    """Start to fetch the observation of the slot that comes next."""
+    """Start to fetch the slot that comes next. The last step's observations have pushed all of it out of the cache."""
+    prefetch(shared.slots[index])
+    prefetch(state_at(engine, shared.states, index))
+    prefetch(part(shared.masks, index * engine.actions, engine.actions))
+    prefetch(shared.reports[index])
     size = engine.observation_size
     place.coming, place.portion = part(shared.observations, index * size, size), size // _PORTIONS + 1
     reports.prefetch_portion(place)
