@@ -186,6 +186,20 @@ def _nanoseconds(writer: Writer) -> Value:
     return Value(Kind.INT, writer.let(f"add i64 {writer.let(f'mul i64 {seconds}, {_SECOND}')}, {fraction}"))
 
 
+def _atomic(operation: str, writer: Writer, counter: Value, operand: Value) -> Value:
+    if counter.kind != Kind.RECORD or counter.detail is not primitives.Counter:
+        raise Unsupported(f"a Counter is needed, not {described(counter)}")
+    writer.writes = True
+    operands = f"{counter.typed}, {whole(writer, operand).typed}"
+    return Value(Kind.INT, writer.let(f"atomicrmw {operation} {operands} seq_cst"))
+
+
+def _yield_core(writer: Writer) -> Value:
+    writer.writes = True
+    writer.outside("i32", "SwitchToThread" if sys.platform == "win32" else "sched_yield")
+    return NONE
+
+
 PRIMITIVE_FORMS: dict[Any, Form] = {
     primitives.require: _require,
     primitives.scratch: _scratch,
@@ -204,4 +218,7 @@ PRIMITIVE_FORMS: dict[Any, Form] = {
     primitives.call: partial(_call, Kind.INT),
     primitives.call_for_float: partial(_call, Kind.FLOAT),
     primitives.nanoseconds: _nanoseconds,
+    primitives.atomic_add: partial(_atomic, "add"),
+    primitives.atomic_swap: partial(_atomic, "xchg"),
+    primitives.yield_core: _yield_core,
 }

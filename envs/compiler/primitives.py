@@ -1,6 +1,7 @@
 """The few operations that rules need beyond plain Python. `primitive_forms.py` has their compiled forms."""
 
 import ctypes
+import threading
 import time
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar, cast
@@ -14,6 +15,7 @@ from meeplegym.envs.compiler.records import Array, Float32, Record, RecordT
 T = TypeVar("T")
 FunctionT = TypeVar("FunctionT", bound=Callable[..., Any])
 Memory = Record | Array[Any]
+_counting = threading.Lock()
 
 
 def rule(function: FunctionT) -> FunctionT:
@@ -131,3 +133,28 @@ def call_for_float(address: int, *arguments: Any) -> float:
 def nanoseconds() -> int:
     """A monotonic clock, for drivers that keep time. A game's rules must not depend on it."""
     return time.perf_counter_ns()
+
+
+class Counter(Record):
+    """A number that a driver's threads share. It must lie at a multiple of 8 bytes."""
+
+    value: int
+
+
+def atomic_add(counter: Counter, amount: int) -> int:
+    """Returns the value before. Whoever sees the change also sees all that this thread wrote before it."""
+    with _counting:
+        before, counter.value = counter.value, _wrapped(counter.value + amount)
+    return before
+
+
+def atomic_swap(counter: Counter, value: int) -> int:
+    """As `atomic_add`, but it replaces the value."""
+    with _counting:
+        before, counter.value = counter.value, value
+    return before
+
+
+def yield_core() -> None:
+    """Let any thread that is waiting for this core have it."""
+    time.sleep(0)

@@ -2,14 +2,14 @@
 
 import secrets
 import warnings
-from collections.abc import Callable, Sequence
-from functools import cache, partial
+from collections.abc import Sequence
+from functools import partial
+from itertools import pairwise
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from meeplegym.envs.compiler import library
 from meeplegym.envs.compiler.clock import clock_address
 from meeplegym.envs.compiler.records import dtype_of, point, side_by_side
 from meeplegym.envs.core.chance import Entry
@@ -23,6 +23,7 @@ from meeplegym.envs.runtime.model import Model
 from meeplegym.envs.runtime.options import SPLITS, Options
 from meeplegym.envs.runtime.policy import Agent, CompiledAgent
 from meeplegym.envs.runtime.ratings import LoadedRating, Rating, new_desk
+from meeplegym.envs.runtime.sharing import SharedStep, driver
 from meeplegym.envs.runtime.slots import (
     CALLER,
     DRAWN_SEAT,
@@ -37,7 +38,7 @@ from meeplegym.envs.runtime.slots import (
     Variant,
     Wait,
 )
-from meeplegym.envs.runtime.threads import MOST_THREADS, Crew, Split, core_count, interruptibly
+from meeplegym.envs.runtime.threads import MOST_THREADS, Crew, Job, core_count, interruptibly
 from meeplegym.envs.runtime.variants import Variants, Vary
 
 MOST_SLOTS = 2**20
@@ -45,12 +46,8 @@ MOST_BYTES = 8 * 2**30
 MOST_SEED = 2**63 - 1
 MOST_EPISODE_INDEX = 2**62
 MOST_OPPONENTS = 4096
+_CACHED_FEATURES = 2**17  # fewer than this, in a thread's share of the observations, stay in its core's cache
 _ADDRESSES = ("_shared", "_variant_records", "_loaded", "_step", "_resume")
-
-
-@cache
-def _worker() -> library.Entry:
-    return library.load("the batch driver", [episodes.work])[episodes.work]
 
 
 def checked_seed(seed: object) -> int:
@@ -211,6 +208,7 @@ class Batch(SlotArrays):
             in_order=self.in_order,
             witnessed=self.witness.seats if self.witness else 0,
             noise=self.witness.noise if self.witness else 0.0,
+            uncached=self.observations.size // self.threads > _CACHED_FEATURES,
             clock=clock_address() if self.timed else 0,
             reward=self._reward_names.index(self.reward_name),
             gamma=options.gamma,
@@ -228,13 +226,15 @@ class Batch(SlotArrays):
         point(self._shared.columns, **self.columns)
         room = max((loaded.workspace_bytes for loaded in self._loaded.values()), default=0)
         desks = [new_desk(self._models[0].loaded.engine, room) for _ in range(min(self.threads, self.size))]
+        shares = [*zip(pairwise(np.arange(len(desks) + 1) * self.size // len(desks)), desks, strict=True)]
 
-        def crew(stepping: bool) -> Callable[[], int]:
-            split = Split(self.size, len(desks))
-            jobs = [_worker().bind(self._shared, split.cuts, *share, stepping) for share in enumerate(desks)]
+        def crew(stepping: bool) -> Job:
+            jobs = [driver()[episodes.work].bind(self._shared, *ends, desk, stepping) for ends, desk in shares]
             if any(loaded.thinks_long for loaded in self._loaded.values()):
                 return partial(interruptibly, jobs, self.halt)
-            return jobs[0] if len(jobs) == 1 else Crew(jobs, split if stepping else None)
+            if len(jobs) == 1:
+                return jobs[0]
+            return SharedStep(self._shared, self.size, desks) if stepping else Crew(jobs)
 
         self._step, self._resume = crew(True), crew(False)
 

@@ -1,7 +1,6 @@
 """The compiled heart of every environment: a batch of episodes, each carried on to its caller's next decision."""
 
 from meeplegym.envs.compiler.primitives import call, clear, copy_into, part, prefetch, require, rule, scratch
-from meeplegym.envs.compiler.records import Array
 from meeplegym.envs.core.chance import Chance, Note, announce, random_below, random_fraction, substream
 from meeplegym.envs.core.game import CHANCE, NO_ACTION, OVER, SET_UP
 from meeplegym.envs.runtime import calls, reports
@@ -27,7 +26,6 @@ from meeplegym.envs.runtime.slots import (
     Wait,
 )
 
-_CACHED_FEATURES = 2**17  # fewer than this, in a thread's share of the observations, stay in its core's cache
 _PORTIONS = 4  # the calls of `prefetch_portion` in a typical step
 
 
@@ -237,13 +235,12 @@ def _run(shared: Shared, slot: Slot, place: Place, desk: Desk) -> Wait:
 
 
 @rule
-def work(shared: Shared, cuts: Array[int], share: int, desk: Desk, stepping: bool) -> int:
-    """Step one share of the slots with the caller's actions, or else only start and resume those that ask for it.
+def work(shared: Shared, first: int, end: int, desk: Desk, stepping: bool) -> int:
+    """Step some of the slots with the caller's actions, or else only start and resume those that ask for it.
 
     Returns how many now wait for Python.
     """
-    waiting, place, first, end = 0, scratch(Place), cuts[share], cuts[share + 1]
-    uncached = stepping and len(shared.observations) // len(shared.slots) * (end - first) > _CACHED_FEATURES
+    waiting, place = 0, scratch(Place)
     for index in range(first, end):
         slot = shared.slots[index]
         episode = slot.episode
@@ -251,7 +248,7 @@ def work(shared: Shared, cuts: Array[int], share: int, desk: Desk, stepping: boo
             continue
         engine = shared.variants[episode.rules].engine
         _go_to(engine, shared, place, index)
-        if uncached and index + 1 < end:
+        if stepping and shared.uncached and index + 1 < len(shared.slots):
             _look_ahead(engine, shared, place, index + 1)
         if slot.wait in (Wait.START, Wait.RESET):
             slot.episode_index += slot.wait == Wait.RESET

@@ -164,6 +164,7 @@ class Shared(Record):
     in_order: bool  # the opponents sit in the line-up's order, after the agent
     witnessed: int  # how many seats, from the agent's on, have their decisions noted
     noise: float
+    uncached: bool  # a thread's share of the observations outgrows its core's cache
     clock: int
     reward: int
     gamma: float

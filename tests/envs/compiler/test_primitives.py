@@ -1,11 +1,23 @@
-"""Bit sets can be walked and written out, compiled or interpreted."""
+"""The primitives give the same results, compiled or interpreted."""
+
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
 from meeplegym.envs.compiler import library
 from meeplegym.envs.compiler.failures import RuleError
-from meeplegym.envs.compiler.primitives import add_scaled, mark, members, nonzero, part, rule
+from meeplegym.envs.compiler.primitives import (
+    Counter,
+    add_scaled,
+    atomic_add,
+    atomic_swap,
+    mark,
+    members,
+    nonzero,
+    part,
+    rule,
+)
 from meeplegym.envs.compiler.records import Array, Float32, Int8
 
 TOP_BIT = -(2**63)
@@ -115,3 +127,24 @@ def test_mark_fills_a_mask_or_a_plane(loaded):
     assert plane.tolist() == [1, 0, 1] + [0] * 60 + [1]
     with pytest.raises(IndexError):
         loaded[mark_both](TOP_BIT, mask[:65], plane)
+
+
+@rule
+def draw_tickets(counter: Counter, drawn: Array[int]) -> None:
+    for place in range(len(drawn)):
+        drawn[place] = atomic_add(counter, 1)
+
+
+@rule
+def restart(counter: Counter) -> int:
+    return atomic_swap(counter, -5)
+
+
+@pytest.mark.parametrize(("interpret", "each"), [(False, 200_000), (True, 2000)])
+def test_threads_that_share_a_counter_never_draw_the_same_number(interpret, each):
+    rules = library.load("test counters", [draw_tickets, restart], interpret=interpret)
+    counter, drawn = Counter(), np.zeros((4, each), np.int64)
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda row: rules[draw_tickets](counter, row), drawn))
+    assert (np.sort(drawn, axis=None) == np.arange(4 * each)).all()
+    assert (rules[restart](counter), counter.value) == (4 * each, -5)

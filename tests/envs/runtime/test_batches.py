@@ -13,7 +13,7 @@ from meeplegym.envs.core.chance import Chance
 from meeplegym.envs.core.game import Mask
 from meeplegym.envs.runtime import calls, forward
 from meeplegym.envs.runtime.loaded import drivers
-from meeplegym.envs.runtime.threads import Split, core_count
+from meeplegym.envs.runtime.threads import core_count
 
 
 @pytest.mark.parametrize("width", [1, 2, 7, 8, 9, 16, 21, 64, 75, 128, 147])
@@ -53,32 +53,6 @@ def test_observations_that_nobody_holds_are_written_over():
         observations = envs.step(np.full(3, step))[0]
         buffers.append(observations.base.obj)
     assert len(set(map(id, buffers))) == 2
-
-
-@pytest.mark.parametrize(("size", "threads"), [(2, 2), (5, 4), (1024, 2), (1000, 7)])
-def test_a_split_always_covers_every_slot_once(size, threads):
-    split = Split(size, threads)
-    for waited in [True] * 60 + [False] * 300:
-        split.adjust(waited)
-        shares = np.diff(split.cuts)
-        assert split.cuts[0] == 0 and shares.sum() == size and shares.min() >= 0
-        assert max(size // (2 * threads), 1) <= shares[0] <= 1.5 * size / threads
-        assert split.first_share == shares[0] / size
-    assert np.ptp(shares[1:]) <= 1
-
-
-def test_a_split_settles_where_the_threads_finish_together():
-    split, waking = Split(1000, 2), 200  # as long as 200 slots take, so 600 and 400 finish together
-    for _ in range(100):
-        split.adjust(split.cuts[1] < waking + 1000 - split.cuts[1])
-    assert 595 <= split.cuts[1] <= 610
-
-
-def test_a_split_gives_a_slower_first_thread_less():
-    split = Split(1000, 2)
-    for _ in range(200):
-        split.adjust(1.5 * split.cuts[1] < 1000 - split.cuts[1])  # so 400 and 600 finish together
-    assert 395 <= split.cuts[1] <= 410
 
 
 @rule
