@@ -6,12 +6,14 @@ serve every library that needs them.
 """
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 
 from meeplegym.envs.compiler.program import Function
 from meeplegym.envs.compiler.writer import PREAMBLE
 
 INLINED_LINES = 600  # with all that it inlines itself
+INLINED_ONCE_LINES = 3000  # for a function that only one place calls, and so is not copied
 _LINES_OF_A_FRAME = 12  # which inlining does away with
 
 
@@ -35,11 +37,11 @@ def _unit(root: Function, functions: Mapping[str, Function], inlined: set[str]) 
 
 def units_of(functions: Mapping[str, Function]) -> list[str]:
     """Each unit, in LLVM's assembly language. A function must come after those that it calls."""
-    called = {name for function in functions.values() for name in function.callees}
+    calls = Counter(name for function in functions.values() for name in function.callees)
     sizes: dict[str, int] = {}
     for name, function in functions.items():
         size = function.body.count("\n") - _LINES_OF_A_FRAME + sum(sizes.get(callee, 0) for callee in function.callees)
-        if size <= INLINED_LINES and name in called:
+        if calls[name] and size <= (INLINED_ONCE_LINES if calls[name] == 1 else INLINED_LINES):
             sizes[name] = size
     inlined = set(sizes)
     units = [_unit(function, functions, inlined) for name, function in functions.items() if name not in inlined]

@@ -9,13 +9,14 @@ import pytest
 from meeplegym.envs.compiler import assembler, library, workers
 from tests.support import python
 
-# Each of these sums is too long to be inlined, so is a unit of its own.
+# Each of these sums is too long to be inlined in two places, so is a unit of its own.
 SUMS = "from meeplegym.envs.kit import rule\n" + "".join(
     f"@rule\ndef sum_{name}(n): return {' + '.join(f'(n ^ {base + term})' for term in range(160))}\n"
     for name, base in (("a", 0), ("b", 200), ("c", 400))
 )
 TOTAL = 3 * sum(range(160)) + 160 * (200 + 400)  # of all three, at n = 0
-ALL_THREE = SUMS + "@rule\ndef entry(n: int) -> int: return sum_a(n) + sum_b(n) + sum_c(n)\n"
+ENTRY, EACH_ONCE = SUMS + "@rule\ndef entry(n: int) -> int: return ", "sum_a(n) + sum_b(n) + sum_c(n)"
+ALL_THREE = ENTRY + f"max({EACH_ONCE}, {EACH_ONCE})\n"
 IN_A_DAEMON = """
 import multiprocessing
 from meeplegym.envs.compiler import library, workers
@@ -54,8 +55,13 @@ def total(folder, label, source):
 def test_libraries_share_the_rules_that_they_have_in_common(assembled, tmp_path):
     assert total(tmp_path, "engine", ALL_THREE) == TOTAL
     assert len(assembled) == 4
-    assert total(tmp_path, "heuristic", SUMS + "@rule\ndef entry(n: int) -> int: return sum_a(n)") == sum(range(160))
+    assert total(tmp_path, "heuristic", ENTRY + "max(sum_a(n), sum_a(n))") == sum(range(160))
     assert len(assembled) == 5
+
+
+def test_a_rule_that_only_one_place_calls_joins_its_caller(assembled, tmp_path):
+    assert total(tmp_path, "engine", ENTRY + EACH_ONCE) == TOTAL
+    assert len(assembled) == 1
 
 
 def test_an_edit_recompiles_only_the_rule_and_its_callers(assembled, tmp_path):
