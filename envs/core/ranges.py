@@ -29,6 +29,7 @@ from meeplegym.envs.io.errors import BadInput, together
 Names = Callable[[str], Sequence[str]]
 Bound = int | Callable[[Any], int]
 ALL_IN_RANGE = -1
+_Found = tuple[str, int, tuple[int, bool, int, int]]  # a number's path, its offset, and the rest of its `Limit`
 
 
 @dataclass(frozen=True)
@@ -100,8 +101,9 @@ class Ranges:
     def __init__(self, state: type[Record], tables: Record, names: Names) -> None:
         self._tables, self._names = tables, names
         found = list(self._limits_in(shape_of(state), None, "state", 0))
-        self._paths = [path for path, _ in found]
-        self.limits: Array[Limit] = (cast(Any, Limit) * len(found))(*(limit for _, limit in found))
+        self._paths = [path for path, _, _ in found]
+        self.limits: Array[Limit] = (cast(Any, Limit) * len(found))()
+        np.frombuffer(cast(Any, self.limits), dtype_of(Limit))[:] = [(offset, *rest) for _, offset, rest in found]
 
     def check(self, state: Record) -> None:
         if complaint := self.complaint(state):
@@ -120,7 +122,7 @@ class Ranges:
         ]
         return str(together(found)) if found else None
 
-    def _limits_in(self, shape: Shape, outer: Range | None, path: str, offset: int) -> Iterator[tuple[str, Limit]]:
+    def _limits_in(self, shape: Shape, outer: Range | None, path: str, offset: int) -> Iterator[_Found]:
         declared = shape.note(Range) or outer
         if declared and (shape.is_record or shape.ctype in (ctypes.c_bool, ctypes.c_float, ctypes.c_double)):
             raise TypeError(f"{path} has a Range, which is only for whole numbers and arrays of them")
@@ -131,10 +133,12 @@ class Ranges:
         words = words_of(shape, self._names)
         if shape.item is not None:
             stride = ctypes.sizeof(shape.item.ctype)
-            for index in range(shape.ctype._length_):
-                place = f"{path}.{words[index]}" if index in words else f"{path}[{index}]"
-                yield from self._limits_in(shape.item, declared, place, offset + index * stride)
+            places = [f"{path}.{words[at]}" if at in words else f"{path}[{at}]" for at in range(shape.ctype._length_)]
+            first = list(self._limits_in(shape.item, declared, places[0], offset)) if places else []
+            for index, place in enumerate(places):  # the items are alike
+                for inner, start, rest in first:
+                    yield place + inner[len(places[0]) :], start + index * stride, rest
         elif declared or words:
             least, most = declared.under(self._tables) if declared else (min(0, *words), max(words))
             size, signed = ctypes.sizeof(shape.ctype), shape.ctype is not ctypes.c_uint8
-            yield path, Limit(offset=offset, size=size, signed=signed, least=least, most=most)
+            yield path, offset, (size, signed, least, most)
