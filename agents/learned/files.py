@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 import safetensors.numpy
 from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict
+from pydantic import AliasPath, BaseModel, ConfigDict, Field
 from safetensors import SafetensorError, safe_open
 
 from meeplegym.agents.learned.shape import Architecture, Shape
@@ -95,6 +95,7 @@ class _Description(BaseModel):
     action_layout: list[_StoredBlock]
     search: dict[str, Any] = {}
     training: dict[str, Any]
+    vary: dict[str, list[Any]] = Field({}, validation_alias=AliasPath("training", "config", "vary"), exclude=True)
 
 
 def _stored(layout: Layout) -> list[_StoredBlock]:
@@ -128,6 +129,8 @@ class Policy:
     """The class of a user's own network. No file supplies it: the user names it."""
     search: Mapping[str, Any] = field(default_factory=dict)
     """The settings of the search that taught it, if one did."""
+    vary: Mapping[str, list[Any]] = field(default_factory=dict)
+    """The rules that its training drew for each episode, if it was read from a file."""
 
     @cached_property
     def checksum(self) -> int:
@@ -208,4 +211,6 @@ def read_policy(path: Path, game: Model) -> Policy:
         if len(found) < len(tensors) or found != shape.tensors | head:
             raise BadInput(f"the arrays in {weights} do not have the shapes that {source.name} describes")
         tensors = {name: values.astype(np.float32) for name, values in tensors.items()}
-    return Policy(shape, tensors, stored.rules, stored.revision, stored.value_of, search=stored.search)
+    return Policy(
+        shape, tensors, stored.rules, stored.revision, stored.value_of, search=stored.search, vary=stored.vary
+    )

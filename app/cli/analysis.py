@@ -15,6 +15,7 @@ from meeplegym.cli.common import GameArgument, JsonOption, PositionOption, SeedO
 from meeplegym.envs.core.data import Data
 from meeplegym.envs.io.settings import parse_settings
 from meeplegym.evaluation.coaching.analysis import DEFAULT_SECONDS, QUICK_MAX_STATES, analyse, solve
+from meeplegym.evaluation.figures.setting import listed_rules
 from meeplegym.evaluation.reports.tables import figure_text
 from meeplegym.evaluation.statistics.totals import RESULTS
 
@@ -52,7 +53,7 @@ def _print(answer: Data, as_json: bool) -> None:
         ("The agent plays away from its training, which had", "trained_under"),
     ):
         if answer.get(key):
-            print(f"{words} {', '.join(f'{name}={value}' for name, value in answer[key].items())}.")
+            print(f"{words} {listed_rules(answer[key])}.")
     if answer.get("text"):
         print(answer.text, end="\n\n")
     if answer.exact:

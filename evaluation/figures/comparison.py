@@ -133,8 +133,11 @@ def summarise(store: Store[ComparisonDesign]) -> Data:
     evidence = Evidence(store, stop)
     agent, baseline = evidence.sides()
     shortfall = evidence.shortfall(agent.errors + baseline.errors) if plan.design.require else None
+    setting, baselines = map(setting_of, plan.matches)
+    if setting.opponent != baselines.opponent:  # each played itself
+        setting["opponent"] = "self"
     return Data(
-        setting_of(plan.matches[0]) | plan.design.model_dump(),
+        setting | plan.design.model_dump(),
         episodes=agent.episodes + baseline.episodes,
         agent=agent,
         baseline=baseline,

@@ -88,12 +88,18 @@ class Player:
         policy = getattr(self.agent, "policy", None)
         if policy is None or policy.rules is None:
             return {}
-        now = self.game.rules.model_dump(mode="json") | {"revision": self.game.revision}
-        then, kind = {**policy.rules, "revision": policy.revision}, type(self.game.loaded.game)
-        if policy.revision in kind.earlier_rules:  # its rules can still be had, so they say all that differs
-            with suppress(BadInput):
-                rules = self.game.rules.from_given(kind.rules_as_of(policy.revision, policy.rules))
-                then = rules.model_dump(mode="json")
+        rules, kind = self.game.rules, type(self.game.loaded.game)
+        now = rules.model_dump(mode="json") | {"revision": self.game.revision}
+        then = {**policy.rules, "revision": policy.revision}
+        drawn = {name: now[name] for name, values in policy.vary.items() if name in now and now[name] in values}
+        with suppress(BadInput):
+            stored = kind.rules_as_of(policy.revision, policy.rules)
+            if policy.revision in kind.earlier_rules:  # its rules can still be had, so they say all that differs
+                then = rules.from_given(stored).model_dump(mode="json")
+            if drawn:  # a preset brings other rules with it
+                then |= rules.from_given({**rules.departures(stored), **drawn}).model_dump(mode="json")
+        for name in policy.vary.keys() - drawn.keys():
+            then[name] = [value for at, value in enumerate(policy.vary[name]) if value not in policy.vary[name][:at]]
         return {name: value for name, value in then.items() if now.get(name, value) != value}
 
     def record(self) -> AgentRecord:

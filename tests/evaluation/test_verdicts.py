@@ -66,3 +66,9 @@ def test_equal_agents_get_a_wrong_verdict_at_most_alpha_of_the_time(pairs, odds)
 def test_the_exact_test_is_the_sign_test_when_differences_are_alike():
     assert not could_be_luck([0, 0, 3, 0, 6], 0.032) and could_be_luck([0, 0, 3, 0, 6], 0.031)  # 2 / 2^6
     assert not could_be_luck([0, 8, 0, 1, 0], 0.04) and could_be_luck([0, 8, 0, 1, 0], 0.039)  # 2 * 10 / 2^9
+
+
+@pytest.mark.parametrize("opponent", ["self", "heuristic", "greedy"])
+def test_a_comparison_names_the_opponent_that_both_sides_had(cli, opponent):
+    flags = "--agent", "heuristic", "--baseline", "random", "--opponent", opponent, "--episodes", 5, "--threads", 1
+    assert f"Comparison on Pig against {opponent}" in cli("compare", "Pig", *flags).out

@@ -147,3 +147,20 @@ def test_a_policy_plays_under_its_training_rules_unless_others_are_set(cli):
             f"away from its training at Pig, which had goal={goal}."
             in cli(*command, "--agent", run, "--episodes", 5).out
         )
+
+
+@pytest.mark.parametrize(
+    ("game", "rules", "had"),
+    [
+        ("CreatureBank", {"difficulty": "hard", "board": "regular"}, None),
+        ("CreatureBank", {"difficulty": "hard", "stall_rounds": 3}, "stall_rounds=5"),
+        ("Neoba", {"preset": "challenge"}, None),
+        ("Neoba", {"preset": "challenge", "pits": 1}, "pits=2"),
+        ("NerathBattle", {"budget": 20}, "budget=[18, 24, 30]"),
+    ],
+)
+def test_rules_that_training_varied_over_are_not_away_from_it(game, rules, had):
+    """configs/shipped.toml lists what each policy's training drew."""
+    notes = meeplegym.evaluate(game, "ppo", episodes=1, rules=rules, threads=1).notes
+    away = [note for note in notes if "away" in note]
+    assert away == ([f"ppo plays away from its training at {game}, which had {had}."] if had else [])

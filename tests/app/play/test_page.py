@@ -146,10 +146,10 @@ def test_fields_with_a_fixed_set_of_values_are_menus(page):
 
 
 def test_the_table_says_when_a_policy_plays_away_from_its_training(page):
-    with serving(new_table("CreatureBank", {"difficulty": "easy"}, agent="ppo")) as served:
+    with serving(new_table("CreatureBank", {"stall_rounds": 3}, agent="ppo")) as served:
         page.goto(served.url)
         page.click("#pause")
-        away = "ppo plays away from its training, which had difficulty=normal"
+        away = "ppo plays away from its training, which had stall_rounds=5"
         expect(page.locator("#notes-on-rules")).to_contain_text(away)
         page.wait_for_selector('body[aria-busy="false"]')
 

@@ -85,7 +85,7 @@ def test_the_table_says_how_its_rules_stand_to_a_policys_training(cli, tmp_path)
     shipped = shipped_file("CreatureBank")
     policy = shutil.copy(shipped, tmp_path / "easy.safetensors")
     described = json.loads(shipped.with_suffix(".json").read_text())
-    described["rules"]["difficulty"] = "easy"
+    described["rules"]["difficulty"], described["training"]["config"]["vary"] = "easy", {}
     policy.with_suffix(".json").write_text(json.dumps(described))
     taken = cli("play", "CreatureBank", "--terminal", "--agent", policy, "--set", "bank=crypt").out
     assert f"Played with difficulty=easy, as in the training of {policy}.\nPlayed with bank=crypt.\n" in taken
