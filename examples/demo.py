@@ -1,4 +1,4 @@
-"""Train a CreatureBank policy from nothing, then compare it with the built-in agents on games that it never saw.
+"""Train a CreatureBank policy, starting from the heuristic, then compare it with the built-in agents on unseen games.
 
 This is `make demo`. Its table and curve use private helpers, so start your own script from another example.
 """

@@ -9,7 +9,9 @@ def allowed_values(schema: Mapping[str, Any]) -> str:
         return " or ".join(allowed_values(option) for option in schema["anyOf"] if option.get("type") != "null")
     if "enum" in schema:
         return ", ".join(map(str, schema["enum"]))
-    low, high = schema.get("minimum", schema.get("exclusiveMinimum")), schema.get("maximum")
+    low, high = schema.get("minimum"), schema.get("maximum")
+    if "exclusiveMinimum" in schema:
+        return f"above {schema['exclusiveMinimum']:,}" + ("" if high is None else f", up to {high:,}")
     if low is not None:
         return f"{low:,} or more" if high is None else f"{low:,} to {high:,}"
     names = {"string": "text", "boolean": "true, false", "integer": "whole number", "array": "list"}

@@ -14,7 +14,7 @@ from meeplegym.envs.runtime.registry import BUILT_IN, game_class, load_model
 from meeplegym.evaluation.replays.files import play_back, read_replay
 from meeplegym.evaluation.reports import page as report
 from meeplegym.evaluation.storage import store
-from meeplegym.training import runs
+from meeplegym.training import runs, sweep
 from meeplegym.training.config import load_config
 from meeplegym.training.plan import Plan
 
@@ -99,7 +99,7 @@ def _check_plan(folder, kind, design, matches, settings, *_):
 def experiment_config(name, path):
     with (
         mock.patch("meeplegym.evaluation.experiments.experiment.run_in", _check_plan),
-        mock.patch("meeplegym.training.sweep.train_cells", side_effect=_Planned),
+        mock.patch.object(sweep, "train_cells", side_effect=_Planned),  # imported in here, it would keep the patch
     ):
         try:
             getattr(meeplegym, name)(path, out=path.parent / "out", resume=True)
