@@ -169,6 +169,9 @@ def test_a_killed_run_resumes_with_its_steps_optimiser_schedule_and_pool(tmp_pat
     assert child.returncode == -signal.SIGKILL
     before, stopped = runs.read_checkpoint(folder)
     total = stopped.steps + UPDATE
+    (killed_log,) = (folder / "tensorboard").iterdir()
+    # TensorBoard orders logs by the second in their names, and the killed run may have logged past its checkpoint.
+    time.sleep(max(int(killed_log.name.split(".")[3]) + 1.01 - time.time(), 0))
     run = meeplegym.train(config, out=folder, resume=True, steps=total, progress=False)
     after, ended = runs.read_checkpoint(folder)
     assert run.steps == total and [point.steps for point in run.validations] == [0, total]
