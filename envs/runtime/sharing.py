@@ -1,12 +1,13 @@
 """A batch's step on several threads. Each takes chunks of its own share of the slots, and then of the others'.
 
-So no step waits for a thread that is slow to wake. Waking one costs a tenth of a typical step, so while steps follow
-closely on each other, the helpers stay in compiled code and watch for the next.
+So no step waits for a thread that is slow to wake. Waking one costs a tenth of a typical step, and on a busy virtual
+machine a whole one. So while steps follow closely on each other, the helpers stay in compiled code and watch for the
+next, until another job comes for their thread.
 """
 
 import os
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from queue import SimpleQueue
 from typing import Annotated
 
@@ -18,11 +19,12 @@ from meeplegym.envs.compiler.records import Array, Byte, Record, dtype_of, point
 from meeplegym.envs.runtime.episodes import work
 from meeplegym.envs.runtime.ratings import Desk
 from meeplegym.envs.runtime.slots import Shared
-from meeplegym.envs.runtime.threads import WORTH_SHARING_NS, Replies, hand_over, total_of
+from meeplegym.envs.runtime.threads import SUMMONSES, WORTH_SHARING_NS, Replies, hand_over, total_of
 
 _MOST_CHUNKS = 64  # in a share
-_LONGEST_WATCH_NS = 300_000  # that a thread waits without sleeping
-_LONGEST_STAY_NS = 20_000_000  # since other jobs may be waiting for a helper's thread
+# Waking the helpers lengthens the gap before a step, so under a tighter limit those that slept once would always sleep.
+_CLOSE_GAP_NS = 1_000_000
+_LONGEST_WATCH_NS = 5_000_000  # that a thread waits without sleeping; a busy host takes a core away for about that long
 _UNFINISHED = -1
 
 
@@ -39,6 +41,7 @@ class Sharing(Record):
     shares: Array[Share]
     chunks: int
     ended: int  # when the last step did
+    gap: int  # before the last step
     duration: int  # of the last step, had one thread done it all
 
 
@@ -66,7 +69,9 @@ def lead(shared: Shared, sharing: Sharing, desk: Desk) -> int:
         waiting = work(shared, 0, len(shared.slots), desk, True)
         sharing.duration = nanoseconds() - started
         return waiting
-    atomic_swap(sharing.watch, _LONGEST_WATCH_NS if started - sharing.ended < _LONGEST_WATCH_NS else 0)
+    gap = started - sharing.ended
+    atomic_swap(sharing.watch, _LONGEST_WATCH_NS if min(gap, sharing.gap) < _CLOSE_GAP_NS else 0)
+    sharing.gap = gap
     atomic_swap(sharing.waiting, 0)
     atomic_swap(sharing.unfinished, total)
     for share in sharing.shares:
@@ -82,15 +87,21 @@ def lead(shared: Shared, sharing: Sharing, desk: Desk) -> int:
 
 
 @rule
-def assist(shared: Shared, sharing: Sharing, own: int, desk: Desk) -> None:
-    share, latest = sharing.shares[own], nanoseconds() + _LONGEST_STAY_NS
-    leaves = latest
-    while nanoseconds() < leaves:
+def _another_step_comes(sharing: Sharing, share: Share, summons: Counter) -> bool:
+    began = nanoseconds()
+    while nanoseconds() < began + atomic_add(sharing.watch, 0) and atomic_add(summons, 0) == 0:
+        if atomic_add(share.unclaimed, 0) > 0:
+            return True
+        yield_core()
+    return False
+
+
+@rule
+def assist(shared: Shared, sharing: Sharing, own: int, desk: Desk, summonses: Array[Counter]) -> None:
+    _take_chunks(shared, sharing, own, desk)
+    while _another_step_comes(sharing, sharing.shares[own], summonses[own - 1]):
         _take_chunks(shared, sharing, own, desk)
-        leaves = min(nanoseconds() + atomic_add(sharing.watch, 0), latest)
-        while nanoseconds() < leaves and atomic_add(share.unclaimed, 0) <= 0:
-            yield_core()
-    atomic_swap(share.attended, 0)
+    atomic_swap(sharing.shares[own].attended, 0)
 
 
 @cache
@@ -106,7 +117,8 @@ class SharedStep:
         self._shares = np.zeros(len(desks), dtype_of(Share))
         point(self._sharing, shares=self._shares)
         self._lead = driver()[lead].bind(shared, self._sharing, desks[0])
-        self._assists = {n: driver()[assist].bind(shared, self._sharing, n, desks[n]) for n in range(1, len(desks))}
+        assisting = partial(driver()[assist].bind, shared, self._sharing)
+        self._assists = {number: assisting(number, desks[number], SUMMONSES) for number in range(1, len(desks))}
         self._attended = self._shares["attended"]["value"].data  # NumPy's code is slow to fetch after a step
         self._start_afresh()
 
@@ -128,6 +140,7 @@ class SharedStep:
 
     def _wait_for_helpers(self) -> None:
         """A failure may leave chunks unclaimed, which the next helper to arrive must not find."""
+        self._sharing.watch.value = 0
         try:
             self._collect(self._unanswered)
         finally:

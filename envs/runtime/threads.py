@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 MOST_THREADS = 256
 _POLL = 0.2  # seconds
 WORTH_SHARING_NS = 250_000  # of work; below this, waking a thread costs more than it saves
+SUMMONSES = np.zeros(MOST_THREADS, np.int64)  # for each thread, 1 if a job awaits it, which compiled code can read
 Job = Callable[[], int]
 Replies = SimpleQueue[int | BaseException]
 
@@ -28,9 +29,12 @@ def core_count() -> int:
     return int(cpu_count())
 
 
-def _serve(inbox: SimpleQueue[tuple[Job, Replies]]) -> None:
+def _serve(inbox: SimpleQueue[tuple[Job, Replies]], number: int) -> None:
     while True:
         job, replies = inbox.get()
+        SUMMONSES[number] = 0  # before looking, so that a job that comes meanwhile is not missed
+        if not inbox.empty():
+            SUMMONSES[number] = 1
         try:
             replies.put(job())
         except BaseException as error:
@@ -42,12 +46,13 @@ def _serve(inbox: SimpleQueue[tuple[Job, Replies]]) -> None:
 def _inbox(process: int, number: int) -> SimpleQueue[tuple[Job, Replies]]:
     """A thread that all crews share. A forked child has none of its parent's threads, hence the process id."""
     inbox: SimpleQueue[tuple[Job, Replies]] = SimpleQueue()
-    threading.Thread(target=_serve, args=(inbox,), name=f"meeplegym-{number}", daemon=True).start()
+    threading.Thread(target=_serve, args=(inbox, number), name=f"meeplegym-{number}", daemon=True).start()
     return inbox
 
 
 def hand_over(thread: int, job: Job, replies: Replies) -> None:
     _inbox(os.getpid(), thread).put((job, replies))
+    SUMMONSES[thread] = 1
 
 
 def total_of(results: Iterable[int | BaseException]) -> int:
