@@ -55,7 +55,7 @@ class ExpertIteration(Loop):
         self.network = network.to(self._device)
         matrices = inner_matrices(network, plan.shape.actions.size) if config.learning.muon else []
         self.optimiser = Muon(network.parameters(), matrices, config.learning.learning_rate, config.learning.muon)
-        self._buffer, self._barren = ReplayBuffer(min(config.replay.size, config.steps)), 0
+        self._buffer, self._barren = ReplayBuffer(min(config.replay.size, config.steps), self._device), 0
         if self.stored:
             self.restore()
         elif start is not None:
@@ -112,8 +112,8 @@ class ExpertIteration(Loop):
         shares = self._shares(2 * backend.capacity - 2 or 1)  # more than one each, as games differ in length
         return joined([result(*pair) for pair in zip(shares, [*map(submit, shares)], strict=True)])
 
-    def _descend(self, samples: Samples) -> torch.Tensor:
-        observations, masks, policies, targets = (torch.as_tensor(one, device=self._device) for one in samples)
+    def _step_down(self, batch: list[torch.Tensor]) -> torch.Tensor:
+        observations, masks, policies, targets = batch
         logits, values = self.network(observations, masks)
         logs = logits.add((masks - 1).float(), alpha=ILLEGAL_PENALTY).log_softmax(1)
         losses = torch.stack([-(policies * logs).sum(1).mean(), (values[:, 0] - targets).square().mean()])
@@ -122,6 +122,12 @@ class ExpertIteration(Loop):
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), self.config.learning.max_grad_norm)
         self.optimiser.step()
         return losses.detach()
+
+    def descend(self, samples: int) -> torch.Tensor:
+        """Learn from so many of the buffer's samples, in steps that never wait for the host. Gives the mean losses."""
+        size = min(self.config.learning.batch, samples)
+        batches = self._buffer.batches(math.ceil(samples / size), size, self.rng)
+        return torch.stack([*map(self._step_down, batches)]).mean(0)
 
     def _learn(self, samples: Samples) -> None:
         config, network, count = self.config, self.network, len(samples.values)
@@ -134,9 +140,7 @@ class ExpertIteration(Loop):
         rate = algorithms.learning_rate(config, self.progress.steps / config.steps)
         self.optimiser.param_groups[0]["lr"] = rate
         network.train()
-        size = min(config.learning.batch, config.learning.epochs * count)
-        draws = (self._buffer.draw(size, self.rng) for _ in range(math.ceil(config.learning.epochs * count / size)))
-        policy_loss, value_loss = torch.stack([*map(self._descend, draws)]).mean(0).tolist()
+        policy_loss, value_loss = self.descend(config.learning.epochs * count).tolist()
         network.eval()
         for name, value in {"policy_loss": policy_loss, "value_loss": value_loss, "learning_rate": rate}.items():
             self.logger.record(f"train/{name}", value)

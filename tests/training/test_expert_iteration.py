@@ -2,6 +2,7 @@ import signal
 
 import numpy as np
 import pytest
+import torch
 
 import meeplegym
 from meeplegym.envs.io.errors import BadInput
@@ -66,11 +67,11 @@ def test_value_targets_are_lambda_returns_of_each_seats_own_searches():
 
 
 def test_the_buffer_keeps_the_newest_decisions():
-    buffer, rng = ReplayBuffer(5), np.random.default_rng(0)
+    buffer, rng = ReplayBuffer(5, torch.device("cpu")), np.random.default_rng(0)
     for first, stop, kept in [(1, 4, {1, 2, 3}), (4, 8, {3, 4, 5, 6, 7}), (8, 20, {15, 16, 17, 18, 19})]:
         buffer.add(Samples(*[np.arange(first, stop)] * 4))
-        drawn = buffer.draw(200, rng)
-        assert set(drawn.values) == kept and (drawn.observations == drawn.values).all()
+        [(observations, _, _, values)] = buffer.batches(1, 200, rng)
+        assert set(values.tolist()) == kept and (observations == values).all()
 
 
 @pytest.mark.parametrize(

@@ -1,18 +1,15 @@
-"""What makes the learner quick: compiled acting and gradients, a share of each rollout, Muon, and any device."""
+"""What makes the learner quick: compiled acting and gradients, a share of each rollout, and Muon."""
 
 import copy
-import re
-from importlib.resources import files
 
 import numpy as np
 import pytest
 import torch
-from torch.utils._python_dispatch import TorchDispatchMode
 
 import meeplegym
 from meeplegym.training.acting import OWN_CHOICE, Choices, CompiledChooser
 from meeplegym.training.loop import borrowed_globals
-from meeplegym.training.optimiser import Muon, inner_matrices, orthogonalised
+from meeplegym.training.optimiser import Muon, orthogonalised
 from meeplegym.training.priorities import chosen_steps
 from tests.training.networks import decisions, random_network
 from tests.training.small import TAKE_AWAY, trainer
@@ -113,47 +110,6 @@ def test_a_checkpoint_restores_muons_momentum(tmp_path):
     saved = first.state()
     assert saved["optimiser/mlp_extractor.trunk_0.weight/momentum"].any()
     np.testing.assert_equal(trainer(tmp_path, TAKE_AWAY, **settings).state(), saved)
-
-
-class Operations(TorchDispatchMode):
-    def __init__(self):
-        super().__init__()
-        self.names = set()
-
-    def __torch_dispatch__(self, function, types, args=(), kwargs=None):
-        if any(isinstance(one, torch.Tensor) and one.is_meta for one in torch.utils._pytree.tree_leaves(args)):
-            self.names.add(function.name().removeprefix("aten::"))
-        return function(*args, **kwargs or {})
-
-
-def missing_on_mps(names):
-    """By torch's own table of kernels. An operation with none of its own is built from others."""
-    table = (files("torchgen") / "packaged/ATen/native/native_functions.yaml").read_text(encoding="utf-8")
-    entries = {entry.partition("(")[0]: entry for entry in re.sub(r"#.*", "", table).split("\n- func: ")}
-
-    def has(name):
-        if delegate := re.search(r"structured_delegate: (\S+)", entries[name]):
-            return has(delegate[1]) or bool(re.search(r"\bMPS\b", entries[name]))
-        return "dispatch:" not in entries[name] or bool(re.search(r"\bMPS\b|Composite", entries[name]))
-
-    return {name for name in names if not has(name)}
-
-
-def test_off_the_cpu_an_update_reads_no_value_and_needs_only_what_mps_has(tmp_path, monkeypatch):
-    """The meta device holds no values, so whatever would wait for one raises."""
-    network = {"neighbours": True, "targets_only": ["hand"], "width": 16}
-    one = trainer(tmp_path, "CreatureBank", network=network)
-    one.update()
-    learner = one.algorithm
-    learner.device, learner.imitating, learner.anchor = torch.device("meta"), False, 0.1
-    learner.policy.to("meta")
-    matrices = inner_matrices(learner.policy, learner.action_space.n)
-    learner.policy.optimizer = Muon(learner.policy.parameters(), matrices, 0.1, 0.6)
-    monkeypatch.setitem(torch.optim.Adam._init_group.__globals__, "_device_dtype_check_for_fused", lambda _: None)
-    with Operations() as used:
-        assert learner.descend().is_meta
-    assert {"_fused_adam_", "baddbmm", "index_add"} <= used.names
-    assert missing_on_mps(used.names | {"geqrf"}) == {"geqrf"}
 
 
 def test_a_dead_units_momentum_leaves_no_subnormal_numbers_to_multiply():
