@@ -227,14 +227,15 @@ class Batch(SlotArrays):
         room = max((loaded.workspace_bytes for loaded in self._loaded.values()), default=0)
         desks = [new_desk(self._models[0].loaded.engine, room) for _ in range(min(self.threads, self.size))]
         shares = [*zip(pairwise(np.arange(len(desks) + 1) * self.size // len(desks)), desks, strict=True)]
+        work, thinks_long = driver()[episodes.work], any(loaded.thinks_long for loaded in self._loaded.values())
 
         def crew(stepping: bool) -> Job:
-            jobs = [driver()[episodes.work].bind(self._shared, *ends, desk, stepping) for ends, desk in shares]
-            if any(loaded.thinks_long for loaded in self._loaded.values()):
+            if stepping and len(desks) > 1 and not thinks_long:
+                return SharedStep(self._shared, self.size, desks)
+            jobs = [work.bind(self._shared, *ends, desk, stepping) for ends, desk in shares]
+            if thinks_long:
                 return partial(interruptibly, jobs, self.halt)
-            if len(jobs) == 1:
-                return jobs[0]
-            return SharedStep(self._shared, self.size, desks) if stepping else Crew(jobs)
+            return Crew(jobs) if len(jobs) > 1 else jobs[0]
 
         self._step, self._resume = crew(True), crew(False)
 
