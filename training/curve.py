@@ -27,7 +27,8 @@ def draw_curve(
     from matplotlib.figure import Figure
     from matplotlib.ticker import EngFormatter, PercentFormatter
 
-    figure = Figure(figsize=(8, 4.5), layout="constrained")
+    figure = Figure(figsize=(8, 4.5))
+    figure.subplots_adjust(left=0.095, right=0.975, bottom=0.18, top=0.935)  # a layout engine would draw it twice
     axes, steps = figure.subplots(), [point.steps for point in points]
     axes.plot(steps, [point.win_rate for point in points], marker="o", markersize=3, label="policy (95% interval)")
     lows, highs = zip(*(point.win_rate_ci for point in points), strict=True)
@@ -36,12 +37,12 @@ def draw_curve(
         axes.axhline(rate, color=f"C{index}", linestyle="--", linewidth=1, label=name)
     if imitated_steps:
         axes.axvspan(0, min(imitated_steps, steps[-1]), color="0.93", zorder=0, label="imitation")
-    axes.set_title(title, parse_math=False)
+    axes.set_title(title, y=1, parse_math=False)
     axes.set(xlabel="training steps", ylabel="win rate on validation episodes", xlim=(0, None), ylim=(0, 1))
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.spines[["top", "right"]].set_visible(False)
-    figure.legend(loc="outside lower center", ncols=5, frameon=False)
+    figure.legend(loc="lower center", ncols=5, frameon=False)
     picture = io.BytesIO()
     figure.savefig(picture, format="png", dpi=120)
     write_atomically(path, picture.getvalue())
