@@ -18,6 +18,7 @@ from meeplegym.envs.runtime.model import Model, State
 DEFAULT_MAX_STATES, MOST_STATES = 2_000_000, 500_000_000
 _CHUNK = 20_000  # nodes between looks at the limit, the progress bar and Ctrl-C
 _BRANCHES_PER_STATE = 40  # the most, on average, that the limit on states allows for
+_LARGE_BYTES = 2**28  # smaller arrays grow fourfold, since copying is slow and untouched pages cost nothing
 Progress = Callable[[str, int], object]
 
 
@@ -80,12 +81,13 @@ class Solver:
         used = {"nodes": graph.node_count, "choices": graph.choice_count, "branches": graph.branch_count}
         # A node that did not fit is expanded again from its start, so the branches grow when nothing else is short.
         short = [name for name, count in used.items() if len(arrays[name]) - count <= margin] or ["branches"]
+        growth = 4 if max(one.nbytes for one in arrays.values()) < _LARGE_BYTES else 2
         for name in short + ["states"] * ("nodes" in short):
-            larger = np.zeros(2 * len(arrays[name]), arrays[name].dtype)
+            larger = np.zeros(growth * len(arrays[name]), arrays[name].dtype)
             larger.view(np.uint8)[: arrays[name].nbytes] = arrays[name].view(np.uint8)
             arrays[name] = larger
         if "nodes" in short:
-            arrays["buckets"] = np.zeros(2 * len(arrays["buckets"]), np.int32)
+            arrays["buckets"] = np.zeros(growth * len(arrays["buckets"]), np.int32)
         point(graph, **arrays)
         if "nodes" in short:
             compiled_solver()[graphs.rehash](self.model.loaded.engine, graph)
