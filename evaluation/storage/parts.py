@@ -16,6 +16,7 @@ from meeplegym.evaluation.columns import STATS, prefix
 from meeplegym.evaluation.storage.plan import EVERY_SEAT, Plan
 
 Wanted = Mapping[str, Callable[[pa.DataType], bool]]
+_MOST_KEPT_BYTES = 4 * 2**20
 
 
 def _is_text(kind: pa.DataType) -> bool:
@@ -63,8 +64,8 @@ def block_of(path: Path) -> int:
     return int(path.name.partition("-")[0])
 
 
-def _read(path: Path, skipped: Collection[str] = ()) -> pa.Table:
-    with pq.ParquetFile(path, page_checksum_verification=True) as file:
+def _read(source: Path | pa.BufferReader, skipped: Collection[str] = ()) -> pa.Table:
+    with pq.ParquetFile(source, page_checksum_verification=True) as file:
         wanted = [name for name in file.schema_arrow.names if name not in skipped] if skipped else None
         table = file.read(wanted, use_threads=False)
         if len(table) != file.metadata.num_rows or len(set(table.column_names)) < table.num_columns:
@@ -74,8 +75,9 @@ def _read(path: Path, skipped: Collection[str] = ()) -> pa.Table:
 
 
 def _require(table: pa.Table, wanted: Wanted) -> None:
+    columns = dict(zip(table.column_names, table.columns, strict=True))
     for name, fits in wanted.items():
-        if name not in table.column_names or not fits(table[name].type) or table[name].null_count:
+        if name not in columns or not fits(columns[name].type) or columns[name].null_count:
             raise ValueError(f"the column {name!r} is missing or wrong")
 
 
@@ -98,13 +100,25 @@ def check_episodes(table: pa.Table, plan: Plan[Any], block: int) -> None:
         _require(table, {prefix(place) + name: fits for place in range(seats) for name, fits in own.items()})
 
 
-def read_episodes(path: Path, plan: Plan[Any]) -> pa.Table:
-    try:
-        table = _read(path)
-        check_episodes(table, plan, block_of(path))
-    except (pa.ArrowException, OSError, ValueError) as error:
-        raise BadInput(f"{path} is damaged ({error}): delete it, and resume to play its episodes again") from None
-    return table
+class EpisodeReader:
+    """Decodes and checks the first few files only once, unless their bytes change: a run reads each many times."""
+
+    def __init__(self, plan: Plan[Any]) -> None:
+        self._plan, self._room = plan, _MOST_KEPT_BYTES
+        self._kept: dict[tuple[int, bytes], pa.Table] = {}
+
+    def __call__(self, path: Path) -> pa.Table:
+        try:
+            key = block, content = block_of(path), path.read_bytes()
+            if key in self._kept:
+                return self._kept[key]
+            table = _read(pa.BufferReader(content))
+            check_episodes(table, self._plan, block)
+        except (pa.ArrowException, OSError, ValueError) as error:
+            raise BadInput(f"{path} is damaged ({error}): delete it, and resume to play its episodes again") from None
+        if (size := len(content) + table.get_total_buffer_size()) <= self._room:
+            self._kept[key], self._room = table, self._room - size
+        return table
 
 
 def read_details(path: Path, episodes: Path, skipped: Collection[str]) -> pa.Table:

@@ -24,10 +24,10 @@ from meeplegym.evaluation.columns import Columns, prefix
 from meeplegym.evaluation.storage.failures import failed_rows
 from meeplegym.evaluation.storage.parts import (
     DETAILS,
+    EpisodeReader,
     block_of,
     check_episodes,
     read_details,
-    read_episodes,
     write_part,
 )
 from meeplegym.evaluation.storage.plan import (
@@ -93,6 +93,7 @@ def _line(failure: FailedEpisode) -> str:
 class Store(Generic[DesignT]):
     def __init__(self, folder: Path, plan: Plan[DesignT]) -> None:
         self.folder, self.plan = folder, plan
+        self._read_episodes = EpisodeReader(plan)
         self.waiting_bytes = 0
         self._waiting: dict[tuple[str, int], list[tuple[pa.Table, Details]]] = defaultdict(list)
         seats = defaultdict(set)
@@ -186,13 +187,13 @@ class Store(Generic[DesignT]):
                 yield read_details(path, part, skipped)
 
     def _must_have(self, kind: str, part: Path) -> bool:
-        return kind == "steps" and bool(read_episodes(part, self.plan)["steps"].to_numpy().any())
+        return kind == "steps" and bool(self._read_episodes(part)["steps"].to_numpy().any())
 
     def done(self, block: int) -> NDArray[np.bool_]:
         """By match and by place in the block, whether the episode has been played to its end."""
         stored = np.zeros((len(self.plan.matches), self.plan.block), bool)
         for path in self.parts(block):
-            part = read_episodes(path, self.plan)
+            part = self._read_episodes(path)
             stored[part["match"].to_numpy(), part["episode_index"].to_numpy() % self.plan.block] = True
         return stored
 
@@ -219,7 +220,7 @@ class Store(Generic[DesignT]):
             failed[failure.episode_index // self.plan.block, self._homes[failure.match]].append(failure)
         for block, home in sorted({*paths, *failed}):
             pa.default_memory_pool().release_unused()  # or the allocator's hoard grows with the run
-            tables = [read_episodes(path, self.plan) for path in paths[block, home]]
+            tables = [self._read_episodes(path) for path in paths[block, home]]
             if failed[block, home]:
                 tables.append(self._failed_rows(failed[block, home], block, tables))
             table = self.joined(tables)
