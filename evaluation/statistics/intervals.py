@@ -1,6 +1,7 @@
 """95% confidence intervals. SciPy is imported on first use, because it is slow to load."""
 
 import math
+from bisect import bisect
 from statistics import NormalDist
 
 import numpy as np
@@ -10,6 +11,7 @@ LEVEL = 0.95
 Interval = tuple[float, float]
 DIFFERENCES = np.arange(-2, 3)  # between two outcomes
 _MOST_EXACT = 100_000  # pairs that differ; with more, the interval is as good as exact
+_STEPS = 2**44  # in which the end of a score interval is sought
 _Z = NormalDist().inv_cdf((1 + LEVEL) / 2)
 
 
@@ -70,8 +72,6 @@ def outcome_interval(wins: float, losses: float, trials: float) -> Interval:
     Student's interval would shrink to a point after a run of wins. This one holds each mean that the data do not
     reject, with the variance estimated under that mean (Tango's method).
     """
-    from scipy.optimize import brentq
-
     observed = (wins - losses) / trials
 
     def excess(mean: float) -> float:
@@ -80,7 +80,9 @@ def outcome_interval(wins: float, losses: float, trials: float) -> Interval:
         variance = (root - linear) / (2 * trials) + mean * (1 - mean)
         return trials * (observed - mean) ** 2 - _Z**2 * max(variance, 0.0)
 
-    nudge = 1e-9 / trials  # off the observed mean, where the variance may be zero
-    low = -1.0 if losses >= trials else brentq(excess, -1.0, observed - nudge)
-    high = 1.0 if wins >= trials else brentq(excess, observed + nudge, 1.0)
-    return float(low), float(high)
+    def end(limit: float) -> float:
+        """By bisection, as SciPy's root finders take longer to import than a short evaluation takes to play."""
+        step = (limit - observed) / _STEPS
+        return observed + step * bisect(range(_STEPS), 0.0, 1, key=lambda steps: excess(observed + step * steps))
+
+    return -1.0 if losses >= trials else float(end(-1.0)), 1.0 if wins >= trials else float(end(1.0))
