@@ -9,6 +9,7 @@ import re
 import uuid
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Generic
@@ -47,6 +48,7 @@ PACK = "pack"  # the folder of an answer's content
 _LEAST_BLOCK = 64
 _MOST_JSON_BYTES = 512 * 2**20
 _PART_NAME = re.compile(r"[0-9]{6,12}-.*")
+_version = cache(version)  # which searches the path and parses the whole README
 Details = Mapping[str, pa.Table]  # by the folder that each is kept in
 
 
@@ -66,7 +68,7 @@ def write_document(path: Path, document: object) -> None:
 def new_plan(kind: str, title: str | None, episodes: int, design: Stored, matches: list[MatchRecord]) -> Plan[Any]:
     block = max(BLOCK_ROWS // len(matches), _LEAST_BLOCK)
     return PLANS[kind](
-        meeplegym=version("meeplegym"),
+        meeplegym=_version("meeplegym"),
         kind=kind,
         title=title,
         episodes=episodes,
