@@ -25,6 +25,13 @@ def test_without_draws_the_returns_interval_is_the_win_rates(wins):
     assert outcome_interval(wins, 20 - wins, 20) == approx([2 * end - 1 for end in rate_interval(wins, 20)])
 
 
+@pytest.mark.parametrize("games", [1, 7.5, 20_000_000, 10**8])
+def test_no_run_of_wins_or_losses_shrinks_the_interval_to_a_point(games):
+    width = 2 * 1.959964**2 / (games + 1.959964**2)  # Wilson's, doubled for outcomes from -1 to 1
+    assert 1 - outcome_interval(games, 0, games)[0] == approx(width, rel=1e-4)
+    assert 1 + outcome_interval(0, games, games)[1] == approx(width, rel=1e-4)
+
+
 @pytest.mark.parametrize("odds", [(0.4, 0.3, 0.3), (0.9, 0.05, 0.05), (0.1, 0.8, 0.1)])
 def test_with_draws_it_covers_the_true_mean(odds):
     trials, covered = 60, 0.0

@@ -218,6 +218,15 @@ def test_resuming_can_add_episodes_but_change_nothing_else(tmp_path):
     assert stored_rows(tmp_path) == 100
 
 
+def test_a_file_is_checked_again_if_it_changes_after_it_was_read(tmp_path):
+    results = duel("random", episodes=20, out=tmp_path)
+    assert len(results.table()) == 40
+    part = next(tmp_path.glob("episodes/*/*.parquet"))
+    part.write_bytes(part.read_bytes()[:-1] + b"0")
+    with pytest.raises(BadInput, match=f"{part.name} is damaged"):
+        results.table()
+
+
 def test_a_damaged_file_is_named_and_its_episodes_can_be_played_again(tmp_path):
     duel("random", episodes=20, out=tmp_path)
     part = next(tmp_path.glob("episodes/*/*.parquet"))
