@@ -72,6 +72,9 @@ def outcome_interval(wins: float, losses: float, trials: float) -> Interval:
     Student's interval would shrink to a point after a run of wins. This one holds each mean that the data do not
     reject, with the variance estimated under that mean (Tango's method).
     """
+    if losses > wins:  # near a mean of -1, the root below would lose its precision
+        low, high = outcome_interval(losses, wins, trials)
+        return -high, -low
     observed = (wins - losses) / trials
 
     def excess(mean: float) -> float:
@@ -85,4 +88,4 @@ def outcome_interval(wins: float, losses: float, trials: float) -> Interval:
         step = (limit - observed) / _STEPS
         return observed + step * bisect(range(_STEPS), 0.0, 1, key=lambda steps: excess(observed + step * steps))
 
-    return -1.0 if losses >= trials else float(end(-1.0)), 1.0 if wins >= trials else float(end(1.0))
+    return float(end(-1.0)), 1.0 if wins >= trials else float(end(1.0))
