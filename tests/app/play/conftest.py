@@ -4,8 +4,10 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.app.play.browsing import PATIENCE_MS, refresh, sit_down
+from tests.app.play.tables import new_table, serving
+
 CHROMIUM = os.environ.get("MEEPLEGYM_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
-PATIENCE_MS = 60_000
 LAPTOP = {"width": 1366, "height": 768}
 # This flag replaces Playwright's own, of which PaintHolding matters here: it drops a click that comes soon after a page
 # has loaded. The others load an address bar's pop-ups, or start a process or a frame for each page.
@@ -37,16 +39,46 @@ def tab():
         yield tab
 
 
+def leave(tab):
+    if tab.url != "about:blank":
+        tab.evaluate(FORGET_ON_LEAVING)
+        tab.goto("about:blank")
+        tab.mouse.move(0, 0)
+    tab.set_viewport_size(LAPTOP)
+
+
 @pytest.fixture
 def page(tab):
     """A blank page. Fails the test on any console error, or any request that leaves the page's own server."""
+    leave(tab)
     tab.faults = []
     yield tab
     faults = [*tab.faults]
-    tab.evaluate(FORGET_ON_LEAVING)
-    tab.goto("about:blank")
-    tab.mouse.move(0, 0)
-    tab.set_viewport_size(LAPTOP)
+    leave(tab)
+    assert faults == []
+
+
+@pytest.fixture(scope="module")
+def shared_server(tab):
+    with serving(new_table("Pig")) as served:
+        yield served
+        leave(tab)
+
+
+@pytest.fixture
+def page_at(tab, shared_server, request):
+    """Shows a table on a page that stays loaded, as "New game" does. For tests that only look and make moves."""
+
+    def show(table):
+        shared_server.room.table = table
+        (refresh if tab.url == shared_server.url else sit_down)(tab, shared_server)
+        return tab
+
+    tab.faults, failed = [], request.session.testsfailed
+    yield show
+    faults = [*tab.faults]
+    if faults or request.session.testsfailed > failed:  # an error pauses the page
+        leave(tab)
     assert faults == []
 
 

@@ -33,13 +33,11 @@ def test_creature_bank_is_played_to_its_end_by_clicking(page, tmp_path):
 
 
 @pytest.mark.parametrize(("game", "rules"), [*((name, {}) for name in BUILT_IN), ("NavalCombat", {"hero": "mutare"})])
-def test_moves_are_made_in_every_game(page, game, rules):
+def test_moves_are_made_in_every_game(page_at, game, rules):
     table, dice = new_table(game, rules), random.Random(0)
-    with serving(table) as served:
-        sit_down(page, served)
-        ways = play_by_clicking(page, table, lambda table: dice.choice(table.legal()), 4)
-        assert len(ways) == 4 or (ways and table.over)
-        assert "shape" in ways
+    ways = play_by_clicking(page_at(table), table, lambda table: dice.choice(table.legal()), 4)
+    assert len(ways) == 4 or (ways and table.over)
+    assert "shape" in ways
 
 
 def test_undo_and_a_reload(page):

@@ -9,7 +9,7 @@ from meeplegym.envs.render.fonts import BASELINE
 from meeplegym.envs.render.picture import Picture
 from meeplegym.envs.render.shapes import Text
 from meeplegym.envs.runtime.registry import BUILT_IN
-from tests.app.play.browsing import wait_for_turn
+from tests.app.play.browsing import sit_down
 from tests.app.play.tables import new_table, serving, settled
 
 SMALLEST = 10
@@ -51,32 +51,25 @@ def overlapping(picture):
     return {(texts[one].text, texts[other].text) for one, other in np.argwhere(across & down) if one < other}
 
 
-def look(page, served):
-    if page.url == served.url:
-        page.evaluate("import('./table.js').then((table) => table.refresh())")
-    else:
-        page.goto(served.url)
-    wait_for_turn(page)
+def look(page, table):
     page.evaluate("document.fonts.ready")
     assert page.evaluate(FAULTS, SMALLEST) == []
     assert page.evaluate("document.querySelector('aside').scrollHeight <= innerHeight")
-    legal = served.room.table.legal()
-    wanted = sorted((move.name + (move.arguments.get("detail") or "")).replace("_", " ") for move in legal)
+    wanted = sorted((move.name + (move.arguments.get("detail") or "")).replace("_", " ") for move in table.legal())
     assert sorted(page.locator("#choices button").all_text_contents()) == wanted
 
 
 @pytest.mark.parametrize(("game", "rules"), GAMES)
-def test_a_whole_game_can_be_read_on_a_small_laptop(page, game, rules):
+def test_a_whole_game_can_be_read_on_a_small_laptop(page_at, game, rules):
     table = settled(new_table(game, rules))
     player, seen, looks = meeplegym.make_agent("heuristic", table.model), set(), 0
-    with serving(table) as served:
-        while not table.over:
-            if looks < MOST_LOOKS and (kinds := {move.kind for move in table.legal()}) - seen:
-                look(page, served)
-                seen, looks = seen | kinds, looks + 1
-            table.act(player.act(table.view()).id)
-            settled(table)
-        look(page, served)
+    while not table.over:
+        if looks < MOST_LOOKS and (kinds := {move.kind for move in table.legal()}) - seen:
+            look(page_at(table), table)
+            seen, looks = seen | kinds, looks + 1
+        table.act(player.act(table.view()).id)
+        settled(table)
+    look(page := page_at(table), table)
     scale, moments = page.evaluate(SCALE), table.playback.moments(0)
     pictures = (table.playback.picture(number, 0) for number in moments[:: len(moments) // 100 + 1])
     assert set().union(*(illegible(picture, scale) | overlapping(picture) for picture in pictures)) == set()
@@ -91,7 +84,8 @@ def test_text_over_text_would_be_found():
 
 def test_small_and_stray_text_would_be_found(page):
     with serving(new_table("Pig")) as served:
-        look(page, served)
+        sit_down(page, served)
+        look(page, served.room.table)
         page.set_viewport_size({"width": 830, "height": 200})
         expect(page.locator("#picture svg")).to_be_visible()
         assert any(fault.startswith("Pig") for fault in page.evaluate(FAULTS, SMALLEST))

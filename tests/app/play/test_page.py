@@ -8,14 +8,7 @@ from playwright.sync_api import expect
 
 from meeplegym.envs.runtime.registry import BUILT_IN, load_model
 from meeplegym.play.markup import rules_html
-from tests.app.play.browsing import (
-    CLICKABLE_POINT,
-    click_move,
-    refusals_are_expected,
-    shapes_of,
-    sit_down,
-    wait_for_turn,
-)
+from tests.app.play.browsing import click_move, point_of, refusals_are_expected, shapes_of, sit_down, wait_for_turn
 from tests.app.play.tables import new_table, serving, settled
 
 
@@ -55,7 +48,7 @@ def test_a_double_click_on_stop_placing_does_not_end_neobas_turn(page):
     with serving(table) as served:
         sit_down(page, served)
         made = len(table._decisions)
-        slow_double_click(page, *shapes_of(page, stop).first.evaluate(CLICKABLE_POINT))
+        slow_double_click(page, *point_of(page, stop))
         assert table._decisions[made:] == [(0, stop.id)]
 
 
@@ -67,7 +60,7 @@ def test_a_move_on_the_board_explains_itself_before_the_click(page):
     attack = next(move for move in table.legal() if move.kind == "attack")
     with serving(table) as served:
         sit_down(page, served)
-        page.mouse.move(*shapes_of(page, attack).first.evaluate(CLICKABLE_POINT))
+        page.mouse.move(*point_of(page, attack))
         expect(page.locator("#tip")).to_be_visible()
         expect(page.locator("#tip")).to_contain_text(f"{attack.name}{attack.detail}")
         page.mouse.move(0, 0)
