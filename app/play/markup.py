@@ -1,6 +1,7 @@
 """A game's rules text as HTML."""
 
 import re
+from functools import lru_cache
 
 from markdown_it import MarkdownIt
 
@@ -11,6 +12,7 @@ _INDENTED = re.compile(r"(?<=:\n)(?:  \w.*\n?)+")
 _END_OF_LIST = re.compile(r"^((?:- |\d+\. ).*\n)(?=[A-Z])", re.MULTILINE)
 
 
+@lru_cache(maxsize=8)
 def rules_html(text: str) -> str:
     """It is Markdown that must also read as plain text, so capitals make a heading, and indented lines a list."""
     text = _CAPITALS.sub(lambda line: f"## {line[0].capitalize()}", text)

@@ -1,8 +1,10 @@
 """The typefaces, and the room that text takes. They are Matplotlib's copies of DejaVu, so no system font is needed."""
 
 import io
+import operator
 from functools import cache, lru_cache
 from importlib.util import find_spec
+from itertools import repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -46,7 +48,11 @@ def web_font(face: Face, letters: frozenset[str]) -> bytes:
 
 @lru_cache(2**14)
 def _unit_width(text: str, face: Face) -> float:
-    return font(face, _MEASURING_SIZE).getlength(text) / _MEASURING_SIZE
+    """Pillow is slow to measure, and its basic layout kerns only neighbours, so a longer text is a sum of pairs."""
+    if len(text) <= 2:
+        return font(face, _MEASURING_SIZE).getlength(text) / _MEASURING_SIZE
+    pairs = sum(map(_unit_width, map(operator.add, text, text[1:]), repeat(face)))
+    return pairs - sum(map(_unit_width, text[1:-1], repeat(face)))
 
 
 def text_width(text: str, size: float, face: Face = "regular") -> float:

@@ -65,6 +65,7 @@ def sheer(colour: str, opacity: float) -> str:
     return f"{colour[:7]}{round(255 * opacity):02x}"
 
 
+@lru_cache(maxsize=1024)
 def ink_on(colour: str) -> str:
     """Ink or white, whichever reads better on this colour."""
     red, green, blue = _channels(colour)

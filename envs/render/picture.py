@@ -22,6 +22,7 @@ LEADING = 1.3
 SMALLEST_TEXT = 8.0
 _COLOUR = re.compile(r"#([0-9a-fA-F]{2}){3,4}")
 _CONTROLS = re.compile(r"[\x00-\x1f]")
+_NO_ACTIONS = ()  # as most shapes have
 _LEFT_SHARE = {"left": 0.0, "center": 0.5, "right": 1.0}
 
 
@@ -30,6 +31,30 @@ def _check_colours(*colours: str | None) -> None:
     for colour in colours:
         if colour is not None and not _COLOUR.fullmatch(colour):
             raise ValueError(f'a colour is "#rrggbb" or "#rrggbbaa", not {colour!r}')
+
+
+@lru_cache(maxsize=2**12, typed=True)  # most words stay from one move's picture to the next
+def _fitted(text: str, size: float, face: Face, fit: float | None) -> tuple[str, float, float]:
+    """The words that are shown, their size and their width."""
+    words = _CONTROLS.sub(" ", text)
+    if fit is not None and fonts.text_width(words, size, face) > fit:
+        size = max(fit / fonts.text_width(words, 1, face), 0.7 * size, min(size, SMALLEST_TEXT))
+        words = fonts.shortened(words, fit, size, face)
+    return words, size, fonts.text_width(words, size, face)
+
+
+@lru_cache(maxsize=2**10, typed=True)
+def _wrapped_to_fit(
+    text: str, width: float, height: float | None, size: float, face: Face
+) -> tuple[tuple[str, ...], float]:
+    """The lines that are shown, and their size."""
+    lines = fonts.wrapped(text, width, size, face)
+    while height is not None and len(lines) * size * LEADING > height and size - 0.5 >= SMALLEST_TEXT:
+        size -= 0.5
+        lines = fonts.wrapped(text, width, size, face)
+    if height is not None and len(lines) > (room := max(int(height / (size * LEADING) + 0.01), 1)):
+        lines = [*lines[: room - 1], fonts.shortened(" ".join(lines[room - 1 :]), width, size, face)]
+    return tuple(lines), size
 
 
 @dataclass(repr=False)
@@ -56,6 +81,8 @@ class Picture:
         _check_colours(shape.fill, shape.stroke)
         if shape.fill or shape.stroke:
             self.shapes.append(shape)
+        if actions is _NO_ACTIONS and not tip:
+            return
         ids = tuple(map(operator.index, actions if isinstance(actions, Iterable) else [actions]))
         if ids or tip:
             self.spots.append(Spot(shape, ids, tip))
@@ -136,11 +163,7 @@ class Picture:
     ) -> float:
         """One line, with `y` at its middle. To `fit` a width it shrinks a little, and then is cut. Gives its width."""
         _check_colours(colour)
-        words = _CONTROLS.sub(" ", str(text))
-        if fit is not None and fonts.text_width(words, size, face) > fit:
-            size = max(fit / fonts.text_width(words, 1, face), 0.7 * size, min(size, SMALLEST_TEXT))
-            words = fonts.shortened(words, fit, size, face)
-        width = fonts.text_width(words, size, face)
+        words, size, width = _fitted(str(text), size, face, fit)
         if words.strip():
             self.shapes.append(Text(x - width * _LEFT_SHARE[align], y, width, words, size, face, colour))
         return width
@@ -159,12 +182,7 @@ class Picture:
         height: float | None = None,
     ) -> float:
         """Wrapped text, from its top left. To fit a `height` it shrinks, and then is cut. Gives the y below it."""
-        lines = fonts.wrapped(text, width, size, face)
-        while height is not None and len(lines) * size * LEADING > height and size - 0.5 >= SMALLEST_TEXT:
-            size -= 0.5
-            lines = fonts.wrapped(text, width, size, face)
-        if height is not None and len(lines) > (room := max(int(height / (size * LEADING) + 0.01), 1)):
-            lines = [*lines[: room - 1], fonts.shortened(" ".join(lines[room - 1 :]), width, size, face)]
+        lines, size = _wrapped_to_fit(text, width, height, size, face)
         anchor = x + width * _LEFT_SHARE[align]
         for index, line in enumerate(lines):
             self.text(anchor, y + (index + 0.5) * size * LEADING, line, size, colour, face=face, align=align, fit=width)
@@ -174,7 +192,7 @@ class Picture:
         """Draw another picture here, from its top left corner, with its actions and tips."""
         self.rect(x, y, other.width * scale, other.height * scale, other.background)
         self.shapes += [moved(shape, x, y, scale) for shape in other.shapes]
-        self.spots += [spot._replace(outline=moved_outline(spot.outline, x, y, scale)) for spot in other.spots]
+        self.spots += [Spot(moved_outline(outline, x, y, scale), ids, tip) for outline, ids, tip in other.spots]
 
     def svg(self) -> str:
         """A complete SVG image, which carries its own fonts."""

@@ -62,17 +62,17 @@ class Drawn(Protocol):
 
 
 def moved_outline(shape: Box | Path, x: float, y: float, scale: float) -> Box | Path:
-    thickness = shape.thickness * scale
     if isinstance(shape, Path):
-        points = tuple((x + across * scale, y + down * scale) for across, down in shape.points)
-        return shape._replace(points=points, thickness=thickness)
-    width, height, radius = (length * scale for length in (shape.width, shape.height, shape.radius))
-    return Box(x + shape.x * scale, y + shape.y * scale, width, height, radius, shape.fill, shape.stroke, thickness)
+        corners, closed, fill, stroke, thickness = shape
+        points = [(x + across * scale, y + down * scale) for across, down in corners]
+        return Path(tuple(points), closed, fill, stroke, thickness * scale)
+    left, top, width, height, radius, fill, stroke, thickness = shape
+    x, y = x + left * scale, y + top * scale
+    return Box(x, y, width * scale, height * scale, radius * scale, fill, stroke, thickness * scale)
 
 
 def moved(shape: Shape, x: float, y: float, scale: float) -> Shape:
     if not isinstance(shape, Text):
         return moved_outline(shape, x, y, scale)
-    return shape._replace(
-        x=x + shape.x * scale, y=y + shape.y * scale, width=shape.width * scale, size=shape.size * scale
-    )
+    left, middle, width, text, size, face, colour = shape
+    return Text(x + left * scale, y + middle * scale, width * scale, text, size * scale, face, colour)

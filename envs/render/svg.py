@@ -4,6 +4,7 @@ import re
 import string
 from base64 import b64encode
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from html import escape
 
 from meeplegym.envs.render.fonts import BASELINE, Face, web_font
@@ -17,8 +18,9 @@ _FACES: dict[Face, str] = {
 }
 
 
+@lru_cache(maxsize=2**13, typed=True)
 def _number(value: float) -> str:
-    return f"{round(value, 1):g}"
+    return f"{round(value + 0, 1):g}"  # the cache takes -0.0 for 0.0, and adding 0 makes it so
 
 
 def _geometry(shape: Box | Path) -> tuple[str, str]:

@@ -11,7 +11,7 @@ import meeplegym
 from meeplegym.envs.games.homm3.adventure.drawing import MAP_HEIGHT, MAP_WIDTH
 from meeplegym.envs.io.errors import snake_case
 from meeplegym.envs.kit import Picture, palette, pieces
-from meeplegym.envs.render import svg
+from meeplegym.envs.render import fonts, svg
 from meeplegym.envs.render.shapes import Text
 from meeplegym.envs.runtime.registry import BUILT_IN, game_class
 from tests.app.play.tables import new_table, settled
@@ -23,6 +23,12 @@ SVG = "{http://www.w3.org/2000/svg}"
 
 def texts(picture):
     return [shape for shape in picture.shapes if isinstance(shape, Text)]
+
+
+@pytest.mark.parametrize("face", fonts.FILES)
+def test_text_is_as_wide_as_pillow_lays_it_out(face):
+    for text in ("", "W", "AVATAR, To Wyvern. Office", "e\u0301 \u2694\u2026 \u4e00"):
+        assert fonts.text_width(text, 512, face) == fonts.font(face, 512).getlength(text)
 
 
 def test_shapes_land_on_their_pixels():

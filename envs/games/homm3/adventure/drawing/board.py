@@ -111,8 +111,8 @@ def draw_site(picture: Picture, field: Data, x: float, y: float, radius: float) 
 
 
 def _clicks(data: Data, field: Data, here: Data) -> list[int]:
-    around = hexes.neighbours((here.q, here.r))
-    side = [around.index(hexes.Hex(field.q, field.r))] if (field.q, field.r) in around else []
+    step = hexes.Hex(field.q - here.q, field.r - here.r)
+    side = [hexes.DIRECTIONS.index(step)] if step in hexes.DIRECTIONS else []
     named = [
         at for at, one in enumerate(data.options) if field.name == one.get("field") or field.name[0] == one.get("tile")
     ]
