@@ -107,8 +107,9 @@ def _bounds(shape: Shape, declared: Range | None, tables: Any) -> tuple[int, int
 
 def _scalar(given: Any, shape: Shape, names: Names, path: str, bounds: tuple[int, int]) -> Any:
     if words := words_of(shape, names):
-        numbers = [number for number in words if bounds[0] <= number <= bounds[1]]
-        return numbers[named(given, [words[number] for number in numbers], path)]
+        if min(words) < bounds[0] or max(words) > bounds[1]:
+            words = {number: word for number, word in words.items() if bounds[0] <= number <= bounds[1]}
+        return list(words)[named(given, tuple(words.values()), path)]
     if shape.ctype is ctypes.c_bool:
         return switch(given, path)
     if shape.ctype not in (ctypes.c_float, ctypes.c_double):

@@ -35,12 +35,14 @@ def snake_case(name: str) -> str:
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
 
 
+@lru_cache(maxsize=2**9)  # a position or a pack looks in the same few lists again and again
+def _by_folded(choices: tuple[object, ...]) -> Mapping[str, str]:
+    """Of choices that fold alike, the first. They may be a user's keys, of any type."""
+    return {fold(choice): choice for choice in reversed(choices) if isinstance(choice, str)}
+
+
 def find_name(name: object, choices: Iterable[str]) -> str | None:
-    wanted = fold(str(name))
-    for choice in choices:
-        if fold(choice) == wanted:
-            return choice
-    return None
+    return _by_folded(tuple(choices)).get(fold(str(name)))
 
 
 def match_name(name: object, choices: Iterable[str], what: str) -> str:
@@ -54,8 +56,13 @@ def match_name(name: object, choices: Iterable[str], what: str) -> str:
 
 def nearest_name(name: object, choices: Iterable[str], likeness: float = 0.0) -> str | None:
     """The choice that is most like `name`, if any has that much likeness, from 0 to 1."""
+    return _nearest(fold(str(name)), tuple(choices), likeness)
+
+
+@lru_cache(maxsize=2**7)  # a reader names the nearest in its message, and then goes on with it
+def _nearest(folded: str, choices: tuple[str, ...], likeness: float) -> str | None:
     by_folded = {fold(choice): choice for choice in choices}
-    near = difflib.get_close_matches(fold(str(name)), by_folded, n=1, cutoff=likeness)
+    near = difflib.get_close_matches(folded, by_folded, n=1, cutoff=likeness)
     return by_folded[near[0]] if near else None
 
 

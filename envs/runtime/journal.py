@@ -7,6 +7,8 @@ from meeplegym.envs.core.chance import EVERYONE, Note, substream
 from meeplegym.envs.runtime.slots import Stream
 from meeplegym.envs.runtime.view import RawEvent
 
+_ACTION, _DRAW = int(Note.ACTION), int(Note.DRAW)  # an enum is slow to read, and a game has thousands of entries
+
 
 class Journal:
     """One episode's record, as its slot's entries are read out."""
@@ -24,12 +26,12 @@ class Journal:
         self.entries.append(entries.copy())
         columns = (entries[name].tolist() for name in ("kind", "audience", "values"))
         for kind, audience, values in zip(*columns, strict=True):
-            if kind == Note.ACTION:
+            if kind == _ACTION:
                 mover, action, chosen = values[:3]
                 self.moves.append((mover, action, []))
                 if chosen:
                     self.unread[mover].clear()
-            elif kind == Note.DRAW:
+            elif kind == _DRAW:
                 self.moves[-1][2].append(values[0])
             else:
                 for seat, unread in enumerate(self.unread):

@@ -65,6 +65,7 @@ class Model:
         self.cooperative = game.cooperative
         self.action_layout, self.observation_layout = game.actions, game.observation_layout()
         self.num_actions = game.actions.size
+        self._rules_read_back = False  # most positions state this game's own rules, which need checking only once
 
     def __reduce__(self) -> tuple[Any, ...]:
         if is_importable(kind := type(self.loaded.game)):
@@ -84,10 +85,12 @@ class Model:
         return batch
 
     def _numbers(self, given: Any, count: int, what: str, least: int, most: int) -> NDArray[np.int64]:
+        if type(given) is int and least <= given <= most:
+            return np.full(count, given, np.int64)
         numbers = np.asarray(given)
         if numbers.dtype.kind not in "iu" or numbers.shape not in ((), (count,)):
             raise BadInput(f"give one whole number as the {what}, or one for each state")
-        for extreme in (numbers.min(), numbers.max()) if numbers.size else ():
+        for extreme in (numbers.min(), numbers.max()) if numbers.size > 1 else numbers.flat:
             whole_number(extreme, f"the {what}", least, most)
         return np.full(count, numbers, np.int64)
 
@@ -159,7 +162,10 @@ class Model:
             raise BadInput("the game is over")
         if mover == CHANCE and action is not None and action != NO_ACTION:
             raise BadInput("chance moves next, so give no action; advance() goes on to the next decision")
-        return int(self._legal_actions(batch, action)[0])
+        is_id = mover >= 0 and (type(action) is int or isinstance(action, np.integer))
+        if is_id and 0 <= action < self.num_actions and self.mask(batch[0])[action]:
+            return int(action)
+        return NO_ACTION if mover == CHANCE and action is None else int(self._legal_actions(batch, action)[0])
 
     def step(self, state: Any, action: Any = None, rng: Seed = None, *, script: Sequence[int] | None = None) -> Any:
         """Resolve one decision with its dice, or one chance event. A `script` forces the outcome of every draw.
@@ -260,12 +266,16 @@ class Model:
 
     def _check_rules(self, stated: Mapping[str, Any]) -> None:
         kind, ours = self.loaded.game.rules_type(), self.rules.model_dump(mode="json")
+        just_ours = repr(stated) in ("{}", repr(ours))  # == would take true for 1
+        if just_ours and self._rules_read_back:
+            return
         unstated = {name: value for name, value in ours.items() if find_name(name, stated) is None}
         theirs = kind.from_given({**unstated, **stated}).model_dump(mode="json")
         for name in (name for name in ours if ours[name] != theirs[name]):
             raise BadInput(
                 f"the position is for {name}={quoted(theirs[name])}, and this game has {name}={quoted(ours[name])}"
             )
+        self._rules_read_back |= just_ours
 
 
 def _remade(kind: type[AnyGame], rules: dict[str, Any], interpret: bool) -> Model:

@@ -108,3 +108,11 @@ def test_an_edited_position_is_refused_or_plays_on(name):
                 crashes.append(f"edit {number}: {error!r} in {json.dumps(document['state'])}")
     assert not crashes, f"{len(crashes)} of {EDITS} crashed:\n" + "\n".join(crashes[:10])
     assert 0 < refused < EDITS, "the edits must reach both sides of the checks"
+
+
+def test_a_positions_rules_are_checked_after_a_sound_one_was_read():
+    game = meeplegym.load_game("Pig", goal=30)
+    document = json.loads(game.to_json(game.initial(0)))
+    game.from_json(document)
+    with pytest.raises(BadInput, match="the position is for goal=31"):
+        game.from_json(document | {"rules": document["rules"] | {"goal": 31}})
