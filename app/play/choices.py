@@ -14,9 +14,8 @@ def offered(action: Action) -> Data:
 
 def legal_action(view: View, reply: Any) -> Action:
     chosen = view.action_id(reply)
-    for action in view.legal:
-        if action.id == chosen:
-            return action
+    if chosen in view._legal_ids:
+        return view._action(chosen)
     raise BadInput(f"action {chosen} is illegal. Legal: {', '.join(f'{one.id} ({one})' for one in view.legal)}")
 
 

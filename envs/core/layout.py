@@ -76,7 +76,7 @@ class Actions(Layout):
 
     def split(self, action: int) -> tuple[str, int]:
         """An action's kind, and its place among the actions of that kind."""
-        block = next(block for block in self.values() if action < block.start + block.size)
+        block = next(block for block in self._blocks.values() if action < block.start + block.shape[0])
         return block.name, action - block.start
 
 

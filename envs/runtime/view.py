@@ -51,6 +51,7 @@ class View:
     ) -> None:
         self.seat = seat
         self.notes: list[dict[str, str | float]] = []
+        self._actions: dict[int, Action] = {}
         self._model, self._state = model, state
         self._rng, self._events, self._mask, self._only_continue = rng, events, mask, only_continue
 
@@ -81,11 +82,20 @@ class View:
         return mask if self._model.player(self._opaque) == self.seat else np.zeros_like(mask)
 
     @cached_property
+    def _legal_ids(self) -> list[int]:
+        return [CONTINUE] if self._only_continue else np.flatnonzero(self.mask).tolist()
+
+    def _action(self, action: int) -> Action:
+        """One of `legal`, without the cost of describing the others."""
+        if action not in self._actions:
+            describe = self._model.loaded.game.describe_action
+            only = self._only_continue
+            self._actions[action] = Action(CONTINUE, "continue", "continue") if only else describe(self._record, action)
+        return self._actions[action]
+
+    @cached_property
     def legal(self) -> list[Action]:
-        if self._only_continue:
-            return [Action(CONTINUE, "continue", "continue")]
-        describe = self._model.loaded.game.describe_action
-        return [describe(self._record, action) for action in np.flatnonzero(self.mask).tolist()]
+        return list(map(self._action, self._legal_ids))
 
     @cached_property
     def data(self) -> Data:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from enum import IntEnum
+from functools import cache
 
 from meeplegym.envs.games.city_of_kings import actions
 from meeplegym.envs.games.city_of_kings.estimates import rounds_left
@@ -40,6 +41,7 @@ _SPACES = Spaces.of_squares(TILE_NAMES, SIDE)
 PASSES = {"act": "end turn", "shield": "take damage", "place": "stop placing"}  # by decision
 
 
+@cache
 def _word(kind: type[IntEnum], value: int) -> str:
     return kind(value).name.lower()
 

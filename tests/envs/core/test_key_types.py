@@ -26,6 +26,7 @@ TWO_TYPES = {
     "AncientAllies": {"tokens"},
 }
 DECISIONS = 250
+NESTED = (dict, list, tuple)
 
 
 def note_types(found, node, place):
@@ -33,7 +34,8 @@ def note_types(found, node, place):
         for key, value in node.items():
             if value is not None:
                 found[key].setdefault(dict if isinstance(value, dict) else type(value), place)
-            note_types(found, value, f"{place}.{key}")
+            if isinstance(value, NESTED):
+                note_types(found, value, f"{place}.{key}")
     elif isinstance(node, list | tuple):
         for item in node:
             note_types(found, item, place)
@@ -41,7 +43,7 @@ def note_types(found, node, place):
 
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_a_key_has_one_type(name):
-    found, decisions = defaultdict(dict), []
+    game, found, decisions = meeplegym.load_game(name), defaultdict(dict), []
 
     def observer(view):
         decisions.append(view.seat)
@@ -53,7 +55,7 @@ def test_a_key_has_one_type(name):
         return view.rng.choice(np.flatnonzero(view.mask))
 
     while len(decisions) < DECISIONS:
-        result = meeplegym.evaluate(name, observer, episodes=2, seed=len(decisions), workers=1, max_steps=DECISIONS)
+        result = meeplegym.evaluate(game, observer, episodes=2, seed=len(decisions), workers=1, max_steps=DECISIONS)
         assert result.errors == 0
     assert "text" in found
     known = TWO_TYPES.get(name, ())

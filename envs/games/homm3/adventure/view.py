@@ -1,6 +1,5 @@
 """All that a seat may know of an adventure, and its legal actions, as data."""
 
-from collections import Counter
 from collections.abc import Iterable
 
 from meeplegym.envs.games.homm3.adventure import actions, details
@@ -38,15 +37,17 @@ from meeplegym.envs.games.homm3.tables.cells import FACTIONS
 from meeplegym.envs.games.homm3.tables.units import NO_CARD, UNITS_PER_FACTION
 from meeplegym.envs.kit import Action, Data, Hex, Map, Pack, Spaces, holds, members, pack_of, spoken
 
+_RESOURCES = [resource.name.lower() for resource in Resource]
+_LOCATIONS = {int(location): location.name.lower() for location in Location}
+
 
 def _amounts(values: Iterable[int]) -> Data:
-    return Data({resource.name.lower(): value for resource, value in zip(Resource, values, strict=True)})
+    return Data(zip(_RESOURCES, values, strict=True))
 
 
-def _option(state: State, tables: Tables, question: Do, choice: Choice) -> Data:
+def _option(state: State, tables: Tables, question: Do, choice: Choice, name: str) -> Data:
     """An option's `name`, and what it is about."""
-    pack = pack_of(tables)
-    option = Data(name=choice_name(question, choice, pack))
+    pack, option = pack_of(tables), Data(name=name)
     detail = details.option(state, tables, choice)
     if detail.removeprefix("+") not in ("", option.name):
         option.update(detail=detail)
@@ -65,15 +66,17 @@ def _option(state: State, tables: Tables, question: Do, choice: Choice) -> Data:
     return option
 
 
-def _options(state: State, tables: Tables) -> list[Data]:
+def _options(state: State, tables: Tables, wanted: slice = slice(None)) -> list[Data]:
     """Those of the pending question. Two dice may show the same, so repeats are numbered."""
     task, offer = top(state), Offer()
     questions.fill_offer(state, tables, task, offer)
-    found = [_option(state, tables, Do(task.do), choice) for choice in list(offer.choices)[: offer.count]]
-    seen: Counter[str] = Counter()
-    for one in found:
-        seen[one.name] += 1
-        one["name"] += f" #{seen[one.name]}" * (seen[one.name] > 1)
+    question, choices = Do(task.do), list(offer.choices)[: offer.count]
+    titles = [choice_name(question, choice, pack_of(tables)) for choice in choices]
+    found = []
+    for at in range(len(titles))[wanted]:
+        option, repeat = _option(state, tables, question, choices[at], titles[at]), titles[: at + 1].count(titles[at])
+        option["name"] += f" #{repeat}" * (repeat > 1)
+        found.append(option)
     return found
 
 
@@ -144,12 +147,13 @@ def describe_action(state: State, tables: Tables, action: int) -> Action:
     if action < actions.CHOOSE:
         kind, index = actions.ACTIONS.split(action)
         return _action(action, kind, **_purchase(state, tables, top(state).seat, kind, index))
-    return _action(action, "choose", **_options(state, tables)[action - actions.CHOOSE])
+    at = action - actions.CHOOSE
+    return _action(action, "choose", **_options(state, tables, slice(at, at + 1))[0])
 
 
 def _contents(field: Field, pack: Pack) -> Data:
     return Data(
-        location=Location(field.location).name.lower(),
+        location=_LOCATIONS[field.location],
         guard=field.guard,
         sealed=field.sealed,
         used=field.used,

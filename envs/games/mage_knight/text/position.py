@@ -1,6 +1,7 @@
 """A position for a reader."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from meeplegym.envs.games.mage_knight.events import result_line
 from meeplegym.envs.games.mage_knight.state import ARMY_LETTERS, Phase
@@ -45,8 +46,8 @@ def _map(data: Data) -> list[str]:
     marks |= {warrior.hex: warrior.id for warrior in data.warriors if not warrior.captor}
     names = {place: HEX_NAMES[number] for number, place in PLACES.items()}
     lines = ["Map, with north at the top. Each row is labelled with its first hex, and the letters run on to the east:"]
-    for r in range(-data.radius, data.radius + 1):
-        row = [names[place] for place in hexes.within(data.radius) if place.r == r]
+    for r, in_row in groupby(hexes.within(data.radius), lambda place: place.r):
+        row = [names[place] for place in in_row]
         lines.append(f"{row[0]:>4} {'  ' * abs(r)}{''.join(marks.get(name, '.').center(4) for name in row)}".rstrip())
     lines.append(
         "Key: . clear, [T] town, [F] fort, [C] castle, $1 chest 1, W1 a warrior, which hides what it stands on."
