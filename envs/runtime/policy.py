@@ -38,7 +38,7 @@ class CompiledAgent(ABC):
             raise BadInput("it is not this seat's move")
         if self.__dict__.get("_model") is not model:
             self._model, self._loaded = model, self.load(model)
-        if len(view.legal) == 1 and view.legal[0].kind == "continue":
+        if len(view._legal_ids) == 1 and view.legal[0].kind == "continue":
             return view.legal[0].id, np.zeros(len(view.mask))
         desk = new_desk(model.loaded.engine, self._loaded.workspace_bytes)
         chance = Chance(stream=int(view.rng.integers(2**63)))
@@ -50,7 +50,7 @@ class CompiledAgent(ABC):
 
     def act(self, view: View) -> Action:
         chosen, _ = self._consult(view)
-        return next(action for action in view.legal if action.id == chosen)
+        return view._action(chosen)
 
     def analyse(self, view: View) -> list[tuple[Action, float]]:
         """The legal actions with this agent's values for them, its own choice first."""

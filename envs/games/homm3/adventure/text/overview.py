@@ -1,7 +1,5 @@
 """All that a seat may know of an adventure, as text."""
 
-from typing import Any
-
 from meeplegym.envs.games.homm3.adventure.state.terms import SPOTS
 from meeplegym.envs.games.homm3.adventure.tables.tiles import SPOT_NAMES
 from meeplegym.envs.games.homm3.adventure.text.questions import LEVEL_NUMERALS
@@ -18,17 +16,10 @@ _SCENES = {
 
 
 def field_text(field: Data, floods: bool = False) -> str:
-    notes: list[Any] = [
-        (guard := field["guard"]) and f"guards {LEVEL_NUMERALS[guard]}",
-        field["used"] and "used",
-        (owner := field["owner"]) is not None and f"seat {owner}'s",
-        *map("seat {}'s cube".format, field["cubes"]),
-        (yields := field["yields"]) and f"yields {yields}",
-        field["sealed"] and "sealed",
-        floods and "edge",
-    ]
-    name, told = spoken(field["bank"] or field["location"]), ", ".join(filter(None, notes))
-    return f"{name} ({told})" if told else name
+    notes = [f"guards {LEVEL_NUMERALS[field.guard]}"] * bool(field.guard) + ["used"] * field.used
+    notes += [f"seat {field.owner}'s"] * (field.owner is not None) + [f"seat {seat}'s cube" for seat in field.cubes]
+    notes += [f"yields {field.yields}"] * bool(field.yields) + ["sealed"] * field.sealed + ["edge"] * floods
+    return spoken(field.bank or field.location) + f" ({', '.join(notes)})" * bool(notes)
 
 
 def _tile_lines(data: Data) -> list[str]:
