@@ -6,7 +6,7 @@ from meeplegym.envs.games.battlelore.estimates.harm import harm_of_roll
 from meeplegym.envs.games.battlelore.rules import areas, targeting
 from meeplegym.envs.games.battlelore.rules.areas import Area
 from meeplegym.envs.games.battlelore.rules.units import distance, side_of
-from meeplegym.envs.games.battlelore.state import ARMY_SIZE, HEXES, VACANT, Branch, HexSet, State
+from meeplegym.envs.games.battlelore.state import ARMY_SIZE, HEXES, VACANT, HexSet, State
 from meeplegym.envs.games.battlelore.tables.board import Distances
 from meeplegym.envs.games.battlelore.tables.records import Tables, Weapon
 from meeplegym.envs.kit import Array, Record, members, rule, scratch
@@ -49,7 +49,7 @@ def threat(state: State, tables: Tables, enemy: int, slot: int, spot: int) -> fl
     """What an enemy's plain attack would do to a unit on a hex."""
     kind = tables.kinds[state.units[enemy].kind]
     dice = min(kind.dice, targeting.terrain_cap(tables, state.units[enemy].hex, spot))
-    mounted = tables.kinds[state.units[slot].kind].branch == Branch.CAVALRY
+    mounted = targeting.is_mounted(state, tables, slot)
     return harm_of_roll(state, tables, slot, dice, kind.plain_faces, mounted & (kind.weapon == Weapon.SHORT_SWORD))
 
 

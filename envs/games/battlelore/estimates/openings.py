@@ -2,12 +2,12 @@
 
 from typing import Annotated
 
-from meeplegym.envs.games.battlelore.estimates.harm import best_harm, expected_harm
+from meeplegym.envs.games.battlelore.estimates.harm import arms_of, best_harm, harm_with
 from meeplegym.envs.games.battlelore.rules import areas
 from meeplegym.envs.games.battlelore.rules.areas import Area
 from meeplegym.envs.games.battlelore.rules.movement import allowance, walk
 from meeplegym.envs.games.battlelore.rules.orders import Groups, admit, group_of
-from meeplegym.envs.games.battlelore.rules.targeting import attacks_left, can_attack, range_of
+from meeplegym.envs.games.battlelore.rules.targeting import attacks_left, can_aim, may_attack, range_of
 from meeplegym.envs.games.battlelore.rules.units import held_by, side_of
 from meeplegym.envs.games.battlelore.state import ARMY_SIZE, Duty, Orders, State
 from meeplegym.envs.games.battlelore.tables.board import ANY_DISTANCE
@@ -33,24 +33,30 @@ def _least_capped(tables: Tables, spots: Area, end: int) -> int:
 
 
 @rule
-def _improve(state: State, tables: Tables, slot: int, spots: Area, target: int, best: float) -> float:
-    """The best harm so far, or that from one of some hexes which differ only in terrain and sight."""
-    while not areas.is_empty(spots):
-        spot = _least_capped(tables, spots, state.units[target].hex)
-        harm = expected_harm(state, tables, slot, spot, target)
-        if harm <= best or can_attack(state, tables, slot, spot, target):
-            return max(best, harm)
-        spots = areas.without(spots, areas.just(spot))
+def _best_shot(state: State, tables: Tables, slot: int, spots: Area, enemies: Area, best: float) -> float:
+    """The best harm so far, or that of a shot at one of the enemies after a move to a hex that is next to none."""
+    arms, armed = arms_of(state, tables, slot, True, False), range_of(state, tables, slot)
+    for _ in range(areas.size(enemies)):
+        end, enemies = areas.take(enemies)
+        untried = areas.both(spots, areas.within(tables, end, armed))
+        while not areas.is_empty(untried):
+            spot = _least_capped(tables, untried, end)
+            harm = harm_with(state, tables, arms, spot, state.occupants[end] - 1)
+            if harm <= best or can_aim(state, tables, slot, spot, end):
+                best = max(best, harm)
+                break
+            untried = areas.without(untried, areas.just(spot))
     return best
 
 
 @rule
-def _best_from(state: State, tables: Tables, slot: int, spots: Area, enemies: Area, reach: int, best: float) -> float:
-    """The best harm so far, or that to one of the enemies from one of the hexes within reach of it."""
-    for _ in range(areas.size(enemies)):
-        end, enemies = areas.take(enemies)
-        in_reach = areas.both(spots, areas.within(tables, end, reach))
-        best = _improve(state, tables, slot, in_reach, state.occupants[end] - 1, best)
+def _best_melee(state: State, tables: Tables, slot: int, spots: Area, enemies: Area, best: float) -> float:
+    """The best harm so far, or that of a melee with one of the enemies after a move to one of the hexes."""
+    arms, met = arms_of(state, tables, slot, True, True), areas.both(enemies, areas.around(spots))
+    for _ in range(areas.size(met)):
+        end, met = areas.take(met)
+        spot = _least_capped(tables, areas.both(spots, areas.within(tables, end, 1)), end)
+        best = max(best, harm_with(state, tables, arms, spot, state.occupants[end] - 1))
     return best
 
 
@@ -69,9 +75,9 @@ def opening(state: State, tables: Tables, slot: int, nearest: int) -> float:
     near = areas.both(
         held_by(state, 1 - side_of(slot)), areas.within(tables, unit.hex, min(steps + armed, ANY_DISTANCE))
     )
-    if armed > 1:
-        best = _best_from(state, tables, slot, areas.without(spots, areas.around(near)), near, armed, best)
-    return _best_from(state, tables, slot, spots, areas.both(near, areas.around(spots)), 1, best)
+    if armed > 1 and may_attack(state, tables, slot, False):
+        best = _best_shot(state, tables, slot, areas.without(spots, areas.around(near)), near, best)
+    return _best_melee(state, tables, slot, spots, near, best) if may_attack(state, tables, slot, True) else best
 
 
 @rule

@@ -80,7 +80,7 @@ def take(area: Area) -> tuple[int, Area]:
     low, high = area
     in_high = int(low == 0)
     spot = lowest_bit(low | high * in_high) + in_high * HEXES_PER_WORD
-    return spot, (low & (low - 1), high & (high - in_high))
+    return spot, (low & (low - 1) & _WORD, high & (high - in_high) & _WORD)  # `_WORD` spares a check for overflow
 
 
 @rule

@@ -14,6 +14,8 @@ from meeplegym.envs.games.battlelore.tables.records import Style, Tables, Weapon
 from meeplegym.envs.kit import rule
 
 NO_HILL = -1
+Strength = tuple[int, bool, int]
+"""Whatever its target, a unit has the dice of its banner, which terrain may cap or not, and more from cards."""
 
 
 class Shield(IntEnum):
@@ -50,21 +52,35 @@ def range_of(state: State, tables: Tables, slot: int) -> int:
 
 
 @rule
+def may_attack(state: State, tables: Tables, slot: int, melee: bool) -> bool:
+    """Whether its order allows a melee, or a shot."""
+    return style_of(state, tables, state.units[slot]) != (Style.VOLLEY if melee else Style.ONSLAUGHT)
+
+
+@rule
+def can_aim(state: State, tables: Tables, slot: int, start: int, end: int) -> bool:
+    return bonus(state, slot, Effect.INDIRECT) > 0 or can_see(state, tables, slot, start, end)
+
+
+@rule
+def is_engaged(state: State, tables: Tables, slot: int, spot: int) -> bool:
+    return areas.meet(areas.within(tables, spot, 1), held_by(state, 1 - side_of(slot)))
+
+
+@rule
 def can_attack(state: State, tables: Tables, slot: int, spot: int, target: int) -> bool:
     """For a target within range. Next to an enemy, a unit cannot shoot past it."""
-    style, end = style_of(state, tables, state.units[slot]), state.units[target].hex
-    if distance(tables, spot, end) == 1:
-        return style != Style.VOLLEY
-    if style == Style.ONSLAUGHT or areas.meet(areas.within(tables, spot, 1), held_by(state, side_of(target))):
+    end = state.units[target].hex
+    melee = distance(tables, spot, end) == 1
+    if not may_attack(state, tables, slot, melee):
         return False
-    return bonus(state, slot, Effect.INDIRECT) > 0 or can_see(state, tables, slot, spot, end)
+    return melee or (not is_engaged(state, tables, slot, spot) and can_aim(state, tables, slot, spot, end))
 
 
 @rule
 def enemies_in_range(state: State, tables: Tables, slot: int, spot: int) -> Area:
     """Their hexes. With an enemy next door, the range is no more than that."""
-    enemies = held_by(state, 1 - side_of(slot))
-    engaged = areas.meet(enemies, areas.within(tables, spot, 1))
+    enemies, engaged = held_by(state, 1 - side_of(slot)), is_engaged(state, tables, slot, spot)
     return areas.both(enemies, areas.within(tables, spot, max(range_of(state, tables, slot) * (not engaged), 1)))
 
 
@@ -102,31 +118,53 @@ def terrain_cap(tables: Tables, start: int, end: int) -> int:
 
 
 @rule
-def is_unsteady(state: State, slot: int, spot: int) -> bool:
-    """Whether a unit that shoots from a hex has moved to it, with no card to steady it."""
+def is_unsteady(state: State, slot: int, moving: bool) -> bool:
+    """Whether a unit shoots after a move, made already or still to make, with no card to steady it."""
+    return (state.units[slot].moved | moving) & (bonus(state, slot, Effect.MOBILE) == 0)
+
+
+@rule
+def strength_of(state: State, tables: Tables, slot: int, moving: bool) -> Strength:
     unit = state.units[slot]
-    return (unit.moved | (unit.hex != spot)) & (bonus(state, slot, Effect.MOBILE) == 0)
+    kind = tables.kinds[unit.kind]
+    dice = kind.dice - int((Weapon.BOW <= kind.weapon <= Weapon.CROSSBOW) & is_unsteady(state, slot, moving))
+    extra = tables.commands[state.command].dice * under_command(state, unit) + bonus(state, slot, Effect.DICE)
+    return dice, bonus(state, slot, Effect.IGNORE_COVER) == 0, extra
+
+
+@rule
+def dice_with(state: State, tables: Tables, strength: Strength, spot: int, target: int) -> int:
+    """Terrain caps the banner's dice; cards count after that."""
+    dice, capped, extra = strength
+    if capped:
+        dice = min(dice, terrain_cap(tables, spot, state.units[target].hex))
+    return min(max(dice + extra - bonus(state, target, Effect.GUARD), 1), MOST_DICE)
 
 
 @rule
 def dice_against(state: State, tables: Tables, slot: int, spot: int, target: int) -> int:
-    """Terrain caps the banner's dice; cards count after that."""
-    unit = state.units[slot]
-    kind = tables.kinds[unit.kind]
-    dice = kind.dice - int((Weapon.BOW <= kind.weapon <= Weapon.CROSSBOW) & is_unsteady(state, slot, spot))
-    if bonus(state, slot, Effect.IGNORE_COVER) == 0:
-        dice = min(dice, terrain_cap(tables, spot, state.units[target].hex))
-    dice += tables.commands[state.command].dice * under_command(state, unit)
-    return min(max(dice + bonus(state, slot, Effect.DICE) - bonus(state, target, Effect.GUARD), 1), MOST_DICE)
+    return dice_with(state, tables, strength_of(state, tables, slot, state.units[slot].hex != spot), spot, target)
+
+
+@rule
+def shield_of(state: State, tables: Tables, slot: int, moving: bool, melee: bool) -> int:
+    """Against a target that is mounted."""
+    weapon = tables.kinds[state.units[slot].kind].weapon
+    if weapon == Weapon.GUN:
+        battling_back = side_of(slot) != state.active
+        return Shield.MISS if battling_back or is_unsteady(state, slot, moving) else Shield.FLAG
+    if weapon == Weapon.BOW or (weapon == Weapon.CROSSBOW and melee):
+        return Shield.MISS
+    return Shield.PARRIED_HIT if weapon == Weapon.SHORT_SWORD else Shield.HIT
+
+
+@rule
+def is_mounted(state: State, tables: Tables, slot: int) -> bool:
+    return tables.kinds[state.units[slot].kind].branch == Branch.CAVALRY
 
 
 @rule
 def shield_against(state: State, tables: Tables, slot: int, spot: int, target: int) -> int:
-    weapon = tables.kinds[state.units[slot].kind].weapon
-    if weapon == Weapon.GUN:
-        battling_back = side_of(slot) != state.active
-        return Shield.MISS if battling_back or is_unsteady(state, slot, spot) else Shield.FLAG
-    if weapon == Weapon.BOW or (weapon == Weapon.CROSSBOW and distance(tables, spot, state.units[target].hex) == 1):
-        return Shield.MISS
-    mounted = tables.kinds[state.units[target].kind].branch == Branch.CAVALRY
-    return Shield.PARRIED_HIT if (weapon == Weapon.SHORT_SWORD) & mounted else Shield.HIT
+    melee = distance(tables, spot, state.units[target].hex) == 1
+    shield = shield_of(state, tables, slot, state.units[slot].hex != spot, melee)
+    return shield if is_mounted(state, tables, target) else min(shield, Shield.HIT)

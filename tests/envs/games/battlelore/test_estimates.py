@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 import meeplegym
-from meeplegym.envs.games.battlelore.estimates.harm import best_harm
+from meeplegym.envs.games.battlelore.estimates.harm import best_harm, expected_harm
 from meeplegym.envs.games.battlelore.estimates.openings import opening
 from meeplegym.envs.games.battlelore.rules import areas
 from meeplegym.envs.games.battlelore.rules.movement import fighting_hexes
+from meeplegym.envs.games.battlelore.rules.targeting import targets_from
 from meeplegym.envs.games.battlelore.state import HEXES, Phase
 from meeplegym.envs.kit import members
 from tests.envs.games.battlelore.battles import Battle
@@ -46,6 +47,11 @@ def test_staying_is_described_like_any_other_hex():
     assert staying == pytest.approx([1, BLOW, 0.5 * BLOW, 1 / 2])
 
 
+def best_of_all_targets(state, tables, slot, spot):
+    targets = members(targets_from(state, tables, slot, spot))
+    return max((expected_harm(state, tables, slot, spot, target) for target in targets), default=0)
+
+
 @pytest.mark.parametrize("scenario", ["the_redoubt", "river_crossing"])
 def test_the_pruned_search_for_an_opening_agrees_with_trying_every_hex(scenario):
     game, rng = meeplegym.load_game("LoreBattle", scenario=scenario), np.random.default_rng(0)
@@ -57,6 +63,8 @@ def test_the_pruned_search_for_an_opening_agrees_with_trying_every_hex(scenario)
         for slot in (slot for slot in members(state.sides[state.active].alive) if not state.units[slot].setting_up):
             fighting = fighting_hexes(state, tables, slot)
             spots = [spot for spot in range(HEXES) if areas.holds(fighting, spot)]
-            compared.append(max(best_harm(state, tables, slot, spot) for spot in spots))
+            harms = [best_of_all_targets(state, tables, slot, spot) for spot in spots]
+            assert [best_harm(state, tables, slot, spot) for spot in spots] == harms
+            compared.append(max(harms))
             assert opening(state, tables, slot, nearest=1) == compared[-1]
     assert len(set(compared)) > 5
