@@ -4,7 +4,7 @@ from meeplegym.envs.games.battlelore.events import Event
 from meeplegym.envs.games.battlelore.rules import units
 from meeplegym.envs.games.battlelore.rules.lore import earn_faces
 from meeplegym.envs.games.battlelore.rules.movement import follow_up
-from meeplegym.envs.games.battlelore.rules.targeting import Shield, dice_against, shield_against, targets_of
+from meeplegym.envs.games.battlelore.rules.targeting import Shield, dice_against, is_mounted, shield_against, targets_of
 from meeplegym.envs.games.battlelore.rules.timing import invites_reaction
 from meeplegym.envs.games.battlelore.rules.turns import FACES, next_fighter
 from meeplegym.envs.games.battlelore.state import Blow, Branch, Duty, Effect, Phase, State, Statistic, Strike
@@ -170,7 +170,7 @@ def fight_on(state: State, tables: Tables) -> None:
 
 @rule
 def may_pursue(state: State, tables: Tables) -> bool:
-    return tables.kinds[state.units[state.turn.unit].kind].branch == Branch.CAVALRY and not state.turn.pursued
+    return is_mounted(state, tables, state.turn.unit) and not state.turn.pursued
 
 
 @rule
